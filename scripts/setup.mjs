@@ -1,0 +1,25 @@
+// What a fresh clone needs before anything else runs. It imports nothing that has to be installed.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs a program to its end, and ends this process too if it fails. */
+export function runOrExit(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit', ...options });
+  if (error) console.error(`cannot run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 2);
+}
+
+/** Installs the locked dependencies if they are absent, then builds. Its output goes to stderr. */
+export function installAndBuild() {
+  const stdio = ['ignore', 2, 2];
+  if (!existsSync(join(root, 'node_modules/.package-lock.json'))) {
+    console.error('Installing dependencies (first run only)...');
+    const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+    runOrExit('npm', args, { stdio, shell: process.platform === 'win32' });
+  }
+  runOrExit(process.execPath, ['scripts/build.mjs'], { stdio });
+}

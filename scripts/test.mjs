@@ -1,0 +1,7 @@
+// `npm test`: sets up a fresh clone, then runs the tests that need no real client.
+import { installAndBuild, runOrExit } from './setup.mjs';
+
+const args = process.argv.slice(2);
+const project = args.includes('--project') ? [] : ['--project', 'unit'];
+installAndBuild();
+runOrExit(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...project, ...args]);

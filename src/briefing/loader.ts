@@ -1,0 +1,83 @@
+import type { DataFormat } from '../text/structured.js';
+import type { FileView } from '../tree/view.js';
+import type { Ledger, Verdict } from './ledger.js';
+import type { Trigger } from './types.js';
+
+/** The model of one client's loader. It is a pure function of a file view, and all its paths are absolute. */
+export interface Loader {
+  id: string;
+  title: string;
+  /** The versions that were checked against the real client, oldest first. Empty for a model from documentation. */
+  versions: readonly string[];
+  order: 'defined' | 'unspecified';
+  /** Whether an import's text goes inside its parent or follows it. Null for a client without imports. */
+  imports: 'inline' | 'appended' | null;
+  /** The file names that it reads by default, the one it prefers first, relative to a directory. */
+  names: readonly [string, ...string[]];
+  /** Files and folders, relative to a directory, whose presence shows that a team uses this client. */
+  markers: readonly string[];
+  /** The files inside a repository that can change what it loads. */
+  settingsFiles: readonly SettingsFile[];
+  /** The settings that a manifest may declare for it, each with a sentence for the manual. */
+  settings: Readonly<Record<string, string>>;
+  /** Records what is sent at launch. */
+  launch(context: LoadContext, ledger: Ledger): Session;
+}
+
+export interface SettingsFile {
+  /** Relative to a directory of the repository. */
+  path: string;
+  format: DataFormat;
+  /** The key paths that steer the loader. Permissions and hooks are never among them. */
+  keys: readonly (readonly string[])[];
+}
+
+export interface LoadContext {
+  view: FileView;
+  /** The launch directory, as a real path. */
+  cwd: string;
+  /** Null when the user's own files and settings do not count. */
+  home: string | null;
+  env: Readonly<Record<string, string | undefined>>;
+  trusted: boolean;
+  /** Settings from the manifest, by their names in `Loader.settings`. They act as the user's own settings would. */
+  declared: Readonly<Record<string, unknown>>;
+  /** For a change whose first release is known: whether the version asked about has it. */
+  since(version: string): boolean;
+  /** For a change first seen in a measured version, its boundary unknown: whether the nearest measured one has it. */
+  seenIn(version: string): boolean;
+}
+
+export interface Touch {
+  path: string;
+  trigger: Trigger;
+  kind: 'file' | 'dir' | 'missing';
+}
+
+/** A client that has started. */
+export interface Session {
+  /**
+   * Records what one touch adds. It is also run on forks of the ledger, with made-up files, to learn what is
+   * conditional. So it must keep all that it changes in the ledger.
+   */
+  touch?(touch: Touch, ledger: Ledger): void;
+  /** Accounts for an instruction-like file that neither the launch nor any touch recorded. */
+  whyNot(path: string): Verdict;
+}
+
+/** What is asked about. Paths are absolute view paths. */
+export interface Situation {
+  cwd: string;
+  target?: string | null;
+  /** By default, `read`. */
+  trigger?: Trigger;
+  /** By default, true. */
+  trusted?: boolean;
+}
+
+/** One version of one client, with the settings that the manifest declares for it. */
+export interface ClientChoice {
+  loader: Loader;
+  version: string;
+  declared?: Readonly<Record<string, unknown>>;
+}

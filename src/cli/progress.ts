@@ -1,0 +1,43 @@
+import { printable } from '../text/printable.js';
+
+export interface Running {
+  /** Aborted by Ctrl-C, SIGTERM or SIGHUP. */
+  signal: AbortSignal;
+  onProgress(message: string): void;
+}
+
+const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+
+/**
+ * Runs a slow task with its progress on stderr: a spinner on a terminal, plain lines in CI, and nothing otherwise.
+ * A signal aborts the task, which cleans up after itself before the process ends.
+ */
+export async function withProgress<Result>(task: (running: Running) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  let exitCode = 0;
+  const listeners = Object.entries(SIGNALS).map(([name, code]) => {
+    const listener = () => {
+      exitCode = code;
+      controller.abort();
+    };
+    process.on(name, listener);
+    return () => process.off(name, listener);
+  });
+  const spinner = process.stderr.isTTY
+    ? (await import('yocto-spinner')).default({ stream: process.stderr, handleSignals: false })
+    : null;
+  const onProgress = (message: string) => {
+    if (spinner) spinner.start().text = printable(message);
+    else if (process.env.CI) process.stderr.write(`${printable(message)}\n`);
+  };
+  try {
+    return await task({ signal: controller.signal, onProgress });
+  } finally {
+    spinner?.stop();
+    for (const remove of listeners) remove();
+    if (controller.signal.aborted) {
+      process.stderr.write('briefed: interrupted\n');
+      process.exit(exitCode);
+    }
+  }
+}

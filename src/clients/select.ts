@@ -1,0 +1,87 @@
+import type { ClientChoice, Loader } from '../briefing/loader.js';
+import { BriefedError } from '../errors.js';
+import { didYouMean } from '../text/suggest.js';
+import { isVersion, nearestVersion } from '../text/versions.js';
+import { LOADERS } from './loaders.js';
+
+/** The version of a model that comes from documentation. */
+export const UNVERSIONED = 'documented';
+
+const SHORT_NAMES: Record<string, string> = {
+  claude: 'claude-code',
+  'codex-cli': 'codex',
+  copilot: 'copilot-cli',
+  gemini: 'gemini-cli',
+  qwen: 'qwen-code',
+  'kilo-cli': 'kilo',
+  kilocode: 'kilo',
+  'kilo-code': 'kilo',
+  'open-code': 'opencode',
+};
+
+/** What a manifest says of a client. */
+export interface Pin {
+  version?: string;
+  settings?: Readonly<Record<string, unknown>>;
+}
+
+/** Pins by client id. */
+export type Pins = Readonly<Record<string, Pin>>;
+
+/** Takes an id, with `_` for `-`, or an obvious short name. */
+export function findLoader(name: string): Loader | undefined {
+  const spelled = name.trim().toLowerCase().replaceAll('_', '-');
+  const id = Object.hasOwn(SHORT_NAMES, spelled) ? SHORT_NAMES[spelled] : spelled;
+  return LOADERS.find((loader) => loader.id === id);
+}
+
+export function requireLoader(name: string): Loader {
+  const loader = findLoader(name);
+  if (loader) return loader;
+  const ids = LOADERS.map(({ id }) => id);
+  const hint = didYouMean(name, [...ids, ...Object.keys(SHORT_NAMES)]).replace(
+    /"(.*)"/,
+    (_, near) => `"${findLoader(near)?.id}"`,
+  );
+  throw new BriefedError('unknown-client', `unknown client "${name}"${hint || `; the clients are ${ids.join(', ')}`}`);
+}
+
+/** A client at the version asked for, else the pinned one, else the newest measured. */
+export function chooseClient(loader: Loader, pins: Pins = {}, version?: string): ClientChoice {
+  const pin = pins[loader.id];
+  return { loader, version: version ?? pin?.version ?? loader.versions.at(-1) ?? UNVERSIONED, declared: pin?.settings };
+}
+
+/** Reads `id` or `id@version`. */
+export function parseClient(spec: string, pins: Pins = {}): ClientChoice {
+  const at = spec.indexOf('@', 1);
+  const loader = requireLoader(at < 0 ? spec : spec.slice(0, at));
+  if (at < 0) return chooseClient(loader, pins);
+  const version = spec
+    .slice(at + 1)
+    .trim()
+    .replace(/^v(?=\d)/, '');
+  if (isVersion(version) || (version === UNVERSIONED && loader.versions.length === 0))
+    return chooseClient(loader, pins, version);
+  const nearest = /\d/.test(version) ? nearestVersion(version, loader.versions) : loader.versions.at(-1);
+  const hint = nearest ? `the nearest measured one is ${loader.id}@${nearest}` : `write just "${loader.id}"`;
+  throw new BriefedError('unknown-version', `"${version}" is not an exact version of ${loader.id}; ${hint}`);
+}
+
+/** Reads the values of `--client`: each may be a comma-separated list, and `all` stands for `everyone`. */
+export function parseClients(
+  specs: string | readonly string[],
+  pins: Pins = {},
+  everyone: readonly Loader[] = LOADERS,
+): ClientChoice[] {
+  const names = [specs]
+    .flat()
+    .flatMap((list) => list.split(','))
+    .map((name) => name.trim())
+    .filter(Boolean);
+  if (names.length === 0) throw new BriefedError('unknown-client', 'no client was named; try codex, or all');
+  const choices = names.flatMap((name) =>
+    name === 'all' ? everyone.map((loader) => chooseClient(loader, pins)) : parseClient(name, pins),
+  );
+  return [...new Map(choices.map((choice) => [`${choice.loader.id}@${choice.version}`, choice])).values()];
+}

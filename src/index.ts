@@ -1,0 +1,1 @@
+export { BriefedError } from './errors.js';

@@ -1,0 +1,139 @@
+import type { ModelRequest, ToolCall, ToolResult } from './exchange.js';
+
+/** How to run one real client and read what it sent. A driver knows nothing of what the client should load. */
+export interface Driver {
+  id: string;
+  /** The command's name on PATH. */
+  command: string;
+  distribution(version: string, platform: Platform): Distribution;
+  /** How long a run may take on a slow machine. */
+  timeoutSeconds: number;
+  /** Whether it writes into the repository unasked. Then each run gets a copy of its own. */
+  writesToRepository: boolean;
+  /** Whether it unpacks itself into `XDG_CACHE_HOME`. Then runs of one version share what it unpacked. */
+  unpacksIntoCache?: boolean;
+  launch(setup: LaunchSetup): Launch;
+  /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
+  toolCall(step: Step, tools: readonly string[], setup: LaunchSetup): ToolCall | null;
+  /** Whether a tool's result reports a failure that the wire format does not mark. */
+  reportsFailure?(result: ToolResult): boolean;
+  /** Every piece of instruction text in a request, in prompt order, with the client's framing taken off. */
+  frames(request: ModelRequest, context: FrameContext): Frame[];
+  /** What the client's own loader says that it loaded. */
+  loaderReports?(artifacts: RunArtifacts, setup: LaunchSetup): LoaderReport[];
+}
+
+export interface Platform {
+  os: NodeJS.Platform;
+  arch: NodeJS.Architecture;
+}
+
+/** Where a client's makers publish it. Paths are relative to the folder that it is installed into. */
+export type Distribution =
+  | {
+      kind: 'npm';
+      /** The package whose versions are the client's releases. */
+      package: string;
+      /** What to give to `npm install`, when that is not `package@version`. No install script is run. */
+      spec?: string;
+      /** The real executable, not a launcher. The first of these that exists is used and digested. */
+      executables: readonly string[];
+      /** For a JavaScript client: the oldest major version of Node that it runs on. */
+      node?: number;
+    }
+  | { kind: 'conda'; package: string; executables: readonly string[] }
+  | { kind: 'pypi'; package: string; executables: readonly string[] };
+
+/** One turn of the scripted model. Paths are absolute, as the client sees them. */
+export type Step =
+  | { kind: 'read'; path: string }
+  | { kind: 'list'; path: string }
+  | { kind: 'shell'; command: string }
+  | { kind: 'write'; path: string; content: string }
+  /** Hands `prompt` to a sub-agent, of the client's default kind unless `agent` names one. */
+  | { kind: 'delegate'; prompt: string; agent?: string }
+  | { kind: 'call'; call: ToolCall };
+
+export interface LaunchSetup {
+  version: string;
+  /** The recorder, as `http://127.0.0.1:port`. */
+  url: string;
+  /** A dummy. */
+  apiKey: string;
+  /** The model to ask for. Null leaves the choice to the driver. */
+  model: string | null;
+  prompt: string;
+  /** A file to mention in the prompt in the client's own syntax, by its absolute path. */
+  mention: string | null;
+  steps: readonly Step[];
+  /** The repository's root, the launch directory and the home directory, as the client sees them. */
+  root: string;
+  cwd: string;
+  home: string;
+  /** An empty directory outside the repository, for the client's own reports. */
+  out: string;
+  trusted: boolean;
+  /** Settings from the manifest, by their names there. The driver writes them as the user's own. */
+  declared: Readonly<Record<string, unknown>>;
+  /** The text of a file that a layout put in the home directory. A driver that writes the same file merges it. */
+  readHome(path: string): string | null;
+}
+
+export interface Launch {
+  args: string[];
+  env: Record<string, string>;
+  /** By path relative to the home directory. */
+  homeFiles: Record<string, string>;
+  /** Arguments for further runs of the client, made first. Their output is kept as `<out>/<name>`. */
+  inspections?: Record<string, string[]>;
+}
+
+/** A stretch of instruction text on the wire. */
+export interface Frame {
+  /**
+   * The text as near to the file's own as the framing allows: unescaped, and with each inlined import or error
+   * message replaced by the `@path` that stood there. Without `path`, it may be several files run together.
+   */
+  text: string;
+  /** The file that the request names for it: absolute, or for an import relative to the importing file. */
+  path?: string;
+  /** The frames that were inlined in this one. */
+  imports?: Frame[];
+  /** For an inlined frame: where in its parent's `text` it stood. */
+  at?: number;
+  /** The request gives only the file's name. */
+  listed?: boolean;
+  /** The framing shows that it was loaded for a touch, although it is in the first request. */
+  lazy?: boolean;
+}
+
+export interface FrameContext {
+  version: string;
+  cwd: string;
+  root: string;
+  home: string;
+  /** Tells a real header from text in a file that only looks like one. */
+  isFile(path: string): boolean;
+}
+
+export interface RunArtifacts {
+  stdout: string;
+  stderr: string;
+  /** A file under the run's home or `out` directory, by the absolute path that the client saw. */
+  read(path: string): string | null;
+  /** Every file under such a directory, at any depth. */
+  list(dir: string): string[];
+}
+
+/** One account that the client gives of its own loading. It is checked against the wire. */
+export interface LoaderReport {
+  /** A file name for keeping it, such as `instructions-loaded.jsonl`. */
+  name: string;
+  raw: string;
+  /** The files that it says were sent, by absolute path, with the client's word for why. */
+  files?: { path: string; reason: string | null }[];
+  /** Whether `files` is meant to be all that was sent. */
+  complete?: boolean;
+  /** Instruction text that it says was sent. */
+  text?: string;
+}

@@ -1,0 +1,89 @@
+// Layout for a terminal. Text from a repository must pass through `printable` before it gets here.
+import { eastAsianWidth } from '../text/vendor.js';
+
+export interface Terminal {
+  width: number;
+  color: boolean;
+}
+
+const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
+export type Style = keyof typeof STYLES;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are our own colour codes
+const COLOR_CODE = /\x1b\[\d+m/g;
+
+export function paint({ color }: Terminal, style: Style | null, text: string): string {
+  return color && style && text ? `\x1b[${STYLES[style][0]}m${text}\x1b[${STYLES[style][1]}m` : text;
+}
+
+/** How many columns a text takes. */
+export function widthOf(text: string): number {
+  let width = 0;
+  for (const character of text.replace(COLOR_CODE, '')) {
+    const point = character.codePointAt(0) ?? 0;
+    if (point < 0x300 || (point >= 0x2010 && point < 0x2300) || (point >= 0x2500 && point < 0x25fd)) width += 1;
+    else if (!/[\p{Mn}\p{Me}\p{Cf}]/u.test(character)) width += eastAsianWidth().eastAsianWidth(point);
+  }
+  return width;
+}
+
+export function pad(text: string, width: number, align: 'left' | 'right' = 'left'): string {
+  const filler = ' '.repeat(Math.max(0, width - widthOf(text)));
+  return align === 'left' ? text + filler : filler + text;
+}
+
+/** Shortens a plain text by dropping its middle, since both ends of a path tell. */
+export function shorten(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const characters = [...text];
+  let head = '';
+  let tail = '';
+  for (
+    let next = characters.pop();
+    next !== undefined;
+    next = widthOf(head) * 2 < widthOf(tail) ? characters.shift() : characters.pop()
+  ) {
+    if (widthOf(head + tail + next) >= width) break;
+    if (widthOf(head) * 2 < widthOf(tail)) head += next;
+    else tail = next + tail;
+  }
+  return `${head}…${tail}`;
+}
+
+/** Breaks a text between words. The first line starts with `first`, and the others are indented as far. */
+export function wrap(text: string, width: number, first = '', rest = ' '.repeat(widthOf(first))): string {
+  const lines: string[] = [];
+  let line = first;
+  let used = widthOf(first);
+  let isEmpty = true;
+  for (const word of text.split(' ')) {
+    const size = widthOf(word);
+    if (!isEmpty && used + 1 + size > width) {
+      lines.push(line);
+      [line, used, isEmpty] = [rest, widthOf(rest), true];
+    }
+    line += isEmpty ? word : ` ${word}`;
+    used += size + (isEmpty ? 0 : 1);
+    isEmpty = false;
+  }
+  return [...lines, line].join('\n');
+}
+
+/** Lines up rows of cells, two spaces apart. The columns in `right` are aligned to the right. */
+export function table(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => pad(cell, widths[column] ?? 0, right.includes(column) ? 'right' : 'left'))
+      .join('  ')
+      .trimEnd(),
+  );
+}

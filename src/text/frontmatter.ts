@@ -1,0 +1,61 @@
+import { isRecord, type Parsed, parseData } from './structured.js';
+
+export interface Frontmatter {
+  /** The text between the two `---` lines. */
+  source: string;
+  /** The index at which the body starts. */
+  end: number;
+}
+
+/** Frontmatter as an author would expect it to be found: after an optional BOM, with either line end. */
+export function splitFrontmatter(text: string): Frontmatter | null {
+  const opening = /^\uFEFF?---[ \t]*\r?\n/.exec(text);
+  if (!opening) return null;
+  const closing = /^---[ \t]*(?:\r?\n|$(?![\s\S]))/gm;
+  closing.lastIndex = opening[0].length;
+  const found = closing.exec(text);
+  return found && { source: text.slice(opening[0].length, found.index), end: found.index + found[0].length };
+}
+
+/** Parses frontmatter as YAML. The usual shapes are read directly, which saves loading the parser. */
+export function parseFrontmatter(source: string): Parsed {
+  const plain = parsePlainMapping(source);
+  return plain ? { ok: true, value: plain } : parseData(source, 'yaml');
+}
+
+/** The keys of frontmatter that is a valid YAML mapping, else null. */
+export function frontmatterFields(source: string): Record<string, unknown> | null {
+  const parsed = parseFrontmatter(source);
+  return parsed.ok && isRecord(parsed.value) ? parsed.value : null;
+}
+
+/** Only `key: scalar` lines and block lists of scalars. Null for anything else. */
+function parsePlainMapping(source: string): Record<string, unknown> | null {
+  const fields = new Map<string, unknown>();
+  let list: { key: string; items: unknown[]; indent?: string } | undefined;
+  for (const line of source.split(/\r?\n/)) {
+    if (line === '') continue;
+    const [, indent, item] = /^( *)- (.+)$/.exec(line) ?? [];
+    if (item !== undefined) {
+      const value = parseScalar(item);
+      if (!list || value === undefined || (list.indent ?? indent) !== indent) return null;
+      list.indent = indent;
+      list.items.push(value);
+      fields.set(list.key, list.items);
+      continue;
+    }
+    const [, key, scalar] = /^([a-z][\w-]{0,80}):(?: (.+))?$/i.exec(line) ?? [];
+    const value = scalar === undefined ? null : parseScalar(scalar);
+    if (key === undefined || parseScalar(key) !== key || value === undefined || fields.has(key)) return null;
+    fields.set(key, value);
+    list = scalar === undefined ? { key, items: [] } : undefined;
+  }
+  return fields.size > 0 ? Object.fromEntries(fields) : null;
+}
+
+function parseScalar(text: string): string | boolean | undefined {
+  if (text === 'true' || text === 'false') return text === 'true';
+  if (/^(?:"[ !#-[\]-~]*"|'[ -&(-~]*')$/.test(text)) return text.slice(1, -1);
+  const isPlain = /^[a-z][ -"$-9;-~]*$/i.test(text) && !text.endsWith(' ') && !/^(?:true|false|null)$/i.test(text);
+  return isPlain ? text : undefined;
+}

@@ -1,0 +1,94 @@
+// A quick scan of the few Markdown structures that matter here. A loader whose client uses a full parser must
+// use that parser where the two could differ.
+import { lineLocator } from './lines.js';
+import { covers, invertRanges, type Range } from './ranges.js';
+
+export interface Heading {
+  text: string;
+  depth: number;
+  /** Where the heading's line starts, as an index into the text. */
+  index: number;
+  line: number;
+}
+
+export interface Fence {
+  /** The whole block, with its fence lines. */
+  range: Range;
+  body: Range;
+  language: string;
+}
+
+/** Fenced code blocks, also inside lists and quotations. One that is never closed runs to the end. */
+export function findFences(text: string): Fence[] {
+  const fences: Fence[] = [];
+  let open: { marker: string; start: number; bodyStart: number; language: string } | undefined;
+  for (const match of text.matchAll(/^[\uFEFF \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}|~{3,})(.*)$/gm)) {
+    const [line, marker = '', rest = ''] = match;
+    const end = match.index + line.length;
+    if (!open) {
+      if (marker[0] === '`' && rest.includes('`')) continue;
+      const bodyStart = text.indexOf('\n', end) + 1 || text.length;
+      open = { marker, start: match.index, bodyStart, language: rest.trim().split(/\s/)[0] ?? '' };
+    } else if (marker.startsWith(open.marker) && rest.trim() === '') {
+      fences.push({ range: [open.start, end], body: [open.bodyStart, match.index], language: open.language });
+      open = undefined;
+    }
+  }
+  if (open)
+    fences.push({ range: [open.start, text.length], body: [open.bodyStart, text.length], language: open.language });
+  return fences;
+}
+
+/** Code spans with their backticks, outside fenced blocks. A span does not cross a blank line. */
+export function findCodeSpans(text: string, fences: readonly Fence[] = findFences(text)): Range[] {
+  const spans: Range[] = [];
+  for (const [start, end] of invertRanges(
+    fences.map(({ range }) => range),
+    text.length,
+  )) {
+    let runs: Range[] = [];
+    for (const match of text.slice(start, end).matchAll(/`+|\n[ \t\r]*(?=\n)/g)) {
+      if (match[0][0] === '`') runs.push([start + match.index, start + match.index + match[0].length]);
+      else {
+        pairRuns(runs, spans);
+        runs = [];
+      }
+    }
+    pairRuns(runs, spans);
+  }
+  return spans;
+}
+
+/** Each run of backticks is closed by the next run of the same length. */
+function pairRuns(runs: readonly Range[], spans: Range[]): void {
+  const closers: (number | undefined)[] = [];
+  const nextOfLength = new Map<number, number>();
+  for (let index = runs.length - 1; index >= 0; index--) {
+    const [start, end] = runs[index] as Range;
+    closers[index] = nextOfLength.get(end - start);
+    nextOfLength.set(end - start, index);
+  }
+  for (let index = 0; index < runs.length; index++) {
+    const closer = closers[index];
+    if (closer === undefined) continue;
+    spans.push([(runs[index] as Range)[0], (runs[closer] as Range)[1]]);
+    index = closer;
+  }
+}
+
+/** Headings written with `#`, outside fenced blocks. */
+export function findHeadings(text: string): Heading[] {
+  const code = findFences(text).map(({ range }) => range);
+  const lineAt = lineLocator(text);
+  return [...text.matchAll(/^\uFEFF? {0,3}(#{1,6})[ \t]+(\S.*)$/gm)]
+    .filter(({ index }) => !covers(code, index))
+    .map(({ 1: marks = '', 2: title = '', index }) => ({
+      text: title
+        .trimEnd()
+        .replace(/[ \t]#+$/, '')
+        .trimEnd(),
+      depth: marks.length,
+      index,
+      line: lineAt(index),
+    }));
+}

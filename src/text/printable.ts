@@ -1,0 +1,28 @@
+/** Control characters, line separators and the marks that change the direction of text. */
+const UNSAFE = /[\p{Cc}\u2028\u2029\u200E\u200F\u061C\u202A-\u202E\u2066-\u2069]/gu;
+const SHORT_FORMS: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Text that is safe on one line of a terminal: anything that could steer it is written as an escape. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, spell);
+}
+
+/** Like `printable`, but line ends and tabs stay. */
+export function printableBlock(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNSAFE, (found) => (found === '\n' || found === '\t' ? found : spell(found)));
+}
+
+/** Indented JSON with a final newline. It escapes what `JSON.stringify` leaves raw, so it is safe to print. */
+export function printableJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2).replace(UNSAFE, (found) => (found === '\n' ? found : `\\u${hex(found, 4)}`))}\n`;
+}
+
+function spell(character: string): string {
+  return SHORT_FORMS[character] ?? (character < '\u0100' ? `\\x${hex(character, 2)}` : `\\u${hex(character, 4)}`);
+}
+
+function hex(character: string, digits: number): string {
+  return character.charCodeAt(0).toString(16).padStart(digits, '0');
+}

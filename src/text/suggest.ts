@@ -1,0 +1,19 @@
+import { levenshtein } from './vendor.js';
+
+/** The choice that a mistyped word most likely meant, or null when none is close. */
+export function nearestWord(word: string, choices: Iterable<string>): string | null {
+  const typed = word.toLowerCase();
+  let best: string | null = null;
+  let least = Math.max(2, Math.floor(typed.length / 3)) + 1;
+  for (const choice of choices) {
+    const distance = levenshtein().distance(typed, choice.toLowerCase());
+    if (distance < least) [best, least] = [choice, distance];
+  }
+  return best;
+}
+
+/** `; did you mean "x"?`, or nothing. It is made to end a message. */
+export function didYouMean(word: string, choices: Iterable<string>): string {
+  const nearest = nearestWord(word, choices);
+  return nearest === null ? '' : `; did you mean "${nearest}"?`;
+}

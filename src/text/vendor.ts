@@ -1,0 +1,25 @@
+// Parsers cost start-up time, and loaders are synchronous. So each is required on first use, from a bundle of its
+// own. scripts/build.mjs finds the names below and writes those bundles.
+import { IS_BUNDLED } from '../version.js';
+
+function lazy<Library>(name: string): () => Library {
+  let library: Library | undefined;
+  return () => {
+    library ??= process.getBuiltinModule('node:module').createRequire(import.meta.url)(
+      IS_BUNDLED ? `./vendor/${name}.cjs` : name,
+    ) as Library;
+    return library;
+  };
+}
+
+export const yaml = lazy<typeof import('yaml')>('yaml');
+export const toml = lazy<typeof import('smol-toml')>('smol-toml');
+export const jsonc = lazy<typeof import('jsonc-parser')>('jsonc-parser');
+export const marked = lazy<typeof import('marked')>('marked');
+export const picomatch = lazy<typeof import('picomatch')>('picomatch');
+export const minimatch = lazy<typeof import('minimatch')>('minimatch');
+export const ignore = lazy<typeof import('ignore')>('ignore');
+export const unbash = lazy<typeof import('unbash')>('unbash');
+export const diff = lazy<typeof import('diff')>('diff');
+export const levenshtein = lazy<typeof import('fastest-levenshtein')>('fastest-levenshtein');
+export const eastAsianWidth = lazy<typeof import('get-east-asian-width')>('get-east-asian-width');

@@ -1,0 +1,62 @@
+import { BriefedError, errorCode } from '../errors.js';
+import { toNativePath } from './paths.js';
+
+const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
+/** A git hook exports these for its own repository. They would redirect a command meant for another. */
+const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+
+/** Runs git in a directory given as a view path, and returns its output. It throws when git fails. */
+export function git(dir: string, args: readonly string[], input?: string): Buffer {
+  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+  for (const name of REDIRECTING_VARIABLES) delete env[name];
+  // A repository's own configuration can name a program as its file monitor.
+  const result = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
+      cwd: toNativePath(dir),
+      env,
+      input,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      windowsHide: true,
+    });
+  if (result.error) {
+    const cause = errorCode(result.error) === 'ENOENT' ? 'it is not on PATH' : result.error.message;
+    throw new BriefedError('git-unavailable', `cannot run git: ${cause}`);
+  }
+  if (result.status !== 0) {
+    const said = result.stderr
+      .toString()
+      .trim()
+      .split('\n')[0]
+      ?.replace(/^(fatal|error): /, '');
+    throw new BriefedError(
+      'git-failed',
+      `git ${args[0]} failed in ${toNativePath(dir)}: ${said || `exit ${result.status}`}`,
+    );
+  }
+  return result.stdout;
+}
+
+/** Like `git`, as text, but null when git is absent or fails. */
+export function tryGit(dir: string, args: readonly string[], input?: string): string | null {
+  try {
+    return git(dir, args, input).toString();
+  } catch (error) {
+    if (error instanceof BriefedError) return null;
+    throw error;
+  }
+}
+
+/** Splits the output of a git command that was given `-z`. */
+export function splitRecords(output: Buffer | string): string[] {
+  return output.toString().split('\0').filter(Boolean);
+}
+
+/** The commit that a revision names. */
+export function resolveCommit(root: string, revision: string): string {
+  const commit = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
+  if (commit) return commit.trim();
+  const shallow = git(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true';
+  const hint = shallow ? '; this is a shallow clone, so fetch it first (git fetch --unshallow)' : '';
+  throw new BriefedError('unknown-revision', `git knows no commit named "${revision}"${hint}`);
+}

@@ -1,0 +1,70 @@
+// Views use absolute paths with `/` on every platform. `C:\repo` is `/C:/repo`.
+import { posix, resolve as resolveNative } from 'node:path';
+
+const WINDOWS = process.platform === 'win32';
+/** `\\server\share` is `/UNC:/server/share`. */
+const UNC = '/UNC:/';
+
+export function toViewPath(native: string): string {
+  const absolute = resolveNative(native);
+  if (!WINDOWS) return absolute;
+  const slashed = absolute.replaceAll('\\', '/').replace(/\/$/, '');
+  return slashed.startsWith('//') ? UNC + slashed.slice(2) : `/${slashed}`;
+}
+
+export function toNativePath(path: string): string {
+  if (!WINDOWS) return path;
+  const slashed = path.startsWith(UNC) ? `//${path.slice(UNC.length)}` : path.slice(1);
+  return slashed.replaceAll('/', '\\').replace(/:$/, ':\\');
+}
+
+/** Appends a relative path that is already normal. For text from a user or a file, use `resolve`. */
+export function child(dir: string, name: string): string {
+  return dir === '/' ? `/${name}` : `${dir}/${name}`;
+}
+
+/** Resolves `path` from `dir` by its text alone: links are not followed. */
+export function resolve(dir: string, path: string): string {
+  return posix.resolve('/', dir, path);
+}
+
+export function dirname(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
+export function basename(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** `.` for the directory itself, and a path that starts with `../` for what lies outside it. */
+export function relative(dir: string, path: string): string {
+  if (path === dir) return '.';
+  return dir !== '/' && isInside(dir, path) ? path.slice(dir.length + 1) : posix.relative(dir, path);
+}
+
+/** True for the directory itself too. */
+export function isInside(dir: string, path: string): boolean {
+  return dir === '/' || (path.startsWith(dir) && (path.length === dir.length || path[dir.length] === '/'));
+}
+
+/** `dir`, its parent, and so on up to `/`. */
+export function ancestors(dir: string): string[] {
+  const found = [dir];
+  for (let current = dir; current !== '/'; ) {
+    current = dirname(current);
+    found.push(current);
+  }
+  return found;
+}
+
+/** The directories from `top` down to `bottom`, both included. Empty when `bottom` is not inside `top`. */
+export function chain(top: string, bottom: string): string[] {
+  return ancestors(bottom)
+    .filter((dir) => isInside(top, dir))
+    .reverse();
+}
+
+/** Orders by UTF-16 code unit, so that the result does not depend on the locale. */
+export function comparePaths(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,167 @@
+import { BriefedError } from '../errors.js';
+import { basename, child, comparePaths, dirname } from './paths.js';
+import type { DirEntry, Entry, EntryKind, Store } from './store.js';
+
+/** Linux gives up after as many links. */
+const MAX_LINKS = 40;
+/** The largest file that is read whole. */
+export const MAX_READ_BYTES: number = 256 * 1024 * 1024;
+const HASH_CHUNK_BYTES = 1024 * 1024;
+
+/** What a path leads to once links are followed. A dangling link leads to `missing`. */
+export interface Resolved {
+  kind: Exclude<EntryKind, 'link'> | 'loop';
+  realPath: string;
+}
+
+/** A read-only, cached look at a tree of files. Make a new view to see later changes. */
+export class FileView {
+  readonly #store: Store;
+  readonly #entries = new Map<string, Entry>();
+  readonly #resolved = new Map<string, Resolved>([['/', { kind: 'dir', realPath: '/' }]]);
+  readonly #listings = new Map<string, readonly DirEntry[]>();
+  readonly #contents = new Map<string, Uint8Array | null>();
+  readonly #digests = new Map<string, string | null>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Follows every link in an absolute path. */
+  resolve(path: string): Resolved {
+    let found = this.#resolved.get(path);
+    if (!found) {
+      found = this.#step(this.resolve(dirname(path)), basename(path), { links: 0 });
+      this.#resolved.set(path, found);
+    }
+    return found;
+  }
+
+  realPath(path: string): string {
+    return this.resolve(path).realPath;
+  }
+
+  isFile(path: string): boolean {
+    return this.resolve(path).kind === 'file';
+  }
+
+  isDir(path: string): boolean {
+    return this.resolve(path).kind === 'dir';
+  }
+
+  /** True when the path leads to something. False for a dangling link or a loop. */
+  exists(path: string): boolean {
+    const { kind } = this.resolve(path);
+    return kind === 'file' || kind === 'dir' || kind === 'special';
+  }
+
+  /** The kind of the entry itself, where a link in the last part is not followed. */
+  entryKind(path: string): EntryKind {
+    const parent = this.resolve(dirname(path));
+    if (parent.kind !== 'dir') return parent.kind === 'denied' ? 'denied' : 'missing';
+    return path === '/' ? 'dir' : this.#entry(child(parent.realPath, basename(path))).kind;
+  }
+
+  /** The text of a link, or null for anything else. */
+  readLink(path: string): string | null {
+    if (this.entryKind(path) !== 'link') return null;
+    return this.#store.readLink(child(this.realPath(dirname(path)), basename(path)));
+  }
+
+  size(path: string): number {
+    return this.isFile(path) ? this.#entry(this.realPath(path)).size : 0;
+  }
+
+  isExecutable(path: string): boolean {
+    return this.isFile(path) && this.#entry(this.realPath(path)).executable;
+  }
+
+  /** Sorted by name. Empty for anything but a directory that can be listed. */
+  list(dir: string): readonly DirEntry[] {
+    const { kind, realPath } = this.resolve(dir);
+    if (kind !== 'dir') return [];
+    let listing = this.#listings.get(realPath);
+    if (!listing) {
+      listing = this.#store.list(realPath).sort((a, b) => comparePaths(a.name, b.name));
+      this.#listings.set(realPath, listing);
+    }
+    return listing;
+  }
+
+  /** A directory's entries in any order, not cached. `dir` must be a real path. For walks of the whole tree. */
+  scan(dir: string): readonly DirEntry[] {
+    return this.#store.list(dir);
+  }
+
+  /** A regular file's bytes, or null for anything else and for a file that cannot be read. */
+  read(path: string): Uint8Array | null {
+    const { kind, realPath } = this.resolve(path);
+    if (kind !== 'file') return null;
+    let bytes = this.#contents.get(realPath);
+    if (bytes === undefined) {
+      const size = this.size(path);
+      if (size > MAX_READ_BYTES) {
+        throw new BriefedError(
+          'file-too-large',
+          `${path} has ${size} bytes; briefed reads at most ${MAX_READ_BYTES} of one file`,
+        );
+      }
+      bytes = this.#store.read(realPath, MAX_READ_BYTES, 0);
+      this.#contents.set(realPath, bytes);
+    }
+    return bytes;
+  }
+
+  /** At most `limit` bytes from `offset`. Nothing more is read, and nothing is cached. */
+  readPart(path: string, limit: number, offset = 0): Uint8Array | null {
+    const { kind, realPath } = this.resolve(path);
+    if (kind !== 'file') return null;
+    return this.#contents.get(realPath)?.subarray(offset, offset + limit) ?? this.#store.read(realPath, limit, offset);
+  }
+
+  /** The SHA-256 of a file of any size, in hex. */
+  digest(path: string): string | null {
+    const realPath = this.realPath(path);
+    let digest = this.#digests.get(realPath);
+    if (digest === undefined) {
+      digest = this.#hash(realPath);
+      this.#digests.set(realPath, digest);
+    }
+    return digest;
+  }
+
+  #hash(path: string): string | null {
+    const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+    for (let offset = 0; ; offset += HASH_CHUNK_BYTES) {
+      const part = this.readPart(path, HASH_CHUNK_BYTES, offset);
+      if (!part) return null;
+      hash.update(part);
+      if (part.length < HASH_CHUNK_BYTES) return hash.digest('hex');
+    }
+  }
+
+  #entry(path: string): Entry {
+    let entry = this.#entries.get(path);
+    if (!entry) {
+      entry = this.#store.entry(path);
+      this.#entries.set(path, entry);
+    }
+    return entry;
+  }
+
+  #step(from: Resolved, name: string, budget: { links: number }): Resolved {
+    if (name === '' || name === '.') return from;
+    const path = name === '..' ? dirname(from.realPath) : child(from.realPath, name);
+    if (from.kind !== 'dir') {
+      return { kind: from.kind === 'loop' || from.kind === 'denied' ? from.kind : 'missing', realPath: path };
+    }
+    const { kind } = this.#entry(path);
+    if (kind !== 'link') return { kind, realPath: path };
+    if (++budget.links > MAX_LINKS) return { kind: 'loop', realPath: path };
+
+    const target = this.#store.readLink(path);
+    let reached: Resolved = target.startsWith('/') ? { kind: 'dir', realPath: '/' } : from;
+    for (const part of target.split('/')) reached = this.#step(reached, part, budget);
+    return reached.kind === 'loop' ? { kind: 'loop', realPath: path } : reached;
+  }
+}

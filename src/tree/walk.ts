@@ -1,0 +1,53 @@
+import { ancestors, child, comparePaths } from './paths.js';
+import type { DirEntry } from './store.js';
+import type { FileView } from './view.js';
+
+/** Folders that hold no work of the repository's own. A whole-tree walk leaves them out. */
+const FOREIGN_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '__pycache__']);
+/** A file by one of these names marks its folder as a cache or a Python environment. */
+const FOREIGN_MARKERS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg']);
+
+/** Every path under `root` that is not a directory, sorted. Links are listed and not followed. */
+export function walkTree(view: FileView, root: string): string[] {
+  const found: string[] = [];
+  const pending = [view.realPath(root)];
+  for (let dir = pending.pop(); dir !== undefined; dir = pending.pop()) {
+    const entries = view.scan(dir);
+    if (dir !== root && entries.some(({ name }) => FOREIGN_MARKERS.has(name))) continue;
+    for (const { name, kind } of entries) {
+      if (FOREIGN_FOLDERS.has(name)) continue;
+      (kind === 'dir' ? pending : found).push(child(dir, name));
+    }
+  }
+  return found.sort(comparePaths);
+}
+
+export interface ListOptions {
+  /** Enter links to directories. Each real directory is entered once. */
+  followLinks: boolean;
+  /** How to order one directory's entries. By default, by name. */
+  order?: (a: DirEntry, b: DirEntry) => number;
+}
+
+/** Every path under `dir` that does not lead to a directory, depth first, spelled as it was reached. */
+export function listRecursively(view: FileView, dir: string, options: ListOptions): string[] {
+  const entered = new Set<string>();
+  const visit = (current: string): string[] => {
+    const realPath = view.realPath(current);
+    if (entered.has(realPath)) return [];
+    entered.add(realPath);
+    const entries = options.order ? view.list(current).toSorted(options.order) : view.list(current);
+    return entries.flatMap(({ name, kind }) => {
+      const path = child(current, name);
+      if (kind === 'dir') return visit(path);
+      if (kind === 'link' && view.isDir(path)) return options.followLinks ? visit(path) : [];
+      return [path];
+    });
+  };
+  return visit(dir);
+}
+
+/** The nearest directory, from `start` upward, that holds one of the markers. */
+export function findUp(view: FileView, start: string, markers: readonly string[]): string | null {
+  return ancestors(start).find((dir) => markers.some((marker) => view.exists(child(dir, marker)))) ?? null;
+}

@@ -1,0 +1,117 @@
+import { BriefedError } from '../errors.js';
+import { diskStore } from './disk.js';
+import { splitRecords, tryGit } from './git.js';
+import { ancestors, child, isInside, relative, toNativePath, toViewPath } from './paths.js';
+import { maskStore, type Store } from './store.js';
+import { FileView } from './view.js';
+import { findUp, walkTree } from './walk.js';
+
+/** Where a tree that is not on disk is mounted. It leaves room for two directories above the root. */
+export const VIRTUAL_ROOT = '/workspace/parent/repo';
+/** The home directory of a tree that is not on disk, and of every client run. */
+export const VIRTUAL_HOME = '/briefed/home';
+
+/** A repository and its surroundings, as loaders and rules see them. */
+export interface Workspace {
+  view: FileView;
+  /** The repository: the nearest directory with a `.git`, or else the directory that was asked about. */
+  root: string;
+  /** The user's home directory, or null when the user's own files and settings do not count. */
+  home: string | null;
+  /** The user's environment. Empty when the user's own settings do not count. */
+  env: Readonly<Record<string, string | undefined>>;
+  /** Every path under the root that is not a directory, sorted, without `node_modules` and caches. */
+  files(): readonly string[];
+  /** True for what a colleague's clone would lack: an untracked file, or one outside the root. */
+  isLocal(path: string): boolean;
+  /** What git ignores. An ignored directory stands for all it holds. Null where git cannot say. */
+  ignored(): ReadonlySet<string> | null;
+}
+
+/** A workspace whose store holds nothing but what belongs to the repository. */
+export function virtualWorkspace(store: Store, root: string = VIRTUAL_ROOT): Workspace {
+  const view = new FileView(store);
+  return {
+    view,
+    root,
+    home: null,
+    env: {},
+    files: once(() => walkTree(view, root)),
+    isLocal: (path) => !isInside(root, path),
+    ignored: () => new Set(),
+  };
+}
+
+export interface OpenOptions {
+  /** Count the user's own files, settings and environment. */
+  home?: boolean;
+}
+
+/** Opens the working tree around a native directory. `dir` in the result is its real view path. */
+export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): { workspace: Workspace; dir: string } {
+  const disk = diskStore();
+  const whole = new FileView(disk);
+  const dir = requireDirectory(whole, nativeDir);
+  const root = findUp(whole, dir, ['.git']) ?? dir;
+  const home = whole.realPath(toViewPath(process.getBuiltinModule('node:os').homedir()));
+  const view = options.home ? whole : new FileView(maskStore(disk, isUserOwned(home, dir, root)));
+  const inGit = view.exists(child(root, '.git'));
+  const listPaths = (...args: string[]) => {
+    const output = inGit ? tryGit(root, ['ls-files', '-z', ...args]) : null;
+    return output === null ? null : new Set(splitRecords(output).map((path) => child(root, path.replace(/\/$/, ''))));
+  };
+  const tracked = once(() => listPaths('--cached'));
+
+  const workspace: Workspace = {
+    view,
+    root,
+    home: options.home ? home : null,
+    env: options.home ? process.env : {},
+    files: once(() => walkTree(view, root)),
+    // A tracked ancestor is a submodule or a link to a directory.
+    isLocal: (path) =>
+      !isInside(root, path) || (tracked() !== null && !ancestors(path).some((at) => tracked()?.has(at))),
+    ignored: once(() => listPaths('--others', '--ignored', '--exclude-standard', '--directory')),
+  };
+  return { workspace, dir };
+}
+
+/**
+ * The dot-folders of the home directory hold the user's own files. A client that walks up from a repository
+ * under home would otherwise find them as an ancestor's. The folder that holds the launch stays visible.
+ */
+function isUserOwned(home: string, dir: string, root: string): (path: string) => boolean {
+  if (root === home) return () => false;
+  const prefix = child(home, '.');
+  return (path) => path.startsWith(prefix) && !isInside(child(home, relative(home, path).split('/')[0] ?? ''), dir);
+}
+
+function requireDirectory(view: FileView, nativeDir: string): string {
+  const { kind, realPath } = view.resolve(trueCase(nativeDir));
+  if (kind === 'dir') return realPath;
+  const causes = {
+    missing: 'does not exist',
+    denied: 'cannot be read: permission denied',
+    loop: 'is a loop of symbolic links',
+    file: 'is a file, not a directory',
+    special: 'is not a directory',
+  };
+  throw new BriefedError('bad-directory', `${toNativePath(toViewPath(nativeDir))} ${causes[kind]}`);
+}
+
+/** A disk that folds case lets the user type a directory in any case, but views match exactly. */
+function trueCase(nativeDir: string): string {
+  try {
+    return toViewPath(process.getBuiltinModule('node:fs').realpathSync.native(nativeDir));
+  } catch {
+    return toViewPath(nativeDir);
+  }
+}
+
+function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}

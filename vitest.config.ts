@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+// The time limits only end a hang. Speed is measured by `npm run bench`.
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/real/**'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      { test: { name: 'clients', include: ['test/real/**/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 } },
+    ],
+  },
+});
