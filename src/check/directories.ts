@@ -1,0 +1,37 @@
+import { listInstructionFiles } from '../briefing/inventory.js';
+import type { ClientChoice } from '../briefing/loader.js';
+import { governedDirectory, hasBorrowedName } from '../briefing/names.js';
+import { basename, comparePaths, isInside, relative } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+
+const FOREIGN_FOLDER =
+  /(?:^|\/)(?:_?vendor(?:ed)?|third[-_]?party|3rdparty|bower_components|site-packages|Pods|testdata|test[-_]data|(?:[\w.]+[-_])?fixtures?|__(?:[a-z]*fixtures?|snapshots|mocks)__|(?:tests?|__tests__|specs?|e2e)\/(?:[^/]+\/)*(?:data|resources|assets|samples|snapshots|golden|cases|scenarios))\//i;
+
+/** True for what lies in a folder of vendored code or test data. `path` is relative to the root. */
+export function isForeign(path: string): boolean {
+  return FOREIGN_FOLDER.test(path);
+}
+
+/**
+ * The directories in which a launch can differ from a launch in the one above: the root, and each that holds
+ * instructions or a client's settings. Sorted, as absolute paths. `counts` is asked about each such file, and by
+ * default leaves out vendored code and test data.
+ */
+export function listLaunchDirectories(
+  workspace: Workspace,
+  clients: readonly ClientChoice[],
+  counts: (path: string) => boolean = (path) => !isForeign(relative(workspace.root, path)),
+): string[] {
+  const { root } = workspace;
+  const found = new Set([root]);
+  for (const path of listInstructionFiles(workspace)) {
+    if (isInside(root, path) && !hasBorrowedName(path) && counts(path)) found.add(governedDirectory(path, root));
+  }
+  const settings = clients.flatMap(({ loader }) => loader.settingsFiles.map(({ path }) => `/${path}`));
+  const names = new Set(settings.map(basename));
+  for (const path of workspace.files()) {
+    const tail = names.has(basename(path)) && settings.find((candidate) => path.endsWith(candidate));
+    if (tail && isInside(root, path.slice(0, -tail.length)) && counts(path)) found.add(path.slice(0, -tail.length));
+  }
+  return [...found].sort(comparePaths);
+}

@@ -1,0 +1,63 @@
+import type { ClientChoice } from '../briefing/loader.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { Blame, Fix, Severity } from './finding.js';
+import type { History } from './history.js';
+
+/**
+ * What a rule reports. Every path in it, in its fix and in its blame is an absolute view path, but the sentences
+ * name paths from the root. The engine turns faults into findings.
+ */
+export interface Fault {
+  /** By default, the rule's. */
+  severity?: Severity;
+  path: string;
+  line: number;
+  column?: number;
+  endColumn?: number;
+  /**
+   * What is at fault in that file, such as the reference as it is written. Faults of one rule with the same path and
+   * subject are one finding, and the fingerprint is made of the three. So it must hold no line number or size.
+   */
+  subject: string;
+  /** What is wrong and why, as plain text in whole sentences. */
+  message: string;
+  remedy: string;
+  client?: string;
+  /** The launch directory. */
+  cwd?: string;
+  fix?: Fix;
+  blame?: Blame;
+}
+
+/** A text that agents are given. */
+export interface Document {
+  /** The real path. */
+  path: string;
+  /** The paths by which it is found: itself, or links to it. */
+  names: readonly string[];
+  /** `import` is a file that is no instruction file by its name, but that a client in use loads. */
+  kind: 'instructions' | 'import' | 'skill';
+  /** Decoded as its author meant it, without a BOM. Columns refer to this text. */
+  text: string;
+}
+
+export interface RuleContext {
+  workspace: Workspace;
+  clients: readonly ClientChoice[];
+  /** Each real file once, without vendored files, test data and what the manifest excludes. */
+  documents: readonly Document[];
+  /** Null outside git. */
+  history: History | null;
+}
+
+export interface Rule {
+  id: string;
+  /** The gravest that it reports by default. */
+  severity: Severity;
+  /** One line. */
+  summary: string;
+  /** Its page, in Markdown without headings: what happens, when it is graver or milder, and what to do. */
+  explanation: string;
+  fixable?: boolean;
+  check(context: RuleContext): Iterable<Fault>;
+}
