@@ -1,0 +1,91 @@
+// What a schema cannot see: names that must be known, be unique or refer to one another.
+import type { Loader } from '../briefing/loader.js';
+import { predict } from '../briefing/predict.js';
+import { LOADERS } from '../clients/loaders.js';
+import { chooseClient, findLoader, UNVERSIONED } from '../clients/select.js';
+import { layoutWorkspace } from '../tree/layout.js';
+import { isInside, resolve } from '../tree/paths.js';
+import { type Fault, spellKeys, spellValue, suggestAmong } from './mistakes.js';
+import { LINE_TARGET_SETTING } from './names.js';
+import type { ClientPin, KeyPath, ManifestData } from './types.js';
+
+/** `data.clients` is still keyed as the file spells it. */
+export function findInconsistencies(data: ManifestData): Fault[] {
+  const classIds = data.execution_classes.map(({ id }) => id);
+  const names = Object.keys(data.clients);
+  return [
+    ...Object.entries(data.clients).flatMap(([name, pin]) => checkClient(name, pin)),
+    ...repeated(
+      names.map((name) => findLoader(name)?.id ?? name),
+      (index) => ['clients', names[index] ?? ''],
+    ),
+    ...repeated(classIds, (index) => ['execution_classes', index, 'id']),
+    ...repeated(
+      data.stages.map(({ id }) => id),
+      (index) => ['stages', index, 'id'],
+    ),
+    ...repeated(
+      data.declared_references.commands.map(({ id }) => id),
+      (index) => ['declared_references', 'commands', index, 'id'],
+    ),
+    ...data.execution_classes.flatMap(({ id, root, cwd }, index): Fault[] => {
+      if (isInside(resolve('/', root), resolve('/', cwd))) return [];
+      const message = `class ${id} launches in "${cwd}", outside its root "${root}"; write both from the repository's root`;
+      return [{ keys: ['execution_classes', index, 'cwd'], message }];
+    }),
+    ...data.stages.flatMap((stage, index) =>
+      (stage.execution_classes ?? []).flatMap((id, place): Fault[] => {
+        if (classIds.includes(id)) return [];
+        const message = `stage ${stage.id} names the unknown execution class "${id}"${suggestAmong(id, classIds, 'classes')}`;
+        return [{ keys: ['stages', index, 'execution_classes', place], message }];
+      }),
+    ),
+  ];
+}
+
+function repeated(ids: readonly string[], keysOf: (index: number) => KeyPath): Fault[] {
+  const seen = new Set<string>();
+  return ids.flatMap((id, index) => {
+    if (!seen.has(id)) return seen.add(id) && [];
+    return [{ keys: keysOf(index), message: `${spellKeys(keysOf(index))} repeats "${id}"; keep one of the two` }];
+  });
+}
+
+function checkClient(name: string, pin: ClientPin): Fault[] {
+  const loader = findLoader(name);
+  const fault = (message: string, ...keys: string[]) => [{ keys: ['clients', name, ...keys], message }];
+  if (!loader) {
+    const ids = LOADERS.map(({ id }) => (name.includes('_') ? id.replaceAll('-', '_') : id));
+    return fault(`unknown client "${name}"${suggestAmong(name, ids, 'clients')}`);
+  }
+  if (pin.version === UNVERSIONED && loader.versions.length > 0) {
+    return fault(`${loader.id} needs an exact version, such as "${loader.versions.at(-1)}"`, 'version');
+  }
+  if (pin.support === 'qualified' && loader.versions.length === 0) {
+    return fault(`${loader.id} cannot be run, so it cannot be qualified; write "support: predicted"`, 'support');
+  }
+  const known = [...new Set([...Object.keys(loader.settings), LINE_TARGET_SETTING])];
+  const declared = Object.entries(pin.settings);
+  const defaults = declared.length > 0 ? defaultSettings(loader) : new Map<string, unknown>();
+  return declared.flatMap(([key, value]) => {
+    if (!known.includes(key) && !defaults.has(key) && Object.keys(loader.settings).length > 0) {
+      return fault(`${loader.id} has no setting "${key}"${suggestAmong(key, known, 'settings')}`, 'settings', key);
+    }
+    const kind = kindWanted(key === LINE_TARGET_SETTING ? 0 : defaults.get(key), value);
+    return kind ? fault(`the setting ${key} must be ${kind}, not ${spellValue(value)}`, 'settings', key) : [];
+  });
+}
+
+/** What the loader reports in an empty repository. A default shows what kind of value a setting takes. */
+function defaultSettings(loader: Loader): Map<string, unknown> {
+  const workspace = layoutWorkspace({ tree: {} });
+  const { settings } = predict(workspace, chooseClient(loader), { cwd: workspace.root }, { account: [] });
+  return new Map(settings.map(({ name, value }) => [name, value]));
+}
+
+function kindWanted(model: unknown, value: unknown): string | null {
+  if (typeof model === 'number') return Number.isSafeInteger(value) && Number(value) >= 0 ? null : 'a whole number';
+  if (typeof model === 'boolean') return typeof value === 'boolean' ? null : 'true or false';
+  if (!Array.isArray(model)) return null;
+  return [value].flat().every((item) => typeof item === 'string') ? null : 'a list of names';
+}

@@ -1,0 +1,28 @@
+import type * as z from 'zod/mini';
+import type { manifestSchema } from './schema.js';
+
+/** What the file says, with defaults filled in, paths normalised and `clients` keyed by canonical id. */
+export type ManifestData = z.output<typeof manifestSchema>;
+export type ClientPin = ManifestData['clients'][string];
+export type ExecutionClass = ManifestData['execution_classes'][number];
+export type DeclaredReferences = ManifestData['declared_references'];
+export type TypedContract = ManifestData['typed_contracts'][number];
+export type Stage = ManifestData['stages'][number];
+
+/** Leads from the top of the file to a value: `['clients', 'claude-code', 'sources', 0]`. */
+export type KeyPath = readonly (string | number)[];
+
+/** Something in the file that its owner has to mend. The message names the key and the way out. */
+export interface ManifestMistake {
+  line: number;
+  message: string;
+}
+
+export interface Manifest extends ManifestData {
+  /** The line of a key or a list item. For one that is not written, the line of the nearest that holds it. */
+  lineOf(...keys: KeyPath): number;
+  /** Values such as `<git-sha>`. Each is read as if it were absent: `check` reports it, and a release refuses it. */
+  placeholders: ManifestMistake[];
+}
+
+export type ParsedManifest = { manifest: Manifest; mistakes: [] } | { manifest: null; mistakes: ManifestMistake[] };
