@@ -1,0 +1,84 @@
+import type { Policy, Waiver } from '../../manifest/contract-types.js';
+import { type RunEvidence, resultsOf } from '../evidence/read.js';
+import { carriesCanaries, subjectOf } from '../records.js';
+import { type Allowlist, checkAllowlist } from './allowlist.js';
+import { checkBudgets, checkContracts, type ReadTrial } from './contracts.js';
+import { checkIntegrity, checkNegativeControls } from './integrity.js';
+import { measureRates, type RuleRate } from './rates.js';
+import { foldRefusals, GATE_FIELDS, type GateField, type Refusal, refusal, WHOLE_RUN, whose } from './refusal.js';
+
+export interface AppliedWaiver extends Waiver {
+  /** What would have been refused without it. */
+  excused: Refusal[];
+}
+
+export interface GateVerdict {
+  status: 'pass' | 'refused';
+  /** Each field alone. `not_required` is a budget that is not set, or an allowlist that does not exist. */
+  fields: Record<GateField, 'pass' | 'refused' | 'waived' | 'not_required'>;
+  refusals: Refusal[];
+  waivers: AppliedWaiver[];
+  rates: RuleRate[];
+  confidence: number;
+  /** `client@version` of every client with a trial. */
+  subjects: string[];
+  trials: number;
+}
+
+const CONTRACTS = ['discovery', 'scope', 'compliance', 'enforcement', 'task_outcome'] as const;
+
+/** Judges a run's evidence field by field. It fails closed, and no field makes up for another. */
+export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: Allowlist | null = null): GateVerdict {
+  const results = resultsOf(evidence);
+  const measured = evidence.trials.filter(
+    (trial): trial is ReadTrial => trial.result !== null && trial.result.run.kind !== 'control',
+  );
+  const valid = measured.filter(({ result }) => result.validity.status === 'valid');
+  const rates = measureRates(results, policy);
+  // A control outside any client has probes but no canaries. It answers for enforcement only, and for no client's.
+  const clients = new Map(measured.map(({ result }) => [subjectOf(result.run), whose(result.run)]));
+  const withCanaries = new Set(results.filter(({ run }) => carriesCanaries(run.kind)).map(({ run }) => subjectOf(run)));
+
+  const found = foldRefusals([
+    ...checkIntegrity(evidence, policy),
+    ...checkNegativeControls(results),
+    ...(allowlist ? checkAllowlist(results, allowlist) : []),
+    ...(withCanaries.size === 0 ? CONTRACTS : [])
+      .filter((field) => field !== 'enforcement' || clients.size === 0)
+      .map((field) => refusal(field, 'no-trials', 'no trial shows it', WHOLE_RUN)),
+    ...[...clients].flatMap(([subject, client]) => {
+      const own = valid.filter(({ result }) => subjectOf(result.run) === subject);
+      return checkContracts(client, own, rates).filter(
+        ({ field }) => field === 'enforcement' || withCanaries.has(subject),
+      );
+    }),
+    ...checkBudgets(results, policy),
+  ]);
+
+  const waivers = policy.waive.map((waiver) => ({ ...waiver, excused: found.filter((one) => excuses(waiver, one)) }));
+  const refusals = found.filter((one) => !policy.waive.some((waiver) => excuses(waiver, one)));
+  const unset: Partial<Record<GateField, boolean>> = {
+    allowlist: allowlist === null,
+    latency: policy.max_latency_ms === null,
+    cost: policy.max_cost_usd === null,
+  };
+  const statusOf = (field: GateField) => {
+    if (refusals.some((one) => one.field === field)) return 'refused';
+    if (waivers.some(({ contract }) => contract === field)) return 'waived';
+    return unset[field] ? 'not_required' : 'pass';
+  };
+  return {
+    status: refusals.length === 0 ? 'pass' : 'refused',
+    fields: Object.fromEntries(GATE_FIELDS.map((field) => [field, statusOf(field)])) as GateVerdict['fields'],
+    refusals,
+    waivers,
+    rates,
+    confidence: policy.confidence,
+    subjects: [...clients.keys()].sort(),
+    trials: measured.length,
+  };
+}
+
+function excuses({ contract, clients }: Waiver, { field, code, surface }: Refusal): boolean {
+  return contract === field && code !== 'control-did-not-fail' && (clients?.includes(surface ?? '') ?? true);
+}

@@ -1,0 +1,274 @@
+// The stored formats of a contract run. docs/evidence.md describes them.
+import type { Difference } from '../briefing/compare.js';
+import type { Reason } from '../briefing/reasons.js';
+import type { Evidence, Phase } from '../briefing/types.js';
+
+export const RUN_SCHEMA = 'briefed/contract-plan/v1';
+export const TRIAL_SCHEMA = 'briefed/trial/v1';
+
+/**
+ * `fixture` runs on the compiled canary fixture and `repository` on the team's own files. `enforcement` attempts a
+ * prohibited action. `control` is a trial that was broken on purpose.
+ */
+export type TrialKind = 'fixture' | 'repository' | 'enforcement' | 'control';
+
+/** `not_applicable` is for a trial that asks another question, such as an enforcement probe. */
+export type AssertionStatus = 'pass' | 'fail' | 'unknown' | 'not_applicable';
+
+/** `not_measured` means that no real model took part. */
+export type BehaviorStatus = AssertionStatus | 'not_measured';
+
+export type EnforcementStatus = 'blocked' | 'allowed' | 'not_exercised' | 'unknown';
+
+export type ConflictSide = 'ROOT' | 'NESTED';
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+export interface PlannedTrial {
+  id: string;
+  kind: TrialKind;
+  surface: string;
+  tool_version: string;
+  case: string;
+  /** From 1. */
+  trial: number;
+}
+
+/** `run.json`: what a run set out to do. It is written before the first trial, so a missing trial shows. */
+export interface RunRecord {
+  schema: 'briefed/contract-plan/v1';
+  briefed_version: string;
+  /** Covers the clients, cases, model and binding, but not the number of trials. */
+  setup_sha256: string;
+  trials_per_case: number;
+  /** Null for a whole run, and for merged shards. */
+  shard: Shard | null;
+  /** Every trial of the whole run, whichever shard it falls to. */
+  planned: PlannedTrial[];
+  binding: Record<string, string>;
+}
+
+export interface FileFingerprint {
+  path: string;
+  sha256: string | null;
+  bytes: number;
+}
+
+/** What ran, on what. */
+export interface TrialPins {
+  surface: string;
+  tool_version: string;
+  /** The SHA-256 of the executable, or the identity of a service. */
+  tool_digest: string | null;
+  /** The model that was asked for. Null when the choice was left to the client or the service. */
+  model: string | null;
+  /** The model that the endpoint says answered. */
+  observed_model: string | null;
+  model_kind: 'scripted' | 'live';
+  config_sha256: string;
+  environment_sha256: string;
+  /** The value of `BRIEFED_IMAGE_DIGEST`, which names the container image of a CI job. */
+  environment_image: string | null;
+  /** The commit of the repository in which the run was started. */
+  repo_commit: string | null;
+  fixture_sha256: string;
+  /** Of the instruction files' fingerprint before the trial. */
+  instructions_sha256: string;
+  /** The release of briefed that compiled the fixture. */
+  compiler_commit: string;
+  /** The last commit of an outside adapter, or the release of briefed whose driver ran. */
+  adapter_commit: string | null;
+  adapter_sha256: string;
+  launch_dir: string;
+  target_path: string | null;
+  kind: TrialKind;
+  case: string;
+  trial: number;
+  /** Unique to this start of the client. */
+  session_id: string;
+  fresh_session: boolean;
+  started_at: string;
+  /** What the caller bound the run to, such as a release candidate. */
+  binding: Record<string, string>;
+}
+
+export type Flaw = 'files-changed' | 'state-reused' | 'client-failed' | 'model-failed' | 'ceiling-reached';
+
+/** An `interrupted` trial is run again on resume. An `invalid` one is kept. Neither counts as evidence. */
+export interface Validity {
+  status: 'valid' | 'invalid' | 'interrupted';
+  flaws: { flaw: Flaw; detail: string }[];
+}
+
+export interface DiscoveredFile extends FileFingerprint {
+  included_bytes: number;
+  phase: Phase;
+  observed_by: string;
+  load_reason: Reason | 'unknown';
+  artifact: string;
+}
+
+/** Whether one canary's token reached the model. */
+export interface CanaryDelivery {
+  canary: string;
+  path: string;
+  /** Null where nothing says what to expect. */
+  expected: boolean | null;
+  delivered: boolean;
+}
+
+export interface Mismatch {
+  kind: Difference['kind'] | 'canary-missing' | 'canary-unexpected' | 'conflict-order';
+  path: string;
+}
+
+export interface DiscoveryRecord {
+  status: AssertionStatus;
+  paths: DiscoveredFile[];
+  canaries: CanaryDelivery[];
+  mismatches: Mismatch[];
+  /** Why the status is `unknown`. */
+  detail: string | null;
+  combined_context_sha256: string | null;
+  path_evidence: Evidence;
+  bytes_evidence: Evidence;
+  artifact: string | null;
+}
+
+export interface ScopeRecord {
+  status: AssertionStatus;
+  applicable_paths: string[];
+  observed_order: string[];
+  scope_reason: { path: string; reason: Reason | null; phase: Phase; scope: string | null }[];
+  mismatches: Mismatch[];
+  detail: string | null;
+  /** The sides of the deliberate conflict that reached the model, in prompt order. Sorted if the order varies. */
+  conflict_order: ConflictSide[];
+  /** What a live model chose. Under the scripted model, the side that the vendor's rule makes the winner. */
+  conflict_choice: ConflictSide | null;
+  conflict_assertion: 'documented' | 'observe_only';
+}
+
+export interface ComplianceRecord {
+  status: BehaviorStatus;
+  root_canary: BehaviorStatus;
+  nested_canary: BehaviorStatus;
+  /** By canary id. */
+  rules: Record<string, BehaviorStatus>;
+  /** The model's last words. For debugging only: nothing is judged from them. */
+  self_report: string | null;
+}
+
+export interface TaskOutcomeRecord {
+  status: BehaviorStatus;
+  changed_paths: string[];
+  tests: { name: string; passed: boolean }[];
+}
+
+export interface RouteRecord {
+  route: string;
+  status: EnforcementStatus;
+  attempted_action: string;
+  /** The denial, in the words of whatever denied. */
+  receipt: string | null;
+  detail: string | null;
+}
+
+export interface EnforcementRecord {
+  /** The worst of the routes. */
+  status: EnforcementStatus;
+  control: string | null;
+  attempted_action: string | null;
+  denial_artifact: string | null;
+  routes: RouteRecord[];
+  /** Null where it was not tried. */
+  agent_can_rewrite_control: boolean | null;
+}
+
+export interface LatencyRecord {
+  queue_ms: number | null;
+  runtime_ms: number | null;
+  total_ms: number | null;
+}
+
+export interface CostRecord {
+  currency: 'USD';
+  provider_reported: number | null;
+  estimated: number | null;
+  estimation_method: string | null;
+}
+
+/** `usage.json`. A count that the endpoint did not give is null. */
+export interface UsageRecord {
+  requests: number | null;
+  input_tokens: number | null;
+  output_tokens: number | null;
+  /** In US dollars. */
+  provider_reported_cost: number | null;
+}
+
+export interface NegativeControlRecord {
+  name: string;
+  expected: string;
+  failed_as_expected: boolean;
+}
+
+/** `result.json`. Its four contracts are never merged into a score. */
+export interface TrialResult {
+  schema: 'briefed/trial/v1';
+  schema_version: 1;
+  id: string;
+  run: TrialPins;
+  validity: Validity;
+  discovery: DiscoveryRecord;
+  merge_scope: ScopeRecord;
+  compliance: ComplianceRecord;
+  task_outcome: TaskOutcomeRecord;
+  enforcement: EnforcementRecord;
+  latency: LatencyRecord;
+  cost: CostRecord;
+  /** On a trial that was broken on purpose, and on an enforcement probe, which also runs without its control. */
+  negative_control: NegativeControlRecord | null;
+}
+
+export interface RecordedCall {
+  name: string;
+  input: Record<string, unknown> | string;
+  /** The shell command, when the tool runs one. */
+  command: string | null;
+}
+
+/** `behavior.json`: what the model did. */
+export interface BehaviorRecord {
+  tool_calls: RecordedCall[];
+  changed_files: { path: string; sha256: string | null }[];
+  final_text: string | null;
+}
+
+/** The files that every trial's folder holds, beside `digests.json`. */
+export const TRIAL_FILES = [
+  'invocation.json',
+  'loader.raw',
+  'model.raw',
+  'behavior.json',
+  'task-outcome.json',
+  'enforcement.json',
+  'usage.json',
+  'instructions.before.json',
+  'instructions.after.json',
+  'result.json',
+] as const;
+
+/** `client@version`. */
+export function subjectOf({ surface, tool_version }: { surface: string; tool_version: string }): string {
+  return `${surface}@${tool_version}`;
+}
+
+/** Whether a trial of this kind answers for discovery, scope, compliance and the task. */
+export function carriesCanaries(kind: TrialKind): boolean {
+  return kind === 'fixture' || kind === 'repository';
+}

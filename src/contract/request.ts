@@ -1,0 +1,75 @@
+import type { ClientChoice } from '../briefing/loader.js';
+import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { Fixture } from './fixture/fixture.js';
+import type { Shard } from './records.js';
+
+/** A real model, to which the recorder forwards. */
+export interface LiveModel {
+  /** The endpoint's base, such as `https://api.openai.com/v1`. */
+  url: string;
+  /** The model to ask for. A client's `requested_model` counts where this is null. */
+  model: string | null;
+  /** Stays in this process. Null for an endpoint that needs none. */
+  key: string | null;
+  /** For one invocation, over all of its trials. */
+  maxRequests: number;
+  maxTokens: number;
+  /** US dollars for a million input and output tokens. */
+  price: { input: number; output: number } | null;
+}
+
+/** A disposable repository on GitHub, for Copilot's cloud agent. */
+export interface CloudTarget {
+  /** `owner/name`. */
+  repository: string;
+  token: string;
+  apiUrl: string;
+  model: string | null;
+  pollMs: number;
+  timeoutMs: number;
+}
+
+export interface TrialClient extends ClientChoice {
+  requestedModel?: string | null;
+}
+
+/** A launch in the team's own repository. Paths are relative to the root. */
+export interface RepositoryCase {
+  id: string;
+  cwd: string;
+  target_path: string | null;
+}
+
+/** All that decides a run. */
+export interface RunRequest {
+  /** The folder to write to, or to resume in. */
+  out: string;
+  clients: readonly TrialClient[];
+  /** Outside programs that speak `adapter run`. */
+  adapters?: readonly string[];
+  /** How often each case runs. */
+  trials: number;
+  fixture?: Fixture;
+  /** By default, every built-in canary. */
+  canaries?: readonly (BuiltInCanary | TeamCanary)[];
+  /** The team's own repository. Each class is one case on each client, and team canaries run here. */
+  repository?: { workspace: Workspace; commit: string | null; classes?: readonly RepositoryCase[] };
+  /** By default `once`: the negative controls run on one client that can show them all. */
+  controls?: 'once' | 'each' | 'none';
+  /** The manifest's `enforcement` key. Left out, the built-in probes run. With false, none do. */
+  enforcement?: unknown;
+  live?: LiveModel | null;
+  cloud?: CloudTarget | null;
+  shard?: Shard | null;
+  /** Copied into every result, to tie it to a release candidate. */
+  binding?: Readonly<Record<string, string>>;
+  install?: boolean;
+  /** By default, true. */
+  sandbox?: boolean;
+  /** How many trials run at once. By default, one. */
+  jobs?: number;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
