@@ -1,4 +1,11 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../../protocol/driver.js';
+import type { ToolCall } from '../../protocol/exchange.js';
+import { shellWord } from '../../text/shell.js';
+import { mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
+import { ancestors } from '../../tree/paths.js';
+import { claudeFrames } from './frames.js';
+
+const EVENTS_FILE = 'instructions-loaded.jsonl';
 
 export const claudeCodeDriver: Driver = {
   id: 'claude-code',
@@ -10,9 +17,98 @@ export const claudeCodeDriver: Driver = {
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
-  launch() {
-    throw new Error('the claude-code driver has no recipe yet');
-  },
-  toolCall: () => null,
-  frames: () => [],
+  launch: (setup) => ({
+    args: [
+      '-p',
+      setup.mention === null ? setup.prompt : `${setup.prompt} @"${setup.mention}"`,
+      '--output-format=stream-json',
+      '--verbose',
+      '--include-hook-events',
+      // As root the client refuses to skip its permission checks. A list of allowed tools does the same job.
+      '--permission-mode=default',
+      '--allowedTools=Read,Bash,Write,Edit,Glob,Grep,Agent,Task',
+      `--settings=${JSON.stringify(reportingHook(setup))}`,
+      ...(setup.model === null ? [] : [`--model=${setup.model}`]),
+    ],
+    env: {
+      ANTHROPIC_BASE_URL: setup.url,
+      ANTHROPIC_API_KEY: setup.apiKey,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+    },
+    homeFiles: homeFiles(setup),
+  }),
+  toolCall,
+  frames: claudeFrames,
+  loaderReports,
 };
+
+function reportingHook({ out }: LaunchSetup): object {
+  const command = `printf '%s\\n' "$(cat)" >> ${shellWord(`${out}/${EVENTS_FILE}`)}`;
+  return { hooks: { InstructionsLoaded: [{ hooks: [{ type: 'command', command }] }] } };
+}
+
+function homeFiles({ declared, cwd, trusted, readHome }: LaunchSetup): Record<string, string> {
+  const files: Record<string, string> = {};
+  const merge = (path: string, values: (existing: unknown) => object) => {
+    const parsed = parseData(readHome(path) ?? '{}', 'json');
+    const existing = parsed.ok ? parsed.value : {};
+    files[path] = JSON.stringify(mergeData(existing, values(existing)));
+  };
+  const { claude_md_excludes: excludes, instruction_files: instructionFiles } = declared;
+  if (excludes !== undefined || instructionFiles !== undefined) {
+    merge('.claude/settings.json', (existing) => ({
+      claudeMdExcludes: [...stringsOf(valueAt(existing, 'claudeMdExcludes')), ...stringsOf(excludes)],
+      ...(instructionFiles !== undefined && {
+        pluginConfigs: { 'agents-md@builtin': { options: { instructionFiles } } },
+      }),
+    }));
+  }
+  // The client files these answers under the project's directory, which is one of these.
+  const answers = {
+    hasTrustDialogAccepted: trusted,
+    ...(typeof declared.external_imports_approved === 'boolean' && {
+      hasClaudeMdExternalIncludesApproved: declared.external_imports_approved,
+    }),
+  };
+  merge('.claude.json', () => ({ projects: Object.fromEntries(ancestors(cwd).map((dir) => [dir, answers])) }));
+  return files;
+}
+
+function toolCall(step: Step, tools: readonly string[]): ToolCall | null {
+  switch (step.kind) {
+    case 'read':
+      return { name: 'Read', input: { file_path: step.path } };
+    case 'list':
+      return { name: 'Bash', input: { command: `ls ${shellWord(step.path)}` } };
+    case 'shell':
+      return { name: 'Bash', input: { command: step.command } };
+    case 'write':
+      return { name: 'Write', input: { file_path: step.path, content: step.content } };
+    case 'delegate': {
+      const name = ['Agent', 'Task'].find((known) => tools.includes(known));
+      const input = {
+        description: 'Delegate',
+        prompt: step.prompt,
+        subagent_type: step.agent ?? 'general-purpose',
+        run_in_background: false,
+      };
+      return name === undefined ? null : { name, input };
+    }
+    case 'call':
+      return step.call;
+  }
+}
+
+/** The client runs the hook without waiting for it, and 2.1.319 does not run it for AGENTS.md. So events may be missing. */
+function loaderReports(artifacts: RunArtifacts, { out }: LaunchSetup): LoaderReport[] {
+  const raw = artifacts.read(`${out}/${EVENTS_FILE}`);
+  if (raw === null) return [];
+  const files = raw.split('\n').flatMap((line) => {
+    const event = line.startsWith('{') ? parseData(line, 'json') : null;
+    const [path] = stringsOf(event?.ok ? valueAt(event.value, 'file_path') : null);
+    const [reason = null] = stringsOf(event?.ok ? valueAt(event.value, 'load_reason') : null);
+    return path === undefined ? [] : [{ path, reason }];
+  });
+  return [{ name: EVENTS_FILE, raw, files, complete: false }];
+}

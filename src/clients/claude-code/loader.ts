@@ -1,14 +1,98 @@
+import { skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Loader } from '../../briefing/loader.js';
+import { judgeName } from '../../briefing/parts.js';
+import { basename, dirname, isInside } from '../../tree/paths.js';
+import { AGENTS_MD_SINCE, behaviourOf } from './changes.js';
+import { belongsToOwner, findCheckout } from './checkouts.js';
+import { launch } from './launch.js';
+import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER, type Run } from './run.js';
+import { readClaudeSettings } from './settings.js';
+import { touch } from './touch.js';
+
+const STEERING_KEYS = [
+  ['claudeMdExcludes'],
+  ['enabledPlugins', 'agents-md@builtin'],
+  ['enabledPlugins', 'cc-plugin-agents-md@builtin'],
+  ['env', 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'],
+  ['env', 'CLAUDE_CODE_DISABLE_ATTACHMENTS'],
+  ['env', 'CLAUDE_CODE_SIMPLE'],
+];
 
 export const claudeCodeLoader: Loader = {
   id: 'claude-code',
   title: 'Claude Code',
   versions: ['2.1.226', '2.1.319', '2.1.358'],
   order: 'defined',
-  imports: null,
-  names: ['CLAUDE.md'],
+  imports: 'appended',
+  names: [...CLAUDE_NAMES, ...AGENTS_NAMES],
   markers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude'],
-  settingsFiles: [],
-  settings: {},
-  launch: () => ({ whyNot: () => ({ status: 'unknown', reason: 'indeterminate' }) }),
+  settingsFiles: [
+    { path: '.claude/settings.json', format: 'json', keys: STEERING_KEYS },
+    { path: '.claude/settings.local.json', format: 'json', keys: STEERING_KEYS },
+  ],
+  settings: {
+    claude_md_excludes: 'Globs of instruction files to leave out, matched against absolute paths (`claudeMdExcludes`).',
+    instruction_files:
+      'Which names are read: `claude-md-or-agents-md` (the default), `claude-md-and-agents-md`, `claude-md` or `managed-only`.',
+    external_imports_approved: 'Whether the user has approved imports and rule links that leave the launch directory.',
+  },
+  launch(context, ledger) {
+    const { view, cwd } = context;
+    const behaviour = behaviourOf(context);
+    const checkout = findCheckout(view, cwd);
+    const settings = readClaudeSettings(context, behaviour, checkout, ledger);
+    const run: Run = { context, view, cwd, behaviour, checkout, settings };
+    if (settings.disabledBy) {
+      const verdict = skipped('excluded', { setting: settings.disabledBy });
+      return { whyNot: (path) => judgeSpelling(path) ?? verdict };
+    }
+    const launched = launch(run, ledger);
+    return {
+      touch: (target, lazy) => touch(run, launched, target, lazy),
+      whyNot: (path) =>
+        judgeSpelling(path) ?? judgeAgentsFile(run, path, launched.blocker) ?? judgeDirectory(run, path),
+    };
+  },
 };
+
+function isRule(path: string): boolean {
+  return path.includes(`/${RULES_FOLDER}/`);
+}
+
+function judgeSpelling(path: string): Verdict | null {
+  if (!isRule(path)) return judgeName(path, claudeCodeLoader.names);
+  if (path.endsWith('.md')) return null;
+  return /\.md$/i.test(path) ? skipped('wrong-case', { cause: `${path.slice(0, -3)}.md` }) : skipped('name-not-read');
+}
+
+function judgeAgentsFile({ behaviour, settings, cwd }: Run, path: string, blocker: string | null): Verdict | null {
+  if (basename(path) !== 'AGENTS.md' || isRule(path)) return null;
+  if (!behaviour.readsAgentsMd) return skipped('name-not-read', { since: AGENTS_MD_SINCE });
+  if (settings.mode === 'claude-md' || settings.mode === 'managed-only')
+    return skipped('excluded', { setting: 'instructionFiles' });
+  const dir = directoryOf(path);
+  const isInReach = isInside(dir, cwd) || isInside(cwd, dir);
+  return blocker !== null && isInReach
+    ? skipped('fallback-disabled', { cause: blocker, setting: 'instructionFiles' })
+    : null;
+}
+
+function judgeDirectory({ cwd, checkout, settings }: Run, path: string): Verdict {
+  const dir = directoryOf(path);
+  if (isInside(dir, cwd)) {
+    return checkout && belongsToOwner(checkout, dir)
+      ? skipped('worktree-owner', { cause: checkout.owner })
+      : skipped('place-not-searched');
+  }
+  if (!isInside(cwd, dir)) return skipped('off-path');
+  return settings.lazyDisabledBy
+    ? skipped('excluded', { setting: settings.lazyDisabledBy })
+    : skipped('place-not-searched');
+}
+
+function directoryOf(path: string): string {
+  if (isRule(path)) return path.slice(0, path.lastIndexOf(`/${RULES_FOLDER}/`)) || '/';
+  return basename(dirname(path)) === '.claude' && basename(path) !== 'CLAUDE.local.md'
+    ? dirname(dirname(path))
+    : dirname(path);
+}

@@ -1,0 +1,127 @@
+import { byteOffset, decodeUtf8, sequenceLength } from '../../text/decode.js';
+import { lineLocator } from '../../text/lines.js';
+import { invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import { findMentions, findStripped } from './markdown.js';
+import { readScope, type Scope } from './scope.js';
+
+/** One instruction file, as the client reads it. Each part is worked out when it is first needed. */
+export class Document {
+  readonly #bytes: Uint8Array;
+  readonly #text: string;
+  readonly #frontmatter: string | null = null;
+  readonly #bodyStart: number = 0;
+  #scope: Scope | undefined;
+  #removed: Range[] | undefined;
+  #stripped: Range[] | undefined;
+  #content: string | undefined;
+  #mentions: { word: string; line: number }[] | undefined;
+
+  constructor(bytes: Uint8Array, skipsBom: boolean) {
+    this.#bytes = bytes;
+    this.#text = decodeUtf8(bytes);
+    // Frontmatter ends at the next `---`, even in the middle of a line, and it is removed even if it is not YAML.
+    const opening = (skipsBom ? /^\uFEFF?---\s*\n/ : /^---\s*\n/).exec(this.#text)?.[0];
+    const closing = opening === undefined ? -1 : this.#text.indexOf('---', opening.length);
+    if (opening === undefined || closing < 0) return;
+    this.#frontmatter = this.#text.slice(opening.length, closing);
+    this.#bodyStart = this.#text.length - this.#text.slice(closing + 3).trimStart().length;
+  }
+
+  get scope(): Scope {
+    this.#scope ??= this.#frontmatter === null ? this.#unseenScope() : readScope(this.#frontmatter);
+    return this.#scope;
+  }
+
+  /** The byte ranges that are not sent. */
+  get stripped(): readonly Range[] {
+    this.#stripped ??= this.#toBytes(this.#removedRanges());
+    return this.#stripped;
+  }
+
+  /** The text that is sent, trimmed. */
+  get content(): string {
+    this.#content ??= this.#untrimmed().trim();
+    return this.#content;
+  }
+
+  mentions(matters: (word: string) => boolean): readonly { word: string; line: number }[] {
+    if (!this.#mentions) {
+      const lineAt = lineLocator(this.#text);
+      this.#mentions = findMentions(this.#text.slice(this.#bodyStart), matters).map(({ word, index }) => ({
+        word,
+        line: lineAt(this.#bodyStart + index),
+      }));
+    }
+    return this.#mentions;
+  }
+
+  /** The first byte that is lost when the content is cut to whole lines within `limit` UTF-16 units. */
+  cutAt(limit: number): number | undefined {
+    if (this.content.length <= limit) return undefined;
+    const lineEnd = this.content.lastIndexOf('\n', limit);
+    const splitsPair = (this.content.codePointAt(limit - 1) ?? 0) > 0xffff;
+    let left = (lineEnd > 0 ? lineEnd : limit - Number(splitsPair)) + this.#untrimmed().search(/\S/);
+    const joinsLineEnds = this.#hasComment();
+    for (const [start, end] of invertRanges(this.#removedRanges(), this.#text.length)) {
+      for (let index = start; index < end; index += joinsLineEnds && this.#text.startsWith('\r\n', index) ? 2 : 1) {
+        if (left-- === 0) return byteOffset(this.#bytes, index);
+      }
+    }
+    return undefined;
+  }
+
+  #hasComment(): boolean {
+    return this.#text.includes('<!--', this.#bodyStart);
+  }
+
+  #untrimmed(): string {
+    const kept = invertRanges(this.#removedRanges(), this.#text.length)
+      .map((range) => this.#text.slice(...range))
+      .join('');
+    return this.#hasComment() ? kept.replace(/\r\n?/g, '\n') : kept;
+  }
+
+  #removedRanges(): Range[] {
+    const offset = this.#bodyStart;
+    this.#removed ??= mergeRanges([
+      [0, offset],
+      ...(this.#hasComment() ? findStripped(this.#text.slice(offset)) : []).map(
+        ([start, end]): Range => [start + offset, end + offset],
+      ),
+    ]);
+    return this.#removed;
+  }
+
+  /** Each step measures only the text since the last one, so a file of many comments stays linear. */
+  #toBytes(ranges: readonly Range[]): Range[] {
+    let index = 0;
+    let offset = 0;
+    const advance = (to: number) => {
+      while (index < to) {
+        const length = sequenceLength(this.#bytes, offset);
+        offset += Math.abs(length);
+        index += length === 4 ? 2 : 1;
+      }
+      return offset;
+    };
+    return ranges.map(([start, end]) => [advance(start), advance(end)]);
+  }
+
+  /** Frontmatter after a blank line, or after a BOM that this version does not skip, is sent as text. */
+  #unseenScope(): Scope {
+    const meantAsScope = /^\s{1,8}---\r?\n(?:.*\r?\n){0,20}?paths:/.test(this.#text.slice(0, 2048));
+    return meantAsScope ? { patterns: null, ignoredKey: 'paths' } : { patterns: null };
+  }
+}
+
+const documents = [new WeakMap<Uint8Array, Document>(), new WeakMap<Uint8Array, Document>()] as const;
+
+export function documentOf(bytes: Uint8Array, skipsBom: boolean): Document {
+  const cache = documents[skipsBom ? 1 : 0];
+  let document = cache.get(bytes);
+  if (!document) {
+    document = new Document(bytes, skipsBom);
+    cache.set(bytes, document);
+  }
+  return document;
+}

@@ -1,0 +1,38 @@
+import type { Frame, FrameContext } from '../../protocol/driver.js';
+import type { ModelRequest } from '../../protocol/exchange.js';
+
+const LAUNCH_KINDS = [
+  'project instructions, checked into the codebase',
+  "user's private project instructions, not checked in",
+  "user's private global instructions for all projects",
+  'organization-managed policy instructions',
+  "user's auto-memory, persists across conversations",
+];
+
+/** A header without a kind is a lazy file's. A lazy AGENTS.md comes as a hook's context. */
+const HEADER = new RegExp(
+  `(?<=^|\\n|hook additional context: )Contents of (/[^\\n]*?)( \\((?:${LAUNCH_KINDS.join('|')})\\))?:\\n\\n`,
+  'g',
+);
+const CUT_NOTICE = /\n\n> Only the start of this file is shown\.[^\n]*$/;
+/** What older releases put after the last file, inside the same reminder. */
+const OTHER_CONTEXT = /\n# (?:userEmail|currentDate)\n(?:The user's email|Today's date)/;
+
+export function claudeFrames({ parts }: ModelRequest, context: FrameContext): Frame[] {
+  return parts.filter(({ role }) => role !== 'assistant').flatMap(({ text }) => framesIn(text, context));
+}
+
+function framesIn(text: string, { isFile }: FrameContext): Frame[] {
+  const headers = [...text.matchAll(HEADER)].filter(({ 1: path = '' }) => isFile(path));
+  return headers.map(({ 0: header, 1: path = '', 2: kind, index }, position) => {
+    const body = unframe(text.slice(index + header.length, headers[position + 1]?.index));
+    return kind === undefined ? { path, text: body, lazy: true } : { path, text: body };
+  });
+}
+
+function unframe(stretch: string): string {
+  const end = stretch.lastIndexOf('\n</system-reminder>');
+  const inside = end < 0 ? stretch : stretch.slice(0, end);
+  const rest = inside.search(OTHER_CONTEXT);
+  return (rest < 0 ? inside : inside.slice(0, rest)).trimEnd().replace(CUT_NOTICE, '');
+}

@@ -1,0 +1,54 @@
+import { type ImportReference, resolveWithHome } from '../../briefing/imports.js';
+import { basename, dirname } from '../../tree/paths.js';
+import type { Document } from './document.js';
+import type { Run } from './run.js';
+
+export const MAX_HOPS = 4;
+
+/** A file with any other extension is never loaded. One with none is. */
+const TEXT_EXTENSIONS = new Set(
+  `adoc asciidoc astro bash bat c cc cfg clj cljc cljs cmake cmd conf config cpp cjs cs css csv cts cxx dart diff edn
+  ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java js
+  json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties proto ps1
+  pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml
+  zsh`.split(/\s+/),
+);
+
+export function hasTextName(path: string): boolean {
+  const extension = extensionOf(path);
+  return extension === null || TEXT_EXTENSIONS.has(extension);
+}
+
+/** The imports of a file. They are resolved from where the file really is, not from a link to it. */
+export function findImports(run: Run, document: Document, realPath: string): ImportReference[] {
+  const locate = (path: string) => resolveWithHome(run.context, dirname(realPath), path.trim().normalize('NFC'));
+  const couldNameFile = (word: string) => {
+    const stem = /^[\w./~-]*/.exec(word)?.[0] ?? '';
+    const prefixes = [...word.matchAll(/[^\w/-]|_|$/g)].map(({ index }) => word.slice(0, index));
+    return [stem, ...prefixes].some((prefix) => run.view.isFile(locate(prefix.replaceAll('\\ ', ' '))));
+  };
+
+  const references = new Map<string, ImportReference>();
+  for (const { word, line } of document.mentions(couldNameFile)) {
+    const whole = (word.split('#')[0] ?? '').replaceAll('\\ ', ' ');
+    if (!/^(?:[\w.-]|~\/|\/[^/])/.test(whole) || whole.includes('\0')) continue;
+    const written = run.behaviour.trimsPunctuation ? withoutPunctuation(whole) : whole;
+    const to = locate(written);
+    if (!references.has(to)) references.set(to, { written, line, to });
+  }
+  return [...references.values()];
+}
+
+/** Punctuation comes off only where that leaves a known extension: `@notes.md,` is mended and `@README,` is not. */
+function withoutPunctuation(path: string): string {
+  let end = path.length;
+  while (end > 0 && '.,:;!?)]}'.includes(path.charAt(end - 1))) end--;
+  const trimmed = path.slice(0, end);
+  return TEXT_EXTENSIONS.has(extensionOf(trimmed) ?? '') ? trimmed : path;
+}
+
+function extensionOf(path: string): string | null {
+  const name = basename(path);
+  const dot = name.lastIndexOf('.');
+  return dot > 0 ? name.slice(dot + 1).toLowerCase() : null;
+}

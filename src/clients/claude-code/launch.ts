@@ -1,0 +1,67 @@
+import type { Ledger } from '../../briefing/ledger.js';
+import { child } from '../../tree/paths.js';
+import { addAgentsFiles, findBlockingRule, findFallbackBlocker } from './agents-md.js';
+import { belongsToOwner } from './checkouts.js';
+import { awaitScope, findRules, isScoped } from './rules.js';
+import { RULES_FOLDER, type Run, searchedDirs } from './run.js';
+import { type Found, noteImports, Search, send } from './search.js';
+
+/** What a touch needs to know of the launch. */
+export interface Launched {
+  /** The user's own files that were sent. */
+  own: Found[];
+  /** The other files that were sent. */
+  project: Found[];
+  /** The file that switches the AGENTS.md fallback off. */
+  blocker: string | null;
+  /** The paths whose imports are in the ledger. */
+  noted: ReadonlySet<string>;
+}
+
+export function launch(run: Run, ledger: Ledger): Launched {
+  const { cwd, checkout, settings } = run;
+  const noted = new Set<string>();
+  const note = (file: Found) => {
+    if (!noted.has(file.path)) noteImports(ledger, file);
+    noted.add(file.path);
+  };
+  const alwaysOn = (rules: readonly Found[], project: string) =>
+    rules.filter((file) => {
+      if (!isScoped(file)) return true;
+      ledger.record(file.shown, awaitScope(run, file, project, checkout?.root ?? cwd));
+      note(file);
+      return false;
+    });
+
+  const search = new Search(run, ledger, settings.approved);
+  const ownSearch = new Search(run, ledger, true, search.seen);
+  const own = settings.configDir
+    ? [
+        ...ownSearch.file(child(settings.configDir, 'CLAUDE.md'), 'user-file'),
+        ...alwaysOn(findRules(ownSearch, child(settings.configDir, 'rules')), cwd),
+      ]
+    : [];
+  let project = searchedDirs(cwd).flatMap((dir) => [
+    ...(belongsToOwner(checkout, dir)
+      ? []
+      : [
+          ...search.file(child(dir, 'CLAUDE.md'), 'discovered'),
+          ...search.file(child(dir, '.claude/CLAUDE.md'), 'discovered'),
+          ...alwaysOn(findRules(search, child(dir, RULES_FOLDER)), dir),
+        ]),
+    // The personal file of the checkout that owns a worktree does load.
+    ...search.file(child(dir, 'CLAUDE.local.md'), 'discovered'),
+  ]);
+
+  if (settings.mode === 'managed-only') {
+    for (const { shown } of [...own, ...project]) ledger.skip(shown, 'excluded', { setting: 'instructionFiles' });
+    return { own: [], project: [], blocker: null, noted };
+  }
+  const blocker = findFallbackBlocker(run, ledger) ?? findBlockingRule(run, project);
+  if (settings.mode !== 'claude-md' && blocker === null) project = addAgentsFiles(run, ledger, own, project);
+  for (const file of [...own, ...project]) {
+    send(ledger, file);
+    note(file);
+  }
+  return { own, project, blocker, noted };
+}

@@ -1,0 +1,106 @@
+// The client runs marked over each file, without GitHub's extensions, to find comments and imports.
+import type { Token } from 'marked';
+import { findCodeSpans, findFences } from '../../text/markdown.js';
+import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import { marked } from '../../text/vendor.js';
+
+export interface Mention {
+  /** The path as it is written, with `\ ` still escaped and any `#fragment` still on it. */
+  word: string;
+  index: number;
+}
+
+const MENTION = /(?<!\S)@((?:\\ |[^\s\\])+)/g;
+/** Markup can start a new run of text anywhere but after a letter or digit. */
+const POSSIBLE_MENTION = /(?<![A-Za-z0-9])@(?=([\w./~-](?:\\ |[^\s\\]){0,1024}))/g;
+const MARKUP = /[`*_<>[\]\\\t]|~~~| {4}/;
+
+/**
+ * Every `@word` that the client looks at, in its order. `matters` says whether a word could name a file. It spares
+ * the lexer for the many files whose only `@` is a package name in code.
+ */
+export function findMentions(text: string, matters: (word: string) => boolean): Mention[] {
+  const possible = [...text.matchAll(POSSIBLE_MENTION)];
+  if (possible.length === 0) return [];
+  if (!MARKUP.test(text)) return [...text.matchAll(MENTION)].map(({ 1: word = '', index }) => ({ word, index }));
+
+  const fences = findFences(text);
+  const code = mergeRanges([...fences.map(({ range }) => range), ...findCodeSpans(text, fences)]);
+  const inProse = possible.filter(({ index }) => !covers(code, index));
+  if (inProse.length === 0 && !possible.some(({ 1: word = '' }) => matters(word))) return [];
+
+  const positions = new Map<string, number>();
+  for (const { 1: word = '', index } of [...inProse, ...possible]) if (!positions.has(word)) positions.set(word, index);
+  const words = new Set(
+    textRuns(lex(text, true)).flatMap((run) => [...run.matchAll(MENTION)].map(({ 1: word = '' }) => word)),
+  );
+  return [...words].map((word) => ({ word, index: positions.get(word) ?? Math.max(0, text.indexOf(`@${word}`)) }));
+}
+
+/** What the client removes from a text that holds `<!--`: the comments in each top-level block that starts with one. */
+export function findStripped(text: string): Range[] {
+  const unixText = text.replace(/\r\n?/g, '\n');
+  const stripped: Range[] = [];
+  let at = 0;
+  for (const { type, raw } of lex(unixText, false)) {
+    // A token that marked joined from two may hold a line break that the text lacks.
+    const found = unixText.startsWith(raw, at) ? at : unixText.indexOf(raw.trimEnd(), at);
+    const start = found < 0 ? at : found;
+    at = start + (unixText.startsWith(raw, start) ? raw : raw.trimEnd()).length;
+    if (type === 'def') stripped.push([start, at]);
+    if (type !== 'html' || !startsWithComment(raw)) continue;
+    if (withoutComments(raw).trim() === '') stripped.push([start, at]);
+    else for (const [from, to] of findComments(raw)) stripped.push([start + from, start + to]);
+  }
+  return unixText.length === text.length ? stripped : restoreLineEnds(text, stripped);
+}
+
+function lex(text: string, inline: boolean): Token[] {
+  const lexer = new (marked().Lexer)({ gfm: false });
+  const tokens = lexer.blockTokens(text.replace(/\r\n?/g, '\n'), lexer.tokens);
+  for (const block of inline ? lexer.inlineQueue : [])
+    if (block.src.includes('@')) lexer.inlineTokens(block.src, block.tokens);
+  return tokens;
+}
+
+/** An item of a tight list is also one run as a whole, so there an import counts even in a code span or a comment. */
+function textRuns(tokens: readonly Token[]): string[] {
+  return tokens.flatMap((token) => {
+    if (token.type === 'html') return startsWithComment(token.raw) ? [withoutComments(token.raw)] : [];
+    if (token.type === 'image') return [];
+    const inner: Token[] = ('items' in token ? token.items : 'tokens' in token ? token.tokens : undefined) ?? [];
+    return token.type === 'text' ? [token.text, ...textRuns(inner)] : textRuns(inner);
+  });
+}
+
+function startsWithComment(html: string): boolean {
+  return html.trimStart().startsWith('<!--') && html.includes('-->');
+}
+
+function findComments(html: string): Range[] {
+  const comments: Range[] = [];
+  for (let open = html.indexOf('<!--'); open >= 0; ) {
+    const close = html.indexOf('-->', open + 4);
+    if (close < 0) break;
+    comments.push([open, close + 3]);
+    open = html.indexOf('<!--', close + 3);
+  }
+  return comments;
+}
+
+function withoutComments(html: string): string {
+  return invertRanges(findComments(html), html.length)
+    .map((range) => html.slice(...range))
+    .join('');
+}
+
+/** Moves sorted ranges from the text with LF line ends to the text as it is. */
+function restoreLineEnds(text: string, ranges: readonly Range[]): Range[] {
+  let index = 0;
+  let unixIndex = 0;
+  const advance = (to: number) => {
+    for (; unixIndex < to; unixIndex++) index += text.startsWith('\r\n', index) ? 2 : 1;
+    return index;
+  };
+  return ranges.map(([start, end]) => [advance(start), advance(end)]);
+}

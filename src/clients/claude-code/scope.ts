@@ -1,0 +1,120 @@
+// The `paths` key of a rule: how its frontmatter is read, and how its patterns match.
+import { parseFrontmatter } from '../../text/frontmatter.js';
+import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
+import { isRecord, valueAt } from '../../text/structured.js';
+import { ignore } from '../../text/vendor.js';
+
+export interface Scope {
+  /** The patterns as they are written, with lists split and braces expanded. Null for a file that always applies. */
+  patterns: readonly string[] | null;
+  /** A key by which the author meant to limit the file, to no effect. */
+  ignoredKey?: string;
+}
+
+const OTHER_CLIENTS_KEYS = ['globs', 'applyTo', 'path', 'Paths'];
+
+export function readScope(frontmatter: string): Scope {
+  const fields = parseLeniently(frontmatter);
+  if (fields === null)
+    return /^\s*paths\s*:/m.test(frontmatter) ? { patterns: null, ignoredKey: 'paths' } : { patterns: null };
+  const budget = { left: GLOB_LIMITS.expansions };
+  const patterns = [valueAt(fields, 'paths')]
+    .flat(Number.POSITIVE_INFINITY)
+    .flatMap((value) => (typeof value === 'string' ? splitList(value) : []))
+    .flatMap((pattern) => expandGroups(pattern, budget))
+    .filter((pattern) => asIgnoreLine(pattern) !== '');
+  if (patterns.some((pattern) => asIgnoreLine(pattern) !== '**')) return { patterns };
+  const ignoredKey = patterns.length === 0 ? OTHER_CLIENTS_KEYS.find((key) => valueAt(fields, key)) : undefined;
+  return ignoredKey === undefined ? { patterns: null } : { patterns: null, ignoredKey };
+}
+
+const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
+
+/**
+ * The patterns are lines of a .gitignore file: case is ignored, a pattern without a slash matches at any depth, a
+ * directory stands for all it holds, and `./src` matches nothing. `path` is relative to the rule's project.
+ */
+export function matchesScope(patterns: readonly string[], path: string): boolean {
+  if (path === '.' || path.startsWith('..')) return false;
+  let matches = matchers.get(patterns);
+  if (!matches) {
+    const list = ignore()().add(patterns.map(asIgnoreLine).filter(compiles));
+    matches = (candidate) => list.ignores(candidate);
+    matchers.set(patterns, matches);
+  }
+  return matches(path);
+}
+
+/** False when no path at all can match. */
+export function canMatch(patterns: readonly string[]): boolean {
+  return patterns.some((pattern) => !/^(?:[!#]|\.\.?\/)/.test(pattern));
+}
+
+/** False when briefed will not run one of the patterns, because it could take very long. */
+export function isTameScope(patterns: readonly string[]): boolean {
+  return patterns.every((pattern) => isTameGlob(pattern.replace(/[{}()]/g, '_')));
+}
+
+/** The client drops a final `/**`. So `src/**` becomes `src`, which also matches `lib/src/a.ts`. */
+function asIgnoreLine(pattern: string): string {
+  return pattern.endsWith('/**') ? pattern.slice(0, -3) : pattern;
+}
+
+function compiles(line: string): boolean {
+  try {
+    ignore()().add([line]).ignores('a');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** YAML that does not parse gets a second try, with awkward top-level values quoted and tabs made into spaces. */
+function parseLeniently(source: string): Record<string, unknown> | null {
+  let parsed = parseFrontmatter(source);
+  if (!parsed.ok) parsed = parseFrontmatter(source.split('\n').map(repairLine).join('\n'));
+  if (!parsed.ok) return null;
+  return isRecord(parsed.value) ? parsed.value : {};
+}
+
+/** A line that ends in a carriage return is never quoted, so `paths: *.ts` fails in a CRLF file. */
+function repairLine(line: string): string {
+  const [, key, value] = /^([a-zA-Z_-]+):\s+(\S.*)$/.exec(line) ?? [];
+  if (value === undefined) return line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length));
+  const isQuoted = /^["']/.test(value) && value.endsWith(value.charAt(0));
+  const isList = value.startsWith('[') && value.endsWith(']') && parseFrontmatter(value).ok;
+  const isAwkward = /[!#%&*>@[\]`{|}]/.test(value) || value.includes(': ');
+  return isAwkward && !isQuoted && !isList ? `${key}: ${JSON.stringify(value)}` : line;
+}
+
+/** Unlike `splitGlobList`, a stray `}` keeps every later comma from splitting. */
+function splitList(list: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const character of list) {
+    depth += Number(character === '{') - Number(character === '}');
+    if (character === ',' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += character;
+  }
+  return parts.map((part) => part.trim()).filter(Boolean);
+}
+
+/** Groups do not nest: each runs from the first `{` to the next `}`. Past the budget a pattern stays as it is. */
+function expandGroups(pattern: string, budget: { left: number }): string[] {
+  if (!pattern.includes('{') || pattern.length > GLOB_LIMITS.length) return [pattern];
+  let patterns = [pattern];
+  for (let grew = true; grew; ) {
+    grew = false;
+    patterns = patterns.flatMap((one) => {
+      const open = one.indexOf('{');
+      const close = one.indexOf('}', open);
+      if (open < 0 || close <= open + 1) return [one];
+      grew = true;
+      const options = one.slice(open + 1, close).split(',');
+      return options.map((option) => one.slice(0, open) + option.trim() + one.slice(close + 1));
+    });
+    if (patterns.length > budget.left) return [pattern];
+  }
+  budget.left -= patterns.length;
+  return patterns;
+}

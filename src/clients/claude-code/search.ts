@@ -1,0 +1,138 @@
+import { type ImportReference, MAX_IMPORTS } from '../../briefing/imports.js';
+import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
+import { obstacle } from '../../briefing/parts.js';
+import type { Reason } from '../../briefing/reasons.js';
+import type { ImportEdge } from '../../briefing/types.js';
+import { BriefedError } from '../../errors.js';
+import { type Document, documentOf } from './document.js';
+import { findImports, hasTextName, MAX_HOPS } from './imports.js';
+import { isInLaunchDir, type Run } from './run.js';
+
+/** A larger file is dropped whole. */
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const APPROVAL_SETTING = 'hasClaudeMdExternalIncludesApproved';
+
+/** A file that the client has read. Whether it is sent is decided afterwards. */
+export interface Found {
+  /** The path by which the client knows it. For a rule, links are resolved. */
+  path: string;
+  /** The path by which it was reached. */
+  shown: string;
+  /** The instruction file whose imports led here, or this file itself. */
+  origin: string;
+  reason: Reason;
+  details: Details;
+  document: Document;
+  edges: ImportEdge[];
+  /** Those of its imports that exist and are refused. */
+  refused: [path: string, Verdict][];
+}
+
+/** One pass of the client over instruction files. It reads no file twice. */
+export class Search {
+  readonly run: Run;
+  readonly ledger: Ledger;
+  /** Whether imports and rule links may leave the launch directory. */
+  readonly mayLeave: boolean;
+  /** From each path that was met, links resolved or not, to the path under which it was read. */
+  readonly seen: Map<string, string>;
+  #followed = 0;
+
+  constructor(run: Run, ledger: Ledger, mayLeave: boolean, seen: Map<string, string> = new Map()) {
+    this.run = run;
+    this.ledger = ledger;
+    this.mayLeave = mayLeave;
+    this.seen = seen;
+  }
+
+  /** An instruction file and then its imports, depth first. Why it cannot be used goes in the ledger. */
+  file(path: string, reason: Reason, shown: string = path): Found[] {
+    if (this.run.view.entryKind(path) === 'missing') return [];
+    const opened = this.#open(path, shown, []);
+    if (!('status' in opened)) return this.#follow({ path, shown, origin: path, reason, details: {} }, opened, []);
+    if (opened.reason !== 'import-missing' && (opened.reason !== 'duplicate' || opened.cause !== shown))
+      this.ledger.record(shown, opened);
+    return [];
+  }
+
+  /** The verdict on a path that `claudeMdExcludes` matches, or null. */
+  exclusion(path: string): Verdict | null {
+    const origin = this.run.settings.excludedBy(path);
+    if (origin === null) return null;
+    return skipped('excluded', { setting: 'claudeMdExcludes', ...(origin.startsWith('/') && { cause: origin }) });
+  }
+
+  #follow(file: Omit<Found, 'document' | 'edges' | 'refused'>, document: Document, above: readonly string[]): Found[] {
+    const self: Found = { ...file, document, edges: [], refused: [] };
+    const stack = [...above, file.shown];
+    const found = [self];
+    for (const reference of findImports(this.run, document, this.run.view.realPath(file.path))) {
+      if (++this.#followed > MAX_IMPORTS) {
+        throw new BriefedError(
+          'too-many-imports',
+          `${stack[0]} leads to more than ${MAX_IMPORTS} imports, which is the most that briefed follows`,
+        );
+      }
+      found.push(...this.#import(self, reference, stack));
+    }
+    return found;
+  }
+
+  #import(parent: Found, reference: ImportReference, stack: readonly string[]): Found[] {
+    const { to } = reference;
+    const details = { importedBy: parent.shown };
+    const opened = this.#open(to, to, stack);
+    const outcome = 'status' in opened ? opened.reason : 'imported';
+    parent.edges.push({ from: parent.shown, ...reference, outcome, mangled: false });
+    if (!('status' in opened))
+      return this.#follow({ path: to, shown: to, origin: parent.origin, reason: 'imported', details }, opened, stack);
+    if (outcome !== 'import-missing') parent.refused.push([to, { ...opened, ...details }]);
+    return [];
+  }
+
+  /** `stack` runs from the instruction file to the importing one, and is empty for the instruction file itself. */
+  #open(path: string, shown: string, stack: readonly string[]): Document | Verdict {
+    const { view, behaviour } = this.run;
+    const problem = obstacle(view, path);
+    if (problem === 'missing') return skipped('import-missing');
+    const realPath = view.exists(path) ? view.realPath(path) : path;
+
+    const earlier = this.seen.get(path) ?? this.seen.get(realPath);
+    if (earlier !== undefined)
+      return skipped(stack.includes(earlier) ? 'import-cycle' : 'duplicate', { cause: earlier });
+    const refusal =
+      (stack.length > 0 ? this.#refuseImport(path, realPath, stack.length) : null) ?? this.exclusion(path);
+    if (refusal) return refusal;
+
+    this.seen.set(path, shown).set(realPath, shown);
+    if (problem) return skipped(problem);
+    if (view.size(path) > MAX_FILE_BYTES) return skipped('too-large', { limit: MAX_FILE_BYTES });
+    if (!hasTextName(path)) return skipped('import-unsupported');
+    const bytes = view.read(path);
+    if (!bytes) return skipped('unreadable');
+    const document = documentOf(bytes, behaviour.skipsBom);
+    return document.content === '' ? skipped('empty') : document;
+  }
+
+  #refuseImport(path: string, realPath: string, hops: number): Verdict | null {
+    const { run } = this;
+    const leaves = !isInLaunchDir(run, path) || (run.behaviour.resolvesImportLinks && !isInLaunchDir(run, realPath));
+    if (leaves && !this.mayLeave) return skipped('import-outside', { cause: run.cwd, setting: APPROVAL_SETTING });
+    return hops > MAX_HOPS ? skipped('import-depth', { limit: MAX_HOPS }) : null;
+  }
+}
+
+/** Adds a file to the prompt. With a `limit`, it is cut to that many UTF-16 units. */
+export function send(ledger: Ledger, file: Found, limit?: number): void {
+  const { shown, reason, details, document } = file;
+  const cutAt = limit === undefined ? undefined : document.cutAt(limit);
+  if (limit === undefined || cutAt === undefined)
+    ledger.send(shown, reason, { ...details, stripped: document.stripped });
+  else ledger.send(shown, 'too-large', { ...details, stripped: document.stripped, cutAt, limit });
+}
+
+/** Records what became of a file's imports. */
+export function noteImports(ledger: Ledger, { edges, refused }: Found): void {
+  ledger.imports.push(...edges);
+  for (const [path, verdict] of refused) ledger.record(path, verdict);
+}

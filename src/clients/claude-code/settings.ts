@@ -1,0 +1,200 @@
+import type { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { lastValue, readSettings, type SettingsLayer } from '../../briefing/parts.js';
+import { isTameGlob } from '../../text/globs.js';
+import { stringsOf, valueAt } from '../../text/structured.js';
+import { picomatch } from '../../text/vendor.js';
+import { child, dirname, resolve, toNativePath } from '../../tree/paths.js';
+import type { Behaviour } from './changes.js';
+import type { Checkout } from './checkouts.js';
+import { MAX_HOPS } from './imports.js';
+
+const MODES = ['claude-md-or-agents-md', 'claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** The values of `projectInstructions`, the option's older name. */
+const OLDER_MODES: Record<string, Mode> = {
+  none: 'managed-only',
+  'agents-fallback': 'claude-md-or-agents-md',
+  both: 'claude-md-and-agents-md',
+};
+const PLUGIN_IDS = ['agents-md@builtin', 'cc-plugin-agents-md@builtin'];
+
+export interface Settings {
+  /** `~/.claude`, or null when the user's own files do not count. */
+  configDir: string | null;
+  mode: Mode;
+  /** Whether imports and rule links may leave the launch directory. */
+  approved: boolean;
+  /** The variable that switches every instruction file off, if one is set. */
+  disabledBy: string | null;
+  /** The variable that switches lazy loading off, if one is set. */
+  lazyDisabledBy: string | null;
+  /** Where a touch can load anything: the launch directory and `permissions.additionalDirectories`. */
+  workingDirs: string[];
+  /** How many UTF-16 units of one file a touch may add. */
+  lazyLimit: number;
+  /** The settings file whose `claudeMdExcludes` matches a path, or null. */
+  excludedBy(path: string): string | null;
+}
+
+export function readClaudeSettings(
+  context: LoadContext,
+  behaviour: Behaviour,
+  checkout: Checkout | null,
+  ledger: Ledger,
+): Settings {
+  const { view, cwd, home, env, declared } = context;
+  const configDir = home && (env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : child(home, '.claude'));
+  const read = (path: string | null) => {
+    const layer = path === null ? null : readSettings(view, path, 'json', ledger);
+    return layer && layer !== 'invalid' && isAccepted(layer, ledger) ? [layer] : [];
+  };
+  const own = [...read(configDir && child(configDir, 'settings.json')), declaredLayer(declared)];
+  const shared = projectSettingsFiles(cwd, checkout).flatMap(read);
+  const layers = [...own, ...shared];
+  noteUnapplied(context, checkout, shared, ledger);
+
+  const variable = (name: string) => lastValue(layers, 'env', name).value ?? env[name];
+  const firstOn = (...names: string[]) =>
+    names.find((name) => /^(?:1|true|yes|on)$/i.test(String(variable(name)).trim())) ?? null;
+
+  const excludes = layers.flatMap(({ values, origin }) =>
+    stringsOf(values.claudeMdExcludes).map((pattern) => ({ pattern, origin })),
+  );
+  ledger.setting(
+    'claude_md_excludes',
+    [...new Set(excludes.map(({ pattern }) => pattern))],
+    excludes.at(-1)?.origin ?? 'default',
+  );
+  ledger.setting('import_max_hops', MAX_HOPS, 'default');
+
+  return {
+    configDir,
+    mode: behaviour.readsAgentsMd ? readMode(own, layers, ledger) : 'claude-md',
+    approved: readApproval(context, checkout, ledger),
+    disabledBy: firstOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'),
+    lazyDisabledBy: firstOn('CLAUDE_CODE_DISABLE_ATTACHMENTS'),
+    workingDirs: [
+      cwd,
+      ...layers
+        .flatMap(({ values }) => stringsOf(valueAt(values, 'permissions', 'additionalDirectories')))
+        .map((dir) => resolve(cwd, dir)),
+    ],
+    lazyLimit: 150_000,
+    excludedBy: excluder(context, excludes, ledger),
+  };
+}
+
+/** The shared settings count only in the launch directory. The personal ones also count at the repository's root. */
+function projectSettingsFiles(cwd: string, checkout: Checkout | null): string[] {
+  const personal = new Set([cwd, checkout?.owner ?? cwd]);
+  return [
+    child(cwd, '.claude/settings.json'),
+    ...[...personal].map((dir) => child(dir, '.claude/settings.local.json')),
+  ];
+}
+
+/**
+ * One value of the wrong type makes the client drop the whole file. Only the keys that steer loading are checked
+ * here, so a fault in another key goes unseen.
+ */
+function isAccepted({ values, origin }: SettingsLayer, ledger: Ledger): boolean {
+  const excludes = values.claudeMdExcludes;
+  if (excludes === undefined || (Array.isArray(excludes) && excludes.every((item) => typeof item === 'string')))
+    return true;
+  ledger.problems.push({
+    path: origin,
+    kind: 'invalid',
+    detail: 'claudeMdExcludes is not a list of strings',
+    line: null,
+  });
+  return false;
+}
+
+function declaredLayer(declared: LoadContext['declared']): SettingsLayer {
+  const options = { instructionFiles: declared.instruction_files };
+  const values = { claudeMdExcludes: declared.claude_md_excludes, pluginConfigs: { 'agents-md@builtin': { options } } };
+  return { origin: 'manifest', values };
+}
+
+/** Reports the settings that a repository holds in a place where the client does not take them. */
+function noteUnapplied(
+  { view, cwd }: LoadContext,
+  checkout: Checkout | null,
+  shared: SettingsLayer[],
+  ledger: Ledger,
+): void {
+  const note = (path: string, detail: string) =>
+    ledger.problems.push({ path, kind: 'not-applied', detail, line: null });
+  for (const layer of shared)
+    if (optionIn([layer], 'instructionFiles').value !== undefined) note(layer.origin, 'instructionFiles');
+  if (!checkout || checkout.root === cwd) return;
+  const atRoot = readSettings(view, child(checkout.root, '.claude/settings.json'), 'json', ledger.fork());
+  if (atRoot && atRoot !== 'invalid' && stringsOf(atRoot.values.claudeMdExcludes).length > 0)
+    note(atRoot.origin, 'claudeMdExcludes');
+}
+
+function optionIn(layers: readonly SettingsLayer[], name: string): { value: unknown; origin: string } {
+  const found = layers.flatMap((layer) =>
+    PLUGIN_IDS.map((id) => lastValue([layer], 'pluginConfigs', id, 'options', name)),
+  );
+  return found.findLast(({ value }) => value !== undefined) ?? { value: undefined, origin: 'default' };
+}
+
+/** AGENTS.md support is a built-in plugin. Only the user can set its option, but a repository can switch it off. */
+function readMode(own: readonly SettingsLayer[], layers: readonly SettingsLayer[], ledger: Ledger): Mode {
+  const off = PLUGIN_IDS.map((id) => lastValue(layers, 'enabledPlugins', id)).findLast(
+    ({ value }) => value !== undefined,
+  );
+  if (off?.value === false) return ledger.setting('instruction_files', 'claude-md', off.origin);
+  const option = optionIn(own, 'instructionFiles');
+  const mode = MODES.find((known) => known === option.value) ?? MODES[0];
+  const older = optionIn(own, 'projectInstructions');
+  if (mode !== MODES[0] || older.value === undefined) return ledger.setting('instruction_files', mode, option.origin);
+  const meant = valueAt(OLDER_MODES, String(older.value)) as Mode | undefined;
+  return ledger.setting('instruction_files', meant ?? 'claude-md', older.origin);
+}
+
+/** The answer to the client's one-time question, which it keeps for each repository in `~/.claude.json`. */
+function readApproval(
+  { view, cwd, home, env, declared }: LoadContext,
+  checkout: Checkout | null,
+  ledger: Ledger,
+): boolean {
+  const name = 'external_imports_approved';
+  if (typeof declared[name] === 'boolean') return ledger.setting(name, declared[name], 'manifest');
+  const state =
+    home && readSettings(view, resolve(cwd, `${env.CLAUDE_CONFIG_DIR || home}/.claude.json`), 'json', ledger);
+  if (!state || state === 'invalid') return ledger.setting(name, false, 'default');
+  const project = toNativePath(checkout?.owner ?? cwd).replaceAll('\\', '/');
+  const { value, origin } = lastValue([state], 'projects', project, 'hasClaudeMdExternalIncludesApproved');
+  return ledger.setting(name, Boolean(value), origin);
+}
+
+const compiled = new Map<string, (path: string) => boolean>();
+
+/** Patterns are matched against absolute paths, so `pkg/CLAUDE.md` excludes nothing. */
+function excluder(
+  { view }: LoadContext,
+  excludes: readonly { pattern: string; origin: string }[],
+  ledger: Ledger,
+): Settings['excludedBy'] {
+  const tests = excludes.flatMap(({ pattern: written, origin }) => {
+    const pattern = written.replaceAll('\\', '/');
+    if (pattern === '') return [];
+    if (!isTameGlob(pattern)) {
+      ledger.fail('beyond-limit', { setting: 'claudeMdExcludes', ...(origin.startsWith('/') && { cause: origin }) });
+      return [];
+    }
+    // The fixed start of an absolute pattern may hold a link. The client tries it resolved as well.
+    const fixed = pattern.startsWith('/') ? dirname(pattern.replace(/\/?[*?{[].*$|\/$/s, '')) : '/';
+    const spellings = fixed === '/' ? [pattern] : [pattern, view.realPath(fixed) + pattern.slice(fixed.length)];
+    return spellings.map((spelling) => {
+      const matches = compiled.get(spelling) ?? picomatch()(spelling, { dot: true, windows: false });
+      compiled.set(spelling, matches);
+      return { matches, origin };
+    });
+  });
+  return (path) => tests.find(({ matches }) => matches(toNativePath(path).replaceAll('\\', '/')))?.origin ?? null;
+}
