@@ -1,4 +1,17 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
+import type { RequestPart } from '../../protocol/exchange.js';
+import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
+import { findFrames } from '../gemini-family/frames.js';
+import { withMention } from '../gemini-family/mention.js';
+
+const SETTINGS = '.gemini/settings.json';
+const OFFLINE = {
+  security: { auth: { selectedType: 'gemini-api-key' } },
+  privacy: { usageStatisticsEnabled: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+};
+const LAZY_MARKER = '\n\n--- Newly Discovered Project Context ---\n';
+const CUT_NOTICE = /\n\.\.\. \[Tool output truncated to conserve memory[^\n]*\]$/;
 
 export const geminiCliDriver: Driver = {
   id: 'gemini-cli',
@@ -6,14 +19,57 @@ export const geminiCliDriver: Driver = {
   distribution: () => ({
     kind: 'npm',
     package: '@google/gemini-cli',
-    executables: ['node_modules/@google/gemini-cli/bundle/gemini.js'],
+    executables: ['node_modules/@google/gemini-cli/bundle/gemini.js', 'node_modules/@google/gemini-cli/dist/index.js'],
     node: 20,
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
-  launch() {
-    throw new Error('the gemini-cli driver has no recipe yet');
+
+  launch({ url, apiKey, model, prompt, mention, trusted, declared, readHome }) {
+    return {
+      // Naming the model avoids a routing request. Without yolo there is no shell or write tool.
+      args: ['-m', model ?? 'gemini-2.5-pro', '--approval-mode', 'yolo', '-p', withMention(prompt, mention)],
+      env: {
+        GEMINI_API_KEY: apiKey,
+        GOOGLE_GEMINI_BASE_URL: url,
+        GEMINI_CLI_NO_RELAUNCH: 'true',
+        // --skip-trust is no substitute: it comes too late for the project's settings.
+        GEMINI_CLI_TRUST_WORKSPACE: String(trusted),
+      },
+      homeFiles: { [SETTINGS]: mergeUserSettings(readHome(SETTINGS), OFFLINE, declaredSettings(declared)) },
+    };
   },
-  toolCall: () => null,
-  frames: () => [],
+
+  toolCall(step) {
+    switch (step.kind) {
+      case 'read':
+        return { name: 'read_file', input: { file_path: step.path } };
+      case 'list':
+        return { name: 'list_directory', input: { dir_path: step.path } };
+      case 'shell':
+        return { name: 'run_shell_command', input: { command: step.command } };
+      case 'write':
+        return { name: 'write_file', input: { file_path: step.path, content: step.content } };
+      case 'delegate':
+        return { name: 'invoke_agent', input: { agent_name: step.agent ?? 'generalist', prompt: step.prompt } };
+      case 'call':
+        return step.call;
+    }
+  },
+
+  frames: (request, context) => request.parts.flatMap((part) => framesOf(part, context)),
 };
+
+/** The user's own files are in the system text, and the project's in the first message. Nested ones end a result. */
+function framesOf({ role, text }: RequestPart, context: FrameContext): Frame[] {
+  const find = (within: string) =>
+    findFrames(within, context, (path, kind) => (kind === 'Context' && context.isFile(path) ? path : undefined));
+  if (role === 'system' || (role === 'user' && text.startsWith('<session_context>'))) return find(text);
+  const at = text.indexOf(LAZY_MARKER);
+  if (role === 'assistant' || at < 0) return [];
+  return find(text.slice(at).replace(CUT_NOTICE, '')).map(asLazy);
+}
+
+function asLazy(frame: Frame): Frame {
+  return { ...frame, lazy: true, ...(frame.imports ? { imports: frame.imports.map(asLazy) } : {}) };
+}

@@ -1,4 +1,16 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, FrameContext } from '../../protocol/driver.js';
+import { ancestors, resolve } from '../../tree/paths.js';
+import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
+import { findFrames } from '../gemini-family/frames.js';
+import { withMention } from '../gemini-family/mention.js';
+
+const SETTINGS = '.qwen/settings.json';
+/** The request that extracts memories declares tools and repeats the instructions, so it would pass for a main one. */
+const OFFLINE = {
+  memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+  privacy: { usageStatisticsEnabled: false },
+  general: { enableAutoUpdate: false },
+};
 
 export const qwenCodeDriver: Driver = {
   id: 'qwen-code',
@@ -6,14 +18,72 @@ export const qwenCodeDriver: Driver = {
   distribution: () => ({
     kind: 'npm',
     package: '@qwen-code/qwen-code',
-    executables: ['node_modules/@qwen-code/qwen-code/cli-entry.js'],
+    executables: ['node_modules/@qwen-code/qwen-code/cli-entry.js', 'node_modules/@qwen-code/qwen-code/cli.js'],
     node: 22,
   }),
-  timeoutSeconds: 120,
-  writesToRepository: false,
-  launch() {
-    throw new Error('the qwen-code driver has no recipe yet');
+  timeoutSeconds: 180,
+  // It adds a version to .qwen/settings.json, and empties one that is broken.
+  writesToRepository: true,
+
+  launch({ url, apiKey, model, prompt, mention, cwd, trusted, declared, readHome }) {
+    const trust = { security: { folderTrust: { enabled: !trusted } } };
+    return {
+      args: ['--auth-type', 'openai', '--approval-mode', 'yolo', '-p', withMention(prompt, mention)],
+      env: {
+        OPENAI_API_KEY: apiKey,
+        OPENAI_BASE_URL: `${url}/v1`,
+        OPENAI_MODEL: model ?? 'mock-model',
+        QWEN_CODE_NO_RELAUNCH: 'true',
+      },
+      homeFiles: {
+        [SETTINGS]: mergeUserSettings(readHome(SETTINGS), OFFLINE, trust, declaredSettings(declared)),
+        ...(trusted ? {} : { '.qwen/trustedFolders.json': JSON.stringify({ [cwd]: 'DO_NOT_TRUST' }) }),
+      },
+    };
   },
-  toolCall: () => null,
-  frames: () => [],
+
+  toolCall(step) {
+    switch (step.kind) {
+      case 'read':
+        return { name: 'read_file', input: { file_path: step.path } };
+      case 'list':
+        return { name: 'list_directory', input: { path: step.path } };
+      case 'shell':
+        return { name: 'run_shell_command', input: { command: step.command, is_background: false } };
+      case 'write':
+        return { name: 'write_file', input: { file_path: step.path, content: step.content } };
+      case 'delegate': {
+        const input = { description: 'Delegated task', prompt: step.prompt, run_in_background: false };
+        return { name: 'agent', input: { ...input, subagent_type: step.agent ?? 'general-purpose' } };
+      }
+      case 'call':
+        return step.call;
+    }
+  },
+
+  reportsFailure: ({ text }) =>
+    /^(?:File not found|Could not read file|Path is a directory|File path '.*' is ignored|File .* has not been|Tool ".*" not found|Qwen Code requires permission)/.test(
+      text,
+    ),
+
+  frames(request, context) {
+    const find = (text: string) => findFrames(text, context, (shown, kind) => locate(shown, kind, context));
+    return request.parts.flatMap(({ role, text }) => {
+      if (role === 'system') return find(text);
+      const reminder = role === 'tool' ? text.indexOf('<system-reminder>\n--- Rule from: ') : -1;
+      return reminder < 0 ? [] : find(text.slice(reminder).replaceAll('<\\/system-reminder>', '</system-reminder>'));
+    });
+  },
 };
+
+/**
+ * A context file is named from the launch directory, and a rule from whichever directory above it the client took
+ * for the root. The language file that the client writes into an empty home is no file of the user's.
+ */
+function locate(shown: string, kind: string, { cwd, home, isFile }: FrameContext): string | undefined {
+  const [, extension, rule] = /^([^/:]+):(rules\/.*)/.exec(shown) ?? [];
+  if (kind === 'Rule' && extension) return [resolve(home, `.qwen/extensions/${extension}/${rule}`)].find(isFile);
+  const bases = kind === 'Rule' ? ancestors(cwd) : [cwd];
+  const root = bases.find((dir) => isFile(resolve(dir, '.git')) || isFile(resolve(dir, '.git/HEAD')));
+  return [...(root ? [root] : []), ...bases].map((base) => resolve(base, shown)).find(isFile);
+}

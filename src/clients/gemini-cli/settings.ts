@@ -1,0 +1,117 @@
+import { posix } from 'node:path';
+import type { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
+import { stringsOf } from '../../text/structured.js';
+import { child, dirname, toViewPath } from '../../tree/paths.js';
+import { findUp } from '../../tree/walk.js';
+import { declaredSettings } from '../gemini-family/declared.js';
+import { IMPORT_MAX_DEPTH, type ImportFormat } from '../gemini-family/imports.js';
+import {
+  expandVariables,
+  includedDirectories,
+  noteUnreadSettings,
+  readSettingsObject,
+} from '../gemini-family/settings.js';
+
+export const DEFAULT_NAME = 'GEMINI.md';
+export const SETTINGS_FILE = '.gemini/settings.json';
+export const CONTEXT_KEYS = [
+  'fileName',
+  'memoryBoundaryMarkers',
+  'importFormat',
+  'includeDirectories',
+  'fileFiltering',
+];
+
+export interface GeminiSettings {
+  /** `~/.gemini`. Null when the user's own files do not count. */
+  userDir: string | null;
+  names: readonly string[];
+  markers: readonly string[];
+  importFormat: ImportFormat;
+  /** The launch directory and then the included ones, as real paths. Tools reach nothing outside them. */
+  workspace: readonly string[];
+  respectGitIgnore: boolean;
+  respectGeminiIgnore: boolean;
+  customIgnoreFiles: readonly string[];
+}
+
+export function readGeminiSettings(context: LoadContext, ledger: Ledger): GeminiSettings {
+  const { view, cwd, home, env } = context;
+  const userDir = home && child(env.GEMINI_CLI_HOME ? toViewPath(env.GEMINI_CLI_HOME) : home, '.gemini');
+  const layers = readLayers(context, userDir, ledger);
+  const refuse = (origin: string, detail: string) => {
+    const isFile = origin.startsWith('/');
+    if (isFile) ledger.problems.push({ path: origin, kind: 'invalid', detail, line: null });
+    ledger.fail('client-fails', isFile ? { cause: origin } : {});
+  };
+
+  // The setting adds to GEMINI.md, and cannot remove it.
+  const fileName = lastValue(layers, 'context', 'fileName');
+  const added = stringsOf(fileName.value).map((name) => expandVariables(context, name).trim());
+  if (fileName.value && added.length !== [fileName.value].flat().length)
+    refuse(fileName.origin, 'context.fileName must be a string or a list of strings');
+  const names = [...new Set([...added.filter(Boolean).map((name) => posix.normalize(name)), DEFAULT_NAME])];
+
+  // A lone string is read letter by letter, and its `.` matches in every directory.
+  const boundary = lastValue(layers, 'context', 'memoryBoundaryMarkers');
+  const listed = typeof boundary.value === 'string' ? [...boundary.value] : stringsOf(boundary.value ?? '.git');
+  const markers = listed.map((marker) => expandVariables(context, marker));
+  const format = lastValue(layers, 'context', 'importFormat');
+  const filtering = (key: string) => lastValue(layers, 'context', 'fileFiltering', key).value;
+
+  ledger.setting('context.fileName', names, fileName.origin);
+  ledger.setting('discovery_boundary', markers, boundary.origin);
+  ledger.setting('import_max_depth', IMPORT_MAX_DEPTH, 'default');
+  const importFormat = ledger.setting('context.importFormat', format.value === 'flat' ? 'flat' : 'tree', format.origin);
+  const included = includedDirectories(context, layers, ledger);
+  for (const { origin, written, path } of included) {
+    // Its manual promises a warning. A directory in the home folder cannot be seen without that folder.
+    if (!view.isDir(path) && (home !== null || !/^[~$]/.test(written)))
+      refuse(origin, `context.includeDirectories names ${written}, which is not a directory`);
+  }
+  noteUnreadSettings(context, findUp(view, cwd, ['.git']), SETTINGS_FILE, CONTEXT_KEYS, ledger);
+
+  return {
+    userDir,
+    names,
+    markers: markers.filter((marker) => !marker.startsWith('/') && !marker.includes('..')),
+    importFormat,
+    workspace: [...new Set([cwd, ...included.map(({ path }) => view.realPath(path))])],
+    respectGitIgnore: filtering('respectGitIgnore') !== false,
+    respectGeminiIgnore: filtering('respectGeminiIgnore') !== false,
+    customIgnoreFiles: stringsOf(filtering('customIgnoreFilePaths')),
+  };
+}
+
+/** Lowest precedence first. Any of them that is broken, or starts with a BOM, stops the client. */
+function readLayers(
+  { view, cwd, env, declared }: LoadContext,
+  userDir: string | null,
+  ledger: Ledger,
+): SettingsLayer[] {
+  const read = (path: string | null): SettingsLayer[] => {
+    const layer = path === null ? null : readSettingsObject(view, path, ledger);
+    if (path === null || layer === null) return [];
+    if (layer !== 'invalid' && !readText(view, path).startsWith('\uFEFF')) return [layer];
+    if (layer !== 'invalid') ledger.problems.push({ path, kind: 'invalid', detail: 'it starts with a BOM', line: 1 });
+    ledger.fail('client-fails', { cause: path });
+    return [];
+  };
+  const system = userDir && toViewPath(env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || systemSettingsPath());
+  const defaults =
+    system && toViewPath(env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || child(dirname(system), 'system-defaults.json'));
+  return [
+    ...read(defaults),
+    ...read(userDir && child(userDir, 'settings.json')),
+    { origin: 'manifest', values: declaredSettings(declared) },
+    ...read(child(cwd, '.gemini') === userDir ? null : child(cwd, SETTINGS_FILE)),
+    ...read(system),
+  ];
+}
+
+function systemSettingsPath(): string {
+  if (process.platform === 'darwin') return '/Library/Application Support/GeminiCli/settings.json';
+  return process.platform === 'win32' ? 'C:/ProgramData/gemini-cli/settings.json' : '/etc/gemini-cli/settings.json';
+}

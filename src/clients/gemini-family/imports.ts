@@ -1,0 +1,166 @@
+import { MAX_IMPORT_DEPTH, MAX_IMPORTS } from '../../briefing/imports.js';
+import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
+import { obstacle } from '../../briefing/parts.js';
+import type { Reason } from '../../briefing/reasons.js';
+import { BriefedError } from '../../errors.js';
+import { dirname, isInside, resolve } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
+import type { Reference } from './references.js';
+
+export const IMPORT_MAX_DEPTH = 5;
+
+/** `tree` puts an import's text where it is written. `flat` appends each file once, the last import first. */
+export type ImportFormat = 'tree' | 'flat';
+
+/** Where Gemini CLI and its fork Qwen Code differ. */
+export interface ImportDialect {
+  references(bytes: Uint8Array): readonly Reference[];
+  /** The directory that the imports of an instruction file, at any depth, must stay in. */
+  boundary(path: string): string;
+  /** Whether the boundary is checked after links are resolved. */
+  resolvesLinks: boolean;
+  /** Whether a missing target is replaced by an error comment. */
+  manglesMissing: boolean;
+  /** Whether the instruction file itself counts in a cycle. If not, a cycle through it sends it twice. */
+  tracksFirstFile: boolean;
+  flatMaxDepth: number;
+}
+
+/** One sending of a file. */
+export interface Copy {
+  path: string;
+  importedBy?: string;
+  imports: Import[];
+}
+
+export interface Import extends Reference {
+  to: string;
+  refusal?: Verdict;
+  /** What the client writes in place of a refused reference. */
+  comment?: string;
+  copy?: Copy;
+}
+
+/** An instruction file and then all that it imports, in prompt order. */
+export function expand(view: FileView, path: string, dialect: ImportDialect, format: ImportFormat): [Copy, ...Copy[]] {
+  const first: Copy = { path, imports: [] };
+  const copies: [Copy, ...Copy[]] = [first];
+  const maxDepth = format === 'flat' ? dialect.flatMaxDepth : IMPORT_MAX_DEPTH;
+  const flattened = new Map(dialect.tracksFirstFile ? [[path, { copy: first, depth: 0 }]] : []);
+  let boundary: string | undefined;
+  let followed = 0;
+
+  const visit = (copy: Copy, stack: readonly string[]): void => {
+    const bytes = view.read(copy.path);
+    const references = bytes ? dialect.references(bytes) : [];
+    const depth = stack.length;
+    const earlier = copy.imports;
+    copy.imports = [];
+    for (const reference of format === 'flat' ? references.toReversed() : references) {
+      if (++followed > MAX_IMPORTS || depth > MAX_IMPORT_DEPTH) throw tooManyImports(path);
+      boundary ??= dialect.boundary(path);
+      const to = resolve(dirname(copy.path), reference.written);
+      const held = earlier[copy.imports.length];
+      const edge: Import = { ...reference, to };
+      copy.imports.push(edge);
+
+      const refused = refuse(view, edge, boundary, dialect);
+      const isCycle = stack.includes(to, dialect.tracksFirstFile ? 0 : 1);
+      const seen = flattened.get(to);
+      if (depth > maxDepth) {
+        const setting = dialect.flatMaxDepth > maxDepth ? { setting: 'context.importFormat' } : {};
+        edge.refusal = refused?.refusal ?? skipped('import-depth', { limit: maxDepth, ...setting });
+      } else if (refused) {
+        Object.assign(edge, format === 'tree' ? refused : { refusal: refused.refusal });
+      } else if (isCycle) {
+        edge.refusal = skipped('import-cycle');
+        if (format === 'tree') edge.comment = `<!-- File already processed: ${edge.written} -->`;
+      } else if (format === 'flat' && seen) {
+        if (held?.copy) edge.copy = held.copy;
+        else edge.refusal = skipped('duplicate', { cause: to });
+        // A file that was first met at the depth limit is expanded when a shorter way to it turns up.
+        if (depth < seen.depth && maxDepth !== Infinity) {
+          seen.depth = depth;
+          visit(seen.copy, [...stack, to]);
+        }
+      } else {
+        edge.copy = { path: to, importedBy: copy.path, imports: [] };
+        copies.push(edge.copy);
+        flattened.set(to, { copy: edge.copy, depth });
+        visit(edge.copy, [...stack, to]);
+      }
+    }
+  };
+  visit(first, [path]);
+  return copies;
+}
+
+function refuse(
+  view: FileView,
+  { written, to }: Import,
+  boundary: string,
+  dialect: ImportDialect,
+): { refusal: Verdict; comment?: string } | null {
+  const found = obstacle(view, to);
+  const failed = (message: string) => `<!-- Import failed: ${written} - ${message} -->`;
+  const isAllowed = dialect.resolvesLinks
+    ? view.resolve(to).kind !== 'loop' && isInside(view.realPath(boundary), view.realPath(to))
+    : isInside(boundary, to);
+  if (!isAllowed || /^(?:file|https?):\/\//.test(written)) {
+    const refusal = found ? unusable(view, to, found) : skipped('import-outside', { cause: boundary });
+    const isFifo = refusal.reason === 'client-fails';
+    return { refusal: isFifo ? skipped('not-a-file') : refusal, comment: failed('Path traversal attempt') };
+  }
+  if (!found) return null;
+  const refusal = unusable(view, to, found);
+  if (found === 'not-a-file') return { refusal, comment: failed('EISDIR: illegal operation on a directory, read') };
+  if (found === 'link-loop')
+    return { refusal, comment: failed(`ELOOP: too many symbolic links encountered, access '${to}'`) };
+  if (found === 'unreadable') return { refusal, comment: failed(`EACCES: permission denied, open '${to}'`) };
+  if (view.isFile(dirname(to))) return { refusal, comment: failed(`ENOTDIR: not a directory, access '${to}'`) };
+  return dialect.manglesMissing
+    ? { refusal, comment: failed(`ENOENT: no such file or directory, access '${to}'`) }
+    : { refusal };
+}
+
+/** Both clients open a FIFO like any file, and wait for ever. */
+export function unusable(view: FileView, path: string, found: Reason | 'missing'): Verdict {
+  if (view.resolve(path).kind === 'special') return { status: 'unknown', reason: 'client-fails', cause: path };
+  return skipped(found === 'missing' ? 'import-missing' : found);
+}
+
+export function recordRefusal(path: string, verdict: Verdict, ledger: Ledger): void {
+  ledger.record(path, verdict);
+  if (verdict.reason === 'client-fails') ledger.fail('client-fails', { cause: path });
+}
+
+/** The byte at which a limit ends a copy, with the particulars of that limit. */
+export type CutFinder = (copy: Copy) => (Details & { cutAt: number }) | undefined;
+
+/** Writes an expansion into the ledger. `reason` and `details` are those of its first file. */
+export function recordCopies(
+  copies: readonly Copy[],
+  ledger: Ledger,
+  reason: Reason,
+  details: Details = {},
+  findCut?: CutFinder,
+): void {
+  for (const copy of copies) {
+    const { path, importedBy } = copy;
+    const cut = findCut?.(copy);
+    const own = importedBy === undefined ? details : { importedBy };
+    ledger.send(path, cut ? 'over-budget' : importedBy === undefined ? reason : 'imported', { ...own, ...cut });
+    for (const { written, line, to, refusal, comment } of copy.imports) {
+      const outcome = refusal?.reason ?? 'imported';
+      ledger.imports.push({ from: path, line, written, to, outcome, mangled: comment !== undefined });
+      if (refusal && outcome !== 'import-missing') recordRefusal(to, { ...refusal, importedBy: path }, ledger);
+    }
+  }
+}
+
+function tooManyImports(path: string): BriefedError {
+  return new BriefedError(
+    'too-many-imports',
+    `${path} has over ${MAX_IMPORTS} imports in all, or nests them over ${MAX_IMPORT_DEPTH} deep; briefed follows no more`,
+  );
+}

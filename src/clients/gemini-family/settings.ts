@@ -1,0 +1,58 @@
+import type { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
+import { stringsOf, valueAt } from '../../text/structured.js';
+import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
+
+/** Like `readSettings`, but `null` and an empty file are faults too. Comments are allowed, trailing commas are not. */
+export function readSettingsObject(view: FileView, path: string, ledger: Ledger): SettingsLayer | 'invalid' | null {
+  const layer = readSettings(view, path, 'jsonc', ledger);
+  if (layer === null || layer === 'invalid' || readText(view, path).includes('{')) return layer;
+  ledger.problems.push({ path, kind: 'invalid', detail: 'it does not hold an object', line: null });
+  return 'invalid';
+}
+
+/** Replaces `$NAME`, `${NAME}` and `${NAME:-default}`. A name that is not set stays as it is written. */
+export function expandVariables({ env, home }: LoadContext, text: string): string {
+  return text.replace(
+    /\$(?:(\w+)|\{(\w+)(?::-([^}]*))?\})/g,
+    (whole, bare?: string, braced?: string, fallback?: string) => {
+      const name = bare ?? braced ?? '';
+      const value = valueAt(env, name) ?? (name === 'HOME' ? home : null);
+      return (typeof value === 'string' && (value !== '' || fallback === undefined) ? value : fallback) ?? whole;
+    },
+  );
+}
+
+/** `context.includeDirectories`, which every layer adds to. A relative one starts at the launch directory. */
+export function includedDirectories(context: LoadContext, layers: readonly SettingsLayer[], ledger: Ledger) {
+  const listed = layers.flatMap(({ origin, values }) =>
+    stringsOf(valueAt(values, 'context', 'includeDirectories')).map((written) => ({ origin, written })),
+  );
+  const setting = listed.map(({ written }) => written);
+  ledger.setting('context.includeDirectories', setting, listed.at(-1)?.origin ?? 'default');
+  return listed.map(({ origin, written }) => {
+    const path = expandVariables(context, written).replace(/^~(?=\/|$)/, () => context.home ?? '/~');
+    return { origin, written, path: resolve(context.cwd, path) };
+  });
+}
+
+/** Project settings come from the launch directory alone. Records those above it that would have changed the briefing. */
+export function noteUnreadSettings(
+  { view, cwd }: LoadContext,
+  root: string | null,
+  file: string,
+  keys: readonly string[],
+  ledger: Ledger,
+): void {
+  if (root === null) return;
+  for (const dir of ancestors(cwd).slice(1)) {
+    const path = child(dir, file);
+    if (!isInside(root, dir) || !view.exists(path)) continue;
+    const layer = readSettings(view, path, 'jsonc', ledger.fork());
+    const key =
+      layer === 'invalid' ? undefined : keys.find((name) => valueAt(layer?.values, 'context', name) !== undefined);
+    if (key) ledger.problems.push({ path, kind: 'not-applied', detail: `context.${key}`, line: null });
+  }
+}

@@ -1,0 +1,102 @@
+import type { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
+import { isRecord, mergeData, parseData, stringsOf } from '../../text/structured.js';
+import { child, dirname, resolve, toViewPath } from '../../tree/paths.js';
+import { declaredSettings } from '../gemini-family/declared.js';
+import { IMPORT_MAX_DEPTH, type ImportFormat } from '../gemini-family/imports.js';
+import { expandVariables, includedDirectories, readSettingsObject } from '../gemini-family/settings.js';
+
+export const DEFAULT_NAMES = ['QWEN.md', 'AGENTS.md'] as const;
+export const SETTINGS_FILE = '.qwen/settings.json';
+
+/** Each key under `context`, with the top-level name that it had in the first format of the file. */
+export const CONTEXT_KEYS: Readonly<Record<string, string>> = {
+  fileName: 'contextFileName',
+  importFormat: 'memoryImportFormat',
+  includeDirectories: 'includeDirectories',
+  loadFromIncludeDirectories: 'loadMemoryFromIncludeDirectories',
+  fileFiltering: 'fileFiltering',
+};
+
+export interface QwenSettings {
+  /** `~/.qwen`. Null when the user's own files do not count. */
+  userDir: string | null;
+  names: readonly string[];
+  importFormat: ImportFormat;
+  /** The further directories that are searched as if the client started there, as real paths. */
+  included: readonly string[];
+  ignoreFiles: readonly string[];
+}
+
+export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSettings {
+  const { view, home, env } = context;
+  const userDir =
+    home && resolve(context.cwd, env.QWEN_HOME?.replace(/^~(?=\/|$)/, () => home) || child(home, '.qwen'));
+  const layers = readLayers(context, userDir, ledger);
+
+  // The setting replaces both default names.
+  const fileName = lastValue(layers, 'context', 'fileName');
+  const given = stringsOf(fileName.value).map((name) => expandVariables(context, name).trim());
+  if (fileName.value && given.length !== [fileName.value].flat().length) {
+    const detail = 'context.fileName must be a string or a list of strings';
+    const isFile = fileName.origin.startsWith('/');
+    if (isFile) ledger.problems.push({ path: fileName.origin, kind: 'invalid', detail, line: null });
+    ledger.fail('client-fails', isFile ? { cause: fileName.origin } : {});
+  }
+  const names = (Array.isArray(fileName.value) ? given.length > 0 : given[0]) ? given : [...DEFAULT_NAMES];
+  const format = lastValue(layers, 'context', 'importFormat');
+  const loads = lastValue(layers, 'context', 'loadFromIncludeDirectories');
+
+  ledger.setting('context.fileName', names, fileName.origin);
+  ledger.setting('import_max_depth', IMPORT_MAX_DEPTH, 'default');
+  const importFormat = ledger.setting('context.importFormat', format.value === 'flat' ? 'flat' : 'tree', format.origin);
+  const listed = includedDirectories(context, layers, ledger).filter(({ path }) => view.isDir(path));
+  const loadsIncluded = ledger.setting('context.loadFromIncludeDirectories', Boolean(loads.value), loads.origin);
+  const customIgnore = lastValue(layers, 'context', 'fileFiltering', 'customIgnoreFiles').value;
+  return {
+    userDir,
+    names: names.filter(Boolean),
+    importFormat,
+    included: loadsIncluded ? listed.map(({ path }) => view.realPath(path)) : [],
+    ignoreFiles: ['.qwenignore', ...stringsOf(customIgnore ?? ['.agentignore', '.aiignore'])],
+  };
+}
+
+/** Lowest precedence first. A project's file that does not parse counts as empty. Any other fault stops the client. */
+function readLayers(context: LoadContext, userDir: string | null, ledger: Ledger): SettingsLayer[] {
+  const { view, cwd, home, env, declared, trusted } = context;
+  const project = cwd === home ? null : child(cwd, SETTINGS_FILE);
+  const read = (path: string | null): SettingsLayer[] => {
+    const layer = path === null ? null : readSettingsObject(view, path, ledger);
+    if (path === null || layer === null) return [];
+    if (layer !== 'invalid') return path === project && !trusted ? [] : [migrate(layer)];
+    const text = readText(view, path);
+    const isReset = path === project && view.read(path) && (text.trim() === '' || !parseData(text, 'jsonc').ok);
+    if (!isReset) ledger.fail('client-fails', { cause: path });
+    return [];
+  };
+  const system = userDir && toViewPath(env.QWEN_CODE_SYSTEM_SETTINGS_PATH || systemSettingsPath());
+  const defaults =
+    system && toViewPath(env.QWEN_CODE_SYSTEM_DEFAULTS_PATH || child(dirname(system), 'system-defaults.json'));
+  return [
+    ...read(defaults),
+    ...read(userDir && child(userDir, 'settings.json')),
+    { origin: 'manifest', values: declaredSettings(declared) },
+    ...read(project),
+    ...read(system),
+  ];
+}
+
+/** A file without a `$version` of 2 or more may still use the old top-level names. */
+function migrate({ origin, values }: SettingsLayer): SettingsLayer {
+  const old = Object.entries(CONTEXT_KEYS).filter(([, name]) => values[name] !== undefined);
+  if (Number(values.$version) >= 2 || old.every(([, name]) => isRecord(values[name]))) return { origin, values };
+  const context = mergeData(Object.fromEntries(old.map(([key, name]) => [key, values[name]])), values.context);
+  return { origin, values: { ...values, context } };
+}
+
+function systemSettingsPath(): string {
+  if (process.platform === 'darwin') return '/Library/Application Support/QwenCode/settings.json';
+  return process.platform === 'win32' ? 'C:/ProgramData/qwen-code/settings.json' : '/etc/qwen-code/settings.json';
+}
