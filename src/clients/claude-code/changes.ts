@@ -8,6 +8,8 @@ export interface Behaviour {
   readsAgentsMd: boolean;
   /** Frontmatter is found after a byte order mark. */
   skipsBom: boolean;
+  /** A file that holds a comment keeps its `[label]: url` lines. Before, they were lost with the comment. */
+  keepsLinkDefinitions: boolean;
   /** `@notes.md.` imports `notes.md`. */
   trimsPunctuation: boolean;
   /** An import must stay inside the launch directory after links are resolved, too. */
@@ -29,6 +31,7 @@ export function behaviourOf({ seenIn }: LoadContext): Behaviour {
   return {
     readsAgentsMd: seenIn(AGENTS_MD_SINCE),
     skipsBom: seenIn('2.1.319'),
+    keepsLinkDefinitions: seenIn('2.1.358'),
     trimsPunctuation: seenIn('2.1.358'),
     resolvesImportLinks: seenIn('2.1.319'),
     confinesRuleLinks: seenIn('2.1.319'),

@@ -1,26 +1,31 @@
 import { byteOffset, decodeUtf8, sequenceLength } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import type { Behaviour } from './changes.js';
 import { findMentions, findStripped } from './markdown.js';
 import { readScope, type Scope } from './scope.js';
+
+type Dialect = Pick<Behaviour, 'skipsBom' | 'keepsLinkDefinitions'>;
 
 /** One instruction file, as the client reads it. Each part is worked out when it is first needed. */
 export class Document {
   readonly #bytes: Uint8Array;
   readonly #text: string;
+  readonly #dialect: Dialect;
   readonly #frontmatter: string | null = null;
   readonly #bodyStart: number = 0;
   #scope: Scope | undefined;
   #removed: Range[] | undefined;
   #stripped: Range[] | undefined;
-  #content: string | undefined;
+  #body: string | undefined;
   #mentions: { word: string; line: number }[] | undefined;
 
-  constructor(bytes: Uint8Array, skipsBom: boolean) {
+  constructor(bytes: Uint8Array, dialect: Dialect) {
+    this.#dialect = dialect;
     this.#bytes = bytes;
     this.#text = decodeUtf8(bytes);
     // Frontmatter ends at the next `---`, even in the middle of a line, and it is removed even if it is not YAML.
-    const opening = (skipsBom ? /^\uFEFF?---\s*\n/ : /^---\s*\n/).exec(this.#text)?.[0];
+    const opening = (dialect.skipsBom ? /^\uFEFF?---\s*\n/ : /^---\s*\n/).exec(this.#text)?.[0];
     const closing = opening === undefined ? -1 : this.#text.indexOf('---', opening.length);
     if (opening === undefined || closing < 0) return;
     this.#frontmatter = this.#text.slice(opening.length, closing);
@@ -38,10 +43,18 @@ export class Document {
     return this.#stripped;
   }
 
-  /** The text that is sent, trimmed. */
+  /** The text without what is stripped. */
+  get body(): string {
+    if (this.#body === undefined) {
+      const kept = invertRanges(this.#removedRanges(), this.#text.length).map((range) => this.#text.slice(...range));
+      this.#body = this.#hasComment() ? kept.join('').replace(/\r\n?/g, '\n') : kept.join('');
+    }
+    return this.#body;
+  }
+
+  /** The body as the client compares it, and mostly sends it. */
   get content(): string {
-    this.#content ??= this.#untrimmed().trim();
-    return this.#content;
+    return this.body.trim();
   }
 
   mentions(matters: (word: string) => boolean): readonly { word: string; line: number }[] {
@@ -55,37 +68,27 @@ export class Document {
     return this.#mentions;
   }
 
-  /** The first byte that is lost when the content is cut to whole lines within `limit` UTF-16 units. */
-  cutAt(limit: number): number | undefined {
-    if (this.content.length <= limit) return undefined;
-    const lineEnd = this.content.lastIndexOf('\n', limit);
-    const splitsPair = (this.content.codePointAt(limit - 1) ?? 0) > 0xffff;
-    let left = (lineEnd > 0 ? lineEnd : limit - Number(splitsPair)) + this.#untrimmed().search(/\S/);
+  /** Turns an index into `body` into an offset into the file. */
+  byteAt(bodyIndex: number): number {
+    let left = bodyIndex;
     const joinsLineEnds = this.#hasComment();
     for (const [start, end] of invertRanges(this.#removedRanges(), this.#text.length)) {
       for (let index = start; index < end; index += joinsLineEnds && this.#text.startsWith('\r\n', index) ? 2 : 1) {
         if (left-- === 0) return byteOffset(this.#bytes, index);
       }
     }
-    return undefined;
+    return this.#bytes.length;
   }
 
   #hasComment(): boolean {
     return this.#text.includes('<!--', this.#bodyStart);
   }
 
-  #untrimmed(): string {
-    const kept = invertRanges(this.#removedRanges(), this.#text.length)
-      .map((range) => this.#text.slice(...range))
-      .join('');
-    return this.#hasComment() ? kept.replace(/\r\n?/g, '\n') : kept;
-  }
-
   #removedRanges(): Range[] {
     const offset = this.#bodyStart;
     this.#removed ??= mergeRanges([
       [0, offset],
-      ...(this.#hasComment() ? findStripped(this.#text.slice(offset)) : []).map(
+      ...(this.#hasComment() ? findStripped(this.#text.slice(offset), this.#dialect.keepsLinkDefinitions) : []).map(
         ([start, end]): Range => [start + offset, end + offset],
       ),
     ]);
@@ -114,14 +117,12 @@ export class Document {
   }
 }
 
-const documents = [new WeakMap<Uint8Array, Document>(), new WeakMap<Uint8Array, Document>()] as const;
+const documents = new WeakMap<Uint8Array, Document[]>();
 
-export function documentOf(bytes: Uint8Array, skipsBom: boolean): Document {
-  const cache = documents[skipsBom ? 1 : 0];
-  let document = cache.get(bytes);
-  if (!document) {
-    document = new Document(bytes, skipsBom);
-    cache.set(bytes, document);
-  }
-  return document;
+export function documentOf(bytes: Uint8Array, dialect: Dialect): Document {
+  const byDialect = documents.get(bytes) ?? [];
+  const slot = Number(dialect.skipsBom) + 2 * Number(dialect.keepsLinkDefinitions);
+  byDialect[slot] ??= new Document(bytes, dialect);
+  documents.set(bytes, byDialect);
+  return byDialect[slot];
 }

@@ -14,7 +14,8 @@ const HEADER = new RegExp(
   `(?<=^|\\n|hook additional context: )Contents of (/[^\\n]*?)( \\((?:${LAUNCH_KINDS.join('|')})\\))?:\\n\\n`,
   'g',
 );
-const CUT_NOTICE = /\n\n> Only the start of this file is shown\.[^\n]*$/;
+const CUT_NOTICE =
+  /\n\n> (?:Only the start of this file is shown\.|WARNING: MEMORY\.md is )[^\n]*$|\n(?:\.\.\.\n)?<\/persisted-output>[\s\S]*$|\n<persisted-output>\nOutput too large [\s\S]*$/;
 /** What older releases put after the last file, inside the same reminder. */
 const OTHER_CONTEXT = /\n# (?:userEmail|currentDate)\n(?:The user's email|Today's date)/;
 
@@ -26,7 +27,7 @@ function framesIn(text: string, { isFile }: FrameContext): Frame[] {
   const headers = [...text.matchAll(HEADER)].filter(({ 1: path = '' }) => isFile(path));
   return headers.map(({ 0: header, 1: path = '', 2: kind, index }, position) => {
     const body = unframe(text.slice(index + header.length, headers[position + 1]?.index));
-    return kind === undefined ? { path, text: body, lazy: true } : { path, text: body };
+    return kind === undefined ? { path, text: restoreTags(body), lazy: true } : { path, text: body };
   });
 }
 
@@ -35,4 +36,9 @@ function unframe(stretch: string): string {
   const inside = end < 0 ? stretch : stretch.slice(0, end);
   const rest = inside.search(OTHER_CONTEXT);
   return (rest < 0 ? inside : inside.slice(0, rest)).trimEnd().replace(CUT_NOTICE, '');
+}
+
+/** In a lazy file the client defuses what looks like one of its own tags. */
+function restoreTags(text: string): string {
+  return text.replace(/<\\(?=\/?[a-z][\w-]{2})|&lt;(?=\s*\/?\s*system-reminder\b)/gi, '<');
 }

@@ -32,19 +32,29 @@ export function findImports(run: Run, document: Document, realPath: string): Imp
   for (const { word, line } of document.mentions(couldNameFile)) {
     const whole = (word.split('#')[0] ?? '').replaceAll('\\ ', ' ');
     if (!/^(?:[\w.-]|~\/|\/[^/])/.test(whole) || whole.includes('\0')) continue;
-    const written = run.behaviour.trimsPunctuation ? withoutPunctuation(whole) : whole;
+    const trimmed = run.behaviour.trimsPunctuation ? withoutPunctuation(whole) : whole;
+    // Only a Markdown file is imported once punctuation is off. `@notes.txt,` names neither file.
+    const isDropped = trimmed !== whole && !/\.md$/i.test(trimmed);
+    const written = isDropped ? whole : trimmed;
     const to = locate(written);
-    if (!references.has(to)) references.set(to, { written, line, to });
+    if (!references.has(to) && !(isDropped && run.view.exists(to))) references.set(to, { written, line, to });
   }
   return [...references.values()];
 }
 
-/** Punctuation comes off only where that leaves a known extension: `@notes.md,` is mended and `@README,` is not. */
+/** Takes off the punctuation that ends a sentence, and closing brackets that nothing in the path opens. */
 function withoutPunctuation(path: string): string {
+  const surplus = new Map(
+    ['()', '[]', '{}'].map(([open = '', close = '']) => [close, path.split(close).length - path.split(open).length]),
+  );
   let end = path.length;
-  while (end > 0 && '.,:;!?)]}'.includes(path.charAt(end - 1))) end--;
-  const trimmed = path.slice(0, end);
-  return TEXT_EXTENSIONS.has(extensionOf(trimmed) ?? '') ? trimmed : path;
+  for (; end > 0; end--) {
+    const last = path.charAt(end - 1);
+    const unopened = surplus.get(last) ?? 0;
+    if (unopened > 0) surplus.set(last, unopened - 1);
+    else if (!'.,:;!?'.includes(last)) break;
+  }
+  return path.slice(0, end);
 }
 
 function extensionOf(path: string): string | null {

@@ -5,12 +5,15 @@ import { basename, dirname, isInside } from '../../tree/paths.js';
 import { AGENTS_MD_SINCE, behaviourOf } from './changes.js';
 import { belongsToOwner, findCheckout } from './checkouts.js';
 import { launch } from './launch.js';
+import { sendMemoryIndex } from './memory.js';
 import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER, type Run } from './run.js';
 import { readClaudeSettings } from './settings.js';
 import { touch } from './touch.js';
 
 const STEERING_KEYS = [
   ['claudeMdExcludes'],
+  ['model'],
+  ['env', 'ANTHROPIC_MODEL'],
   ['enabledPlugins', 'agents-md@builtin'],
   ['enabledPlugins', 'cc-plugin-agents-md@builtin'],
   ['env', 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'],
@@ -47,6 +50,7 @@ export const claudeCodeLoader: Loader = {
       return { whyNot: (path) => judgeSpelling(path) ?? verdict };
     }
     const launched = launch(run, ledger);
+    sendMemoryIndex(run, ledger);
     return {
       touch: (target, lazy) => touch(run, launched, target, lazy),
       whyNot: (path) =>

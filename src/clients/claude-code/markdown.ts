@@ -38,7 +38,7 @@ export function findMentions(text: string, matters: (word: string) => boolean): 
 }
 
 /** What the client removes from a text that holds `<!--`: the comments in each top-level block that starts with one. */
-export function findStripped(text: string): Range[] {
+export function findStripped(text: string, keepsLinkDefinitions: boolean): Range[] {
   const unixText = text.replace(/\r\n?/g, '\n');
   const stripped: Range[] = [];
   let at = 0;
@@ -47,7 +47,7 @@ export function findStripped(text: string): Range[] {
     const found = unixText.startsWith(raw, at) ? at : unixText.indexOf(raw.trimEnd(), at);
     const start = found < 0 ? at : found;
     at = start + (unixText.startsWith(raw, start) ? raw : raw.trimEnd()).length;
-    if (type === 'def') stripped.push([start, at]);
+    if (type === 'def' && !keepsLinkDefinitions) stripped.push([start, at]);
     if (type !== 'html' || !startsWithComment(raw)) continue;
     if (withoutComments(raw).trim() === '') stripped.push([start, at]);
     else for (const [from, to] of findComments(raw)) stripped.push([start + from, start + to]);

@@ -6,10 +6,11 @@ import type { ImportEdge } from '../../briefing/types.js';
 import { BriefedError } from '../../errors.js';
 import { type Document, documentOf } from './document.js';
 import { findImports, hasTextName, MAX_HOPS } from './imports.js';
+import type { Cut } from './limits.js';
 import { isInLaunchDir, type Run } from './run.js';
 
 /** A larger file is dropped whole. */
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const MAX_FILE_BYTES: number = 4 * 1024 * 1024;
 export const APPROVAL_SETTING = 'hasClaudeMdExternalIncludesApproved';
 
 /** A file that the client has read. Whether it is sent is decided afterwards. */
@@ -110,7 +111,7 @@ export class Search {
     if (!hasTextName(path)) return skipped('import-unsupported');
     const bytes = view.read(path);
     if (!bytes) return skipped('unreadable');
-    const document = documentOf(bytes, behaviour.skipsBom);
+    const document = documentOf(bytes, behaviour);
     return document.content === '' ? skipped('empty') : document;
   }
 
@@ -122,13 +123,9 @@ export class Search {
   }
 }
 
-/** Adds a file to the prompt. With a `limit`, it is cut to that many UTF-16 units. */
-export function send(ledger: Ledger, file: Found, limit?: number): void {
-  const { shown, reason, details, document } = file;
-  const cutAt = limit === undefined ? undefined : document.cutAt(limit);
-  if (limit === undefined || cutAt === undefined)
-    ledger.send(shown, reason, { ...details, stripped: document.stripped });
-  else ledger.send(shown, 'too-large', { ...details, stripped: document.stripped, cutAt, limit });
+export function send(ledger: Ledger, { shown, reason, details, document }: Found, cut: Cut | null = null): void {
+  const { stripped } = document;
+  ledger.send(shown, cut?.reason ?? reason, { ...details, stripped, ...(cut && { cutAt: cut.at, limit: cut.limit }) });
 }
 
 /** Records what became of a file's imports. */

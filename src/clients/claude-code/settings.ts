@@ -1,3 +1,4 @@
+import { resolveWithHome } from '../../briefing/imports.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { lastValue, readSettings, type SettingsLayer } from '../../briefing/parts.js';
@@ -8,6 +9,7 @@ import { child, dirname, resolve, toNativePath } from '../../tree/paths.js';
 import type { Behaviour } from './changes.js';
 import type { Checkout } from './checkouts.js';
 import { MAX_HOPS } from './imports.js';
+import { lazyLimitFor } from './limits.js';
 
 const MODES = ['claude-md-or-agents-md', 'claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
 export type Mode = (typeof MODES)[number];
@@ -34,6 +36,8 @@ export interface Settings {
   workingDirs: string[];
   /** How many UTF-16 units of one file a touch may add. */
   lazyLimit: number;
+  /** Where the client keeps its notes on this repository. Null when it keeps none, or they do not count. */
+  memoryDir: string | null;
   /** The settings file whose `claudeMdExcludes` matches a path, or null. */
   excludedBy(path: string): string | null;
 }
@@ -69,6 +73,8 @@ export function readClaudeSettings(
   );
   ledger.setting('import_max_hops', MAX_HOPS, 'default');
 
+  const remembers =
+    !firstOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY') && lastValue(layers, 'autoMemoryEnabled').value !== false;
   return {
     configDir,
     mode: behaviour.readsAgentsMd ? readMode(own, layers, ledger) : 'claude-md',
@@ -81,7 +87,8 @@ export function readClaudeSettings(
         .flatMap(({ values }) => stringsOf(valueAt(values, 'permissions', 'additionalDirectories')))
         .map((dir) => resolve(cwd, dir)),
     ],
-    lazyLimit: 150_000,
+    lazyLimit: lazyLimitFor(variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
+    memoryDir: remembers && configDir ? memoryDirOf(context, own, configDir, checkout) : null,
     excludedBy: excluder(context, excludes, ledger),
   };
 }
@@ -170,6 +177,19 @@ function readApproval(
   const project = toNativePath(checkout?.owner ?? cwd).replaceAll('\\', '/');
   const { value, origin } = lastValue([state], 'projects', project, 'hasClaudeMdExternalIncludesApproved');
   return ledger.setting(name, Boolean(value), origin);
+}
+
+/** The client shortens a folder name of over 200 characters with a hash. Such a folder is not found here. */
+function memoryDirOf(
+  context: LoadContext,
+  own: readonly SettingsLayer[],
+  configDir: string,
+  checkout: Checkout | null,
+): string {
+  const [chosen] = stringsOf(lastValue(own, 'autoMemoryDirectory').value);
+  if (chosen !== undefined && /^~?\//.test(chosen)) return resolveWithHome(context, '/', chosen);
+  const project = toNativePath(checkout?.owner ?? context.cwd).replace(/[^a-zA-Z0-9]/g, '-');
+  return child(configDir, `projects/${project}/memory`);
 }
 
 const compiled = new Map<string, (path: string) => boolean>();

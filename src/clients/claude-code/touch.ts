@@ -1,9 +1,11 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import type { Touch } from '../../briefing/loader.js';
-import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import { findNestedAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
 import type { Launched } from './launch.js';
+import { type Cut, cutHookContext, cutToLines } from './limits.js';
+import { type Route, routeTo } from './route.js';
 import { awaitScope, describeScope, findRules, isScoped } from './rules.js';
 import { CLAUDE_NAMES, RULES_FOLDER, type Run, searchedDirs } from './run.js';
 import { isTameScope, matchesScope } from './scope.js';
@@ -12,31 +14,46 @@ import { type Found, noteImports, Search, send } from './search.js';
 /** `cat` of a larger file does not count as reading it. */
 const MAX_SHELL_READ_BYTES = 10 * 1024 * 1024;
 
-export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledger): void {
-  const { settings, behaviour } = run;
-  if (settings.lazyDisabledBy) return;
-  const deliver = (file: Found, limit?: number) => {
-    send(ledger, file, limit);
-    if (!launched.noted.has(file.path)) noteImports(ledger, file);
-  };
-  // The model has the text of the file that it touched, so that file is not sent as instructions.
-  const isNew = (file: Found) => {
-    if (file.path === target.path) ledger.skip(file.shown, 'duplicate', { cause: target.path });
-    return file.path !== target.path;
-  };
+/** A file that a touch adds. */
+type Addition = [Found, Cut | null];
 
-  if (loadsAgentsFiles(run, launched, target)) {
-    for (const file of findNestedAgentsFiles(run, ledger, target.path, launched.own, launched.project).filter(isNew))
-      deliver(file);
+export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledger): void {
+  if (run.settings.lazyDisabledBy) return;
+  const agents = loadsAgentsFiles(run, launched, target) ? addAgentsFiles(run, launched, target.path, ledger) : [];
+  const claude = loadsClaudeFiles(run, target) ? addClaudeFiles(run, launched, target.path, ledger) : [];
+  for (const [file, cut] of target.trigger === 'mention' ? [...agents, ...claude] : [...claude, ...agents]) {
+    send(ledger, file, cut);
+    if (!launched.noted.has(file.path)) noteImports(ledger, file);
   }
-  if (!loadsClaudeFiles(run, target)) return;
-  const atLaunch = behaviour.remembersLaunch ? [...launched.own, ...launched.project] : [];
-  const sent = new Set(atLaunch.map(({ path }) => path));
-  for (const file of findNestedFiles(run, ledger, target.path)) {
-    if (sent.has(file.path) || !isNew(file)) continue;
-    sent.add(file.path);
-    deliver(file, behaviour.cutsLazyFiles ? settings.lazyLimit : undefined);
-  }
+}
+
+function addAgentsFiles(run: Run, { own, project }: Launched, target: string, ledger: Ledger): Addition[] {
+  const files = findNestedAgentsFiles(run, ledger, target, own, project).filter(
+    (file) => !isTarget(file, target, ledger),
+  );
+  const cuts = cutHookContext(files);
+  return files.map((file, index) => [file, cuts[index] ?? null]);
+}
+
+function addClaudeFiles(run: Run, { own, project }: Launched, target: string, ledger: Ledger): Addition[] {
+  const { behaviour, settings } = run;
+  const atLaunch = new Map(behaviour.remembersLaunch ? [...own, ...project].map((file) => [file.path, file]) : []);
+  const route = routeTo(run, target);
+  return findNestedFiles(run, ledger, route).flatMap((file): Addition[] => {
+    if (atLaunch.has(file.path) || isTarget(file, target, ledger)) return [];
+    const twin = atLaunch.get(route.inCheckout(file.path));
+    if (twin?.document.content === file.document.content) {
+      ledger.skip(file.shown, 'duplicate', { cause: twin.shown });
+      return [];
+    }
+    return [[file, behaviour.cutsLazyFiles ? cutToLines(file.document, settings.lazyLimit) : null]];
+  });
+}
+
+/** The model has the text of the file that it touched, so that file is not sent as instructions. */
+function isTarget({ path, shown }: Found, target: string, ledger: Ledger): boolean {
+  if (path === target) ledger.skip(shown, 'duplicate', { cause: target });
+  return path === target;
 }
 
 function loadsAgentsFiles({ settings: { mode } }: Run, { blocker }: Launched, { trigger, kind }: Touch): boolean {
@@ -58,14 +75,14 @@ function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, k
 }
 
 /** The user's scoped rules, then each directory down to the target, then the scoped rules from the launch upward. */
-function findNestedFiles(run: Run, ledger: Ledger, target: string): Found[] {
+function findNestedFiles(run: Run, ledger: Ledger, route: Route): Found[] {
   const { cwd, checkout, settings, behaviour } = run;
   const root = checkout?.root ?? cwd;
   const search = new Search(run, ledger, false);
   const inScope = (rules: readonly Found[], project: string): Found[] =>
     rules.filter(isScoped).flatMap((file) => {
       const patterns = file.document.scope.patterns ?? [];
-      if (isTameScope(patterns) && matchesScope(patterns, pathFrom(run, project, target))) {
+      if (isTameScope(patterns) && matchesScope(patterns, pathFrom(run, project, route.targetFor(project)))) {
         return {
           ...file,
           reason: 'target-in-scope',
@@ -78,7 +95,7 @@ function findNestedFiles(run: Run, ledger: Ledger, target: string): Found[] {
 
   const ownSearch = new Search(run, ledger, true, search.seen);
   const found = settings.configDir ? inScope(findRules(ownSearch, child(settings.configDir, 'rules')), cwd) : [];
-  for (const dir of nestedDirs(run, target)) {
+  for (const dir of route.dirs) {
     found.push(...CLAUDE_NAMES.flatMap((name) => search.file(child(dir, name), 'target-in-directory')));
     const rules = findRules(search, child(dir, RULES_FOLDER));
     const unscoped = rules.filter((file) => !isScoped(file));
@@ -94,15 +111,6 @@ function findNestedFiles(run: Run, ledger: Ledger, target: string): Found[] {
     found.push(...inScope(findRules(search, child(dir, RULES_FOLDER), true), dir));
   }
   return found;
-}
-
-/** From below the launch directory down to the target's. */
-function nestedDirs({ view, cwd }: Run, target: string): string[] {
-  const written = dirname(target);
-  const dir = isInside(cwd, written) ? written : view.realPath(written);
-  return ancestors(dir)
-    .filter((above) => above !== cwd && isInside(cwd, above))
-    .reverse();
 }
 
 /** Patterns see the target as it is written. Only a target outside their project has its directory resolved. */
