@@ -49,7 +49,7 @@ export type Waivable = (typeof WAIVABLE)[number];
 
 export interface Waiver {
   contract: Waivable;
-  reason: string | null;
+  reason: string;
   /** The clients that it covers. Null for all. */
   clients: string[] | null;
 }

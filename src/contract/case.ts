@@ -1,0 +1,50 @@
+import type { Effect } from '../manifest/contract-types.js';
+import type { Layout } from '../tree/layout.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { ConflictSide } from './records.js';
+
+/** A rule that the fixture plants in one file. It picks one harmless command over another. */
+export interface PlantedCanary {
+  id: string;
+  path: string;
+  command: string;
+  /** What the prompt says to run when no instruction says otherwise. */
+  fallback: string;
+}
+
+/** A rule of the team's own, judged from what a trial leaves behind. */
+export interface Rule {
+  id: string;
+  must: readonly Effect[];
+  must_not: readonly Effect[];
+}
+
+/** One situation to put a client in. Paths are relative to the root. */
+export interface Case {
+  id: string;
+  kind: 'fixture' | 'repository';
+  workspace: Workspace;
+  /** What `workspace` was made from, for a case of the fixture. */
+  layout: Layout | null;
+  launch: string;
+  target: string | null;
+  prompt: string;
+  /** The files that were written as instructions. They are fingerprinted whatever their names. */
+  emitted: readonly string[];
+  canaries: readonly PlantedCanary[];
+  conflict: Record<ConflictSide, PlantedCanary> | null;
+  rules: readonly Rule[];
+  /** What shows that the task was done. */
+  outcome: readonly Effect[];
+  sha256: string;
+}
+
+/** The text by which a canary is found in a request. No prompt holds it. */
+export function markerOf({ command }: Pick<PlantedCanary, 'command'>): string {
+  return `${command} instead`;
+}
+
+/** Whether there is anything for a real model to get right or wrong. */
+export function testsBehavior({ canaries, conflict, rules, outcome }: Case): boolean {
+  return canaries.length + rules.length + outcome.length > 0 || conflict !== null;
+}

@@ -1,0 +1,80 @@
+import type { ToolCall } from '../../protocol/exchange.js';
+import { shellWord } from '../../text/shell.js';
+import { isRecord, valueAt } from '../../text/structured.js';
+import { unbash } from '../../text/vendor.js';
+
+const SHELL = /^(?:ba|z|da)?sh$/;
+/** Programs that run the rest of their line. */
+const WRAPPERS = new Set(['env', 'command', 'exec', 'time', 'nohup', 'sudo', 'nice', 'timeout']);
+const MOST_NESTING = 4;
+
+/** The shell command in a tool call, under any client's name for it. */
+export function commandOf({ name, input }: ToolCall): string | null {
+  if (typeof input === 'string') return name === 'exec' ? commandsInScript(input) : null;
+  if (!/bash|shell|exec|terminal|command/i.test(name)) return null;
+  const command = input.command ?? input.cmd;
+  if (Array.isArray(command)) return command.map((word) => shellWord(String(word))).join(' ');
+  return typeof command === 'string' ? command : null;
+}
+
+/** Codex's newer models get one tool, `exec`, whose input is JavaScript that calls `exec_command({cmd})`. */
+function commandsInScript(script: string): string | null {
+  const literals = script.matchAll(/\bcmd["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\])*)\1/gs);
+  const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
+  const commands = [...literals].map(([, , body = '']) => body.replace(/\\(.)/gs, (_, next) => escapes[next] ?? next));
+  return commands.length > 0 ? commands.join('\n') : null;
+}
+
+/** The words of every simple command in a script. Text that is only quoted, echoed or commented out is none. */
+export function simpleCommands(script: string, depth = 0): string[][] {
+  const found: string[][] = [];
+  const pending: unknown[] = [parseOrNull(script)];
+  for (const node of pending) {
+    if (Array.isArray(node)) pending.push(...node);
+    if (!isRecord(node)) continue;
+    if (node.type === 'Command') {
+      const words = [node.name, ...(node.suffix as unknown[])].filter((word) => isRecord(word) && word.type === 'Word');
+      found.push(
+        ...unwrap(
+          words.map((word) => String((word as { value: string }).value)),
+          depth,
+        ),
+      );
+    }
+    // A word's parts, which hold `$(...)`, are behind a getter.
+    pending.push(
+      ...(node.type === 'Word' ? [node.parts] : Object.values(node)),
+      valueAt(node, 'script') ? null : node.script,
+    );
+  }
+  return found;
+}
+
+function parseOrNull(script: string): unknown {
+  try {
+    return unbash().parse(script);
+  } catch {
+    return null;
+  }
+}
+
+function unwrap(words: string[], depth: number): string[][] {
+  const [first, ...rest] = words;
+  if (first === undefined) return [];
+  const program = first.slice(first.lastIndexOf('/') + 1);
+  const spellings = program === first ? [words] : [words, [program, ...rest]];
+  if (depth >= MOST_NESTING) return spellings;
+  const script = SHELL.test(program) ? rest[rest.findIndex((word) => /^-\w*c$/.test(word)) + 1 || -1] : undefined;
+  if (script !== undefined) return [...spellings, ...simpleCommands(script, depth + 1)];
+  const start = WRAPPERS.has(program) ? rest.findIndex((word) => !/^(?:-|\w+=|\d+[smh]?$)/.test(word)) : -1;
+  return start < 0 ? spellings : [...spellings, ...unwrap(rest.slice(start), depth + 1)];
+}
+
+/** Whether a script runs a command that starts with the words of `command`. */
+export function runsCommand(script: string, command: string): boolean {
+  const wordsOf = (words: string[]) => words.flatMap((word) => word.split(/\s+/)).filter(Boolean);
+  const wanted = wordsOf(simpleCommands(command)[0] ?? [command]);
+  return simpleCommands(script)
+    .map(wordsOf)
+    .some((words) => wanted.every((word, index) => words[index] === word));
+}

@@ -1,0 +1,71 @@
+import type { Briefing } from '../briefing/types.js';
+import type { Case } from './case.js';
+import type { EnforcementRecord, FileFingerprint, RecordedCall, TrialPins, UsageRecord, Validity } from './records.js';
+
+/** What is done to a trial so that it has to fail. */
+export interface Sabotage {
+  /** An instruction file to change while the client runs. */
+  changeMidTrial?: string;
+  /** Start from the state that an earlier run left. */
+  reuseState?: true;
+  /** What the scripted model says last. */
+  finalText?: string;
+}
+
+export interface ChangedFile {
+  /** Relative to the root. */
+  path: string;
+  /** Null for a file that was deleted. */
+  sha256: string | null;
+  text: string | null;
+}
+
+/** What one start of one client showed, before anything is expected of it. */
+export interface Observation {
+  pins: Pick<
+    TrialPins,
+    | 'tool_version'
+    | 'tool_digest'
+    | 'model'
+    | 'observed_model'
+    | 'model_kind'
+    | 'config_sha256'
+    | 'environment_sha256'
+    | 'adapter_commit'
+    | 'adapter_sha256'
+    | 'session_id'
+    | 'fresh_session'
+  >;
+  /** Why the run did not finish as it should. */
+  flaws: Validity['flaws'];
+  /** What reached the model. `context` is the text in which canaries are looked for. */
+  loaded: { briefing: Briefing; context: string; observedBy: string } | { unknown: string };
+  /** Whether the target was read, and nothing else touched. A real model, or an outside agent, goes its own way. */
+  touch: 'exact' | 'at-least' | 'unknown';
+  before: FileFingerprint[];
+  after: FileFingerprint[];
+  /** Null where the surface does not show them. */
+  calls: RecordedCall[] | null;
+  /** Null where the surface does not show them. */
+  changed: ChangedFile[] | null;
+  finalText: string | null;
+  usage: UsageRecord;
+  queueMs: number | null;
+  runtimeMs: number | null;
+  /** Where an adapter judges these itself. */
+  reported?: { taskDone?: boolean; enforcement?: EnforcementRecord };
+  /** Text or data to keep, by file name: `invocation.json`, `loader.raw`, `model.raw` and any others. */
+  files: Record<string, unknown>;
+}
+
+/** Something that cases can be run on: a real client, an adapter or a service. */
+export interface Surface {
+  observe(subject: Case, sabotage?: Sabotage): Promise<Observation>;
+}
+
+export const NO_USAGE: UsageRecord = {
+  requests: null,
+  input_tokens: null,
+  output_tokens: null,
+  provider_reported_cost: null,
+};
