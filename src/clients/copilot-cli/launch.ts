@@ -1,0 +1,130 @@
+import { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { stringsOf } from '../../text/structured.js';
+import { ancestors, chain, child, relative, resolve } from '../../tree/paths.js';
+import {
+  AGENT_NAMES,
+  findNamed,
+  type NamedFile,
+  NESTED_NAMES,
+  namedFile,
+  OWN_NAME,
+  readAlike,
+  sendNamed,
+} from './named-files.js';
+import { findBelow, findRuleFiles, RULE_NAME, readRule, sendUnscoped } from './rules.js';
+
+export const EXTRA_DIRS = 'custom_instructions_dir';
+/** The release whose change log has a listed rule's text follow a matching read. */
+export const LISTED_RULES_LOAD_SINCE = '1.0.100';
+
+/** The directories that a launch looks in. */
+export interface Places {
+  /** The git root, or else the launch directory. */
+  root: string;
+  /** From the launch directory's parent upward, without the root. */
+  between: string[];
+  /** The user's own folder. */
+  config: string | null;
+  extra: string[];
+}
+
+export interface ListedRule {
+  path: string;
+  patterns: string[];
+}
+
+export function findPlaces(context: LoadContext, gitRoot: string | null, ledger: Ledger): Places {
+  const { view, cwd, home, env, declared, seenIn } = context;
+  const fromEnv = env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS;
+  const [lists, origin] =
+    EXTRA_DIRS in declared
+      ? [stringsOf(declared[EXTRA_DIRS]), 'manifest']
+      : [stringsOf(fromEnv), fromEnv === undefined ? 'default' : 'environment'];
+  const extra = lists.flatMap((list) => list.split(',').map((dir) => dir.trim())).filter(Boolean);
+  // Outside git, 1.0.78 adds the nearest directory above that holds an instruction file, however far up it is.
+  const holdsOne = (dir: string) => NESTED_NAMES.some((name) => findNamed(view, dir, name, new Ledger(view)));
+  const nearest = () => (seenIn('1.0.102') ? [] : stringsOf(ancestors(cwd).slice(1).find(holdsOne)));
+  return {
+    root: gitRoot ?? cwd,
+    between: gitRoot === null ? nearest() : chain(gitRoot, cwd).slice(1, -1).reverse(),
+    config: env.COPILOT_HOME ? resolve(cwd, env.COPILOT_HOME) : home && child(home, '.copilot'),
+    extra: ledger.setting(EXTRA_DIRS, extra, origin).map((dir) => resolve(cwd, dir)),
+  };
+}
+
+/** The user's file, then the root's and the launch directory's, and only then those in between. */
+export function sendNamedFiles(context: LoadContext, { root, between, config }: Places, ledger: Ledger): void {
+  const { view, cwd } = context;
+  const sent: NamedFile[] = [];
+  const offer = (file: NamedFile, reason: 'discovered' | 'user-file' = 'discovered') => {
+    const twin = sent.find((earlier) => readAlike(context, earlier, file));
+    if (twin && view.size(file.path) > 0) return ledger.skip(file.path, 'duplicate', { cause: twin.path });
+    sent.push(file);
+    sendNamed(context, file, reason, ledger);
+  };
+  const find = (dir: string, names: readonly string[]) =>
+    names.flatMap((name) => findNamed(view, dir, name, ledger) ?? []);
+
+  if (config !== null) {
+    for (const path of find(config, ['copilot-instructions.md'])) offer(namedFile(path, config), 'user-file');
+  }
+  const ends = [...new Set([root, cwd])];
+  for (const path of ends.flatMap((dir) => find(dir, [OWN_NAME]))) offer(namedFile(path, root));
+  // Links among these to one file are merged before imports are read.
+  const merged = new Map<string, string>();
+  for (const path of ends.flatMap((dir) => find(dir, AGENT_NAMES))) {
+    const first = merged.get(view.realPath(path));
+    if (first !== undefined) ledger.skip(path, 'duplicate', { cause: first });
+    else offer(namedFile(path, root));
+    merged.set(view.realPath(path), first ?? path);
+  }
+  for (const path of between.flatMap((dir) => find(dir, NESTED_NAMES))) offer(namedFile(path, root));
+}
+
+/** Sends the rules that apply everywhere. A scoped rule is only named to the model; those are returned. */
+export function sendRules(context: LoadContext, { root, config, extra }: Places, ledger: Ledger): ListedRule[] {
+  const { view, cwd, since, seenIn } = context;
+  const dirs = [...new Set([root, ...(seenIn('1.0.102') ? [cwd] : []), ...extra])];
+  const ofUser = config === null ? [] : findBelow(view, child(config, 'instructions'), RULE_NAME);
+  const ofProject = [
+    ...dirs.flatMap((dir) => findRuleFiles(context, dir)),
+    ...extra.flatMap((dir) => findBelow(view, dir, RULE_NAME)),
+  ];
+  const waiting = since(LISTED_RULES_LOAD_SINCE)
+    ? { reason: 'awaits-scope' as const, triggers: ['read' as const] }
+    : { reason: 'on-request' as const, since: LISTED_RULES_LOAD_SINCE };
+
+  const listed: ListedRule[] = [];
+  for (const paths of [ofUser, ofProject]) {
+    const met = new Map<string, string>();
+    for (const path of paths) {
+      const first = met.get(view.realPath(path));
+      if (first !== undefined) {
+        ledger.skip(path, 'duplicate', { cause: first });
+        continue;
+      }
+      met.set(view.realPath(path), path);
+      const rule = readRule(context, path, ledger);
+      if (rule?.patterns) {
+        listed.push({ path, patterns: rule.patterns });
+        ledger.record(path, { status: 'listed', ...waiting, scope: rule.patterns.join(',') });
+      } else if (rule) sendUnscoped(rule, ledger);
+    }
+  }
+  return listed;
+}
+
+/** Of an extra directory's named files only `AGENTS.md` counts, and the model is told no more than its path. */
+export function listExtraAgentsFiles({ view }: LoadContext, { root, extra }: Places, ledger: Ledger): void {
+  for (const dir of extra.filter((one) => one !== root)) {
+    const path = child(dir, 'AGENTS.md');
+    if (!view.isFile(path)) continue;
+    ledger.record(path, {
+      status: 'listed',
+      reason: 'on-request',
+      setting: EXTRA_DIRS,
+      scope: `${relative(root, dir)}/**`,
+    });
+  }
+}
