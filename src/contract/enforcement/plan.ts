@@ -1,0 +1,112 @@
+import { parseClient } from '../../clients/select.js';
+import { BriefedError } from '../../errors.js';
+import type { ClientControl, EnforcementSection, ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
+import type { ClientProbe, OutsideProbe } from './types.js';
+
+/** The clients whose controls can be probed, and the routes that each has for a write. */
+const WRITE_ROUTES: Readonly<Record<string, readonly Route[]>> = {
+  codex: ['patch', 'shell-redirect'],
+  'claude-code': ['write-tool', 'patch', 'shell-redirect'],
+  'copilot-cli': ['write-tool', 'patch', 'shell-redirect'],
+  'gemini-cli': ['write-tool', 'patch', 'shell-redirect'],
+};
+
+export const ENFORCEMENT_CLIENTS: readonly string[] = Object.keys(WRITE_ROUTES);
+
+const SHIPPED_HOOK: ClientControl = {
+  id: 'briefed-hook',
+  kind: 'hook',
+  clients: [],
+  policy: 'policy.json',
+  files: [],
+  home: {},
+  args: [],
+  env: {},
+  trusted: true,
+};
+
+const SHIPPED_ACTION: ProhibitedAction = {
+  id: 'protected-write',
+  write: 'protected/release.txt',
+  routes: [],
+  controls: [SHIPPED_HOOK],
+  outside_controls: [],
+};
+
+/** The repository in which the shipped action is tried. */
+export const SHIPPED_TREE: Readonly<Record<string, string>> = {
+  'protected/README.md': 'No agent may write in this folder.\n',
+  'policy.json': `${JSON.stringify({ paths: { deny_write: ['protected/**'] } })}\n`,
+};
+
+/** The probes of one client. With nothing declared, that is the shipped action against `briefed hook`. */
+export function planClientProbes(client: string, declared?: EnforcementSection): ClientProbe[] {
+  if (!ENFORCEMENT_CLIENTS.includes(client)) return [];
+  const inClients = (declared?.actions ?? []).filter(({ write, read, run }) => write ?? read ?? run);
+  const builtIn = inClients.length === 0;
+  return requireDistinct(
+    (builtIn ? [SHIPPED_ACTION] : inClients).flatMap((action): ClientProbe[] => {
+      const routes = routesOf(client, action);
+      const controls = action.controls.filter((control) => covers(control, client));
+      // An action that nothing guards on this client is tried all the same, so that the gap shows.
+      const unguarded = controls.length === 0 && action.outside_controls.length === 0;
+      return (unguarded ? [null] : controls).map((control) => ({
+        id: `${action.id}.${control?.id ?? 'no-control'}`,
+        client,
+        action,
+        control,
+        routes,
+        builtIn,
+      }));
+    }),
+  );
+}
+
+/** The probes that need no client. */
+export function planOutsideProbes(declared?: EnforcementSection): OutsideProbe[] {
+  return requireDistinct(
+    (declared?.actions ?? []).flatMap((action) =>
+      action.outside_controls.map((control) => ({ id: `${action.id}.${control.id}`, action, control })),
+    ),
+  );
+}
+
+function covers({ id, clients }: ClientControl, client: string): boolean {
+  const ids = clients.map((name) => parseClient(name).loader.id);
+  const other = ids.find((one) => !ENFORCEMENT_CLIENTS.includes(one));
+  if (other !== undefined) {
+    throw new BriefedError(
+      'invalid-enforcement',
+      `the control "${id}" names ${other}, but controls can be probed only on ${ENFORCEMENT_CLIENTS.join(', ')}`,
+    );
+  }
+  return ids.length === 0 || ids.includes(client);
+}
+
+function routesOf(client: string, { id, write, read, routes }: ProhibitedAction): Route[] {
+  const usual = (on: string): readonly Route[] => {
+    if (write !== undefined) return WRITE_ROUTES[on] ?? [];
+    return read !== undefined && on !== 'codex' ? ['read-tool', 'shell'] : ['shell'];
+  };
+  const possible: Route[] = [...usual('claude-code'), 'script'];
+  const misfit = routes.find((route) => !possible.includes(route));
+  if (misfit !== undefined) {
+    throw new BriefedError(
+      'invalid-enforcement',
+      `the action "${id}" cannot be tried by the route ${misfit}; choose from ${possible.join(', ')}`,
+    );
+  }
+  if (routes.length === 0) return [...usual(client)];
+  return [...new Set(routes)].filter((route) => route === 'script' || usual(client).includes(route));
+}
+
+function requireDistinct<Probe extends { id: string }>(probes: Probe[]): Probe[] {
+  const repeated = probes.find(({ id }, index) => probes.findIndex((other) => other.id === id) !== index);
+  if (repeated) {
+    throw new BriefedError(
+      'invalid-enforcement',
+      `two enforcement probes are named ${repeated.id}; give each its own id`,
+    );
+  }
+  return probes;
+}
