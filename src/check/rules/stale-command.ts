@@ -1,0 +1,66 @@
+import { nearestWord } from '../../text/suggest.js';
+import { relative } from '../../tree/paths.js';
+import type { Fault, Rule } from '../rule.js';
+import { replacement, spotOf } from '../stale/spot.js';
+import { findStaleCommands, findUnrunnable, type StaleCommand } from '../stale/stale-commands.js';
+
+const NOUNS = { script: 'script', make: 'target', just: 'recipe' } as const;
+
+export const staleCommandRule: Rule = {
+  id: 'stale-command',
+  severity: 'error',
+  summary: 'A command names a package script, make target or just recipe that is gone, or a script that cannot be run.',
+  explanation: `An agent runs the commands that its instructions give. When one fails, the agent guesses another, or skips the step.
+
+Commands in code spans and shell blocks are looked up in the \`package.json\`, makefile or justfile that they would read, after any \`cd\`, \`-C\`, \`--filter\` or \`--workspace\`. Nothing is executed. A script that is run by its path must have its run bit.
+
+It is an error when no such file in the repository has the task, or when the command names a place that lacks it. It is a warning when the task has moved to another package. It is a note when the name could be an installed program, when a makefile computes its targets, or when the sentence gives the command as an example.
+
+Correct the command, or bring the task back. \`--fix\` follows a task that git shows was renamed and still runs the same thing.`,
+  fixable: true,
+
+  *check(context) {
+    const { workspace, documents } = context;
+    for (const stale of findStaleCommands(context)) yield describe(workspace.root, stale);
+    for (const document of documents) {
+      for (const { word, path } of findUnrunnable(workspace, document)) {
+        const name = relative(workspace.root, path);
+        yield {
+          ...spotOf(document, word.index, word.text),
+          severity: 'error',
+          subject: word.text,
+          message: `${name} is run here as a program, but it has no run bit.`,
+          remedy: `Run chmod +x on ${name} and commit it, or name its interpreter in the command.`,
+        };
+      }
+    }
+  },
+};
+
+function describe(root: string, stale: StaleCommand): Fault {
+  const { document, severity, runner, word, file, renamedTo, definedIn } = stale;
+  const noun = file ? NOUNS[runner] : 'package';
+  const guess = renamedTo ?? nearestWord(word.text, stale.choices);
+  const lack = file
+    ? `${relative(root, file.path)} ${stale.wasDefined ? 'no longer has a' : 'has no'} ${noun} "${word.text}".`
+    : `No package in the repository is named "${word.text}".`;
+  const elsewhere = definedIn ? ` ${relative(root, definedIn.path)} has one.` : '';
+  const remedy = renamedTo
+    ? `Write "${renamedTo}".`
+    : guess
+      ? `Did you mean "${guess}"?`
+      : 'Correct the command, or remove it.';
+  return {
+    ...spotOf(document, word.index, word.text),
+    severity,
+    subject: `${noun} ${word.text}`,
+    message: lack + (renamedTo ? ` It is now named "${renamedTo}".` : elsewhere),
+    remedy,
+    ...(renamedTo && {
+      fix: {
+        description: `Replace ${word.text} with ${renamedTo}`,
+        edits: [replacement(document, word.index, word.text, renamedTo)],
+      },
+    }),
+  };
+}

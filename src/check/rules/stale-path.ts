@@ -1,0 +1,100 @@
+import { listOf } from '../../text/words.js';
+import { child, isInside, relative } from '../../tree/paths.js';
+import type { Fix } from '../finding.js';
+import type { Fault, Rule } from '../rule.js';
+import { extensionOf } from '../stale/spelling.js';
+import { replacement, spotOf } from '../stale/spot.js';
+import { findStalePaths, type StalePath } from '../stale/stale-paths.js';
+import type { Excuse } from '../stale/wording.js';
+
+const DOUBTS: Record<Excuse, string> = {
+  gone: 'The text may say so itself.',
+  'to-make': 'It may be a file that is yet to be made.',
+  example: 'It may be only an example.',
+  optional: 'It may be optional.',
+  elsewhere: 'It may belong to another project.',
+  unread: '',
+};
+
+export const stalePathRule: Rule = {
+  id: 'stale-path',
+  severity: 'error',
+  summary: 'A path in the text leads nowhere.',
+  explanation: `An agent that is sent to a missing file searches for it, invents what it said, or makes it anew.
+
+Paths are read from prose, links, code spans, shell blocks, drawn directory trees and the relative imports of examples. Each is tried from the file's own directory, from every directory above it, and as the end of a longer path. What git ignores is never reported.
+
+It is an error when there is evidence beyond its absence: git shows that it was moved or removed, it is a link, only its case is wrong, a file of that name lies nearby, or the other entries of its list are all there. It is a warning when only its directory exists. It is a note when the sentence speaks of an example, a removal, a file to be made or another project.
+
+Correct the path, or remove the reference. \`--fix\` follows git's renames and corrects the case.`,
+  fixable: true,
+
+  check: (context) => findStalePaths(context).map((stale) => describe(context.workspace.root, stale)),
+};
+
+function describe(root: string, stale: StalePath): Fault {
+  const { document, mention, severity, place, past, successor, excuse } = stale;
+  const corrected = successor && respell(root, stale, successor.path);
+  const doubt = severity === 'note' && excuse ? DOUBTS[excuse] : '';
+  const fix = corrected !== null && successor?.by !== 'name' && severity === 'error' ? fixOf(stale, corrected) : null;
+  return {
+    ...spotOf(document, mention.index, mention.written),
+    severity,
+    subject: mention.form === 'diagram' ? mention.under + mention.path : mention.path,
+    message: `${explain(root, stale)} ${doubt}`.trimEnd(),
+    remedy: !successor
+      ? 'Correct the path, or remove the reference.'
+      : `${successor.by === 'name' ? 'If that is the one, write' : 'Write'} ${corrected ?? relative(root, successor.path)}.`,
+    ...(fix && { fix }),
+    ...(past && {
+      blame: {
+        commit: past.departure.commit,
+        from: place.path,
+        to: successor && successor.by !== 'name' ? successor.path : null,
+      },
+    }),
+  };
+}
+
+function explain(root: string, { mention, place, places, past, successor }: StalePath): string {
+  const expected = relative(root, place.path);
+  const found = successor && relative(root, successor.path);
+  if (successor?.by === 'case') return `${expected} is spelled ${found} in the repository, and case matters on Linux.`;
+  const namesake = found ? ` There is a ${found}.` : '';
+  if (past) {
+    const when = past.departure.commit ? `in ${past.departure.commit.slice(0, 10)}` : 'by an uncommitted change';
+    return successor?.by === 'rename'
+      ? `${expected} was moved ${when}. It is now ${found}.`
+      : `${expected} was removed ${when}.${namesake}`;
+  }
+  if (places.length === 1 || mention.form === 'link') return `${expected} does not exist.${namesake}`;
+  const bases = places.map(({ base }) => (base === root ? 'the root' : `${relative(root, base)}/`));
+  return `${mention.path} does not exist in ${listOf(bases, 3, 'or')}.${namesake}`;
+}
+
+/** The new place, written from where the old one was. Null for a row of a drawing that would have to move. */
+function respell(root: string, { mention, place, successor }: StalePath, path: string): string | null {
+  if (mention.form === 'diagram' && successor?.by !== 'case') return null;
+  const keepsBase =
+    mention.form === 'link' || mention.form === 'import' || mention.under !== '' || mention.path.startsWith('../');
+  const spelled = relative(keepsBase || isInside(place.base, path) ? place.base : root, path);
+  if (mention.form !== 'import') return spelled;
+  const ending =
+    extensionOf(mention.path) && child(place.base, mention.path) !== place.path
+      ? mention.path.replace(/.*\./, '.')
+      : '';
+  return /\.[cm]?[jt]sx?$/.test(mention.path) && !ending ? spelled : spelled.replace(/\.[cm]?[jt]sx?$/, ending);
+}
+
+function fixOf({ document, mention }: StalePath, corrected: string): Fix | null {
+  const { literal, index } = mention;
+  // A space or a bracket would need quoting that depends on where the path stands.
+  if (!literal || /[\s()'"]/.test(corrected)) return null;
+  const edits = [replacement(document, index + literal.offset, literal.text, corrected)];
+  if (mention.form === 'link') {
+    const label = /\[`?([^[\]`\n]+)`?\]\($/d.exec(document.text.slice(Math.max(0, index - 310), index));
+    const start = Math.max(0, index - 310) + (label?.indices?.[1]?.[0] ?? 0);
+    if (label?.[1] === literal.text) edits.push(replacement(document, start, literal.text, corrected));
+  }
+  return { description: `Replace ${literal.text} with ${corrected}`, edits };
+}

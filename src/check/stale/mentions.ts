@@ -1,0 +1,186 @@
+// Finds what could be a path or a command in a document. Nothing here looks at the tree.
+import { splitFrontmatter } from '../../text/frontmatter.js';
+import { type Fence, findCodeSpans, findFences } from '../../text/markdown.js';
+import { covers, mergeRanges, type Range } from '../../text/ranges.js';
+import type { Document } from '../rule.js';
+import { readDiagram } from './diagram.js';
+import { type Command, splitCommands } from './shell.js';
+import { extensionOf, type Spelling, spellPaths, trimWord } from './spelling.js';
+
+/** Text past this many characters of a document is not searched for references. */
+export const MAX_SCANNED_CHARACTERS: number = 2 * 1024 * 1024;
+
+/** `program` is what a command runs or enters. `sample` is any other word of a code block. */
+export type Form = 'link' | 'code' | 'prose' | 'program' | 'argument' | 'diagram' | 'import' | 'sample';
+
+export interface Mention extends Spelling {
+  form: Form;
+  /** The word as it is written, and where it starts. */
+  written: string;
+  index: number;
+  /** The code block that holds it. */
+  fence: Fence | null;
+  /** The directory that a `cd` or a drawing puts it in. */
+  under: string;
+  /** The part of `under` that is a drawing's outermost row. */
+  top?: string;
+}
+
+export interface ShownCommand extends Command {
+  fence: Fence | null;
+}
+
+export interface Mentions {
+  paths: Mention[];
+  commands: ShownCommand[];
+}
+
+const SHELL = /^(?:(?:ba|z|fi)?sh|shell(?:-?session|script)?|console|terminal|powershell|pwsh|ps1|cmd|bat)$/i;
+const PLAIN = /^(?:|te?xt|plain(?:text)?|tree|none)$/i;
+const INTERPRETER = /^(?:source|(?:ba|z)?sh|node|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh)$/;
+const LINK =
+  /\]\(\s?(?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,80}\)){1,300}))|^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+(\S+)[ \t\r]*$|\b(?:href|src)="([^"\n]{1,300})"/dgm;
+const PROSE_PATH = /(?<![\w.@/:~$}>\\%=?&#+*-])(?:\*\*)?([\w.-]+\/[\w./*{}<>[\]$@+-]*)/dg;
+const IMPORT = /\b(?:from|import|require(?:_relative)?)[ (]{1,2}["'](\.\.?\/[^"'\n]+)["']/dg;
+
+const scanned = new WeakMap<Document, Mentions>();
+
+export function findMentions(document: Document): Mentions {
+  let found = scanned.get(document);
+  if (!found) {
+    found = scan(document.text.slice(0, MAX_SCANNED_CHARACTERS));
+    scanned.set(document, found);
+  }
+  return found;
+}
+
+function scan(text: string): Mentions {
+  const found: Mentions = { paths: [], commands: [] };
+  const fences = findFences(text);
+  const spans = findCodeSpans(text, fences);
+  const code = mergeRanges([...fences.map(({ range }) => range), ...spans]);
+  const unread = mergeRanges([[0, splitFrontmatter(text)?.end ?? 0], ...findComments(text, code)]);
+
+  for (const fence of fences) if (!covers(unread, fence.range[0])) scanFence(found, text, fence);
+  const links = scanLinks(found, text, mergeRanges([...code, ...unread]));
+  const taken = mergeRanges([...unread, ...links]);
+  for (const [start, end] of spans) if (!covers(taken, start)) scanSpan(found, text.slice(start, end), start);
+  const notProse = mergeRanges([...code, ...taken]);
+  for (const match of text.matchAll(PROSE_PATH)) {
+    if (covers(notProse, match.index)) continue;
+    const { text: word } = trimWord((match[1] as string).replace(/(?<!\/)\*\*\W*$/, ''));
+    if (word.endsWith('/') || extensionOf(word)) add(found, 'prose', word, groupStart(match, 1));
+  }
+  found.paths.sort((a, b) => a.index - b.index);
+  return found;
+}
+
+function add(found: Mentions, form: Form, written: string, index: number, context: Partial<Mention> = {}) {
+  for (const spelling of spellPaths(written))
+    found.paths.push({ ...spelling, form, written, index, fence: null, under: '', ...context });
+}
+
+function findComments(text: string, code: readonly Range[]): Range[] {
+  const comments: Range[] = [];
+  for (let start = text.indexOf('<!--'); start >= 0; ) {
+    const end = covers(code, start) ? start : text.indexOf('-->', start);
+    if (end < 0) break;
+    comments.push([start, end]);
+    start = text.indexOf('<!--', end + 1);
+  }
+  return comments;
+}
+
+/** Returns where the links are, labels included: a label is a name for the target, and no path of its own. */
+function scanLinks(found: Mentions, text: string, skipped: readonly Range[]): Range[] {
+  const ranges: Range[] = [];
+  for (const match of text.matchAll(LINK)) {
+    if (covers(skipped, match.index)) continue;
+    const group = match.findIndex((part, at) => at > 0 && part !== undefined);
+    const label =
+      group > 2 ? '' : (/\[[^[\n]*$/.exec(text.slice(Math.max(0, match.index - 300), match.index))?.[0] ?? '');
+    ranges.push([match.index - label.length, match.index + match[0].length]);
+    const written = match[group] as string;
+    // Cursor writes a link from the root as `mdc:path`.
+    const lead = /^(?:mdc:|\/(?!\/))?/.exec(written)?.[0].length ?? 0;
+    const target = written.slice(lead).replace(/[?#].*/, '');
+    for (const spelling of spellPaths(decodeLink(target))) {
+      const literal = spelling.literal && target.includes(spelling.path) ? spelling.literal : null;
+      found.paths.push({
+        ...spelling,
+        literal: literal && { text: literal.text, offset: literal.offset + lead },
+        form: 'link',
+        written,
+        index: groupStart(match, group),
+        fence: null,
+        under: '',
+      });
+    }
+  }
+  return ranges;
+}
+
+function decodeLink(target: string): string {
+  try {
+    return decodeURIComponent(target.replace(/\\(?=[_()[\]])/g, ''));
+  } catch {
+    return target;
+  }
+}
+
+function scanSpan(found: Mentions, span: string, start: number): void {
+  const lead = /^`+\s*/.exec(span)?.[0].length ?? 0;
+  const content = span.slice(lead, span.indexOf('`', lead)).trimEnd();
+  if (/\s/.test(content)) scanShell(found, content.replaceAll('\n', ' '), start + lead, null);
+  else if (/[./\\]/.test(content)) {
+    const { text, offset } = trimWord(content);
+    add(found, 'code', text, start + lead + offset);
+  }
+}
+
+function scanFence(found: Mentions, text: string, fence: Fence): void {
+  const [start, end] = fence.body;
+  const body = text.slice(start, end);
+  const isPlain = PLAIN.test(fence.language);
+  const isShell = SHELL.test(fence.language);
+  const entries = isPlain || (isShell && /[├└]/.test(body)) ? readDiagram(body, start) : null;
+  if (entries)
+    for (const { text: name, index, parent, top } of entries)
+      add(found, 'diagram', name, index, { fence, under: parent, top });
+  else if (isShell || isPlain) scanShell(found, body, start, fence);
+  else {
+    for (const match of body.matchAll(IMPORT))
+      add(found, 'import', match[1] as string, start + groupStart(match, 1), { fence });
+  }
+  if (entries || isPlain) return;
+  for (const match of body.matchAll(/(?:^|\s)(?:\/\/|#|--|\/?\*) [^\n/]{0,80}?(?<=\s)([\w.-]+\/\S+)/dg)) {
+    const { text: word } = trimWord(match[1] as string);
+    if (extensionOf(word)) add(found, 'sample', word, start + groupStart(match, 1), { fence });
+  }
+}
+
+function scanShell(found: Mentions, source: string, start: number, fence: Fence | null): void {
+  for (const command of splitCommands(source, start)) {
+    found.commands.push({ ...command, fence });
+    const { words, directory } = command;
+    if (directory === null) continue;
+    for (const [at, word] of words.entries()) {
+      const isRun = at === 0 ? word.text.startsWith('./') : at === 1 && takesPath(words[0]?.text ?? '', word.text);
+      if (!isRun && !word.text.includes('/')) continue;
+      // A redirection or an output option names a file that the command makes.
+      if (/\s/.test(word.text) || /^(?:\d?>>?|-o|--out[\w-]*|tee|touch|mkdir|-p)$/.test(words[at - 1]?.text ?? ''))
+        continue;
+      const { text, offset } = trimWord(word.text);
+      const form = isRun ? 'program' : fence && PLAIN.test(fence.language) ? 'sample' : 'argument';
+      add(found, form, text, word.index + offset, { fence, under: directory });
+    }
+  }
+}
+
+function takesPath(program: string, argument: string): boolean {
+  return program === 'cd' || (INTERPRETER.test(program) && extensionOf(argument) !== '');
+}
+
+function groupStart(match: RegExpExecArray | RegExpMatchArray, group: number): number {
+  return match.indices?.[group]?.[0] ?? 0;
+}

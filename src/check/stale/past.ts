@@ -1,0 +1,62 @@
+// What git remembers of references that lead nowhere.
+import { relative } from '../../tree/paths.js';
+import type { Departure, History } from '../history.js';
+import type { Place, Suspect } from './suspects.js';
+import type { TreeIndex } from './tree-index.js';
+import { lineAround } from './wording.js';
+
+/** The log is asked about this many paths at most: each one slows the reading of every commit. */
+export const MAX_HISTORY_PATHS = 2000;
+
+export interface Past {
+  place: Place;
+  departure: Departure;
+  /** True when the line already stood in the document while the path existed, so it spoke of that very file. */
+  wasCited: boolean;
+}
+
+export function readPasts(
+  tree: TreeIndex,
+  history: History,
+  suspects: readonly Suspect[],
+): Map<Suspect, Past | 'hidden'> {
+  const tried = suspects.map((suspect) => ({ suspect, places: placesToAsk(suspect) }));
+  const byRank = tried
+    .flatMap(({ places }) => places.map(({ path }, rank) => ({ path, rank })))
+    .sort((a, b) => a.rank - b.rank);
+  const asked = [...new Set(byRank.map(({ path }) => relative(tree.root, path)))].filter((path) => path !== '.');
+  const departures = history.departures(asked.slice(0, MAX_HISTORY_PATHS));
+
+  const pasts = new Map<Suspect, Past | 'hidden'>();
+  const witnesses = new Map<string, { file: Departure; asking: [Suspect, Past][] }>();
+  for (const { suspect, places } of tried) {
+    const place = places.find(({ path }) => departures.has(relative(tree.root, path)));
+    const departure = place && departures.get(relative(tree.root, place.path));
+    if (departure === 'hidden') pasts.set(suspect, departure);
+    else if (departure) {
+      const past = { place, departure, wasCited: false };
+      pasts.set(suspect, past);
+      const file = { commit: departure.commit, path: relative(tree.root, suspect.document.path) };
+      const witness = witnesses.get(`${file.commit}:${file.path}`) ?? { file, asking: [] };
+      witnesses.set(`${file.commit}:${file.path}`, witness);
+      witness.asking.push([suspect, past]);
+    }
+  }
+  const texts = history.textsBefore([...witnesses.values()].map(({ file }) => file));
+  for (const [at, { asking }] of [...witnesses.values()].entries()) {
+    for (const [{ document, mention }, past] of asking) {
+      past.wasCited = texts[at]?.includes(lineAround(document.text, mention.index).trim()) ?? false;
+    }
+  }
+  return pasts;
+}
+
+/** An import leaves out its extension, or gives that of the compiled file. */
+function placesToAsk({ mention, places }: Suspect): Place[] {
+  if (mention.form !== 'import') return places;
+  const endings = ['.ts', '.tsx', '.js'];
+  return places.flatMap((place) => [
+    place,
+    ...endings.map((ending) => ({ ...place, path: place.path.replace(/(?:\.js)?$/, ending) })),
+  ]);
+}

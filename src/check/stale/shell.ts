@@ -1,0 +1,57 @@
+// Commands as documents show them. They hold prompts, placeholders such as `<name>` and pasted output, which a
+// shell parser would misread or reject, so this only splits words.
+import { posix } from 'node:path';
+
+export interface Word {
+  text: string;
+  /** Where it starts in the document. */
+  index: number;
+}
+
+export interface Command {
+  /** The program, then its arguments. */
+  words: Word[];
+  /** Where earlier `cd` commands of the same block lead. Empty without one, and null when it cannot be told. */
+  directory: string | null;
+  /** True when the `cd` is on the command's own line. */
+  isPinned: boolean;
+}
+
+const TOKEN = /(?<!\S)#[^\n]*|\\\r?\n|&&|\|\|?|[;\n]|(?:"[^"\n]*"|'[^'\n]*'|\$\([^()\n]*\)|[^\s;&|()])+|[()]/g;
+const PRELUDE = /^(?:[$>%❯!]|[A-Za-z_]\w*=.*|sudo|time|env|exec|nohup|corepack|then|do|if)$/;
+
+/** `start` is where `source` lies in the document. */
+export function splitCommands(source: string, start: number): Command[] {
+  const commands: Command[] = [];
+  const outer: (string | null)[] = [];
+  let directory: string | null = '';
+  let isPinned = false;
+  let words: Word[] = [];
+  const finish = () => {
+    if (words.length > 0) commands.push({ words, directory, isPinned });
+    if (words[0]?.text === 'cd' || words[0]?.text === 'pushd') {
+      directory = enter(directory, words[1]?.text);
+      isPinned = true;
+    } else if (words[0]?.text === 'popd' || (words[0]?.text === 'git' && words[1]?.text === 'clone')) directory = null;
+    words = [];
+  };
+  for (const { 0: token, index } of source.matchAll(TOKEN)) {
+    if (token[0] === '#' || /^\\\r?\n/.test(token)) continue;
+    if (/^(?:&&|\|\|?|[;\n()])$/.test(token)) {
+      finish();
+      if (token === '\n') isPinned = false;
+      if (token === '(') outer.push(directory);
+      if (token === ')' && outer.length > 0) directory = outer.pop() as string | null;
+    } else if (words.length > 0 || !PRELUDE.test(token)) {
+      const isQuoted = /^(["'])[^"']*\1$/.test(token);
+      words.push({ text: isQuoted ? token.slice(1, -1) : token, index: start + index + (isQuoted ? 1 : 0) });
+    }
+  }
+  finish();
+  return commands;
+}
+
+function enter(from: string | null, to: string | undefined): string | null {
+  if (from === null || to === undefined || /^[-/~]|[$<{*[%]/.test(to)) return null;
+  return posix.join(from, to).replace(/\/$/, '');
+}

@@ -1,0 +1,22 @@
+import { lineLocator } from '../../text/lines.js';
+import type { Edit } from '../finding.js';
+import type { Document, Fault } from '../rule.js';
+
+const locators = new WeakMap<Document, (index: number) => number>();
+
+/** Where the `text` that starts at `index` stands in a document. */
+export function spotOf(
+  document: Document,
+  index: number,
+  text: string,
+): Required<Pick<Fault, 'path' | 'line' | 'column' | 'endColumn'>> {
+  const lineAt = locators.get(document) ?? lineLocator(document.text);
+  locators.set(document, lineAt);
+  const column = index - document.text.lastIndexOf('\n', index);
+  return { path: document.path, line: lineAt(index), column, endColumn: column + text.length };
+}
+
+export function replacement(document: Document, index: number, from: string, to: string): Edit {
+  const { path, line, column } = spotOf(document, index, from);
+  return { kind: 'replace', path, line, column, from, to };
+}

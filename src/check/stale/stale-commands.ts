@@ -1,0 +1,224 @@
+// Looks up each script, target and recipe that a document asks for.
+import { readText } from '../../briefing/parts.js';
+import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
+import type { Workspace } from '../../tree/workspace.js';
+import type { Severity } from '../finding.js';
+import type { Document, RuleContext } from '../rule.js';
+import { type Invocation, type Runner, readInvocations } from './invocations.js';
+import { findMentions, type ShownCommand } from './mentions.js';
+import type { Word } from './shell.js';
+import { basesOf, enteredDirectories } from './suspects.js';
+import { readTaskFile, TASK_FILE_NAMES, type TaskFile } from './task-files.js';
+import { TreeIndex } from './tree-index.js';
+import { isBlueprint } from './weigh.js';
+import { findExcuse, isStandIn } from './wording.js';
+
+/** Names that are given to scripts, and not to programs. */
+const USUAL_SCRIPT =
+  /^(?:build|test|lint|dev|start|format|fmt|typecheck|type-check|e2e|fix|preview|watch|coverage|generate)(?:$|[-_])/;
+
+export interface StaleCommand {
+  document: Document;
+  severity: Severity;
+  runner: Runner;
+  /** The name of the task, or of the workspace package when `file` is null. */
+  word: Word;
+  file: TaskFile | null;
+  /** The names that would work in its place. */
+  choices: readonly string[];
+  /** True when an earlier version of the file had the task. */
+  wasDefined: boolean;
+  /** The new task that runs what the old one ran. */
+  renamedTo: string | null;
+  /** A file that has the task. */
+  definedIn: TaskFile | null;
+}
+
+interface Miss extends Pick<StaleCommand, 'document' | 'word' | 'file' | 'definedIn'> {
+  command: ShownCommand;
+  invocation: Invocation;
+  /** True when the command itself says where it runs. */
+  isPlaced: boolean;
+  /** How many of the document's commands work, and how many do not. */
+  tally: { found: number; missing: number };
+}
+
+export function findStaleCommands({ workspace, documents, history }: RuleContext): StaleCommand[] {
+  const shelf = new TaskShelf(workspace);
+  const misses = documents.flatMap((document) => findMisses(shelf, document));
+  const paths = [...new Set(misses.flatMap(({ file }) => file?.path ?? []))];
+  const texts = history?.earlierTexts(paths.map((path) => relative(workspace.root, path))) ?? [];
+  const earlier = new Map(paths.map((path, at) => [path, texts[at] ?? []]));
+
+  return misses.flatMap((miss) => {
+    const { document, word, file, definedIn, invocation } = miss;
+    const before = (file ? (earlier.get(file.path) ?? []) : [])
+      .filter((text) => text.includes(word.text))
+      .map((text) => readTaskFile(workspace.view, invocation.runner, file?.path as string, text))
+      .find(({ tasks }) => tasks.has(word.text));
+    const severity = weighMiss(workspace, miss, before !== undefined);
+    if (!severity) return [];
+    const body = before?.tasks.get(word.text);
+    const twins = [...(file?.tasks ?? [])].filter(([name, runs]) => body && runs === body && !before?.tasks.has(name));
+    const choices = file ? [...file.tasks.keys()] : shelf.all('script').flatMap(({ name }) => name ?? []);
+    const renamedTo = twins.length === 1 ? (twins[0]?.[0] ?? null) : null;
+    return [
+      {
+        document,
+        severity,
+        runner: invocation.runner,
+        word,
+        file,
+        definedIn,
+        choices,
+        wasDefined: !!before,
+        renamedTo,
+      },
+    ];
+  });
+}
+
+function weighMiss({ root }: Workspace, miss: Miss, wasDefined: boolean): Severity | null {
+  const { document, command, invocation, word, file, definedIn, isPlaced, tally } = miss;
+  if (definedIn && !isPlaced && !wasDefined) return null;
+  const isScript = invocation.isCertain || wasDefined || !!definedIn || USUAL_SCRIPT.test(word.text);
+  if (!isScript || file?.isComplete === false || isBlueprint(root, document)) return 'note';
+  const excuse = findExcuse(document.text, command.words[0]?.index ?? word.index, command.fence, true);
+  if (excuse === 'gone') return 'note';
+  if (wasDefined) return definedIn && !isPlaced ? 'warning' : 'error';
+  if (excuse === 'example' || excuse === 'elsewhere' || excuse === 'optional' || isStandIn(word.text)) return 'note';
+  if (document.kind === 'skill' ? tally.found < Math.max(2, 2 * tally.missing) : tally.missing > 3 && tally.found === 0)
+    return 'note';
+  return file && (invocation.isCertain || tally.found > 0) ? 'error' : 'warning';
+}
+
+function findMisses(shelf: TaskShelf, document: Document): Miss[] {
+  const tally = { found: 0, missing: 0 };
+  const misses: Miss[] = [];
+  for (const command of findMentions(document).commands) {
+    if (command.directory === null) continue;
+    for (const invocation of readInvocations(command.words)) {
+      const outcome = lookUp(shelf, document, command, invocation);
+      if (outcome === 'found') tally.found++;
+      else if (outcome) {
+        if (!outcome.definedIn && invocation.isCertain) tally.missing++;
+        misses.push({ ...outcome, document, command, invocation, tally });
+      }
+    }
+  }
+  return misses;
+}
+
+type Outcome = 'found' | Pick<Miss, 'word' | 'file' | 'definedIn' | 'isPlaced'> | null;
+
+function lookUp(shelf: TaskShelf, document: Document, command: ShownCommand, invocation: Invocation): Outcome {
+  const { runner, name, workspace, directory, isCertain } = invocation;
+  const { tree } = shelf;
+  const bases = basesOf(tree, document);
+  const way = [command.directory, directory]
+    .filter(Boolean)
+    .join('/')
+    .replace(/^\.\/|\/$/g, '');
+  const entered = way ? enteredDirectories(tree, bases, way) : [];
+  if (way && entered.length === 0) return null;
+  // Yarn runs a script with a colon in its name from any package.
+  const isRoaming = invocation.isRecursive || (command.words[0]?.text === 'yarn' && name.text.includes(':'));
+  const isPlaced = !isRoaming && (!!workspace || (!!way && (command.isPinned || !!directory)));
+
+  let files = (isPlaced ? entered : [...entered, ...bases]).flatMap((dir) => shelf.from(runner, dir) ?? []);
+  if (workspace) {
+    const selector = workspace.text.replace(/^\.\/|\/$/g, '');
+    if (!/^[\w@][\w@./-]*\w$/.test(selector) || selector.includes('...')) return null;
+    files = shelf.all(runner).filter((file) => selects(selector, file));
+    if (files.length === 0) return { word: workspace, file: null, definedIn: null, isPlaced };
+  }
+  if (files.some(({ tasks }) => tasks.has(name.text))) return 'found';
+  const mayProvide = (file: TaskFile) => (runner !== 'script' || !isCertain) && file.mayProvide(name.text);
+  const [file] = files;
+  if (!file || files.some(mayProvide)) return null;
+  const all = shelf.mentioning(runner, name.text);
+  const definedIn = all.find(({ tasks }) => tasks.has(name.text)) ?? null;
+  if ((runner === 'script' || !isPlaced) && all.some(mayProvide)) return null;
+  return definedIn && isRoaming ? 'found' : { word: name, file, definedIn, isPlaced };
+}
+
+/** A package is selected by its name, with or without the scope, or by its directory. */
+function selects(selector: string, { name, path }: TaskFile): boolean {
+  return name === selector || basename(name ?? '') === selector || dirname(path).endsWith(`/${selector}`);
+}
+
+/** The repository's task files, each parsed when it is first needed. */
+class TaskShelf {
+  readonly #workspace: Workspace;
+  readonly #files = new Map<string, TaskFile>();
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  get tree(): TreeIndex {
+    return TreeIndex.of(this.#workspace);
+  }
+
+  /** The file that a command started in `dir` reads. Only make does not look upward. */
+  from(runner: Runner, dir: string): TaskFile | null {
+    for (const at of runner === 'make' ? [dir] : this.tree.upFrom(dir)) {
+      const path = TASK_FILE_NAMES[runner].map((name) => child(at, name)).find((file) => this.tree.has(file));
+      if (path) return this.#read(runner, path);
+    }
+    return null;
+  }
+
+  all(runner: Runner): TaskFile[] {
+    return this.#paths(runner).map((path) => this.#read(runner, path));
+  }
+
+  /** It leaves out the packages that cannot have to do with the name. A makefile may get it from another file. */
+  mentioning(runner: Runner, name: string): TaskFile[] {
+    const { view } = this.#workspace;
+    const paths = this.#paths(runner).filter((path) => runner !== 'script' || readText(view, path).includes(name));
+    return paths.map((path) => this.#read(runner, path));
+  }
+
+  #paths(runner: Runner): string[] {
+    return TASK_FILE_NAMES[runner].flatMap((name) => this.tree.named(name));
+  }
+
+  #read(runner: Runner, path: string): TaskFile {
+    const file = this.#files.get(path) ?? readTaskFile(this.#workspace.view, runner, path);
+    this.#files.set(path, file);
+    return file;
+  }
+}
+
+/** Each script that a command runs by its path, although it has no run bit. */
+export function findUnrunnable(workspace: Workspace, document: Document): { word: Word; path: string }[] {
+  const { view } = workspace;
+  // A Windows disk has no run bit.
+  if (process.platform === 'win32' || /\bchmod\b/.test(document.text)) return [];
+  const { commands, paths } = findMentions(document);
+  const inline = paths.filter(
+    ({ form, written, index }) =>
+      form === 'code' &&
+      written.startsWith('./') &&
+      /\b(?:run|execute)s?:? `$/i.test(document.text.slice(Math.max(0, index - 12), index)),
+  );
+  const programs = [
+    ...commands.flatMap(({ words: [word], directory, fence }) =>
+      word && directory !== null && (word.text.startsWith('./') || (fence?.language && word.text.includes('/')))
+        ? [{ word, directory }]
+        : [],
+    ),
+    ...inline.map(({ written, index }) => ({ word: { text: written, index }, directory: '' })),
+  ];
+  return programs.flatMap(({ word, directory }) => {
+    if (!/^[\w.]/.test(word.text)) return [];
+    const found = basesOf(TreeIndex.of(workspace), document)
+      .map((base) => resolve(resolve(base, directory), word.text))
+      .filter((path) => view.isFile(path));
+    const [path] = found;
+    if (!path || found.some((file) => view.isExecutable(file))) return [];
+    const isScript = path.endsWith('.sh') || String.fromCharCode(...(view.readPart(path, 2) ?? [])) === '#!';
+    return isScript && !/\.(?:ps1|cmd|bat)$/.test(path) ? [{ word, path }] : [];
+  });
+}

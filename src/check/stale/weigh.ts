@@ -1,0 +1,99 @@
+// From the evidence on a reference that leads nowhere to how sure it is to be stale.
+import { CLIENT_FOLDERS } from '../../briefing/names.js';
+import { basename, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import type { Severity } from '../finding.js';
+import type { Document } from '../rule.js';
+import type { Past } from './past.js';
+import { extensionOf } from './spelling.js';
+import type { Place, Suspect } from './suspects.js';
+import type { TreeIndex } from './tree-index.js';
+import { type Excuse, isEntry, isPointedAt } from './wording.js';
+
+/** Where a missing path probably is, and how that is known. */
+export interface Successor {
+  path: string;
+  by: 'case' | 'rename' | 'name';
+}
+
+export interface Evidence extends Suspect {
+  /** Where it was expected. */
+  place: Place;
+  past: Past | null;
+  excuse: Excuse | null;
+  successor: Successor | null;
+}
+
+const BLUEPRINT_FOLDER =
+  /(?:^|\/)(?:[\w.]+[-_])?(?:templates?|scaffold(?:s|ing)?|skeletons?|boilerplates?|starters?|stubs|create-[\w-]+)\/./;
+
+/** True for a document that is made to be copied into another project, and so describes that one. */
+export function isBlueprint(root: string, document: Document): boolean {
+  const dir = dirname(document.kind === 'skill' ? dirname(document.path) : document.path);
+  return BLUEPRINT_FOLDER.test(`${relative(root, dir)}/${/(?:^|\/)create-[^/]+$/.test(dir) ? '' : '.'}`);
+}
+
+export function weigh(tree: TreeIndex, evidence: Evidence): Severity {
+  if (isBlueprint(tree.root, evidence.document)) return 'note';
+  if (evidence.mention.form === 'link') return weighLink(tree, evidence);
+  return evidence.past ? weighDeparted(evidence, evidence.past) : weighAbsent(tree, evidence);
+}
+
+/** A link has one meaning, so it needs little else against it. */
+function weighLink(tree: TreeIndex, { document, mention, past, excuse, successor, tally, place }: Evidence): Severity {
+  if (past || successor?.by === 'case') return 'error';
+  if (document.kind === 'skill' && !isInside(dirname(document.path), resolve(dirname(document.path), mention.path))) {
+    const installed = CLIENT_FOLDERS.map(
+      (folder) => `${tree.root}/${folder}/skills/${basename(dirname(document.path))}`,
+    );
+    if (installed.some((dir) => tree.has(resolve(dir, mention.path)))) return 'note';
+  }
+  // Without an extension it may be a route of a documentation site, or a word such as `url`.
+  if (!extensionOf(mention.path) && !(mention.isDirectory && place.anchors > 0)) return 'note';
+  if (mention.isPrefix || (mention.written.startsWith('/') && place.anchors === 0)) return 'note';
+  if (excuse === 'example' || excuse === 'to-make') return successor ? 'warning' : 'note';
+  return successor || place.anchors > 0 || tally.found > 0 || !excuse ? 'error' : 'warning';
+}
+
+function weighDeparted(evidence: Evidence, past: Past): Severity {
+  const { document, mention, excuse, successor, longForms, hasCompany, place } = evidence;
+  const isFile = extensionOf(mention.path) !== '';
+  if (longForms.length > 0) {
+    // It can still be read as shorthand, which the author may mean if the document names the rest of the way.
+    if (successor?.by !== 'rename' || !longForms.includes(successor.path) || excuse === 'example') return 'note';
+    return document.text.includes(relative(place.base, successor.path.slice(0, -mention.path.length - 1)))
+      ? 'note'
+      : 'error';
+  }
+  if (mention.form === 'sample' && !isFile) return 'note';
+  if (past.wasCited) return excuse === 'gone' || excuse === 'example' || excuse === 'to-make' ? 'warning' : 'error';
+  if (excuse === 'gone' || excuse === 'to-make' || excuse === 'unread') return 'note';
+  if (!mention.path.includes('/') && !hasCompany && !mention.top) return 'note';
+  if (excuse) return isFile && place.anchors > 0 && excuse !== 'optional' ? 'warning' : 'note';
+  return (isFile && place.anchors > 0) || isAboutThisTree(evidence) ? 'error' : 'note';
+}
+
+/** Git has no word on it: it never existed, it left long ago, or the clone is shallow. */
+function weighAbsent(tree: TreeIndex, evidence: Evidence): Severity {
+  const { document, mention, place, excuse, successor, hasCompany } = evidence;
+  const { form, index } = mention;
+  if ((excuse && excuse !== 'unread') || form === 'sample') return 'note';
+  if (successor?.by === 'case') return 'error';
+  if (!isAboutThisTree(evidence)) return 'note';
+  const isFile = tree.usesExtension(extensionOf(mention.path));
+  const isListed = hasCompany && (form === 'diagram' || isEntry(document.text, index));
+  const isWellFormed = isFile || mention.isDirectory || form === 'diagram';
+  if (isListed && isWellFormed && (mention.path.includes('/') || form !== 'argument'))
+    return excuse ? 'warning' : 'error';
+  if (place.anchors === 0 || !(isFile || form === 'program' || form === 'import')) return 'note';
+  const isClaimed = form === 'program' || isPointedAt(document.text, index);
+  const hasParent = tree.has(dirname(place.path));
+  if (successor && (hasParent || isInside(tree.nearest(place.path), successor.path))) return 'error';
+  if (isClaimed) return hasParent ? 'error' : 'warning';
+  return hasParent && !excuse && document.kind !== 'skill' ? 'warning' : 'note';
+}
+
+/** A skill is often written for any project, and an instruction file may describe the projects that use this one. */
+function isAboutThisTree({ document, place, tally }: Evidence): boolean {
+  if (document.kind !== 'skill') return tally.missing < 4 || tally.found >= tally.missing;
+  return (place.base === dirname(document.path) && place.anchors > 0) || tally.found >= Math.max(2, 2 * tally.missing);
+}
