@@ -1,0 +1,97 @@
+// What `canary plant` did, written down before it is done. One record to a file, so two runs cannot lose each other's.
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { BriefedError } from '../../errors.js';
+import { sha256 } from '../../text/hash.js';
+import { isRecord, stringsOf } from '../../text/structured.js';
+import { tryGit } from '../../tree/git.js';
+import { toViewPath } from '../../tree/paths.js';
+import { parseRecord, readArtifact } from '../evidence/read.js';
+
+const SCHEMA = 'briefed/canary-journal/v1';
+const OUTSIDE_GIT = '.briefed-canary';
+export const TOKEN_PREFIX = 'BRIEFED-';
+export const TOKEN = /BRIEFED-[\dA-F]{10}(?![\dA-F])/gi;
+
+/** One planted file. Paths are relative to the root. */
+export interface Planting {
+  schema: typeof SCHEMA;
+  /** With links resolved. */
+  path: string;
+  /** The names under which it was asked for. */
+  names: string[];
+  token: string;
+  /** The line ends that were put before the canary's line, and the one after it. */
+  lead: string;
+  eol: string;
+  /** Null for a file that did not exist. */
+  original: { bytes: number; sha256: string; mtime_ms: number } | null;
+  /** The folders that were made for it, outermost first. */
+  made: string[];
+}
+
+export interface Journal {
+  root: string;
+  folder: string;
+}
+
+/** In a repository the journal lies in git's own folder, where no client looks and no commit takes it along. */
+export function findJournal(dir: string): Journal {
+  for (let root = dir; ; root = dirname(root)) {
+    if (existsSync(join(root, OUTSIDE_GIT))) return { root, folder: join(root, OUTSIDE_GIT) };
+    if (existsSync(join(root, '.git'))) {
+      const gitDir = tryGit(toViewPath(root), ['rev-parse', '--absolute-git-dir'])?.replace(/\n$/, '');
+      return { root, folder: gitDir ? join(gitDir, 'briefed-canary') : join(root, OUTSIDE_GIT) };
+    }
+    if (dirname(root) === root) return { root: dir, folder: join(dir, OUTSIDE_GIT) };
+  }
+}
+
+export function readPlantings({ folder }: Journal): Planting[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const plantings = names.map((name) => {
+    const parsed = parseRecord<Planting>(readArtifact(join(folder, name)), SCHEMA, (data) =>
+      isPlanting(data) ? { value: data } : { fault: 'is damaged' },
+    );
+    if ('value' in parsed) return parsed.value;
+    const wayOut = `delete it, and any line that holds a ${TOKEN_PREFIX} token, by hand`;
+    throw new BriefedError('bad-journal', `${join(folder, name)} ${parsed.fault}; ${wayOut}`);
+  });
+  return plantings.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function recordPlanting(journal: Journal, planting: Omit<Planting, 'schema'>): Planting {
+  const record: Planting = { schema: SCHEMA, ...planting };
+  mkdirSync(journal.folder, { recursive: true });
+  writeFileAtomic.sync(recordPath(journal, planting.path), `${JSON.stringify(record, null, 2)}\n`);
+  return record;
+}
+
+export function forgetPlanting(journal: Journal, { path }: Planting): void {
+  rmSync(recordPath(journal, path), { force: true });
+}
+
+/** Removes the journal once it is empty but for what a killed write left. */
+export function closeJournal({ folder }: Journal): void {
+  if (!existsSync(folder)) return;
+  for (const name of readdirSync(folder)) if (/^[\da-f]{16}\.json\.\d+$/.test(name)) rmSync(join(folder, name));
+  if (readdirSync(folder).length === 0) rmdirSync(folder);
+}
+
+function recordPath({ folder }: Journal, path: string): string {
+  return join(folder, `${sha256(path).slice(0, 16)}.json`);
+}
+
+function isPlanting(data: unknown): data is Planting {
+  if (!isRecord(data)) return false;
+  const { path, names, token, lead, eol, original, made } = data;
+  return (
+    typeof path === 'string' &&
+    [names, made].every((list) => Array.isArray(list) && stringsOf(list).length === list.length) &&
+    typeof token === 'string' &&
+    token.match(TOKEN)?.[0] === token &&
+    [lead, eol].every((ends) => typeof ends === 'string' && /^(?:\r?\n)*$/.test(ends)) &&
+    (original === null || (isRecord(original) && typeof original.bytes === 'number'))
+  );
+}
