@@ -153,7 +153,7 @@ function scanFence(found: Mentions, text: string, fence: Fence): void {
       add(found, 'import', match[1] as string, start + groupStart(match, 1), { fence });
   }
   if (entries || isPlain) return;
-  for (const match of body.matchAll(/(?:^|\s)(?:\/\/|#|--|\/?\*) [^\n/]{0,80}?(?<=\s)([\w.-]+\/\S+)/dg)) {
+  for (const match of body.matchAll(/(?:^|\s)(?:\/\/|#|^--|\/?\*) [^\n/]{0,80}?(?<=\s)([\w.-]+\/\S+)/dgm)) {
     const { text: word } = trimWord(match[1] as string);
     if (extensionOf(word)) add(found, 'sample', word, start + groupStart(match, 1), { fence });
   }

@@ -30,7 +30,8 @@ export function spellPaths(word: string): Spelling[] {
   const text = word.slice(offset).replace(LOCATOR, '');
   if (NOT_OURS.test(text)) return [];
   if (!/\{[^{}]*,/.test(text)) return spellOne(text, offset);
-  const alternatives = expandBraces(text) ?? [];
+  // `{ts,tsx}` offers endings of which only one need exist.
+  const alternatives = expandBraces(text.replace(/\.\{[^{}]*\}$/, '.*')) ?? [];
   if (alternatives.length > MAX_ALTERNATIVES) return [];
   return alternatives.flatMap((one) => spellOne(one, 0)).map((spelling) => ({ ...spelling, literal: null }));
 }

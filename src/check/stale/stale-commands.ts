@@ -78,7 +78,8 @@ export function findStaleCommands({ workspace, documents, history }: RuleContext
   });
 }
 
-function weighMiss({ root }: Workspace, miss: Miss, wasDefined: boolean): Severity | null {
+function weighMiss(workspace: Workspace, miss: Miss, wasDefined: boolean): Severity | null {
+  const { root } = workspace;
   const { document, command, invocation, word, file, definedIn, isPlaced, tally } = miss;
   if (definedIn && !isPlaced && !wasDefined) return null;
   const isScript = invocation.isCertain || wasDefined || !!definedIn || USUAL_SCRIPT.test(word.text);
@@ -87,7 +88,12 @@ function weighMiss({ root }: Workspace, miss: Miss, wasDefined: boolean): Severi
   if (excuse === 'gone') return 'note';
   if (wasDefined) return definedIn && !isPlaced ? 'warning' : 'error';
   if (excuse === 'example' || excuse === 'elsewhere' || excuse === 'optional' || isStandIn(word.text)) return 'note';
-  if (document.kind === 'skill' ? tally.found < Math.max(2, 2 * tally.missing) : tally.missing > 3 && tally.found === 0)
+  // A skill is often written for any project. It is about this one when its other commands or its paths are here.
+  const pathsFound = findMentions(document).paths.filter(
+    ({ path }) => path.includes('/') && TreeIndex.of(workspace).has(child(root, path)),
+  );
+  const support = tally.found + pathsFound.length;
+  if (document.kind === 'skill' ? support < Math.max(2, 2 * tally.missing) : tally.missing > 3 && tally.found === 0)
     return 'note';
   return file && (invocation.isCertain || tally.found > 0) ? 'error' : 'warning';
 }

@@ -1,5 +1,5 @@
 // Gathers the evidence on each reference that leads nowhere.
-import { basename, child, isInside, relative } from '../../tree/paths.js';
+import { basename, child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { Severity } from '../finding.js';
 import type { History } from '../history.js';
 import type { RuleContext } from '../rule.js';
@@ -63,6 +63,7 @@ function judge(tree: TreeIndex, history: History | null, suspect: Suspect, past:
       return null;
   }
 
+  if (mention.form === 'sample' && !past && !(isFile && tree.has(dirname(place.path)))) return null;
   const isMadeUp = !past && !respelled && isStandIn(relative(tree.nearest(place.path), place.path));
   const excuse = isMadeUp ? 'example' : findExcuse(document.text, mention.index, mention.fence);
   const renamed = past && history && mayBeShown(suspect, past, excuse) ? followRenames(tree, history, past) : null;

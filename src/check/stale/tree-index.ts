@@ -82,13 +82,13 @@ export class TreeIndex {
     return this.#workspace.view.list(dir).map(({ name }) => name);
   }
 
-  /** True when some file of the repository has this extension. */
+  /** True for an extension that is well known, or that some file of the repository has. */
   usesExtension(extension: string): boolean {
     if (!this.#extensions) {
       this.#extensions = new Set();
       for (const name of this.#byName.keys()) this.#extensions.add(name.slice(name.lastIndexOf('.') + 1).toLowerCase());
     }
-    return extension !== '' && this.#extensions.has(extension);
+    return MODULE_EXTENSIONS.includes(extension) || (extension !== '' && this.#extensions.has(extension));
   }
 
   /** The path as the tree spells it, when only the case of its letters or their Unicode form differs. */

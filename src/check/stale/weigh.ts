@@ -35,7 +35,7 @@ export function isBlueprint(root: string, document: Document): boolean {
 export function weigh(tree: TreeIndex, evidence: Evidence): Severity {
   if (isBlueprint(tree.root, evidence.document)) return 'note';
   if (evidence.mention.form === 'link') return weighLink(tree, evidence);
-  return evidence.past ? weighDeparted(evidence, evidence.past) : weighAbsent(tree, evidence);
+  return evidence.past ? weighDeparted(tree, evidence, evidence.past) : weighAbsent(tree, evidence);
 }
 
 /** A link has one meaning, so it needs little else against it. */
@@ -54,20 +54,32 @@ function weighLink(tree: TreeIndex, { document, mention, past, excuse, successor
   return successor || place.anchors > 0 || tally.found > 0 || !excuse ? 'error' : 'warning';
 }
 
-function weighDeparted(evidence: Evidence, past: Past): Severity {
+function weighDeparted({ root }: TreeIndex, evidence: Evidence, past: Past): Severity {
   const { document, mention, excuse, successor, longForms, hasCompany, place } = evidence;
   const isFile = extensionOf(mention.path) !== '';
   if (longForms.length > 0) {
     // It can still be read as shorthand, which the author may mean if the document names the rest of the way.
-    if (successor?.by !== 'rename' || !longForms.includes(successor.path) || excuse === 'example') return 'note';
+    if (
+      successor?.by !== 'rename' ||
+      !longForms.includes(successor.path) ||
+      excuse === 'example' ||
+      excuse === 'to-make'
+    )
+      return 'note';
     return document.text.includes(relative(place.base, successor.path.slice(0, -mention.path.length - 1)))
       ? 'note'
       : 'error';
   }
   if (mention.form === 'sample' && !isFile) return 'note';
+  if (past.wasCited && successor?.by === 'rename' && excuse !== 'gone') return 'error';
   if (past.wasCited) return excuse === 'gone' || excuse === 'example' || excuse === 'to-make' ? 'warning' : 'error';
   if (excuse === 'gone' || excuse === 'to-make' || excuse === 'unread') return 'note';
-  if (!mention.path.includes('/') && !hasCompany && !mention.top) return 'note';
+  if (
+    !mention.path.includes('/') &&
+    !mention.top &&
+    !(hasCompany && (successor || place.base !== root || isEntry(document.text, mention.index)))
+  )
+    return 'note';
   if (excuse) return isFile && place.anchors > 0 && excuse !== 'optional' ? 'warning' : 'note';
   return (isFile && place.anchors > 0) || isAboutThisTree(evidence) ? 'error' : 'note';
 }
@@ -76,20 +88,31 @@ function weighDeparted(evidence: Evidence, past: Past): Severity {
 function weighAbsent(tree: TreeIndex, evidence: Evidence): Severity {
   const { document, mention, place, excuse, successor, hasCompany } = evidence;
   const { form, index } = mention;
-  if ((excuse && excuse !== 'unread') || form === 'sample') return 'note';
+  if (form === 'sample' || excuse === 'gone' || excuse === 'example') return 'note';
+  const doubtful = hasMovedDown(tree, evidence) ? 'warning' : 'note';
+  if (excuse && excuse !== 'unread') return doubtful;
   if (successor?.by === 'case') return 'error';
-  if (!isAboutThisTree(evidence)) return 'note';
+  if (!isAboutThisTree(evidence)) return doubtful;
   const isFile = tree.usesExtension(extensionOf(mention.path));
   const isListed = hasCompany && (form === 'diagram' || isEntry(document.text, index));
   const isWellFormed = isFile || mention.isDirectory || form === 'diagram';
   if (isListed && isWellFormed && (mention.path.includes('/') || form !== 'argument'))
     return excuse ? 'warning' : 'error';
-  if (place.anchors === 0 || !(isFile || form === 'program' || form === 'import')) return 'note';
+  if ((!mention.path.includes('/') && form !== 'program') || !(isFile || form === 'program' || form === 'import'))
+    return 'note';
   const isClaimed = form === 'program' || isPointedAt(document.text, index);
+  if (place.anchors === 0) return isClaimed && isFile && document.kind !== 'skill' ? 'warning' : 'note';
   const hasParent = tree.has(dirname(place.path));
   if (successor && (hasParent || isInside(tree.nearest(place.path), successor.path))) return 'error';
   if (isClaimed) return hasParent ? 'error' : 'warning';
   return hasParent && !excuse && document.kind !== 'skill' ? 'warning' : 'note';
+}
+
+/** The only file of that name lies below the expected directory, and the path is too particular to be chance. */
+function hasMovedDown(tree: TreeIndex, { place, successor }: Evidence): boolean {
+  const name = basename(place.path);
+  if (!successor || tree.named(name).length > 1 || !isInside(dirname(place.path), successor.path)) return false;
+  return place.anchors >= 4 || (place.anchors >= 2 && name.length >= 20);
 }
 
 /** A skill is often written for any project, and an instruction file may describe the projects that use this one. */

@@ -8,7 +8,7 @@ export type Excuse = 'gone' | 'to-make' | 'example' | 'optional' | 'elsewhere' |
 const CUES: [Excuse, RegExp][] = [
   [
     'gone',
-    /\b(?:removed|deleted|dropped|retired|gone|no longer|former(?:ly)?|previous(?:ly)?|used to|old|legacy|obsolete|deprecated|renamed|moved|migrated|replace[sd]?|supersede[sd]|was|were|instead of|rather than|n[o']t exist|there (?:is|are) no|(?:re-?)(?:introduce|create|add)|wrong|incorrect|bad|stale)\b|(?:\bno|\bnot|\bnever|\bavoid|n't)(?: \w+){0,2} ?§|❌|删除|移除|废弃|削除|廃止|삭제|제거/i,
+    /\b(?:removed|deleted|dropped|retired|gone|no longer|former(?:ly)?|previous(?:ly)?|used to|old|legacy|obsolete|deprecated|renamed|moved|migrated|replace[sd]?|supersede[sd]|was|were|instead of|rather than|n[o']t exist|there (?:is|are) no|(?:re-?)(?:introduce|create|add)|wrong|incorrect|bad|stale)\b|\n\W*(?:never|do not|don't|avoid|forbidden)\W*\n|(?:\bno|\bnot|\bnever|\bavoid|n't)(?: \w+){0,2} ?§|❌|删除|移除|废弃|削除|廃止|삭제|제거/i,
   ],
   [
     'to-make',
@@ -30,7 +30,7 @@ const CUES: [Excuse, RegExp][] = [
 
 /** Names that stand for any name. */
 const STAND_IN =
-  /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|abc|x{1,4}|y{1,4}|n{3,4}|my|your|some|something|example|sample|placeholder|name|filename|yyyy\w*)(?:$|[/_.-])|(?:^|\/)(?:my|your|some|new|foo)(?=[A-Z])|(?:^|\/)(?:My|Your|Some|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|path\/to\b|(?:^|\/)(?:file\d?|[a-z])\.\w+$/;
+  /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|abc|x{1,4}|y{1,4}|n{3,4}|my|your|some|something|example|sample|placeholder|specific|name|filename|yyyy\w*)(?:$|[/_.-])|(?:^|\/)(?:my|your|some|new|foo)(?=[A-Z])|(?:^|\/)(?:My|Your|Some|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|path\/to\b|(?:^|\/)(?:file\d?|[a-z])\.\w+$/;
 /** After the path that heads an entry comes its description, in which most verbs are about what the file does. */
 const ENTRY_CUES: [Excuse, RegExp][] = [
   [
@@ -51,7 +51,7 @@ const ENTRY_CUES: [Excuse, RegExp][] = [
 const COMMAND_CUES: [Excuse, RegExp][] = [
   [
     'gone',
-    /\b(?:removed|no longer|former(?:ly)?|used to|n[o']t exist|there (?:is|are) no|wrong|incorrect)\b|(?:\bno|\bnot|\bnever|\bavoid|n't|instead of)(?: \w+){0,2} ?§|❌/i,
+    /\b(?:removed|no longer|former(?:ly)?|used to|n[o']t exist|there (?:is|are) no|wrong|incorrect|invented|bad)\b|(?:\bno|\bnot|\bnever|\bavoid|n't|instead of)(?: \w+){0,2} ?§|❌/i,
   ],
   ['example', /\b(?:e\.?g\b|for (?:example|instance)|such as|like §|or (?:equivalent|similar))/i],
   ['optional', /\bif (?:\w+ ){0,3}(?:available|present|exists?|defined|configured)\b/i],
@@ -85,11 +85,11 @@ export function isEntry(text: string, index: number): boolean {
 export function findExcuse(text: string, index: number, fence: Fence | null, isCommand = false): Excuse | null {
   const [before, after] = fence ? remarksAt(text, index, fence) : sentenceAt(text, index);
   const lead = leadIn(text, fence ? fence.range[0] : index, fence !== null);
-  const whole = wordsOf(`${before}${after}\n${lead}`);
+  const own = (before + after).replaceAll('\n', ' ');
+  const whole = wordsOf(`${own}\n${lead}\n`);
   if (isCommand) return firstCue(COMMAND_CUES, whole);
   const excuse = isEntry(text, index)
-    ? (firstCue(ENTRY_CUES, wordsOf(before + after)) ??
-      firstCue(CUES, wordsOf(`${lead}\n${before.replace(/`+$/, '')}§`)))
+    ? (firstCue(ENTRY_CUES, wordsOf(own)) ?? firstCue(CUES, wordsOf(`\n${lead}\n${before.replace(/`+$/, '')}§`)))
     : firstCue(CUES, whole);
   return excuse ?? (/[^\P{L}\p{Script=Latin}]{2}/u.test(whole) ? 'unread' : null);
 }
@@ -103,7 +103,7 @@ function wordsOf(text: string): string {
   return text
     .replace(/`[^`]*`|\[[^\]]*\]\((?!https?:)[^)]*\)|(?<![\w:/.-])[\w.-]+\/[\w./-]*/g, '§')
     .replace(/[*_]/g, '')
-    .replace(/\s+/g, ' ');
+    .replace(/[ \t\r]+/g, ' ');
 }
 
 export function lineAround(text: string, index: number): string {
