@@ -71,6 +71,9 @@ function weighDeparted({ root }: TreeIndex, evidence: Evidence, past: Past): Sev
       : 'error';
   }
   if (mention.form === 'sample' && !isFile) return 'note';
+  // Many projects have a file by that name, so a skill for any project may name it by chance.
+  if (document.kind === 'skill' && !mention.path.includes('/') && place.base === root && !hasCompany) return 'note';
+  if (excuse === 'to-make' && !isFile && !successor) return 'note';
   if (past.wasCited && successor?.by === 'rename' && excuse !== 'gone') return 'error';
   if (past.wasCited) return excuse === 'gone' || excuse === 'example' || excuse === 'to-make' ? 'warning' : 'error';
   if (excuse === 'gone' || excuse === 'to-make' || excuse === 'unread') return 'note';
@@ -105,7 +108,8 @@ function weighAbsent(tree: TreeIndex, evidence: Evidence): Severity {
   const hasParent = tree.has(dirname(place.path));
   if (successor && (hasParent || isInside(tree.nearest(place.path), successor.path))) return 'error';
   if (isClaimed) return hasParent ? 'error' : 'warning';
-  return hasParent && !excuse && document.kind !== 'skill' ? 'warning' : 'note';
+  // A command's argument is as often made up to show the command's use.
+  return hasParent && !excuse && document.kind !== 'skill' && form !== 'argument' ? 'warning' : 'note';
 }
 
 /** The only file of that name lies below the expected directory, and the path is too particular to be chance. */

@@ -30,7 +30,7 @@ const CUES: [Excuse, RegExp][] = [
 
 /** Names that stand for any name. */
 const STAND_IN =
-  /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|abc|x{1,4}|y{1,4}|n{3,4}|my|your|some|something|example|sample|placeholder|specific|name|filename|yyyy\w*)(?:$|[/_.-])|(?:^|\/)(?:my|your|some|new|foo)(?=[A-Z])|(?:^|\/)(?:My|Your|Some|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|path\/to\b|(?:^|\/)(?:file\d?|[a-z])\.\w+$/;
+  /(?:^|[/_.-])(?:foo|bar|baz|qux|xyz|abc|x{1,4}|y{1,4}|n{3,4}|my|your|some|something|example|sample|placeholder|specific|name|filename|yyyy\w*)(?:$|[/_.-])|(?:^|\/)(?:my|your|some|new|foo)(?=[A-Z])|(?:^|\/)(?:My|Your|Some|New|Foo|Example|Xxx)[A-Z.]|[a-z]Name\b|path\/to\b|(?:^|\/)(?:(?:test_)?(?:file\d?|path)|[a-z])\.\w+$/;
 /** After the path that heads an entry comes its description, in which most verbs are about what the file does. */
 const ENTRY_CUES: [Excuse, RegExp][] = [
   [
