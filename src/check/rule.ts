@@ -1,7 +1,13 @@
-import type { ClientChoice } from '../briefing/loader.js';
+import type { ClientChoice, Loader } from '../briefing/loader.js';
+import type { Manifest } from '../manifest/types.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Blame, Fix, Severity } from './finding.js';
 import type { History } from './history.js';
+import type { Launch } from './launches.js';
+import type { Reach } from './reach.js';
+
+/** Plain text in whole sentences. A function is given every client that shares the fault, and their names joined. */
+export type Wording = string | ((who: string, loaders: readonly Loader[]) => string);
 
 /**
  * What a rule reports. Every path in it, in its fix and in its blame is an absolute view path, but the sentences
@@ -15,13 +21,15 @@ export interface Fault {
   column?: number;
   endColumn?: number;
   /**
-   * What is at fault in that file, such as the reference as it is written. Faults of one rule with the same path and
-   * subject are one finding, and the fingerprint is made of the three. So it must hold no line number or size.
+   * What is at fault in that file, such as the reference as it is written. Faults of one rule with the same path,
+   * line and subject are one finding. It goes into the fingerprint, so it must hold no line number or size.
    */
   subject: string;
-  /** What is wrong and why, as plain text in whole sentences. */
-  message: string;
-  remedy: string;
+  /** What is wrong, and why. */
+  message: Wording;
+  remedy: Wording;
+  /** How bad it is, such as the bytes lost. A change that raises it has made the fault worse, and answers for it. */
+  extent?: number;
   client?: string;
   /** The launch directory. */
   cwd?: string;
@@ -43,11 +51,19 @@ export interface Document {
 
 export interface RuleContext {
   workspace: Workspace;
+  manifest: Manifest | null;
   clients: readonly ClientChoice[];
   /** Each real file once, without vendored files, test data and what the manifest excludes. */
   documents: readonly Document[];
   /** Null outside git. */
   history: History | null;
+  /** The paths in scope that are, or look like, instruction files. Links are listed under their own names. */
+  files: readonly string[];
+  /** What each client is told in each launch directory. */
+  launches: readonly Launch[];
+  reach: Reach;
+  /** Whether git records a symbolic link at a path, whatever the disk holds there. */
+  isLinkInGit(path: string): boolean;
 }
 
 export interface Rule {
@@ -59,5 +75,6 @@ export interface Rule {
   /** Its page, in Markdown without headings: what happens, when it is graver or milder, and what to do. */
   explanation: string;
   fixable?: boolean;
-  check(context: RuleContext): Iterable<Fault>;
+  /** Absent from the rules about suppressions, which the engine applies after the others. */
+  check?(context: RuleContext): Iterable<Fault>;
 }

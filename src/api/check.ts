@@ -1,0 +1,271 @@
+import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
+import { keepIntroduced } from '../check/base.js';
+import { BASELINE_FILE } from '../check/baseline.js';
+import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
+import type { Finding, Severity } from '../check/finding.js';
+import { gitHistory, readMoves } from '../check/history.js';
+import { applyBaseline, openBaseline, saveBaseline } from '../check/known-findings.js';
+import { findRule, RULES } from '../check/rules.js';
+import { BriefedError } from '../errors.js';
+import { readManifest, tryReadManifest } from '../manifest/read.js';
+import { didYouMean } from '../text/suggest.js';
+import { resolveCommit, tryGit } from '../tree/git.js';
+import { basename, child, relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
+import { openWorkingTree } from '../tree/workspace.js';
+
+export type { Baseline, BaselineEntry } from '../check/baseline.js';
+export type { Blame, Edit, Finding, Fix, Severity } from '../check/finding.js';
+
+export interface CheckOptions {
+  /** Check what instructs this directory and those below it. By default, the current directory. */
+  dir?: string;
+  /** `id` or `id@version`, or `all`. By default, the manifest's clients, else those in use. */
+  client?: string | readonly string[];
+  /** Report only what was introduced since the merge base with this revision. */
+  base?: string;
+  /** The file of known findings, or false for none. By default the manifest's, else `.briefed-baseline.json`. */
+  baseline?: string | false;
+  /** Write every error and warning into the baseline. */
+  updateBaseline?: boolean;
+  /** More warnings than this fail the check. */
+  maxWarnings?: number;
+  /** Make the mechanical repairs that lose nothing. */
+  fix?: boolean;
+  /** Plan those repairs, and write nothing. */
+  dryRun?: boolean;
+}
+
+/** A repair that `fix` made, would make, or holds back. */
+export interface Repair {
+  status: 'applied' | 'planned' | 'refused';
+  rule: string;
+  path: string;
+  line: number;
+  description: string;
+  /** Why it was refused. */
+  reason: string | null;
+}
+
+export interface CheckResult {
+  schema: 'briefed/check/v1';
+  root: string;
+  /** False when there is an error, or more warnings than allowed. */
+  passed: boolean;
+  clients: { client: string; version: string }[];
+  /** The merge base, when only new findings are reported. */
+  base: string | null;
+  /** Sorted by place, notes included. After `fix`, those that remain. */
+  findings: Finding[];
+  summary: {
+    errors: number;
+    warnings: number;
+    notes: number;
+    max_warnings: number | null;
+    /** The texts that were read. */
+    files: number;
+    /** The launch directories that were resolved. */
+    directories: number;
+    /** Findings left out by an inline comment. */
+    suppressed: number;
+    /** Findings left out by the baseline. */
+    baselined: number;
+    /** Findings left out because the merge base has them too. */
+    preexisting: number;
+  };
+  /** The baseline in force. `updated` is true when this run wrote it. */
+  baseline: { path: string; entries: number; updated: boolean } | null;
+  fixes: Repair[];
+}
+
+/** A rule's page. */
+export interface RulePage {
+  id: string;
+  /** The gravest that it reports by default. */
+  severity: Severity;
+  fixable: boolean;
+  summary: string;
+  /** Markdown. */
+  explanation: string;
+}
+
+export interface RulesResult {
+  schema: 'briefed/rules/v1';
+  rules: RulePage[];
+}
+
+/** The page of one rule, or of all. */
+export function explainRules({ rule }: { rule?: string } = {}): RulesResult {
+  const one = rule === undefined ? undefined : findRule(rule);
+  if (rule !== undefined && !one) {
+    const ids = RULES.map(({ id }) => id);
+    throw new BriefedError(
+      'unknown-rule',
+      `unknown rule "${rule}"${didYouMean(rule, ids) || `; the rules are ${ids.join(', ')}`}`,
+    );
+  }
+  const pages = (one ? [one] : RULES).map(({ id, severity, fixable = false, summary, explanation }) => ({
+    id,
+    severity,
+    fixable,
+    summary,
+    explanation,
+  }));
+  return { schema: 'briefed/rules/v1', rules: pages };
+}
+
+/** Finds the instructions that are lost, hidden, stale or in conflict. It runs no client and no command of the repository. */
+export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  refuseMisuse(options);
+  const first = await inspect(options);
+  if (!options.fix && !options.dryRun) return first.result;
+
+  const { planFixes } = await import('../check/fix/plan.js');
+  const plan = planFixes(first.input, first.run ?? runCheck(first.input), first.result.findings);
+  const describe = ({ rule, path, line, fix }: Finding, status: Repair['status'], reason: string | null = null) => ({
+    status,
+    rule,
+    path,
+    line,
+    description: fix?.description ?? '',
+    reason,
+  });
+  const fixes = [
+    ...plan.accepted.map((finding) => describe(finding, options.dryRun ? 'planned' : 'applied')),
+    ...plan.refused.map(({ finding, reason }) => describe(finding, 'refused', reason)),
+  ];
+  if (options.dryRun || plan.changes.length === 0) return { ...first.result, fixes };
+  await (await import('../check/fix/write.js')).writeChanges(plan.changes);
+  return { ...(await inspect(options)).result, fixes };
+}
+
+function refuseMisuse({ updateBaseline, base, baseline, fix, dryRun, maxWarnings }: CheckOptions): void {
+  const rivals = {
+    '--base': base !== undefined,
+    '--no-baseline': baseline === false,
+    '--fix': fix,
+    '--dry-run': dryRun,
+  };
+  const rival = Object.entries(rivals).find(([, isGiven]) => isGiven)?.[0];
+  if (updateBaseline && rival)
+    throw new BriefedError(
+      'bad-usage',
+      `--update-baseline records every finding as it is now, so it cannot go with ${rival}`,
+    );
+  if (maxWarnings !== undefined && !(Number.isInteger(maxWarnings) && maxWarnings >= 0)) {
+    throw new BriefedError('bad-usage', 'maxWarnings must be a whole number of at least 0');
+  }
+}
+
+/** `run` is that of the working tree, and is absent when two revisions were compared instead. */
+async function inspect(options: CheckOptions): Promise<{ result: CheckResult; input: CheckInput; run?: CheckRun }> {
+  const { workspace, dir } = openWorkingTree(options.dir ?? '.');
+  const { view, root } = workspace;
+  const manifest = await readManifest(workspace);
+  const inGit = view.exists(child(root, '.git'));
+  const input: CheckInput = {
+    workspace,
+    manifest,
+    dir,
+    clients: options.client,
+    ...(inGit && { history: gitHistory(root), checkout: root }),
+  };
+
+  const base = options.base === undefined ? null : findMergeBase(root, options.base, inGit);
+  const { run, fresh } = base === null ? { run: runCheck(input), fresh: null } : await compareWithBase(input, base);
+
+  const named = options.baseline
+    ? toViewPath(options.baseline)
+    : manifest?.check.baseline && resolve(root, manifest.check.baseline);
+  const isRequired = Boolean(options.baseline) && !options.updateBaseline;
+  const path = named || child(root, BASELINE_FILE);
+  // An entry can be called dead only by a run that could have found it.
+  const judges = (file: string) =>
+    options.client === undefined && (dir === root || run.scope.counts(resolve(run.context.workspace.root, file)));
+  let baseline = options.baseline === false ? null : openBaseline(workspace, path, isRequired);
+  if (options.updateBaseline)
+    baseline = await saveBaseline(
+      workspace,
+      path,
+      run.findings,
+      baseline?.entries.filter((entry) => !judges(entry.path)) ?? [],
+    );
+  const shown = fresh ?? run.findings;
+  const { findings, baselined } = applyBaseline({ workspace, manifest, baseline, all: run.findings, shown, judges });
+
+  const tally = (severity: Severity) => findings.filter((finding) => finding.severity === severity).length;
+  const limit = options.maxWarnings ?? manifest?.check.max_warnings ?? null;
+  const { clients, documents, launches } = run.context;
+  const result: CheckResult = {
+    schema: 'briefed/check/v1',
+    root: toNativePath(root),
+    passed: tally('error') === 0 && (limit === null || tally('warning') <= limit),
+    clients: clients.map(({ loader, version }) => ({ client: loader.id, version })),
+    base,
+    findings,
+    summary: {
+      errors: tally('error'),
+      warnings: tally('warning'),
+      notes: tally('note'),
+      max_warnings: limit,
+      files: documents.length,
+      directories: new Set(launches.map(({ cwd }) => cwd)).size,
+      suppressed: run.suppressed,
+      baselined,
+      preexisting: run.findings.length - shown.length,
+    },
+    baseline: baseline && {
+      path: relative(root, baseline.path),
+      entries: baseline.entries.length,
+      updated: options.updateBaseline === true,
+    },
+    fixes: [],
+  };
+  return { result, input, run: base === null ? run : undefined };
+}
+
+function findMergeBase(root: string, revision: string, inGit: boolean): string {
+  if (!inGit)
+    throw new BriefedError(
+      'not-a-repository',
+      `--base needs a git repository, and ${toNativePath(root)} is not in one`,
+    );
+  const base = tryGit(root, ['merge-base', resolveCommit(root, revision), 'HEAD'])?.trim();
+  if (base) return base;
+  throw new BriefedError(
+    'no-merge-base',
+    `HEAD and ${revision} share no commit here; in a shallow clone, fetch more history (git fetch --unshallow)`,
+  );
+}
+
+/** Both sides hold only what git tracks or would track, so that no personal file passes for part of the change. */
+async function compareWithBase(input: CheckInput, base: string): Promise<{ run: CheckRun; fresh: Finding[] }> {
+  const { revisionWorkspace, trackableWorkspace } = await import('../tree/portable.js');
+  const { root } = input.workspace;
+  const head = trackableWorkspace(root);
+  const dir = resolve(head.root, relative(root, input.dir ?? root));
+  const run = runCheck({ ...input, workspace: head, dir });
+
+  const prefetch = (path: string) =>
+    isInstructionLike(`/${path}`) ||
+    isSettingsLike(`/${path}`) ||
+    /^(?:SKILL\.md|package\.json|\.gitignore|[Mm]akefile)$/.test(basename(path));
+  const workspace = revisionWorkspace(root, base, { prefetch });
+  let before: CheckRun['traced'] = [];
+  try {
+    const manifest = (await tryReadManifest(workspace))?.manifest ?? null;
+    before = runCheck({
+      workspace,
+      dir,
+      manifest,
+      settingsFrom: input.manifest,
+      clients: input.clients,
+      history: gitHistory(root, base),
+    }).traced;
+  } catch (error) {
+    // A change may be the very one that brings the repository back within a limit.
+    if (!(error instanceof BriefedError) || error.code.startsWith('git-')) throw error;
+  }
+  const fresh = keepIntroduced(run.traced, before, readMoves(root, [base])).map(({ finding }) => finding);
+  // How links are checked out is a fact about this machine.
+  return { run, fresh: fresh.filter(({ rule }) => rule !== 'flattened-symlink') };
+}

@@ -1,0 +1,57 @@
+// A bridge is a file under one client's name whose job is to bring in the shared instructions.
+import type { Loader } from '../briefing/loader.js';
+import { child, dirname, relative, resolve } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import { readDocument } from './documents.js';
+import type { Fix } from './finding.js';
+import { substanceOf } from './source-text.js';
+
+/** No bridge is longer. */
+const MAX_BRIDGE_BYTES = 2048;
+
+/** The name of a file, when that is all that another file holds. */
+export function findBareName(workspace: Workspace, path: string): { text: string; line: number } | null {
+  const { view } = workspace;
+  if (!view.isFile(path) || view.size(path) > MAX_BRIDGE_BYTES) return null;
+  const [only, ...others] = substanceOf(workspace, path);
+  if (!only || others.length > 0 || !/^[^\s@`[]+$/.test(only.text)) return null;
+  const target = resolve(dirname(view.realPath(path)), only.text);
+  return view.isFile(target) && view.realPath(target) !== view.realPath(path) ? only : null;
+}
+
+/** True for a short file that only sends the reader to another one, by import or in words. */
+export function isPointer(workspace: Workspace, path: string): boolean {
+  if (workspace.view.size(path) > MAX_BRIDGE_BYTES) return false;
+  const lines = substanceOf(workspace, path);
+  return (
+    lines.length <= 8 && lines.some(({ text }) => /\b(?:AGENTS?|CLAUDE|GEMINI|instructions)\.md\b|^@\S+$/.test(text))
+  );
+}
+
+/** True for a file that holds imports and nothing else. */
+export function holdsOnlyImports(workspace: Workspace, path: string): boolean {
+  return (
+    workspace.view.size(path) <= MAX_BRIDGE_BYTES &&
+    substanceOf(workspace, path).every(({ text }) => /^@\S+$/.test(text))
+  );
+}
+
+/** The share of a file's lines that one of `others` has too. Generators write one text under several names. */
+export function sharedShare(workspace: Workspace, path: string, others: readonly string[]): number {
+  const lines = substanceOf(workspace, path);
+  const known = new Set(others.flatMap((other) => substanceOf(workspace, other).map(({ text }) => text)));
+  return lines.length === 0 ? 0 : lines.filter(({ text }) => known.has(text)).length / lines.length;
+}
+
+/** Creates the client's own file in `dir`, importing `target`. Undefined when it has no imports, or the name is taken. */
+export function planBridge(workspace: Workspace, loader: Loader, dir: string, target: string): Fix | undefined {
+  const { view, root } = workspace;
+  const path = child(dir, loader.names[0]);
+  if (loader.imports === null || view.entryKind(path) !== 'missing') return undefined;
+  const line = `@${relative(dirname(path), target)}`;
+  const end = readDocument(workspace, target).includes('\r\n') ? '\r\n' : '\n';
+  return {
+    description: `Create ${relative(root, path)} holding ${line}`,
+    edits: [{ kind: 'create', path, text: line + end }],
+  };
+}

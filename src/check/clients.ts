@@ -1,0 +1,33 @@
+import type { ClientChoice, Loader } from '../briefing/loader.js';
+import { governedDirectory } from '../briefing/names.js';
+import { clientsInUse } from '../clients/in-use.js';
+import { LOADERS } from '../clients/loaders.js';
+import { chooseClient, parseClients, requireLoader } from '../clients/select.js';
+import { pinsOf } from '../manifest/read.js';
+import type { Manifest } from '../manifest/types.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { Scope } from './scope.js';
+
+/** The clients asked for, else the manifest's, else those that the repository evidently uses. */
+export function selectClients(
+  workspace: Workspace,
+  scope: Scope,
+  manifest: Manifest | null,
+  asked?: string | readonly string[],
+): ClientChoice[] {
+  const pins = pinsOf(manifest);
+  if (asked !== undefined) return parseClients(asked, pins);
+  const pinned = Object.keys(pins).map(requireLoader);
+  return (pinned.length > 0 ? pinned : findEvident(workspace, scope)).map((loader) => chooseClient(loader, pins));
+}
+
+/** `claude.md` shows the wish for a client as well as `CLAUDE.md` does. */
+function findEvident(workspace: Workspace, scope: Scope): Loader[] {
+  const inUse = clientsInUse(workspace, scope.owns);
+  const names = new Set(
+    scope.files.map((path) => path.slice(governedDirectory(path, workspace.root).length + 1).toLowerCase()),
+  );
+  return LOADERS.filter(
+    (loader) => inUse.includes(loader) || loader.markers.some((marker) => names.has(marker.toLowerCase())),
+  );
+}

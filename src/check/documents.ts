@@ -1,0 +1,40 @@
+import type { ClientChoice } from '../briefing/loader.js';
+import { decodeText } from '../text/decode.js';
+import { comparePaths } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { Reach } from './reach.js';
+import type { Document } from './rule.js';
+import type { Scope } from './scope.js';
+
+/** Rules that read the text see this much of one file. */
+export const MAX_DOCUMENT_BYTES: number = 1024 * 1024;
+
+/** A file's text as its author meant it. Empty for what cannot be read. */
+export function readDocument({ view }: Workspace, path: string): string {
+  if (view.size(path) <= MAX_DOCUMENT_BYTES) return decodeText(view.read(path) ?? new Uint8Array());
+  const text = decodeText(view.readPart(path, MAX_DOCUMENT_BYTES) ?? new Uint8Array());
+  return text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
+}
+
+export function listDocuments(
+  workspace: Workspace,
+  scope: Scope,
+  clients: readonly ClientChoice[],
+  reach: Reach,
+): Document[] {
+  const { view } = workspace;
+  const found = new Map<string, Document>();
+  const add = (name: string, kind: Document['kind']) => {
+    const path = view.realPath(name);
+    const held = found.get(path);
+    if (held?.names.includes(name) || !view.isFile(name) || (path !== name && !scope.owns(path))) return;
+    if (held) held.names = [...held.names, name];
+    else found.set(path, { path, names: [name], kind, text: readDocument(workspace, path) });
+  };
+  for (const path of scope.files) add(path, 'instructions');
+  for (const path of scope.skills) add(path, 'skill');
+  for (const path of new Set(clients.flatMap((client) => reach.of(client)))) {
+    if (!found.has(path) && /\.(?:md|mdc|mdx|markdown|txt)$/i.test(path) && scope.owns(path)) add(path, 'import');
+  }
+  return [...found.values()].sort((a, b) => comparePaths(a.path, b.path));
+}

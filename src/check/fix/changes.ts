@@ -1,0 +1,100 @@
+import { child, comparePaths, dirname, isInside, relative } from '../../tree/paths.js';
+import { MISSING, type Store } from '../../tree/store.js';
+import { FileView } from '../../tree/view.js';
+import type { Workspace } from '../../tree/workspace.js';
+import { readDocument } from '../documents.js';
+import type { Edit } from '../finding.js';
+import { type Replacement, replaceInBytes } from './edit-bytes.js';
+
+const GENERATED =
+  /@generated\b|\b(?:auto-?generated|generated (?:by|from|file))\b.{0,200}\bdo not (?:edit|modify)|\bdo not (?:edit|modify)\b.{0,200}\bgenerated\b|<!--\s*(?:auto-?)?generated (?:by|from)\b/is;
+
+/** What happens to one file. Paths are absolute. */
+export interface FileChange {
+  /** Null for a new file. */
+  from: string | null;
+  to: string;
+  /** Null when the content stays. */
+  bytes: Uint8Array | null;
+}
+
+/** Turns edits, whose paths are relative to the root, into changes of files. A string says why that cannot be done. */
+export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): FileChange[] | string {
+  const { view, root } = workspace;
+  const byPath = new Map<string, Edit[]>();
+  for (const edit of edits) byPath.set(edit.path, [...(byPath.get(edit.path) ?? []), edit]);
+
+  const changes = new Map<string, FileChange>();
+  for (const [name, own] of byPath) {
+    const path = child(root, name);
+    const renamed = own.find((edit) => edit.kind === 'rename')?.to;
+    const created = own.find((edit) => edit.kind === 'create')?.text;
+    const replacements = own.filter((edit): edit is Replacement => edit.kind === 'replace');
+    const to = renamed === undefined ? path : child(root, renamed);
+    if (name.startsWith('../') || !isInside(root, view.realPath(dirname(to))))
+      return `${name} lies outside the repository`;
+    if (
+      view.realPath(dirname(path)) !== dirname(path) ||
+      (replacements.length > 0 && view.entryKind(path) === 'link')
+    ) {
+      return `${name} is reached through a symbolic link, and a write would change ${relative(root, view.realPath(path))}`;
+    }
+    if (changes.has(to) || ((created !== undefined || to !== path) && isTaken(view, to, path)))
+      return `${relative(root, to)} is taken`;
+    if (replacements.length > 0 && GENERATED.test(readDocument(workspace, path).slice(0, 600))) {
+      return `${name} is generated, so its source needs the change`;
+    }
+    const bytes = replacements.length > 0 ? replaceInBytes(view.read(path) ?? new Uint8Array(), replacements) : null;
+    if (replacements.length > 0 && !bytes) return `the text to replace in ${name} is not where it was found`;
+    changes.set(
+      to,
+      created === undefined ? { from: path, to, bytes } : { from: null, to, bytes: Buffer.from(created) },
+    );
+  }
+  return [...changes.values()];
+}
+
+/** Two names that differ only in case cannot both be checked out on every disk. */
+function isTaken(view: FileView, path: string, leaving: string): boolean {
+  const dir = dirname(path);
+  return view.list(dir).some(({ name }) => {
+    const held = child(dir, name);
+    return held.toLowerCase() === path.toLowerCase() && (held !== leaving || leaving === path);
+  });
+}
+
+/** The workspace as it would be after the changes. Nothing is written. */
+export function withChanges(workspace: Workspace, changes: readonly FileChange[]): Workspace {
+  const { view } = workspace;
+  const arriving = new Map(changes.map((change) => [change.to, change]));
+  const leaving = new Set(changes.flatMap(({ from, to }) => (from !== null && from !== to ? from : [])));
+  const added = changes.filter(({ from, to }) => from !== to).map(({ to }) => to);
+  const origin = (path: string) => arriving.get(path)?.from ?? path;
+
+  const store: Store = {
+    entry(path) {
+      const bytes = arriving.get(path)?.bytes;
+      if (bytes) return { kind: 'file', size: bytes.length, executable: view.isExecutable(origin(path)) };
+      if (leaving.has(path)) return MISSING;
+      const at = origin(path);
+      return {
+        kind: view.entryKind(at),
+        get size() {
+          return view.size(at);
+        },
+        executable: view.isExecutable(at),
+      };
+    },
+    list: (dir) => [
+      ...view.list(dir).filter(({ name }) => !leaving.has(child(dir, name))),
+      ...added
+        .filter((path) => dirname(path) === dir)
+        .map((path) => ({ name: relative(dir, path), kind: store.entry(path).kind })),
+    ],
+    readLink: (path) => view.readLink(origin(path)) ?? '',
+    read: (path, limit, offset) =>
+      arriving.get(path)?.bytes?.subarray(offset, offset + limit) ?? view.readPart(origin(path), limit, offset),
+  };
+  const files = [...workspace.files().filter((path) => !leaving.has(path)), ...added].sort(comparePaths);
+  return { ...workspace, view: new FileView(store), files: () => files };
+}

@@ -1,0 +1,108 @@
+import { relative } from '../../tree/paths.js';
+import { type CheckInput, type CheckRun, runCheck } from '../engine.js';
+import type { Finding } from '../finding.js';
+import { arrives } from '../reach.js';
+import { locate, showDirectory } from '../sightings.js';
+import { type FileChange, resolveEdits, withChanges } from './changes.js';
+
+export interface FixPlan {
+  accepted: Finding[];
+  refused: { finding: Finding; reason: string }[];
+  changes: FileChange[];
+}
+
+/**
+ * Chooses the fixes that are safe. Each set of them is tried on a copy in memory, where every client is predicted
+ * again. A set that does harm is halved until the fixes at fault are found.
+ */
+export function planFixes(input: CheckInput, before: CheckRun, findings: readonly Finding[]): FixPlan {
+  const plan: FixPlan = { accepted: [], refused: [], changes: [] };
+  const attempt = (group: readonly Finding[]): void => {
+    const [only] = group;
+    if (!only) return;
+    const changes = resolveEdits(
+      input.workspace,
+      [...plan.accepted, ...group].flatMap(({ fix }) => fix?.edits ?? []),
+    );
+    const harm = typeof changes === 'string' ? changes : findHarm(input, before, changes, group);
+    if (harm === null) {
+      plan.accepted.push(...group);
+      plan.changes = changes as FileChange[];
+    } else if (group.length === 1) {
+      plan.refused.push({ finding: only, reason: harm });
+    } else {
+      attempt(group.slice(0, group.length >> 1));
+      attempt(group.slice(group.length >> 1));
+    }
+  };
+  attempt(findings.filter(({ fix, severity }) => fix !== null && severity !== 'note'));
+  return plan;
+}
+
+function findHarm(
+  input: CheckInput,
+  before: CheckRun,
+  changes: FileChange[],
+  fixed: readonly Finding[],
+): string | null {
+  const { root } = input.workspace;
+  const workspace = withChanges(input.workspace, changes);
+  // The whole repository is judged, even when only a part of it is being fixed.
+  const whole = (input.dir ?? root) === root ? before : runCheck({ ...input, dir: root, history: null });
+  const after = runCheck({ ...input, workspace, dir: root, history: null, clients: whole.context.clients });
+  const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
+  return findLoss(whole, after, renames) ?? findNewFault(whole, after, renames, fixed);
+}
+
+function findLoss(before: CheckRun, after: CheckRun, renames: ReadonlyMap<string, string>): string | null {
+  const { context } = after;
+  const situation = ({ client, briefing }: CheckRun['context']['launches'][number]) =>
+    `${client.loader.id}@${client.version}\0${briefing.cwd}\0${briefing.target}`;
+  const now = new Map(context.launches.map((launch) => [situation(launch), launch.briefing.sources]));
+  for (const launch of before.context.launches) {
+    const sources = now.get(situation(launch));
+    const kept = new Set(sources?.filter(arrives).map(({ real_path }) => real_path));
+    for (const source of launch.briefing.sources.filter(arrives)) {
+      const path = renames.get(source.real_path) ?? source.real_path;
+      // A launch accounts for a file below its directory only while no other launch loads that file.
+      const isAway = source.status === 'conditional' && !sources?.some(({ real_path }) => real_path === path);
+      if (sources && !isAway ? kept.has(path) : context.reach.has(launch.client, locate(context, path))) continue;
+      return `${launch.client.loader.title} would lose ${source.path} in ${showDirectory(context, launch.cwd)}`;
+    }
+  }
+  return null;
+}
+
+/** These say that text would no longer arrive, although its file is still found. */
+const LOSSES = new Set(['truncated', 'dead-glob', 'broken-import', 'import-depth', 'unreachable']);
+
+function findNewFault(
+  before: CheckRun,
+  after: CheckRun,
+  renames: ReadonlyMap<string, string>,
+  fixed: readonly Finding[],
+): string | null {
+  const identify = ({ rule, path }: Finding, subject: string) => `${rule}\0${renames.get(path) ?? path}\0${subject}`;
+  const known = new Map(before.traced.map(({ finding, subject, extent }) => [identify(finding, subject), extent]));
+  const meant = new Set(fixed.map(({ fingerprint }) => fingerprint));
+  const renamed = new Set([...renames].flatMap(([from, to]) => (from === to ? [] : to)));
+  for (const { finding, subject, extent } of after.traced) {
+    if (finding.severity === 'note' || finding.rule.startsWith('stale-')) continue;
+    if (meant.has(finding.fingerprint) && finding.fix) return 'it would not cure the fault';
+    const earlier = known.get(identify(finding, subject));
+    // A file that no client loaded under its old name had nothing to lose.
+    if (!LOSSES.has(finding.rule) || renamed.has(finding.path)) continue;
+    if (finding.rule === 'dead-glob' && !subject.startsWith('all ')) continue;
+    if (
+      earlier === undefined ||
+      (finding.rule === 'truncated' && extent > earlier && finding.line < lineBefore(before, finding))
+    ) {
+      return `it would cause ${finding.rule} in ${finding.path}: ${finding.message.replace(/\.$/, '')}`;
+    }
+  }
+  return null;
+}
+
+function lineBefore({ findings }: CheckRun, { fingerprint }: Finding): number {
+  return findings.find((finding) => finding.fingerprint === fingerprint)?.line ?? 0;
+}

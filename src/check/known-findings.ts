@@ -1,0 +1,87 @@
+// The baseline as a file: reading it, writing it, and setting it against a run.
+import { BriefedError } from '../errors.js';
+import type { Manifest } from '../manifest/types.js';
+import { decodeText } from '../text/decode.js';
+import { printableJson } from '../text/printable.js';
+import { dirname, relative, toNativePath } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import { acceptedBy, type BaselineEntry, createBaseline, findDeadEntries, parseBaseline } from './baseline.js';
+import { Collector } from './collect.js';
+import type { Finding } from './finding.js';
+import { deadBaselineRule, describeDeadEntry } from './rules/dead-baseline.js';
+import { createGrader } from './severities.js';
+
+export interface BaselineFile {
+  path: string;
+  text: string;
+  entries: BaselineEntry[];
+}
+
+/** Null when there is no such file and none was asked for. */
+export function openBaseline({ view, root }: Workspace, path: string, isRequired: boolean): BaselineFile | null {
+  if (view.entryKind(path) === 'missing' && !isRequired) return null;
+  const bytes = view.read(path);
+  const name = relative(root, path);
+  if (!bytes)
+    throw new BriefedError(
+      'bad-baseline',
+      `the baseline ${name} is missing or cannot be read; --update-baseline writes one`,
+    );
+  const text = decodeText(bytes);
+  return { path, text, entries: text.trim() === '' ? [] : parseBaseline(text, name) };
+}
+
+export async function saveBaseline(
+  { view, root }: Workspace,
+  path: string,
+  findings: readonly Finding[],
+  kept: readonly BaselineEntry[],
+): Promise<BaselineFile> {
+  if (view.entryKind(path) === 'link') {
+    throw new BriefedError(
+      'bad-baseline',
+      `${relative(root, path)} is a symbolic link; name its target with --baseline`,
+    );
+  }
+  const baseline = createBaseline(findings, kept);
+  const text = printableJson(baseline);
+  process.getBuiltinModule('node:fs').mkdirSync(toNativePath(dirname(path)), { recursive: true });
+  await (await import('write-file-atomic')).default(toNativePath(path), text);
+  return { path, text, entries: baseline.findings };
+}
+
+export interface Comparison {
+  workspace: Workspace;
+  manifest: Manifest | null;
+  baseline: BaselineFile | null;
+  /** Every finding of the run. */
+  all: readonly Finding[];
+  /** Those that would be reported without a baseline. */
+  shown: readonly Finding[];
+  /** Whether the run could have found a fault in this file. */
+  judges(path: string): boolean;
+}
+
+/** Leaves out the findings that the baseline accepts, and adds one for each entry that is dead. */
+export function applyBaseline({ workspace, manifest, baseline, all, shown, judges }: Comparison): {
+  findings: Finding[];
+  baselined: number;
+} {
+  if (!baseline) return { findings: [...shown], baselined: 0 };
+  const isAccepted = acceptedBy(baseline.entries);
+  const kept = shown.filter((finding) => !isAccepted(finding));
+  const collector = new Collector(workspace);
+  const severity = createGrader(manifest)(
+    deadBaselineRule.id,
+    relative(workspace.root, baseline.path),
+    deadBaselineRule.severity,
+  );
+  for (const entry of findDeadEntries(baseline.entries, all, baseline.text)) {
+    if (severity !== 'off' && judges(entry.path))
+      collector.add(deadBaselineRule.id, describeDeadEntry(baseline.path, entry), severity);
+  }
+  return {
+    findings: [...kept, ...collector.finish().map(({ finding }) => finding)],
+    baselined: shown.length - kept.length,
+  };
+}

@@ -1,0 +1,23 @@
+// What the rules about the manifest share.
+import { MANIFEST_FILE } from '../manifest/names.js';
+import type { KeyPath } from '../manifest/types.js';
+import { child } from '../tree/paths.js';
+import type { Fault, RuleContext } from './rule.js';
+
+/** The place of a fault that stands at a key of the manifest. */
+export function atKey({ workspace, manifest }: RuleContext, ...keys: KeyPath): Pick<Fault, 'path' | 'line'> {
+  return { path: child(workspace.root, MANIFEST_FILE), line: manifest?.lineOf(...keys) ?? 1 };
+}
+
+/** A path that a glob matches, with `x` for each wildcard. */
+export function sampleOf(glob: string): string {
+  return glob
+    .replace(/\{([^,{}]*)[^{}]*\}/g, '$1')
+    .replaceAll('**/', '')
+    .replace(/[*?]+/g, 'x');
+}
+
+/** A typed value as prose would state it. */
+export function spellValue(value: string | number | boolean | readonly string[]): string {
+  return [value].flat().join(' ').replace(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,95 @@
+import { governedDirectory } from '../briefing/names.js';
+import { decodeText } from '../text/decode.js';
+import { expandBraces, isTameGlob } from '../text/globs.js';
+import { picomatch } from '../text/vendor.js';
+import { child, isInside } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import { firstFrom } from './patterns.js';
+import { type Field, ownScopeKey, readFields } from './scope-keys.js';
+
+/** How many matching files are kept to try on a client. */
+const SAMPLE_SIZE = 3;
+
+/** One glob of a rule file. */
+export interface ScopePattern {
+  text: string;
+  line: number;
+  /** Files that it matches in the dialect of any client. Null when it is past the limits, and was not compiled. */
+  samples: string[] | null;
+  /** True when all dialects agree that it matches the samples. */
+  isPlain: boolean;
+}
+
+const known = new WeakMap<Workspace, Map<string, ScopePattern[]>>();
+const byExtension = new WeakMap<Workspace, Map<string, string[]>>();
+
+export function fieldsOf({ view }: Workspace, path: string): Field[] {
+  return readFields(decodeText(view.read(path) ?? new Uint8Array()));
+}
+
+/** The globs under the key that scopes a rule file, without negated ones. */
+export function scopePatterns(workspace: Workspace, path: string): ScopePattern[] {
+  const cache = known.get(workspace) ?? new Map<string, ScopePattern[]>();
+  let patterns = cache.get(path);
+  if (!patterns) {
+    const values = fieldsOf(workspace, path).find(({ key }) => key === ownScopeKey(path))?.values ?? [];
+    const base = governedDirectory(path, workspace.root);
+    patterns = values
+      .filter(({ text }) => !text.startsWith('!'))
+      .map((value) => ({ ...value, ...sample(workspace, base, value.text) }));
+    known.set(workspace, cache.set(path, patterns));
+  }
+  return patterns;
+}
+
+/** The directories that a glob names before its first wildcard. */
+export function literalFolder(pattern: string): string {
+  return /^(?:[^*?{[(\\/]+\/)*/.exec(pattern.replace(/^\.?\//, ''))?.[0] ?? '';
+}
+
+function sample(workspace: Workspace, base: string, written: string): Pick<ScopePattern, 'samples' | 'isPlain'> {
+  if (!isTameGlob(written)) return { samples: null, isPlain: false };
+  const exact = findMatches(workspace, base, written);
+  if (exact.length > 0) return { samples: exact, isPlain: !/^\.?\/|[([\\]/.test(written) };
+
+  const bare = written.replace(/^\.?\//, '').replace(/\/$/, '');
+  // Folder names such as `(auth)` and `[id]` are meant as they are written.
+  const spellings = [...new Set([bare, bare.replace(/[()[\]]/g, '\\$&')])];
+  const isAnchored = bare.replace(/\/\*\*$/, '').includes('/');
+  const readings = spellings.flatMap((one) => (isAnchored ? [one, `${one}/**`] : [`**/${one}`, `**/${one}/**`]));
+  for (const from of new Set([base, workspace.root])) {
+    for (const reading of readings) {
+      const samples = findMatches(workspace, from, reading);
+      if (samples.length > 0) return { samples, isPlain: false };
+    }
+  }
+  return { samples: [], isPlain: false };
+}
+
+/** The first few files under `base` that a tame glob matches. */
+export function findMatches(workspace: Workspace, base: string, pattern: string, most = SAMPLE_SIZE): string[] {
+  const found: string[] = [];
+  for (const one of expandBraces(pattern.replace(/^\.?\//, '')) ?? []) {
+    if (one === '') continue;
+    const prefix = child(base, literalFolder(one));
+    const extension = /\.(\w+)$/.exec(one)?.[1];
+    const files = extension ? filesWithExtension(workspace, extension) : workspace.files();
+    const word = one.split(/\[.*\]|\(.*\)|[*?/\\]/).reduce((a, b) => (b.length > a.length ? b : a));
+    let matches: ((path: string) => boolean) | undefined;
+    for (let at = firstFrom(files, prefix); files[at]?.startsWith(prefix); at++) {
+      const path = files[at] as string;
+      if (!path.includes(word) || !isInside(base, path)) continue;
+      matches ??= picomatch()(one, { dot: true, nonegate: true });
+      if (matches(path.slice(base.length + 1)) && found.push(path) >= most) return found;
+    }
+  }
+  return found;
+}
+
+function filesWithExtension(workspace: Workspace, extension: string): readonly string[] {
+  const cache = byExtension.get(workspace) ?? new Map<string, string[]>();
+  const suffix = `.${extension}`;
+  const files = cache.get(suffix) ?? workspace.files().filter((path) => path.endsWith(suffix));
+  byExtension.set(workspace, cache.set(suffix, files));
+  return files;
+}

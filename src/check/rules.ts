@@ -1,0 +1,61 @@
+import type { Rule } from './rule.js';
+import { brokenImportRule } from './rules/broken-import.js';
+import { contractConflictRule } from './rules/contract-conflict.js';
+import { contradictionRule } from './rules/contradiction.js';
+import { deadBaselineRule } from './rules/dead-baseline.js';
+import { deadGlobRule } from './rules/dead-glob.js';
+import { deadSuppressionRule } from './rules/dead-suppression.js';
+import { declaredReferenceRule } from './rules/declared-reference.js';
+import { declaredSourceRule } from './rules/declared-source.js';
+import { duplicateRule } from './rules/duplicate.js';
+import { encodingRule } from './rules/encoding.js';
+import { flattenedSymlinkRule } from './rules/flattened-symlink.js';
+import { ignoredScopeKeyRule } from './rules/ignored-scope-key.js';
+import { importCycleRule } from './rules/import-cycle.js';
+import { importDepthRule } from './rules/import-depth.js';
+import { importDroppedRule } from './rules/import-dropped.js';
+import { invalidSettingsRule } from './rules/invalid-settings.js';
+import { lineTargetRule } from './rules/line-target.js';
+import { mangledMentionRule } from './rules/mangled-mention.js';
+import { nearBudgetRule } from './rules/near-budget.js';
+import { shadowedRule } from './rules/shadowed.js';
+import { staleCommandRule } from './rules/stale-command.js';
+import { stalePathRule } from './rules/stale-path.js';
+import { truncatedRule } from './rules/truncated.js';
+import { unreachableRule } from './rules/unreachable.js';
+import { unrecognizedNameRule } from './rules/unrecognized-name.js';
+import { wrongCaseRule } from './rules/wrong-case.js';
+
+/** Every rule, in the order of the manual. */
+export const RULES: readonly Rule[] = [
+  truncatedRule,
+  nearBudgetRule,
+  shadowedRule,
+  unreachableRule,
+  wrongCaseRule,
+  unrecognizedNameRule,
+  brokenImportRule,
+  importCycleRule,
+  importDepthRule,
+  importDroppedRule,
+  mangledMentionRule,
+  ignoredScopeKeyRule,
+  deadGlobRule,
+  duplicateRule,
+  flattenedSymlinkRule,
+  encodingRule,
+  invalidSettingsRule,
+  stalePathRule,
+  staleCommandRule,
+  declaredReferenceRule,
+  declaredSourceRule,
+  lineTargetRule,
+  contractConflictRule,
+  contradictionRule,
+  deadSuppressionRule,
+  deadBaselineRule,
+];
+
+export function findRule(id: string): Rule | undefined {
+  return RULES.find((rule) => rule.id === id);
+}

@@ -1,0 +1,104 @@
+import { dirname, relative, resolve } from '../../tree/paths.js';
+import { type ImportIntent, isOptional, readIntent } from '../import-intent.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import { arrivesIn, findImports, forClient, type ImportSighting, remember, show, textOwner } from '../sightings.js';
+import { spanOf } from '../source-text.js';
+
+const BROKEN = new Set(['import-missing', 'dangling-link', 'link-loop', 'unreadable']);
+
+export const brokenImportRule: Rule = {
+  id: 'broken-import',
+  severity: 'error',
+  summary: 'An import that leads to no file',
+  explanation: `An \`@path\` is resolved from the file that holds it, not from the root. It ends at the first space, and some clients take punctuation after it for part of the name. When it leads nowhere, most clients carry on without a word.
+
+It is an error when the text was surely meant as an import, and a warning when it may be only a pointer to a source file. Prose such as \`@scope/pkg\` or \`@param\` is not reported here. A file that only some checkouts have, because git ignores it or it lies outside the repository, is a note.
+
+Correct the path. \`--fix\` does so when the file was renamed, is spelled in another case, or was written from the root.`,
+  fixable: true,
+
+  *check(context) {
+    const intents = remember<ImportIntent>();
+    const broken = [...findImports(context, ({ outcome }) => BROKEN.has(outcome))].flatMap((sighting) => {
+      const { launch, edge } = sighting;
+      const intent = intents(`${edge.from}\0${edge.line}\0${edge.written}`, () =>
+        readIntent(context.workspace, sighting),
+      );
+      const isHarmless = intent.nearMiss !== null && arrivesIn(context, launch, intent.nearMiss.path);
+      return intent.kind === 'prose' || isHarmless ? [] : [{ sighting, intent }];
+    });
+    const missing = broken.filter(({ intent }) => !intent.nearMiss && !isOptional(context.workspace, intent.target));
+    const departures = context.history?.departures([
+      ...new Set(missing.map(({ intent }) => show(context, intent.target))),
+    ]);
+    for (const { sighting, intent } of broken) {
+      const departure = departures?.get(show(context, intent.target));
+      if (departure === 'hidden') continue;
+      const moved = departure && context.history?.destination(departure);
+      const to = moved ? resolve(context.workspace.root, moved) : null;
+      yield describe(context, sighting, intent, departure && { commit: departure.commit, from: intent.target, to });
+    }
+  },
+};
+
+function describe(context: RuleContext, sighting: ImportSighting, intent: ImportIntent, blame: Fault['blame']): Fault {
+  const { workspace } = context;
+  const { launch, edge, from, to } = sighting;
+  const { written, nearMiss } = intent;
+  const path = textOwner(context, from);
+  const isPersonal = !nearMiss && (written.startsWith('~') || isOptional(workspace, intent.target));
+  const movedTo = blame?.to && workspace.view.isFile(blame.to) ? blame.to : undefined;
+  const meant = nearMiss?.path ?? movedTo;
+  const spelled = meant && (written.startsWith('./') ? './' : '') + relative(dirname(from), meant);
+  const isRespelling =
+    spelled && nearMiss?.kind !== 'punctuation' && !/[\s\\]/.test(spelled) && nearMiss?.kind !== 'backslash';
+  const span = spanOf(workspace, path, edge.line, `@${written}`);
+  const edit = {
+    kind: 'replace',
+    path,
+    line: edge.line,
+    column: span.column,
+    from: `@${written}`,
+    to: `@${spelled}`,
+  } as const;
+
+  const causes = {
+    punctuation: `the punctuation after it is taken for part of the name, and there is no ${edge.written}`,
+    space: `the path ends at the first space, so ${spelled} is not found`,
+    backslash: 'a backslash does not separate folders in an import',
+    case: `the file is spelled ${spelled}`,
+    'from-root': `it is resolved from this file's folder, and there is no ${show(context, intent.target)}`,
+  };
+  const when = blame?.commit ? ` in ${blame.commit.slice(0, 10)}` : '';
+  const fate = blame?.to
+    ? `was moved to ${show(context, blame.to)}${when}`
+    : blame
+      ? `was removed${when}`
+      : 'does not exist';
+  const state = edge.outcome === 'import-missing' ? fate : 'cannot be read';
+  const cause = nearMiss ? causes[nearMiss.kind] : `${written.startsWith('~') ? written : show(context, to)} ${state}`;
+  const remedies = {
+    punctuation: 'Put a space after the path.',
+    space: 'Rename the file so that its path holds no space.',
+  };
+  return {
+    ...forClient(launch),
+    ...span,
+    severity: isPersonal ? 'note' : intent.kind === 'sure' ? 'error' : 'warning',
+    path,
+    line: edge.line,
+    subject: written,
+    message: (who) => `@${written} imports nothing for ${who}: ${cause}.`,
+    remedy:
+      nearMiss?.kind === 'punctuation' || nearMiss?.kind === 'space'
+        ? remedies[nearMiss.kind]
+        : spelled
+          ? `Write @${spelled}.`
+          : 'Correct the path or remove the import. If it is not meant as one, put it in backticks.',
+    fix:
+      isRespelling && intent.kind === 'sure' && span.column
+        ? { description: `Import @${spelled} in ${show(context, path)}`, edits: [edit] }
+        : undefined,
+    blame,
+  };
+}

@@ -1,0 +1,22 @@
+import type { BaselineEntry } from '../baseline.js';
+import type { Fault, Rule } from '../rule.js';
+
+export const deadBaselineRule: Rule = {
+  id: 'dead-baseline',
+  severity: 'warning',
+  summary: 'A baseline entry whose finding is gone',
+  explanation: `The fault was mended, or its file moved. While the entry stays, the same fault could come back unseen.
+
+Run \`briefed check --update-baseline\`. Entries are judged only by a run that could have found them, so not with \`--client\`, and not outside the directory asked about.`,
+};
+
+/** `file` is the baseline's own path. */
+export function describeDeadEntry(file: string, entry: BaselineEntry & { line: number }): Fault {
+  return {
+    path: file,
+    line: entry.line,
+    subject: entry.fingerprint,
+    message: `The baseline lists a ${entry.rule} finding in ${entry.path} that no longer occurs.`,
+    remedy: 'Remove the entry, or run briefed check --update-baseline.',
+  };
+}

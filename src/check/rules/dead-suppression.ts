@@ -1,0 +1,29 @@
+import { didYouMean } from '../../text/suggest.js';
+import type { Fault, Rule } from '../rule.js';
+import type { Suppression } from '../suppressions.js';
+
+export const deadSuppressionRule: Rule = {
+  id: 'dead-suppression',
+  severity: 'warning',
+  summary: 'A `briefed-disable` comment that names no rule or hides nothing',
+  explanation: `A comment with a mistyped rule id has no effect, and is a warning. One that hides nothing is a note, since it may be there for a client or a local file that this run does not see.
+
+Correct the id, or delete the comment.`,
+};
+
+export function* judgeSuppressions(comments: readonly Suppression[], ids: readonly string[]): Generator<Fault> {
+  for (const { path, line, rule } of comments.filter(({ isUsed }) => !isUsed)) {
+    const place = { path, line, subject: rule ?? '' };
+    if (rule === null || ids.includes(rule)) {
+      yield {
+        ...place,
+        severity: 'note',
+        message: `There is no ${rule ? `${rule} ` : ''}finding here to hide.`,
+        remedy: 'Delete the comment.',
+      };
+    } else {
+      const message = `There is no rule "${rule}"${didYouMean(rule, ids) || '.'}`;
+      yield { ...place, message, remedy: 'Name a rule by its id, and put any reason after " -- ".' };
+    }
+  }
+}

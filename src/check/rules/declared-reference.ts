@@ -1,0 +1,112 @@
+import type { Manifest } from '../../manifest/types.js';
+import { isTameGlob } from '../../text/globs.js';
+import { shellWord } from '../../text/shell.js';
+import { child, resolve } from '../../tree/paths.js';
+import { findCommandFault } from '../declared-command.js';
+import { readDocument } from '../documents.js';
+import { atKey, spellValue } from '../manifest-faults.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import { findMatches } from '../rule-scopes.js';
+import { locate } from '../sightings.js';
+
+export const declaredReferenceRule: Rule = {
+  id: 'declared-reference',
+  severity: 'error',
+  summary: 'A path, command, glob or typed value in the manifest that does not hold',
+  explanation: `The manifest lists what the instructions rely on, so that moving it fails the change that moves it. Each declared path must exist, and so must the directory and target of each execution class. Each command must find its directory and its script or target; it is never run, and a program outside the repository is not looked for. Each glob must match a file. Each typed value other than true or false must stand in its source file, and no placeholder such as \`<git-sha>\` may be left.
+
+Restore what is missing, or update the manifest together with the instructions that mention it.`,
+
+  *check(context) {
+    const { manifest } = context;
+    if (!manifest) return;
+    for (const { line, message } of manifest.placeholders) {
+      yield {
+        ...atKey(context),
+        line,
+        subject: message,
+        message: `${message}.`,
+        remedy: 'Fill in the value, or delete the key.',
+      };
+    }
+    yield* checkReferences(context, manifest);
+    yield* checkClasses(context, manifest);
+    yield* checkValues(context, manifest);
+  },
+};
+
+const UPDATE = 'Restore it, or update the manifest and the instructions that rely on it.';
+
+function* checkReferences(context: RuleContext, { declared_references: declared }: Manifest): Generator<Fault> {
+  const { workspace } = context;
+  const { view, root } = workspace;
+  const at = (...keys: (string | number)[]) => ({ ...atKey(context, 'declared_references', ...keys), remedy: UPDATE });
+  for (const [index, path] of declared.paths.entries()) {
+    if (!view.exists(resolve(root, path)))
+      yield { ...at('paths', index), subject: path, message: `The declared path ${path} does not exist.` };
+  }
+  for (const [index, { id, cwd, argv }] of declared.commands.entries()) {
+    const dir = resolve(root, cwd);
+    const cause = view.isDir(dir) ? findCommandFault(workspace, dir, argv) : `its directory ${cwd} does not exist`;
+    if (cause === null) continue;
+    const message = `The command ${id} (${argv.map(shellWord).join(' ')}) cannot run: ${cause}${cause.endsWith('?') ? '' : '.'}`;
+    yield { ...at('commands', index, view.isDir(dir) ? 'argv' : 'cwd'), subject: `command ${id}`, message };
+  }
+  for (const [index, { pattern }] of declared.globs.entries()) {
+    if (
+      !isTameGlob(pattern) ||
+      [pattern, `${pattern}/**`].some((one) => findMatches(workspace, root, one, 1).length > 0)
+    )
+      continue;
+    yield { ...at('globs', index), subject: pattern, message: `The declared glob ${pattern} matches no file.` };
+  }
+}
+
+function* checkClasses(context: RuleContext, manifest: Manifest): Generator<Fault> {
+  const { view, root } = context.workspace;
+  for (const [index, { id, root: top, cwd, target_path }] of manifest.execution_classes.entries()) {
+    const at = (key: string) => ({
+      ...atKey(context, 'execution_classes', index, key),
+      subject: `${id} ${key}`,
+      remedy: UPDATE,
+    });
+    if (!view.isDir(resolve(root, cwd)))
+      yield { ...at('cwd'), message: `Class ${id} launches in ${cwd}, which is not a directory.` };
+    else if (target_path !== undefined && !view.exists(resolve(root, target_path))) {
+      yield { ...at('target_path'), message: `Class ${id} reads ${target_path}, which does not exist.` };
+    }
+    for (const { client, briefing, standing } of context.launches) {
+      const found = briefing.project_root;
+      if (standing !== 'declared' || briefing.cwd !== cwd || found === null || found === top) continue;
+      if (!view.exists(child(locate(context, found), '.git'))) continue;
+      yield {
+        ...at('root'),
+        client: client.loader.id,
+        message: (who) => `Class ${id} declares the root ${top}, but for ${who} it is ${found}, which holds a .git.`,
+        remedy: 'Declare that root, or remove the marker.',
+      };
+    }
+  }
+}
+
+function* checkValues(context: RuleContext, manifest: Manifest): Generator<Fault> {
+  const { workspace } = context;
+  for (const [index, { key, value, source }] of manifest.typed_contracts.entries()) {
+    const path = resolve(workspace.root, source);
+    const at = (field: string) => ({ ...atKey(context, 'typed_contracts', index, field), subject: `${key} ${source}` });
+    if (!workspace.view.isFile(path)) {
+      yield { ...at('source'), message: `The source of ${key}, ${source}, does not exist.`, remedy: UPDATE };
+    } else if (typeof value !== 'boolean' && !states(readDocument(workspace, path), value)) {
+      const message = `${key} is "${spellValue(value)}", but ${source} does not say so.`;
+      yield { ...at('value'), message, remedy: `State the value in ${source}, or correct it here.` };
+    }
+  }
+}
+
+/** As whole words, so that `pnpm` does not pass for `npm`, nor `test:unit` for `test`. Quoting and wrapping are free. */
+function states(text: string, value: string | number | readonly string[]): boolean {
+  const flatten = (words: string) => words.replace(/\\\r?\n|["'`]/g, '').replace(/[\s,]+/g, ' ');
+  const wanted = flatten(spellValue(value)).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const end = /\w$/.test(wanted) ? '(?!\\w|[-:.]\\w)' : '';
+  return new RegExp(`${/^\w/.test(wanted) ? '(?<!\\w|\\w-)' : ''}${wanted}${end}`).test(flatten(text));
+}

@@ -1,0 +1,59 @@
+import { isSent, type Source } from '../../briefing/types.js';
+import { count } from '../../text/words.js';
+import { holdsOnlyImports } from '../bridges.js';
+import type { Launch } from '../launches.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import { inLaunch, locate } from '../sightings.js';
+import { spanOf } from '../source-text.js';
+
+export const duplicateRule: Rule = {
+  id: 'duplicate',
+  severity: 'warning',
+  summary: 'Text that is sent twice',
+  explanation: `A client that reads several names sends a file again for each link to it, copy of it or import of it, unless it compares them. The second copy adds nothing, and is paid for in every request.
+
+Keep one name that the client reads, or remove the second import. Where another client needs the bridge, accept the cost and turn the rule off for that file.`,
+
+  *check(context) {
+    for (const launch of context.launches) {
+      const bySize = new Map<number, Source[]>();
+      for (const source of launch.briefing.sources.filter(isSent)) {
+        const alike = bySize.get(source.bytes) ?? [];
+        const first = alike.find((one) => one.real_path === source.real_path || one.sha256 === source.sha256);
+        if (!first) bySize.set(source.bytes, [...alike, source]);
+        else if (!holdsOnlyImports(context.workspace, locate(context, source.path)))
+          yield describe(context, launch, first, source);
+      }
+    }
+  },
+};
+
+function describe(context: RuleContext, launch: Launch, first: Source, second: Source): Fault {
+  const imported = [second, first].find(({ imported_by }) => imported_by !== null);
+  const edge = launch.briefing.imports.findLast(
+    ({ from, to }) => from === imported?.imported_by && to === imported.path,
+  );
+  // Clients send the pair in either order, and the finding must not depend on that.
+  const isLink = (source: Source) => source.path !== source.real_path;
+  const [kept, spare] =
+    isLink(first) === isLink(second)
+      ? [first, second].sort((a, b) => a.path.length - b.path.length || (a.path < b.path ? -1 : 1))
+      : isLink(first)
+        ? [second, first]
+        : [first, second];
+  const path = locate(context, edge?.from ?? spare?.path ?? '');
+  const other = edge ? edge.to : (kept?.path ?? '');
+  const relation = first.real_path === second.real_path ? 'the same file' : 'the same text';
+  return {
+    ...inLaunch(launch),
+    ...(edge && spanOf(context.workspace, path, edge.line, `@${edge.written}`)),
+    path,
+    line: edge?.line ?? 1,
+    subject: other,
+    message: (who) =>
+      `${edge ? `This import brings in ${other}, whose text is sent anyway` : `This is ${relation} as ${other}`}, so ${count(second.included_bytes, 'byte')} reach ${who} twice.`,
+    remedy: edge
+      ? 'Remove the import. If another client needs it, a symbolic link may be sent only once.'
+      : 'Keep one of the two, unless another client needs both names.',
+  };
+}

@@ -1,0 +1,98 @@
+import { detectEncoding, firstInvalidByte } from '../../text/decode.js';
+import { lineLocator, lineOfByte } from '../../text/lines.js';
+import { count, formatNumber } from '../../text/words.js';
+import { MAX_DOCUMENT_BYTES } from '../documents.js';
+import type { Document, Fault, Rule, RuleContext } from '../rule.js';
+import { findSources, textOwner } from '../sightings.js';
+
+/** Joiners, direction marks and variation selectors are left out: other scripts and emoji need them. */
+const HIDDEN =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for
+  /[\x00-\x08\x0e-\x1f\x7f\u200b\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069]+|(?:\udb40[\udc00-\udc7f])+|(?:\udb40[\udd00-\uddef]|[\ufe00-\ufe0f]){3,}|[\u200c\u200d]{3,}/g;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+/** Thai, Lao, Myanmar and Khmer mark the ends of words with U+200B. */
+const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]/;
+const MOST_PER_FILE = 20;
+
+export const encodingRule: Rule = {
+  id: 'encoding',
+  severity: 'error',
+  summary: 'UTF-16, invalid bytes, and hidden or direction-changing characters',
+  explanation: `Clients read UTF-8. A file in UTF-16, as a redirection in Windows PowerShell writes it, arrives as noise or not at all: that is an error. A byte from a legacy code page arrives as U+FFFD, which is a warning, or an error if a client in use drops the file for it.
+
+Characters that a reviewer cannot see make the agent read something other than what was approved. Unicode tag characters and direction overrides are errors, and other invisible ones are warnings. A byte order mark, CRLF, emoji, and the joiners and marks that a script needs are not reported.
+
+Save the file as UTF-8, and delete the characters named.`,
+
+  *check(context) {
+    const refused = findSources(context, ({ reason }) => reason === 'bad-encoding');
+    const dropped = new Set([...refused].map(({ path }) => textOwner(context, path)));
+    for (const document of context.documents) {
+      const fault = judgeBytes(context, document.path, dropped.has(document.path));
+      if (fault) yield fault;
+      else yield* findHidden(document);
+    }
+  },
+};
+
+function judgeBytes({ workspace: { view } }: RuleContext, path: string, isDropped: boolean): Fault | null {
+  const isWhole = view.size(path) <= MAX_DOCUMENT_BYTES;
+  const bytes = (isWhole ? view.read(path) : view.readPart(path, MAX_DOCUMENT_BYTES)) ?? new Uint8Array();
+  const encoding = detectEncoding(bytes);
+  const remedy = 'Save the file as UTF-8.';
+  if (encoding === 'utf-16le' || encoding === 'utf-16be') {
+    const message = 'The file is UTF-16. Clients read UTF-8, so its text arrives garbled or not at all.';
+    return { path, line: 1, subject: 'utf-16', message, remedy };
+  }
+  const offset = encoding === 'invalid-utf-8' ? firstInvalidByte(bytes) : null;
+  if (offset === null || (!isWhole && offset > bytes.length - 4)) return null;
+  const effect = isDropped ? 'A client in use drops the whole file for it' : 'It arrives as U+FFFD';
+  return {
+    severity: isDropped ? 'error' : 'warning',
+    path,
+    line: lineOfByte(bytes, offset),
+    subject: 'invalid-utf-8',
+    message: `Byte ${formatNumber(offset)} (0x${bytes[offset]?.toString(16)}) is not valid UTF-8. ${effect}.`,
+    remedy,
+  };
+}
+
+function* findHidden({ path, text }: Document): Generator<Fault> {
+  const lineAt = lineLocator(text);
+  const reported = new Set<string>();
+  for (const { 0: run, index } of text.matchAll(HIDDEN)) {
+    const around = text.slice(Math.max(0, index - 80), index + 80);
+    const kind = classify(run, text.slice(Math.max(0, index - 2), index), around);
+    const key = `${lineAt(index)} ${kind?.name}`;
+    if (!kind || reported.has(key)) continue;
+    const code = `U+${run.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+    const column = index - text.lastIndexOf('\n', index);
+    const size = [...run].length;
+    yield {
+      severity: kind.severity,
+      path,
+      line: lineAt(index),
+      column,
+      endColumn: column + run.length,
+      subject: code,
+      message: `${count(size, kind.name)} (${code}${size > 1 ? ' first' : ''}): the agent reads this line differently from a reviewer.`,
+      remedy: size > 1 ? 'Delete them.' : 'Delete it.',
+    };
+    if (reported.add(key).size >= MOST_PER_FILE) return;
+  }
+}
+
+function classify(run: string, before: string, around: string): { name: string; severity: 'error' | 'warning' } | null {
+  if (/^\udb40[\udc00-\udc7f]/.test(run)) {
+    // The flags of England, Scotland and Wales are a black flag and six tags.
+    return before === '\u{1f3f4}' && run.length <= 14 ? null : { name: 'invisible tag character', severity: 'error' };
+  }
+  if (/[\u202d\u202e]/.test(run)) return { name: 'direction override', severity: 'error' };
+  if (/^[\u202a-\u202c\u2066-\u2069]+$/.test(run)) {
+    return RIGHT_TO_LEFT.test(around) || run === '\u202c'
+      ? null
+      : { name: 'direction-changing character', severity: 'warning' };
+  }
+  if (run === '\u200b' && UNSPACED.test(around)) return null;
+  return { name: run < ' ' ? 'control character' : 'hidden character', severity: 'warning' };
+}

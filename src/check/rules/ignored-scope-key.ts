@@ -1,0 +1,101 @@
+import { isRuleFile } from '../../briefing/names.js';
+import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
+import { readDocument } from '../documents.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import { fieldsOf } from '../rule-scopes.js';
+import { type Field, isScopeKey, matchesEverything, ownScopeKey } from '../scope-keys.js';
+import { findSources, forClient, isAtHome, type Sighting, show } from '../sightings.js';
+import { linesOf, spanOf } from '../source-text.js';
+
+export const ignoredScopeKeyRule: Rule = {
+  id: 'ignored-scope-key',
+  severity: 'warning',
+  summary: 'Frontmatter that does not scope a rule as it was meant to',
+  explanation: `Each folder of rules has its own key: \`paths\` in \`.claude/rules/\`, \`globs\` in \`.cursor/rules/\`, and \`applyTo\` in \`.github/instructions/\`. Under another key, in frontmatter that the client cannot parse, or after a blank first line, the scope has no effect. The rule is then sent with every request, or with none.
+
+Use the folder's own key. \`--fix\` renames it, and leaves the value as it is written. When a client reads another client's rules without their scopes, there is nothing to correct in the file, and the finding is a note.`,
+  fixable: true,
+
+  *check(context) {
+    for (const sighting of findSources(
+      context,
+      ({ status, reason }) => status !== 'skipped' || reason === 'rule-disabled',
+    )) {
+      const isOwnLaunch =
+        sighting.launch.briefing.target === null && isRuleFile(sighting.path) && isAtHome(context, sighting);
+      const fault = isOwnLaunch && judge(context, sighting);
+      if (fault) yield { ...forClient(sighting.launch), ...fault };
+    }
+  },
+};
+
+function judge(context: RuleContext, sighting: Sighting): Fault | null {
+  const { workspace } = context;
+  const { launch, source, path } = sighting;
+  if (source.scope !== null && source.reason !== 'scope-ignored' && source.status !== 'loaded') return null;
+  const ownKey = ownScopeKey(path);
+  const fields = fieldsOf(workspace, path);
+  if (fields.length === 0) return ownKey ? judgeMisplaced(context, path) : null;
+  const isAlwaysOn = fields.some(({ key, values }) =>
+    /^(?:alwaysApply true|trigger always_on)$/.test(`${key} ${values[0]?.text}`),
+  );
+  const scopes = fields.filter(
+    ({ key, values }) => isScopeKey(key) && values.length > 0 && !values.some(({ text }) => matchesEverything(text)),
+  );
+  const field = scopes.find(({ key }) => key === ownKey) ?? scopes[0];
+  if (!field || isAlwaysOn) return null;
+
+  const effect = (who: string) =>
+    source.status === 'loaded' ? `the rule is always on for ${who}` : `the rule is never applied by path for ${who}`;
+  const place = { ...spanOf(workspace, path, field.line, field.key), path, line: field.line, subject: field.key };
+  if (ownKey !== null && !fields.some(({ key }) => key === ownKey)) {
+    return {
+      ...place,
+      message: (who) => `${field.key}: scopes nothing in this folder, so ${effect(who)}.`,
+      remedy: `Write ${ownKey}: in place of ${field.key}:.`,
+      fix: planRename(context, path, field, ownKey),
+    };
+  }
+  if (source.reason !== 'scope-ignored') return null;
+  const isBorrowed = ownKey === null || !launch.client.loader.markers.some((marker) => path.includes(`/${marker}/`));
+  const fault = isBorrowed ? null : findSyntaxFault(context, path);
+  return {
+    ...place,
+    severity: isBorrowed && ownKey !== null ? 'note' : 'warning',
+    message: (who) => `${fault ?? `${field.key}: is not read here`}, so ${effect(who)}.`,
+    remedy: isBorrowed
+      ? 'Say in the text which files the rule is about.'
+      : 'Write the frontmatter as plain YAML, indented with spaces, in UTF-8 without a BOM.',
+  };
+}
+
+function planRename(context: RuleContext, path: string, field: Field, to: string): Fault['fix'] {
+  return {
+    description: `Write ${to}: for ${field.key}: in ${show(context, path)}`,
+    edits: [{ kind: 'replace', path, line: field.line, from: field.key, to }],
+  };
+}
+
+function findSyntaxFault({ workspace }: RuleContext, path: string): string | null {
+  const parsed = parseFrontmatter(splitFrontmatter(readDocument(workspace, path))?.source ?? '');
+  if (!parsed.ok) return `The frontmatter is not valid YAML (${parsed.message})`;
+  return workspace.view.readPart(path, 1)?.[0] === 0xef ? 'A byte order mark hides the frontmatter' : null;
+}
+
+/** Frontmatter that does not start on the first line, or never ends, is ordinary text. */
+function judgeMisplaced({ workspace }: RuleContext, path: string): Fault | null {
+  const lines = linesOf(workspace, path).slice(0, 12);
+  const opening = lines.findIndex((row) => row.trim() !== '' && !/^\s*<!--.*-->\s*$/.test(row));
+  if (lines[opening]?.trim() !== '---') return null;
+  const at = lines.findIndex((row, index) => index > opening && isScopeKey(/^\s*([\w-]+)\s*:/.exec(row)?.[1] ?? ''));
+  if (at < 0 || /:\s*["']?\*\*(?:\/\*)?["']?\s*$/.test(lines[at] ?? '')) return null;
+  const isLate = opening > 0 || lines[0] !== lines[0]?.trimStart();
+  return {
+    path,
+    line: opening + 1,
+    subject: 'frontmatter',
+    message: (who) =>
+      `The frontmatter ${isLate ? 'does not start the file' : 'is never closed'}, so its scope is plain text to ${who}.`,
+    remedy: isLate ? 'Make --- the very first line.' : 'End it with a line that holds only ---.',
+  };
+}

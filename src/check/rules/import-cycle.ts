@@ -1,0 +1,52 @@
+import type { ImportEdge } from '../../briefing/types.js';
+import { holdsOnlyImports } from '../bridges.js';
+import type { Rule } from '../rule.js';
+import { findImports, forClient, locate, textOwner } from '../sightings.js';
+import { spanOf } from '../source-text.js';
+
+export const importCycleRule: Rule = {
+  id: 'import-cycle',
+  severity: 'error',
+  summary: 'An import that leads back to a file that imports it',
+  explanation: `Clients break a cycle in different ways: some skip the import, some leave a comment, and some repeat the text until their depth limit. That is a warning.
+
+It is an error when the files of the cycle hold nothing but imports, since then no instructions are left. That happens when \`@AGENTS.md\` is written to a \`CLAUDE.md\` that is still a link to \`AGENTS.md\`.
+
+Remove the import that closes the cycle, or put it in backticks if it is only a mention.`,
+
+  *check(context) {
+    const { workspace } = context;
+    const reported = new Map<string, string>();
+    for (const { launch, edge, from } of findImports(context, ({ outcome }) => outcome === 'import-cycle')) {
+      const chain = traceCycle(launch.briefing.imports, edge);
+      const members = [...new Set(chain.map((member) => textOwner(context, locate(context, member))))].sort();
+      const path = textOwner(context, from);
+      // Clients that enter a cycle at different files close it at different imports.
+      const place = `${edge.line} ${path}`;
+      const key = members.join('\0');
+      if ((reported.get(key) ?? place) !== place) continue;
+      reported.set(key, place);
+      const isEmpty = members.every((member) => holdsOnlyImports(workspace, member));
+      yield {
+        ...forClient(launch),
+        ...spanOf(workspace, path, edge.line, `@${edge.written}`),
+        severity: isEmpty ? 'error' : 'warning',
+        path,
+        line: edge.line,
+        subject: edge.written,
+        message: `The imports go round: ${chain.join(' → ')}.${isEmpty ? ' These files hold nothing else, so no instructions are left.' : ''}`,
+        remedy: isEmpty ? 'Restore the text that this import replaced.' : 'Remove this import, or put it in backticks.',
+      };
+    }
+  },
+};
+
+function traceCycle(edges: readonly ImportEdge[], closing: ImportEdge): string[] {
+  const earlier = edges.slice(0, edges.indexOf(closing)).filter(({ outcome }) => outcome === 'imported');
+  const chain = [closing.from];
+  for (const edge of earlier.reverse()) {
+    if (chain[0] === closing.to) break;
+    if (edge.to === chain[0]) chain.unshift(edge.from);
+  }
+  return [...chain, closing.to];
+}

@@ -1,0 +1,29 @@
+import type { Rule } from '../rule.js';
+import { forClient, locate } from '../sightings.js';
+
+export const invalidSettingsRule: Rule = {
+  id: 'invalid-settings',
+  severity: 'warning',
+  summary: "A client's settings file that the client cannot use",
+  explanation: `A settings file that does not parse is passed over, so the file names, limits and exclusions in it have no effect. When the client stops instead, that is reported as \`unreachable\`.
+
+Correct the file at the line given.`,
+
+  *check(context) {
+    for (const launch of context.launches) {
+      const { problems, sources } = launch.briefing;
+      for (const { path, kind, detail, line } of problems) {
+        const isFatal = sources.some(({ reason, cause }) => reason === 'client-fails' && cause === path);
+        if (kind === 'not-applied' || isFatal) continue;
+        yield {
+          ...forClient(launch),
+          path: locate(context, path),
+          line: line ?? 1,
+          subject: '',
+          message: (who) => `These settings are of no use to ${who}: ${detail}.`,
+          remedy: 'Correct the file.',
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,34 @@
+import { LINE_TARGET_SETTING } from '../../manifest/names.js';
+import { lineOfByte } from '../../text/lines.js';
+import { count, formatNumber } from '../../text/words.js';
+import type { Rule } from '../rule.js';
+
+export const lineTargetRule: Rule = {
+  id: 'line-target',
+  severity: 'note',
+  summary: "A file past the manifest's `authoring_line_target`",
+  explanation: `The target is advice on writing. No client stops reading there, so nothing is lost and this is a note. It applies to each file that the client loads, and only when the manifest sets it for that client.
+
+Split the file by directory or by scoped rule, or raise the target.`,
+
+  *check({ clients, documents, reach, workspace }) {
+    for (const client of clients) {
+      const target = client.declared?.[LINE_TARGET_SETTING];
+      if (typeof target !== 'number') continue;
+      for (const { path } of documents.filter((document) => reach.has(client, document.path))) {
+        const bytes = workspace.view.read(path) ?? new Uint8Array();
+        const lines = lineOfByte(bytes, bytes.length - 1);
+        if (lines <= target) continue;
+        yield {
+          client: client.loader.id,
+          path,
+          line: target + 1,
+          subject: '',
+          message: (who) =>
+            `It has ${count(lines, 'line')}, and the target for ${who} is ${formatNumber(target)}. No text is lost for that.`,
+          remedy: 'Move what concerns one directory or one kind of file into instructions for it.',
+        };
+      }
+    }
+  },
+};

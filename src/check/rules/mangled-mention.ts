@@ -1,0 +1,34 @@
+import { type ImportIntent, readIntent } from '../import-intent.js';
+import type { Rule } from '../rule.js';
+import { findImports, forClient, remember, textOwner } from '../sightings.js';
+import { spanOf } from '../source-text.js';
+
+export const mangledMentionRule: Rule = {
+  id: 'mangled-mention',
+  severity: 'warning',
+  summary: 'Prose that a client replaces with an import error',
+  explanation: `Some clients take every word that starts with \`@\` for an import. When there is no such file, they put an error comment in its place. So "use @scope/pkg" arrives without the name of the package.
+
+Put the word in backticks.`,
+
+  *check(context) {
+    const intents = remember<ImportIntent>();
+    for (const sighting of findImports(context, ({ mangled, outcome }) => mangled && outcome !== 'import-cycle')) {
+      const { launch, edge, from } = sighting;
+      const { kind, written } = intents(`${edge.from}\0${edge.line}\0${edge.written}`, () =>
+        readIntent(context.workspace, sighting),
+      );
+      if (kind !== 'prose') continue;
+      const path = textOwner(context, from);
+      yield {
+        ...forClient(launch),
+        ...spanOf(context.workspace, path, edge.line, `@${written}`),
+        path,
+        line: edge.line,
+        subject: written,
+        message: (who) => `@${written} is taken for an import by ${who}, and replaced with an error message.`,
+        remedy: `Put it in backticks: \`@${written}\`.`,
+      };
+    }
+  },
+};

@@ -1,0 +1,219 @@
+import type { Loader } from '../../briefing/loader.js';
+import { governedDirectory, isRuleFile } from '../../briefing/names.js';
+import type { Reason } from '../../briefing/reasons.js';
+import type { Source } from '../../briefing/types.js';
+import { listOf } from '../../text/words.js';
+import { basename, dirname } from '../../tree/paths.js';
+import { findBareName, isPointer, planBridge, sharedShare } from '../bridges.js';
+import { isOptional } from '../import-intent.js';
+import { arrives } from '../reach.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import {
+  arrivesIn,
+  findSources,
+  forClient,
+  inLaunch,
+  isAtHome,
+  locate,
+  remember,
+  type Sighting,
+  show,
+  showDirectory,
+  textOwner,
+} from '../sightings.js';
+import { linesOf, spanOf } from '../source-text.js';
+import { classifyShadow } from './shadowed.js';
+
+export const unreachableRule: Rule = {
+  id: 'unreachable',
+  severity: 'error',
+  summary: 'A file that a client in use never loads',
+  explanation: `Each client reads its own names in its own places. A nested \`AGENTS.md\` never reaches Claude Code once there is a \`CLAUDE.md\` at the root, and Gemini CLI reads no \`AGENTS.md\` unless a setting names it. Nothing is reported when the client gets the same text under another name.
+
+It is an error when the file is plainly broken: a link that leads nowhere, a file that stops the client, or a bridge that holds a file name without the \`@\`. It is a warning when a shared file misses a client. A file named for one client that another does not get is a note, unless that other client gets nothing at all.
+
+Put a bridge beside the file, such as a \`CLAUDE.md\` that holds \`@AGENTS.md\`. \`--fix\` writes it. If the team does not use the client, list the ones it does use in the manifest.`,
+  fixable: true,
+
+  *check(context) {
+    yield* findBareBridges(context);
+    const files = new Set(context.files.map((path) => show(context, path)));
+    const isLost = (source: Source) => (!arrives(source) && files.has(source.path)) || source.reason === 'client-fails';
+    for (const sighting of findSources(context, isLost)) {
+      const fault = judge(context, sighting);
+      if (fault) yield fault;
+    }
+  },
+};
+
+const OBSTACLES: Partial<Record<Reason, [cause: string, remedy: string]>> = {
+  'dangling-link': ['It is a link to a file that does not exist', 'Point the link at the file, or remove it.'],
+  'link-loop': ['It is a link that leads back to itself', 'Replace the link with a file.'],
+  'not-a-file': ['It is not a regular file', 'Replace it with a file.'],
+  unreadable: ['It cannot be read', 'Give it read permission.'],
+  'link-outside': ['It is a link that leads out of the project', 'Keep a copy of the file in the repository.'],
+  'link-not-followed': ['It is a link, and links are not followed there', 'Replace the link with a copy or an import.'],
+  'git-ignored': ['Git ignores it', 'Take it out of .gitignore.'],
+};
+
+/** The files that hold a directory's instructions as a whole. */
+const MAIN_FILE = /\/(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.github\/copilot-instructions\.md)$/;
+
+function judge(context: RuleContext, sighting: Sighting): Fault | null {
+  const { launch, source, path } = sighting;
+  if (source.reason === 'client-fails') return describeFailure(context, sighting);
+  if (!isAtHome(context, sighting)) return judgeFromBelow(context, sighting);
+  if (context.reach.has(launch.client, path)) return null;
+  if (OBSTACLES[source.reason]) return describeObstacle(context, sighting);
+  const isByName = ['name-not-read', 'place-not-searched', 'shadowed', 'fallback-disabled'].includes(source.reason);
+  return isByName && MAIN_FILE.test(path) && !classifyShadow(context, sighting) ? judgeName(context, sighting) : null;
+}
+
+function describeFailure(context: RuleContext, { launch, source }: Sighting): Fault | null {
+  if (source.cause === undefined) return null;
+  const problem = launch.briefing.problems.find(({ path }) => path === source.cause);
+  return {
+    ...inLaunch(launch),
+    path: locate(context, source.cause),
+    line: problem?.line ?? 1,
+    subject: 'client-fails',
+    message: (who) => `This file stops ${who} before the first request${problem ? `: ${problem.detail}` : ''}.`,
+    remedy: 'Repair or remove it.',
+  };
+}
+
+function describeObstacle(context: RuleContext, { launch, source, path }: Sighting): Fault {
+  const { workspace } = context;
+  const [cause, remedy] = OBSTACLES[source.reason] ?? ['', ''];
+  const isBroken = !workspace.view.isFile(path) || source.reason === 'unreadable';
+  const target = workspace.view.readLink(path);
+  return {
+    ...forClient(launch),
+    severity: isBroken && !isOptional(workspace, workspace.view.realPath(path)) ? 'error' : 'warning',
+    path,
+    line: 1,
+    subject: source.reason,
+    message: (who) => `${cause}${target === null ? '' : ` (${target})`}, so it never reaches ${who}.`,
+    remedy,
+  };
+}
+
+/** A file whose name or place the client passes over, in the directory that it instructs. */
+function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fault | null {
+  const { workspace, reach } = context;
+  const { view, root } = workspace;
+  const isShared = (name: string) => basename(name) === 'AGENTS.md' && dirname(name) === launch.cwd;
+  if (!view.isFile(path) || linesOf(workspace, path).join('').trim() === '' || isPointer(workspace, path)) return null;
+  // A file that no client gets has a fault of its own.
+  if (dirname(path) !== launch.cwd && !reach.byAny(path)) return null;
+
+  const here = launch.briefing.sources.filter(
+    (one) => governedDirectory(locate(context, one.path), root) === launch.cwd,
+  );
+  const own = here
+    .filter((one) => arrives(one) && !isRuleFile(locate(context, one.path)))
+    .map((one) => locate(context, one.path));
+  if (own.some((one) => findBareName(workspace, one)) || sharedShare(workspace, path, own) >= 0.5) return null;
+  if (here.some(({ reason }) => reason === 'wrong-case' || OBSTACLES[reason])) return null;
+  const pointer = own.find((one) => linesOf(workspace, one).some((row) => row.includes(basename(path))));
+  const getsText = own.some((one) => !isPointer(workspace, one));
+  if (!isShared(path)) {
+    // Of several files that a client misses in one directory, the shared one speaks for all.
+    const hasBetter = here.some(
+      (one) => !arrives(one) && isShared(locate(context, one.path)) && !isPointer(workspace, locate(context, one.path)),
+    );
+    if (getsText || hasBetter || view.entryKind(path) === 'link') return null;
+  }
+
+  const isAttempt =
+    pointer !== undefined && linesOf(workspace, pointer).some((row) => row.includes(`@${basename(path)}`));
+  const getsNothing = launch.cwd === root && !launch.briefing.sources.some(arrives);
+  const isMinor = isShared(path) ? false : !getsNothing && !isAttempt;
+  const fix = isShared(path) ? planBridge(workspace, launch.client.loader, launch.cwd, path) : undefined;
+  return {
+    ...forClient(launch),
+    severity: isMinor ? 'note' : 'warning',
+    path,
+    line: 1,
+    subject: '',
+    message: (who, loaders) =>
+      `Never loaded by ${who}${loaders.length === 1 ? `: ${describeCause(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
+    remedy: (_, loaders) => describeRemedy(context, loaders, launch.cwd, path),
+    fix,
+  };
+}
+
+function describeCause({ reason, cause, setting, since }: Source): string {
+  if (reason === 'fallback-disabled') return `${cause} turns off the fallback to this name`;
+  if (reason === 'shadowed') return `${cause} is read in its place`;
+  if (reason === 'place-not-searched') return 'it does not look for this name here';
+  if (since) return `it reads this name only from version ${since}`;
+  return `it does not read this name${setting ? ` unless ${setting} lists it` : ''}`;
+}
+
+function describeRemedy(context: RuleContext, loaders: readonly Loader[], dir: string, path: string): string {
+  const within = dir === context.workspace.root ? '' : `${show(context, dir)}/`;
+  const name = path.slice(dir.length + 1);
+  const namesOf = (imports: boolean) => [
+    ...new Set(loaders.filter((one) => (one.imports !== null) === imports).map(({ names }) => within + names[0])),
+  ];
+  const [bridges, links] = [namesOf(true), namesOf(false)];
+  return [
+    ...(bridges.length > 0 ? [`Put the line @${name} in ${listOf(bridges)}.`] : []),
+    ...(links.length > 0 ? [`Make ${listOf(links)} a link to it, or move the text there.`] : []),
+  ].join(' ');
+}
+
+/** A file that the client gets in its own directory, and loses in one below. */
+function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault | null {
+  const { launch, source, path } = sighting;
+  const isByPlace = ['above-launch', 'above-root', 'no-root', 'name-not-read'].includes(source.reason);
+  const home = governedDirectory(path, context.workspace.root);
+  if (!isByPlace || !launch.cwd.startsWith(`${home}/`) || launch.briefing.basis === 'documented') return null;
+  if (!context.reach.has(launch.client, path) || arrivesIn(context, launch, path)) return null;
+  const causes: Partial<Record<Reason, string>> = {
+    'above-root': `${source.cause} ends the upward search`,
+    'no-root': 'without a root marker such as .git, only the launch directory is searched',
+    'name-not-read': `the setting ${source.setting ?? 'that adds this name'} is not read from there`,
+  };
+  const isSurprise = source.reason === 'above-root' || source.reason === 'name-not-read';
+  return {
+    ...inLaunch(launch),
+    severity: launch.standing === 'declared' || (isSurprise && launch.standing === 'likely') ? 'warning' : 'note',
+    path,
+    line: 1,
+    subject: source.reason,
+    message: (who) =>
+      `Not loaded by ${who} in ${showDirectory(context, launch.cwd)}: ${causes[source.reason] ?? 'nothing above the launch directory is searched'}.`,
+    remedy:
+      source.reason === 'above-root'
+        ? `Remove ${source.cause}, or start in ${showDirectory(context, home)}.`
+        : `Start in ${showDirectory(context, home)}.`,
+  };
+}
+
+function* findBareBridges(context: RuleContext): Generator<Fault> {
+  const { workspace } = context;
+  const names = remember<ReturnType<typeof findBareName>>();
+  for (const { launch, source, path } of findSources(context, (one) => one.status === 'loaded' && !one.imported_by)) {
+    const bare = names(source.path, () => {
+      const found = findBareName(workspace, path);
+      return found && !context.isLinkInGit(path) ? found : null;
+    });
+    const at = bare && textOwner(context, path);
+    if (!bare || !at || arrivesIn(context, launch, `${dirname(at)}/${bare.text}`)) continue;
+    const canImport = launch.client.loader.imports !== null;
+    const edit = { kind: 'replace', path: at, line: bare.line, from: bare.text, to: `@${bare.text}` } as const;
+    yield {
+      ...forClient(launch),
+      ...spanOf(workspace, at, bare.line, bare.text),
+      severity: canImport ? 'error' : 'warning',
+      path: at,
+      line: bare.line,
+      subject: bare.text,
+      message: (who) => `This is a file name and not an import, so only the name ${bare.text} reaches ${who}.`,
+      remedy: canImport ? `Write @${bare.text}.` : `Make this file a link to ${bare.text}, or move the text here.`,
+      fix: canImport ? { description: `Write @${bare.text} in ${show(context, at)}`, edits: [edit] } : undefined,
+    };
+  }
+}

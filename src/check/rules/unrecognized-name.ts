@@ -1,0 +1,75 @@
+import { governedDirectory } from '../../briefing/names.js';
+import { predict } from '../../briefing/predict.js';
+import { LOADERS } from '../../clients/loaders.js';
+import { chooseClient } from '../../clients/select.js';
+import { basename, isInside } from '../../tree/paths.js';
+import type { Rule, RuleContext } from '../rule.js';
+import { findSources, isAtHome, show } from '../sightings.js';
+
+/** The first that fits says what was meant. */
+const REMEDIES: readonly [name: RegExp, remedy: string][] = [
+  [/\/\.cursor\/rules\/.*\.(?:md|txt)$/, 'Give it the extension .mdc.'],
+  [
+    /\/\.(?:claude|qwen|kilo|kilocode|windsurf|devin)\/rules\//,
+    'Give it the extension .md, in a place that the client searches.',
+  ],
+  [/\/\.\w+\/rule\//, 'Rename its folder to rules.'],
+  [/copilot.?instruction[^/]*$/i, 'Move it to .github/copilot-instructions.md.'],
+  [
+    /\/\.github\/instructions\/|\.instructions\.md$/,
+    'Keep it in .github/instructions/, with a name that ends in .instructions.md.',
+  ],
+  [/\/\.cursor[^/]*$/, 'Move it into .cursor/rules/, as an .mdc file.'],
+  [/\/claude.(?:local|override)\.md$/i, 'Name it CLAUDE.local.md, or import it.'],
+  [/\/agents?.(?:local|override)\.md$/i, 'Import it, or name it AGENTS.override.md if it should replace AGENTS.md.'],
+  [/\/\.?ag[en]{2}t[^/]*$/i, 'Name it AGENTS.md, in the directory that it is about.'],
+  [/\/\.?cl[au]{2}de[^/]*$/i, 'Name it CLAUDE.md, in the directory that it is about.'],
+  [/\/\.?gemini[^/]*$/i, 'Name it GEMINI.md, in the directory that it is about.'],
+];
+
+export const unrecognizedNameRule: Rule = {
+  id: 'unrecognized-name',
+  severity: 'warning',
+  summary: 'A name or place that only looks like that of an instruction file',
+  explanation: `No client in use reads \`AGENT.md\`, \`AGENTS.local.md\`, \`CLAUDE.md.txt\`, an \`.md\` file in \`.cursor/rules/\`, or a \`copilot-instructions.md\` outside \`.github/\`. The text is never sent, and nothing says so.
+
+Rename or move the file as the finding says, or import it. When another instruction file mentions it, the agent can still open it, and the finding is only a note.`,
+
+  *check(context) {
+    const settled = new Set<string>();
+    for (const sighting of findSources(context, ({ status }) => status === 'skipped')) {
+      const isAboutName = ['name-not-read', 'place-not-searched'].includes(sighting.source.reason);
+      if (!isAboutName && isAtHome(context, sighting)) settled.add(sighting.path);
+    }
+    for (const path of context.files) {
+      if (settled.has(path) || context.reach.byAny(path) || !context.workspace.view.isFile(path)) continue;
+      if (/^readme\./i.test(basename(path)) || isReadByItsClient(context, path)) continue;
+      const isMentioned = context.documents.some((one) => one.path !== path && isPointedAt(context, one, path));
+      yield {
+        severity: isMentioned ? 'note' : 'warning',
+        path,
+        line: 1,
+        subject: '',
+        message: `No client in use loads ${show(context, path)}: none reads that name in that place.`,
+        remedy:
+          REMEDIES.find(([name]) => name.test(path))?.[1] ?? 'Rename it, or import it from a file that is loaded.',
+      };
+    }
+  },
+};
+
+/** `GEMINI.md` is a good name even when only Codex is asked about. */
+function isReadByItsClient({ workspace }: RuleContext, path: string): boolean {
+  const cwd = governedDirectory(path, workspace.root);
+  const own = path.slice(cwd.length + 1).toLowerCase();
+  const owners = LOADERS.filter(({ markers }) => markers.some((marker) => isInside(marker.toLowerCase(), own)));
+  return owners.some((loader) =>
+    predict(workspace, chooseClient(loader), { cwd }, { account: [path] }).sources.some(
+      (source) => path.endsWith(`/${source.path}`) && !['name-not-read', 'place-not-searched'].includes(source.reason),
+    ),
+  );
+}
+
+function isPointedAt(context: RuleContext, document: RuleContext['documents'][number], path: string): boolean {
+  return document.text.includes(basename(path)) && (document.kind === 'skill' || context.reach.byAny(document.path));
+}

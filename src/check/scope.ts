@@ -1,0 +1,98 @@
+import { compileIgnore, isIgnored } from '../briefing/gitignore.js';
+import { listInstructionFiles } from '../briefing/inventory.js';
+import { governedDirectory, hasBorrowedName, isInstructionLike, isRuleFile } from '../briefing/names.js';
+import { readText } from '../briefing/parts.js';
+import { child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import { isForeign } from './directories.js';
+import { hasSlippedName, isPageAboutAgents } from './lookalikes.js';
+import { matchAny } from './patterns.js';
+
+export interface ScopeOptions {
+  /** Only what instructs this directory or one below it. */
+  dir: string;
+  exclude: readonly string[];
+  /** Checked even though it is vendored or test data. */
+  include: readonly string[];
+}
+
+/** Which files are the repository's own to answer for. */
+export interface Scope {
+  /** False for what is vendored, test data, excluded, in another repository, or no concern of `dir`. */
+  counts(path: string): boolean;
+  /** Like `counts`, but wherever in the repository the path lies. */
+  owns(path: string): boolean;
+  /** The paths that count and are, or look like, instruction files. */
+  files: readonly string[];
+  skills: readonly string[];
+}
+
+export function defineScope(workspace: Workspace, { dir, exclude, include }: ScopeOptions): Scope {
+  const { root } = workspace;
+  const isExcluded = matchAny(exclude);
+  const isIncluded = matchAny(include);
+  const isMarkedVendored = readVendoredMarks(workspace);
+  const isApart = trackApartDirectories(workspace, dir);
+
+  const owns = (path: string) => {
+    if (!isInside(root, path) || isExcluded(relative(root, path))) return false;
+    if (isIncluded(relative(root, path))) return true;
+    // To ask about a directory of test data by name is to want it checked.
+    const top = isInside(dir, path) ? dir : root;
+    const home = governedDirectory(path, root);
+    const isOthers = isForeign(isRuleFile(path) ? `${relative(top, home)}/` : relative(top, path));
+    return !isOthers && !(top === root && isMarkedVendored(relative(root, path))) && !isApart(home);
+  };
+  const counts = (path: string) =>
+    (isInside(dir, path) || isInside(governedDirectory(path, root), dir)) &&
+    owns(path) &&
+    (isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path));
+
+  const named = listInstructionFiles(workspace).filter((path) => !hasBorrowedName(path));
+  const slipped: string[] = [];
+  const skills: string[] = [];
+  for (const path of workspace.files()) {
+    if (path.endsWith('/SKILL.md')) skills.push(path);
+    else if (hasSlippedName(path)) slipped.push(path);
+  }
+  const files = [...new Set([...named, ...slipped])].filter(counts).sort(comparePaths);
+  return { counts, owns, files, skills: skills.filter((path) => isInside(dir, path) && owns(path)) };
+}
+
+/** Whether a directory lies in a submodule, a worktree or something that git ignores, such as build output. */
+function trackApartDirectories(workspace: Workspace, asked: string): (dir: string) => boolean {
+  const { view, root } = workspace;
+  const known = new Map<string, boolean>();
+  const isApart = (dir: string): boolean => {
+    if (isInside(dir, asked)) return false;
+    let answer = known.get(dir);
+    if (answer === undefined) {
+      answer =
+        isApart(dirname(dir)) || isCheckout(workspace, dir) || (isIgnored(view, root, dir) && !holdsTracked(dir));
+      known.set(dir, answer);
+    }
+    return answer;
+  };
+  // A file can be added in spite of an ignore rule.
+  const holdsTracked = (dir: string) =>
+    listInstructionFiles(workspace).some((path) => isInside(dir, path) && !workspace.isLocal(path));
+  return isApart;
+}
+
+/** An empty `.git` folder misleads some clients, but makes no repository. */
+function isCheckout({ view }: Workspace, dir: string): boolean {
+  const marker = child(dir, '.git');
+  return view.isFile(marker) || view.list(marker).length > 0;
+}
+
+/** The paths that the root's `.gitattributes` marks `linguist-vendored`. */
+function readVendoredMarks({ view, root }: Workspace): (path: string) => boolean {
+  const lines = readText(view, child(root, '.gitattributes')).matchAll(
+    /^([^#\s]\S*)[ \t](?:.*[ \t])?linguist-vendored(?:=true)?(?=\s|$)/gm,
+  );
+  // A pattern such as `*.md` is there to steer the language statistics, and says nothing of who wrote a file.
+  const patterns = [...lines].map(([, pattern = '']) => pattern).filter((pattern) => /^[^*].*\/\*{1,2}$/.test(pattern));
+  if (patterns.length === 0) return () => false;
+  const marks = compileIgnore(patterns);
+  return (path) => marks.ignores(path);
+}

@@ -1,0 +1,86 @@
+// What the rules about loading share: each source and import edge of each launch, with absolute paths.
+import { governedDirectory } from '../briefing/names.js';
+import type { ImportEdge, Source } from '../briefing/types.js';
+import { child, isInside, relative, resolve } from '../tree/paths.js';
+import type { Launch } from './launches.js';
+import { arrives } from './reach.js';
+import type { Fault, RuleContext } from './rule.js';
+
+export interface Sighting {
+  launch: Launch;
+  source: Source;
+  path: string;
+}
+
+export interface ImportSighting {
+  launch: Launch;
+  edge: ImportEdge;
+  from: string;
+  to: string;
+}
+
+/** Turns a briefing's path into a view path. */
+export function locate({ workspace: { root } }: RuleContext, path: string): string {
+  return path.startsWith('.') && /^\.\.?(?:\/|$)/.test(path) ? resolve(root, path) : child(root, path);
+}
+
+/** A path as findings name it. */
+export function show({ workspace: { root } }: RuleContext, path: string): string {
+  return relative(root, path);
+}
+
+/** A launch directory as findings name it. */
+export function showDirectory(context: RuleContext, dir: string): string {
+  return dir === context.workspace.root ? 'the root' : `${show(context, dir)}/`;
+}
+
+/** The file that holds a path's text, unless that lies outside the repository. */
+export function textOwner({ workspace: { view, root } }: RuleContext, path: string): string {
+  return view.isFile(path) && isInside(root, view.realPath(path)) ? view.realPath(path) : path;
+}
+
+export function* findSources(context: RuleContext, wanted: (source: Source) => boolean): Generator<Sighting> {
+  for (const launch of context.launches) {
+    for (const source of launch.briefing.sources) {
+      if (wanted(source)) yield { launch, source, path: locate(context, source.path) };
+    }
+  }
+}
+
+export function* findImports(context: RuleContext, wanted: (edge: ImportEdge) => boolean): Generator<ImportSighting> {
+  for (const launch of context.launches) {
+    for (const edge of launch.briefing.imports) {
+      if (wanted(edge)) yield { launch, edge, from: locate(context, edge.from), to: locate(context, edge.to) };
+    }
+  }
+}
+
+/** Whether a file's text gets to the client in this launch, under any name. */
+export function arrivesIn(context: RuleContext, { briefing }: Launch, path: string): boolean {
+  const realPath = show(context, context.workspace.view.realPath(path));
+  return briefing.sources.some((source) => source.real_path === realPath && arrives(source));
+}
+
+/** Whether the launch is in the directory that the file instructs. */
+export function isAtHome({ workspace }: RuleContext, { launch, path }: Sighting): boolean {
+  return governedDirectory(path, workspace.root) === launch.cwd;
+}
+
+/** The fields of a fault that does not depend on the launch directory. */
+export function forClient({ client }: Launch): Pick<Fault, 'client'> {
+  return { client: client.loader.id };
+}
+
+/** The fields of a fault that does. */
+export function inLaunch(launch: Launch): Pick<Fault, 'client' | 'cwd'> {
+  return { ...forClient(launch), cwd: launch.cwd };
+}
+
+/** Remembers a result for each key. A root file is met again in every launch below it. */
+export function remember<Value>(): (key: string, compute: () => Value) => Value {
+  const known = new Map<string, Value>();
+  return (key, compute) => {
+    if (!known.has(key)) known.set(key, compute());
+    return known.get(key) as Value;
+  };
+}

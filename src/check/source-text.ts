@@ -1,0 +1,36 @@
+import type { Workspace } from '../tree/workspace.js';
+import { readDocument } from './documents.js';
+
+const split = new WeakMap<Workspace, Map<string, string[]>>();
+
+/** A file's lines, without their ends. */
+export function linesOf(workspace: Workspace, path: string): readonly string[] {
+  const cache = split.get(workspace) ?? new Map<string, string[]>();
+  const lines = cache.get(path) ?? readDocument(workspace, path).split(/\r?\n/);
+  split.set(workspace, cache.set(path, lines));
+  return lines;
+}
+
+/** The columns of some text on a line, for a fault. Empty when it is not there. */
+export function spanOf(
+  workspace: Workspace,
+  path: string,
+  line: number,
+  text: string,
+): { column?: number; endColumn?: number } {
+  const index = linesOf(workspace, path)[line - 1]?.indexOf(text) ?? -1;
+  return index < 0 ? {} : { column: index + 1, endColumn: index + 1 + text.length };
+}
+
+/** The lines that say something: no frontmatter, comment, heading or blank. */
+export function substanceOf(workspace: Workspace, path: string): { text: string; line: number }[] {
+  const lines = linesOf(workspace, path);
+  const body = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
+  let inComment = false;
+  return lines.flatMap((row, index) => {
+    const text = row.trim();
+    const isComment = inComment || text.startsWith('<!--');
+    inComment = isComment && !text.includes('-->');
+    return index < body || isComment || text === '' || /^#{1,6}\s/.test(text) ? [] : { text, line: index + 1 };
+  });
+}
