@@ -12,6 +12,8 @@ export interface Driver {
   writesToRepository: boolean;
   /** Whether it unpacks itself into `XDG_CACHE_HOME`. Then runs of one version share what it unpacked. */
   unpacksIntoCache?: boolean;
+  /** Set for a client that offers the model no tools. Its driver gets the steps, and the script takes none. */
+  toolless?: boolean;
   launch(setup: LaunchSetup): Launch;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Step, tools: readonly string[], setup: LaunchSetup): ToolCall | null;
@@ -72,6 +74,8 @@ export interface LaunchSetup {
   home: string;
   /** An empty directory outside the repository, for the client's own reports. */
   out: string;
+  /** The variables that a layout sets. They are passed to the client. */
+  env: Readonly<Record<string, string>>;
   trusted: boolean;
   /** Settings from the manifest, by their names there. The driver writes them as the user's own. */
   declared: Readonly<Record<string, unknown>>;
@@ -114,6 +118,8 @@ export interface FrameContext {
   home: string;
   /** Tells a real header from text in a file that only looks like one. */
   isFile(path: string): boolean;
+  /** A file's text, or null. For telling apart two files that one label could mean. */
+  read(path: string): string | null;
 }
 
 export interface RunArtifacts {

@@ -1,0 +1,33 @@
+// Reading and writing the JSON that the wire formats have in common. A request is never trusted to have a shape.
+import { isRecord } from '../text/structured.js';
+import type { EncodedReply } from './exchange.js';
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+export function recordsOf(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.filter(isRecord) : [];
+}
+
+export function stringOr<Other>(value: unknown, other: Other): string | Other {
+  return typeof value === 'string' ? value : other;
+}
+
+/** Content is a string, or a list of blocks of which some have text. */
+export function textsOf(content: unknown): string[] {
+  return typeof content === 'string' ? [content] : recordsOf(content).flatMap(({ text }) => stringOr(text, []));
+}
+
+export function jsonReply(value: unknown): EncodedReply {
+  return { contentType: 'application/json', body: JSON.stringify(value) };
+}
+
+/** Server-sent events. With `named`, each event is labelled with its own `type`. */
+export function eventStream(events: readonly (Record<string, unknown> | string)[], named = false): EncodedReply {
+  const encode = (event: (typeof events)[number]) =>
+    typeof event === 'string'
+      ? `data: ${event}\n\n`
+      : `${named ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+  return { contentType: 'text/event-stream', body: events.map(encode).join('') };
+}
