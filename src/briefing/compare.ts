@@ -1,8 +1,6 @@
-import { isSpaceByte } from '../text/decode.js';
-import { invertRanges } from '../text/ranges.js';
 import { diff } from '../text/vendor.js';
-import { resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import { sentText } from './source.js';
 import { type Briefing, isSent, type Source } from './types.js';
 
 /**
@@ -22,8 +20,8 @@ export interface Difference {
 
 export interface CompareOptions {
   /**
-   * The files behind both briefings, when they are the same files. With it, byte ranges that differ only in white
-   * space are equal: a request does not show whether a blank line was stripped or kept.
+   * The files behind both briefings, when they are the same files. With it, byte ranges are equal when they
+   * give the same visible text: a request shows neither a stripped blank line nor how much of a cut character was kept.
    */
   workspace?: Workspace;
 }
@@ -44,11 +42,11 @@ export function compareBriefings(before: Briefing, after: Briefing, options: Com
     }
     if (source.phase !== partner.phase) report('retimed', source, partner);
     if (!isSent(source)) continue;
-    const cutMoved =
-      source.status !== partner.status || (source.status === 'truncated' && !sendsSameBytes(source, partner, options));
+    const isCut = source.status === 'truncated' || partner.status === 'truncated';
+    const cutMoved = isCut && !sendsSameBytes(source, partner, options);
     if (cutMoved) report('truncated', source, partner);
     const isSameFile = source.sha256 === partner.sha256 || partner.candidates !== undefined;
-    if (!isSameFile || (!cutMoved && !sendsSameBytes(source, partner, options))) report('changed', source, partner);
+    if (!isSameFile || (!isCut && !sendsSameBytes(source, partner, options))) report('changed', source, partner);
   }
   const paired = new Set(pairs.values());
   for (const source of right) if (!paired.has(source)) report('added', null, source);
@@ -91,25 +89,26 @@ function pairSources(left: readonly Source[], right: readonly Source[]): Map<Sou
 function findMoved(kept: readonly Source[], pairs: ReadonlyMap<Source, Source>, right: readonly Source[]): Source[] {
   const positions = new Map(right.map((source, index) => [source, index]));
   const position = (source: Source) => positions.get(pairs.get(source) as Source) ?? 0;
-  const reordered = kept.toSorted((a, b) => position(a) - position(b));
-  if (reordered.every((source, index) => source === kept[index])) return [];
+  const byPosition = (a: Source, b: Source) => position(a) - position(b);
+  // Within a group whose order the disk decides, any order is the same order.
+  const runs: Source[][] = [];
+  const groupOf = (source: Source | undefined) => source && (source.order_group ?? pairs.get(source)?.order_group);
+  for (const source of kept) {
+    const run = runs.at(-1);
+    if (run && groupOf(source) !== undefined && groupOf(source) === groupOf(run[0])) run.push(source);
+    else runs.push([source]);
+  }
+  const settled = runs.flatMap((run) => run.toSorted(byPosition));
+  const reordered = kept.toSorted(byPosition);
+  if (reordered.every((source, index) => source === settled[index])) return [];
   return diff()
-    .diffArrays([...kept], reordered)
+    .diffArrays(settled, reordered)
     .flatMap(({ added, value }) => (added ? value : []));
 }
 
 function sendsSameBytes(a: Source, b: Source, { workspace }: CompareOptions): boolean {
-  if (a.status === 'truncated' && a.included_bytes === b.included_bytes) return true;
+  if (a.status === 'truncated' && b.status === 'truncated' && a.included_bytes === b.included_bytes) return true;
   if (a.excluded.join() === b.excluded.join()) return true;
-  if (!workspace) return false;
-  const visible = (source: Source) =>
-    Buffer.concat(
-      invertRanges(source.excluded, source.bytes).map(([start, end]) => {
-        const part =
-          workspace.view.readPart(resolve(workspace.root, source.real_path), end - start, start) ?? new Uint8Array();
-        const afterBom = start === 0 && part[0] === 0xef && part[1] === 0xbb && part[2] === 0xbf ? 3 : 0;
-        return part.subarray(afterBom).filter((byte) => !isSpaceByte(byte));
-      }),
-    );
-  return visible(a).equals(visible(b));
+  const visible = (source: Source) => workspace && sentText(workspace, source).replace(/\s+/g, '');
+  return workspace !== undefined && visible(a) === visible(b);
 }

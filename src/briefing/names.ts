@@ -3,7 +3,7 @@
 import { basename, dirname } from '../tree/paths.js';
 
 const INSTRUCTION_NAME =
-  /^(?:(?:agents?|claude|gemini|qwen|crush)(?:\.(?:local|override))?\.md|copilot-instructions\.md|.+\.instructions\.md|\.(?:cursorrules|windsurfrules|clinerules|goosehints|kilocoderules))$/i;
+  /^(?:(?:agents?|claude|gemini|qwen|crush)(?:\.(?:local|override))?\.md|copilot-instructions\.md|.+\.instructions\.md|\.(?:cursorrules|windsurfrules|clinerules|goosehints|kilocoderules(?:-[a-z]+)?))$/i;
 
 /** Names that some client can be made to read, but that are mostly ordinary documents. */
 const BORROWED_NAME = /^(?:CONVENTIONS|CONTEXT)\.md$/;

@@ -85,6 +85,8 @@ export type Reason =
   | 'link-not-followed'
   /** Not valid UTF-8, or not taken for text. */
   | 'bad-encoding'
+  /** It holds `key`, a reference such as `{env:NAME}` for which the client drops the whole file. */
+  | 'refused-reference'
   // Imports
   | 'import-missing'
   | 'import-cycle'

@@ -34,6 +34,8 @@ export interface Particulars {
   since?: string;
   /** The actions that would load a conditional source. */
   triggers?: Trigger[];
+  /** Sources with the same value come in whatever order the disk lists them. */
+  order_group?: string;
 }
 
 /** One file in a briefing. Paths use `/` and are relative to the root; a file above it starts with `../`. */

@@ -1,0 +1,73 @@
+import { readText } from '../briefing/parts.js';
+import type { Step } from '../protocol/driver.js';
+import type { ModelRequest, ToolResult } from '../protocol/exchange.js';
+import { relative } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import { type Run, timeLimit } from './run.js';
+
+/** Why a run shows nothing certain about what the client loads. */
+export type FaultKind =
+  'timed-out' | 'crashed' | 'no-request' | 'no-tool' | 'step-failed' | 'instructions-changed' | 'unexplained-text';
+
+export interface Fault {
+  kind: FaultKind;
+  /** The time limit, the exit code, the step, the paths or the text concerned. */
+  detail: string;
+}
+
+/** The requests of the conversation itself, one for each turn. */
+export function mainRequests({ exchanges }: Run): ModelRequest[] {
+  const byTurn = new Map<number, ModelRequest>();
+  for (const { kind, request } of exchanges) {
+    if (kind === 'main' && request && !byTurn.has(request.results.length)) byTurn.set(request.results.length, request);
+  }
+  return [...byTurn.values()];
+}
+
+/** The first thing that went wrong with a run, or null. A step that the client refused is for `findFailedStep`. */
+export function findFault({ root, view }: Workspace, run: Run): Fault | null {
+  const { process: ended, fingerprints, setup, prefix, spec } = run;
+  if (ended.timedOut) return { kind: 'timed-out', detail: `${timeLimit(spec)}` };
+  if (ended.code !== 0) return { kind: 'crashed', detail: `${ended.code ?? 'a signal'}` };
+  if (mainRequests(run).length === 0) return { kind: 'no-request', detail: '' };
+  if (run.unsupported) return { kind: 'no-tool', detail: run.unsupported.kind };
+  const written = setup.steps.flatMap((step) =>
+    step.kind === 'write' ? view.realPath(step.path.slice(prefix.length)) : [],
+  );
+  const changed = Object.keys(fingerprints.after).filter(
+    (path) => fingerprints.after[path] !== fingerprints.before[path] && !written.includes(path),
+  );
+  return changed.length > 0
+    ? { kind: 'instructions-changed', detail: changed.map((path) => relative(root, path)).join(', ') }
+    : null;
+}
+
+/** Clients exit 0 after a tool fails, so each scripted step has to show that it worked. */
+export function findFailedStep(workspace: Workspace, run: Run): Fault | null {
+  if (run.spec.driver.toolless) return null;
+  const results = mainRequests(run).at(-1)?.results ?? [];
+  for (const [index, step] of run.setup.steps.entries()) {
+    const result = results[index];
+    if (result && hasWorked(workspace, run, step, result)) continue;
+    return {
+      kind: 'step-failed',
+      detail: `${step.kind}: ${result?.text.trim().slice(0, 300) ?? 'no result was sent'}`,
+    };
+  }
+  return null;
+}
+
+function hasWorked({ view }: Workspace, { spec, prefix, changes }: Run, step: Step, result: ToolResult): boolean {
+  if (result.failed) return false;
+  const path = 'path' in step ? step.path.slice(prefix.length) : '';
+  if (step.kind === 'write') return changes.some((change) => change.path === view.realPath(path));
+  if (step.kind !== 'read') return !spec.driver.reportsFailure?.(result);
+  if (!view.isFile(path)) return false;
+  // Words of the file prove the read, whatever its text says about errors. An error message may quote the path.
+  const text = view.size(path) > 1024 * 1024 ? '' : readText(view, path);
+  const words = /[\0\uFFFD]/.test(text)
+    ? []
+    : (text.slice(0, 1000).match(/[A-Za-z0-9]{4,40}/g) ?? []).filter((word) => !step.path.includes(word));
+  if (words.length > 0 && words.slice(0, 5).every((word) => result.text.includes(word))) return true;
+  return !spec.driver.reportsFailure?.(result) && (words.length === 0 || text.length > 8000);
+}

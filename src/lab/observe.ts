@@ -1,0 +1,143 @@
+import { readText } from '../briefing/parts.js';
+import { describeSource, withHashes } from '../briefing/source.js';
+import { type Briefing, isSent, type Source, type Trigger } from '../briefing/types.js';
+import type { Step } from '../protocol/driver.js';
+import type { ModelRequest } from '../protocol/exchange.js';
+import { shellWord } from '../text/shell.js';
+import { comparePaths, isInside, relative } from '../tree/paths.js';
+import { VIRTUAL_HOME, type Workspace } from '../tree/workspace.js';
+import { type Attribution, attribute, type Sighting } from './attribute.js';
+import { type Fault, findFailedStep, findFault, mainRequests } from './faults.js';
+import { type CheckedReport, checkReport } from './reports.js';
+import { type Run, type RunSpec, runClient } from './run.js';
+import type { Stage } from './stage.js';
+
+/** The target of a situation, and how it is touched. */
+export interface Touching {
+  target?: string | null;
+  trigger?: Trigger;
+}
+
+/** What a run shows. With a fault, the briefing holds what was seen before it, and proves nothing. */
+export interface Observation {
+  briefing: Briefing;
+  fault: Fault | null;
+  reports: CheckedReport[];
+  run: Run;
+}
+
+/** Runs a client in a situation, and reads from its requests what it was told. */
+export async function observe(stage: Stage, spec: RunSpec, touching: Touching = {}): Promise<Observation> {
+  const { target = null, trigger = 'read' } = touching;
+  const isDir = target !== null && stage.workspace.view.isDir(target);
+  const steps = (seen: (path: string) => string) => (target === null ? [] : stepsFor(seen(target), trigger, isDir));
+  const run = await runClient(stage, { steps, mention: trigger === 'mention' ? target : null, ...spec });
+  const observation = readRun(stage, run, touching);
+  return { ...observation, fault: observation.fault ?? findFailedStep(stage.workspace, run) };
+}
+
+/** What the scripted model does for a trigger. */
+export function stepsFor(path: string, trigger: Trigger, isDir = false): Step[] {
+  const steps: Record<Trigger, Step[]> = {
+    read: [{ kind: isDir ? 'list' : 'read', path }],
+    shell: [{ kind: 'shell', command: `${isDir ? 'ls' : 'cat'} ${shellWord(path)}` }],
+    write: [{ kind: 'write', path, content: 'Written by the scripted model.\n' }],
+    mention: [],
+  };
+  return steps[trigger];
+}
+
+/** Reads a run that has been made. `requests` are by default those of the main conversation. */
+export function readRun(
+  stage: Stage,
+  run: Run,
+  touching: Touching = {},
+  requests: readonly ModelRequest[] = mainRequests(run),
+): Observation {
+  const { workspace, selection } = stage;
+  const { view, root } = workspace;
+  const { spec, setup, prefix } = run;
+  const { target = null, trigger = 'read' } = touching;
+  const toView = (path: string) => {
+    if (isInside(setup.home, path)) return VIRTUAL_HOME + path.slice(setup.home.length);
+    return prefix && isInside(prefix, path) ? path.slice(prefix.length) : path;
+  };
+  const context = {
+    version: setup.version,
+    cwd: setup.cwd,
+    root: setup.root,
+    home: setup.home,
+    isFile: (path: string) => view.isFile(toView(path)),
+    read: (path: string) => (view.isFile(toView(path)) ? readText(view, toView(path)) : null),
+  };
+  const turns = requests.map((request) =>
+    attribute(workspace, selection, { cwd: spec.cwd, target, toView }, request, spec.driver.frames(request, context)),
+  );
+  const sightings = firstSightings(workspace, turns);
+  const reports = run.reports.map((report) => checkReport(workspace, report, toView, sightings, requests));
+
+  const sources = sightings.map((sighting) => toSource(workspace, sighting));
+  const sent = sources.filter(isSent);
+  const listed = new Map(
+    sources
+      .filter((source) => !sent.some(({ real_path }) => real_path === source.real_path))
+      .map((source) => [source.path, source]),
+  );
+  const unexplained = turns.flatMap((turn) => turn.unexplained)[0];
+  const briefing = withHashes(workspace, {
+    client: spec.driver.id,
+    version: spec.client.version,
+    basis: 'measured',
+    cwd: relative(root, spec.cwd),
+    target: target && relative(root, target),
+    trigger: target === null ? null : trigger,
+    trusted: setup.trusted,
+    order: 'defined',
+    project_root: null,
+    sources: [...sent, ...[...listed.values()].sort((a, b) => comparePaths(a.path, b.path))],
+    imports: [],
+    settings: [],
+    problems: [],
+    budget: null,
+  });
+  const fault =
+    findFault(workspace, run) ??
+    (unexplained === undefined ? null : { kind: 'unexplained-text', detail: unexplained.slice(0, 300) });
+  return { briefing, fault, reports, run };
+}
+
+/** Each request repeats the ones before it. What a later one has beyond them was loaded lazily. */
+function firstSightings({ view }: Workspace, turns: readonly Attribution[]): Sighting[] {
+  const identify = ({ status, path, twins }: Sighting) =>
+    [status === 'listed', ...new Set([path, ...twins].map((one) => view.realPath(one)).sort())].join('\0');
+  const all: Sighting[] = [];
+  for (const [turn, { sightings }] of turns.entries()) {
+    const earlier = all.map(identify);
+    for (const sighting of sightings) {
+      const repeats = earlier.indexOf(identify(sighting));
+      if (repeats >= 0) earlier.splice(repeats, 1);
+      else all.push({ ...sighting, lazy: sighting.lazy || turn > 0 });
+    }
+  }
+  return [...all.filter(({ lazy }) => !lazy), ...all.filter(({ lazy }) => lazy)];
+}
+
+function toSource(workspace: Workspace, sighting: Sighting): Source {
+  const { path, twins, status, excluded, importedBy, lazy } = sighting;
+  const source = describeSource(workspace, {
+    path,
+    status,
+    reason: 'observed',
+    phase: lazy ? 'lazy' : 'launch',
+    excluded,
+    importedBy,
+  });
+  const isInDoubt = twins.some((twin) => workspace.view.realPath(twin) !== workspace.view.realPath(path));
+  return Object.assign(source, {
+    path_evidence: sighting.pathEvidence,
+    bytes_evidence: sighting.bytesEvidence,
+    ...(isInDoubt
+      ? { candidates: [path, ...twins].map((one) => relative(workspace.root, one)).sort(comparePaths) }
+      : {}),
+  });
+}

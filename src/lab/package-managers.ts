@@ -1,0 +1,145 @@
+// Installs by each ecosystem's own tool, so that the user's mirrors and proxies apply.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BriefedError } from '../errors.js';
+import type { Distribution } from '../protocol/driver.js';
+import { stringsOf, valueAt } from '../text/structured.js';
+import { compareVersions, isVersion } from '../text/versions.js';
+import type { Origin } from './installed.js';
+import { findOnPath, lastWords, runProcess } from './process.js';
+
+const INSTALL_SECONDS = 1800;
+const PYTHONS = ['python3.12', 'python3.11', 'python3.10', 'python3'];
+
+export async function installWithNpm(
+  spec: string,
+  executables: readonly string[],
+  dir: string,
+  signal?: AbortSignal,
+): Promise<Origin> {
+  writeFileSync(join(dir, 'package.json'), '{"private":true}\n');
+  const flags = [
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--no-bin-links',
+    '--package-lock',
+    '--include=optional',
+    '--global=false',
+    '--loglevel=error',
+  ];
+  await run([...npm(), 'install', '--prefix', dir, ...flags, '--', spec], dir, signal);
+  const lock: unknown = JSON.parse(readFileSync(join(dir, 'package-lock.json'), 'utf8'));
+  const digests = executables.flatMap((path) => stringsOf(valueAt(lock, 'packages', packageFolder(path), 'integrity')));
+  return { kind: 'npm', source: spec, integrity: digests[0] ?? null };
+}
+
+/** The npm package that holds a path. */
+export function packageFolder(path: string): string {
+  return /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? dirname(path);
+}
+
+export async function installWithConda(
+  name: string,
+  version: string,
+  dir: string,
+  signal?: AbortSignal,
+): Promise<Origin> {
+  const prefix = join(dir, 'env');
+  const source = `${name}==${version}`;
+  await run(
+    [
+      conda(),
+      'create',
+      '--yes',
+      '--quiet',
+      '--copy',
+      '--prefix',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      source,
+    ],
+    dir,
+    signal,
+  );
+  const meta = readdirSync(join(prefix, 'conda-meta')).find((file) => file.startsWith(`${name}-${version}-`));
+  const digest = meta && valueAt(JSON.parse(readFileSync(join(prefix, 'conda-meta', meta), 'utf8')), 'sha256');
+  return {
+    kind: 'conda',
+    source: `conda-forge::${source}`,
+    integrity: typeof digest === 'string' ? `sha256-${digest}` : null,
+  };
+}
+
+/** Makes an environment of its own, and also returns the prefix of the Python that it depends on. */
+export async function installWithPip(
+  name: string,
+  version: string,
+  dir: string,
+  signal?: AbortSignal,
+): Promise<{ origin: Origin; prefix: string }> {
+  const env = join(dir, 'env');
+  let failure: unknown = new BriefedError(
+    'no-package-manager',
+    `${name} needs Python 3.10 to 3.12, and python3 is not on PATH`,
+  );
+  for (const python of PYTHONS.flatMap((command) => findOnPath(command) ?? [])) {
+    try {
+      await run([python, '-m', 'venv', '--clear', env], dir, signal);
+    } catch (error) {
+      failure = error;
+      continue;
+    }
+    const inEnv = join(env, 'bin/python');
+    const source = `${name}==${version}`;
+    await run([inEnv, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', source], dir, signal);
+    const prefix = (await run([inEnv, '-c', 'import sys; print(sys.base_prefix)'], dir, signal)).trim();
+    return { origin: { kind: 'pypi', source, integrity: null }, prefix };
+  }
+  throw failure;
+}
+
+/** Every stable release of a client, oldest first. */
+export async function listReleases({ kind, package: name }: Distribution, signal?: AbortSignal): Promise<string[]> {
+  // Not the current directory: a repository's own .npmrc must not choose the source.
+  const ask = (command: string[]) => run(command, dirname(process.execPath), signal);
+  let versions: string[];
+  if (kind === 'npm') versions = stringsOf(JSON.parse(await ask([...npm(), 'view', '--json', '--', name, 'versions'])));
+  else if (kind === 'conda') {
+    const found = await ask([conda(), 'search', '--json', '--override-channels', '-c', 'conda-forge', name]);
+    versions = [...found.matchAll(/"version":\s*"([^"]+)"/g)].map(([, version = '']) => version);
+  } else versions = (await ask(['python3', '-m', 'pip', 'index', 'versions', name])).split(/[\s,]+/);
+  return [...new Set(versions)].filter((version) => isVersion(version) && !version.includes('-')).sort(compareVersions);
+}
+
+function npm(): string[] {
+  // On Windows `npm` is a batch file, which cannot be started without a shell.
+  if (process.platform === 'win32')
+    return [process.execPath, join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js')];
+  return [findOnPath('npm') ?? missing('npm')];
+}
+
+function conda(): string {
+  return (
+    findOnPath('micromamba') ?? findOnPath('mamba') ?? findOnPath('conda') ?? missing('micromamba, mamba or conda')
+  );
+}
+
+function missing(tool: string): never {
+  throw new BriefedError(
+    'no-package-manager',
+    `installing this client needs ${tool} on PATH; or put the client itself on PATH, or name it with --bin`,
+  );
+}
+
+async function run(command: string[], cwd: string, signal?: AbortSignal): Promise<string> {
+  const result = await runProcess(command, { cwd, env: process.env, timeoutSeconds: INSTALL_SECONDS, signal });
+  if (result.code === 0) return result.stdout;
+  const said = (result.stderr || result.stdout).replace(/^.*complete log of this run.*$/m, '');
+  throw new BriefedError(
+    'install-failed',
+    result.timedOut ? `no end after ${INSTALL_SECONDS} seconds` : lastWords(said),
+  );
+}

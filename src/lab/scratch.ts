@@ -1,0 +1,61 @@
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { errorCode } from '../errors.js';
+
+/** Where installed clients are kept. */
+export function cacheDirectory(): string {
+  const { BRIEFED_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (BRIEFED_CACHE_DIR) return resolve(BRIEFED_CACHE_DIR);
+  const byPlatform: Record<string, string | undefined> = {
+    darwin: join(homedir(), 'Library/Caches'),
+    win32: LOCALAPPDATA,
+  };
+  return join(XDG_CACHE_HOME || byPlatform[process.platform] || join(homedir(), '.cache'), 'briefed');
+}
+
+/** A new private folder in `parent`. Those left there by a process that was killed are removed first. */
+export function makeScratch(parent: string = tmpdir()): string {
+  mkdirSync(parent, { recursive: true });
+  for (const name of readdirSync(parent)) {
+    const owner = /^\.briefed-(\d+)-(\d+)-\w{6}$/.exec(name);
+    if (owner && owner[1] === processSpace() && !isRunning(Number(owner[2]))) removeTree(join(parent, name));
+  }
+  return realpathSync(mkdtempSync(join(parent, `.briefed-${processSpace()}-${process.pid}-`)));
+}
+
+/** Removes a folder that a client may have left without write permission. What cannot be removed is left. */
+export function removeTree(dir: string): void {
+  try {
+    rmSync(dir, { recursive: true, force: true });
+  } catch {
+    try {
+      unlock(dir);
+      rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // It belongs to another user.
+    }
+  }
+}
+
+function unlock(dir: string): void {
+  chmodSync(dir, 0o700);
+  for (const entry of readdirSync(dir, { withFileTypes: true })) if (entry.isDirectory()) unlock(join(dir, entry.name));
+}
+
+/** Containers can share a folder and not their process ids, so a folder's name says whose ids it uses. */
+function processSpace(): string {
+  try {
+    return readlinkSync('/proc/self/ns/pid').replace(/\D/g, '');
+  } catch {
+    return '0';
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) !== 'ESRCH';
+  }
+}

@@ -1,0 +1,45 @@
+import type { Driver, LaunchSetup, Step } from '../protocol/driver.js';
+import type { ModelRequest } from '../protocol/exchange.js';
+import type { ExchangeKind, Responder } from './recorder.js';
+
+/** Placed in the prompt, to know the conversation's own requests from a client's others. */
+export const PROMPT_MARKER = 'BRIEFED7Q2X';
+/** Placed in a prompt that is handed to a sub-agent. */
+export const SUBAGENT_MARKER = 'BRIEFED4K9Z';
+
+/** A model that takes one step a turn and then says that it is done. */
+export interface Script {
+  classify(request: ModelRequest): ExchangeKind;
+  respond: Responder;
+  /** The step for which the client offered no tool, if there was one. */
+  readonly unsupported: Step | null;
+}
+
+export function createScript(driver: Driver, setup: LaunchSetup): Script {
+  const steps = driver.toolless ? [] : setup.steps;
+  let isFinished = false;
+  let unsupported: Step | null =
+    (driver.toolless && setup.steps.find(({ kind }) => kind === 'delegate' || kind === 'call')) || null;
+
+  return {
+    // The marker alone does not do: a request for a title quotes the prompt. Nor do tools: after the last answer,
+    // a client may ask a model with tools to take notes on the conversation.
+    classify({ parts, tools }) {
+      const says = (marker: string) => parts.some(({ role, text }) => role === 'user' && text.includes(marker));
+      if (tools.length === 0 && !driver.toolless) return 'side';
+      if (says(SUBAGENT_MARKER) && !says(PROMPT_MARKER)) return 'subagent';
+      return says(PROMPT_MARKER) && !isFinished ? 'main' : 'side';
+    },
+    respond({ kind, request }, outgoing) {
+      // The turn is counted from the results in the request, so a retry cannot advance the script.
+      const step = kind === 'main' ? steps[request.results.length] : undefined;
+      const call = step && (step.kind === 'call' ? step.call : driver.toolCall(step, request.tools, setup));
+      if (step && !call) unsupported = step;
+      if (kind === 'main' && !call) isFinished = true;
+      outgoing.reply(call ? { call } : { text: 'Done.' });
+    },
+    get unsupported() {
+      return unsupported;
+    },
+  };
+}

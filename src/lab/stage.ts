@@ -1,0 +1,90 @@
+import { BriefedError } from '../errors.js';
+import type { Workspace } from '../tree/workspace.js';
+import { Copy, type FileChange } from './copy.js';
+import { requireSandbox, type Sandbox } from './sandbox.js';
+import { type Selection, selectFiles } from './selection.js';
+
+export interface StageOptions {
+  /** Paths that runs will need although git may ignore them: launch directories and targets. */
+  needed?: readonly string[];
+  /** False runs clients with no isolation but a copy and an empty home. */
+  sandbox?: boolean;
+}
+
+/** The files that clients are run on. It makes copies as they are needed; `close` removes them all. */
+export class Stage {
+  readonly workspace: Workspace;
+  readonly selection: Selection;
+  readonly sandbox: Sandbox | null;
+  /** The time spent so far on making and removing copies, and how many were made. */
+  readonly copying = { milliseconds: 0, copies: 0 };
+  readonly #open = new Set<Copy>();
+  #shared: Copy | undefined;
+  #isSharingSafe = true;
+
+  constructor(workspace: Workspace, options: StageOptions = {}) {
+    if (workspace.root === '/')
+      throw new BriefedError('bad-directory', 'a client cannot be run on the whole file system; name a project folder');
+    if (process.platform === 'win32')
+      throw new BriefedError('no-sandbox', 'clients cannot be run on Windows itself; use WSL');
+    this.workspace = workspace;
+    this.sandbox = options.sandbox === false ? null : requireSandbox();
+    this.selection = this.#timed(() => selectFiles(workspace, options.needed ?? []));
+  }
+
+  /**
+   * Runs a task on a copy that no earlier task has changed. Tasks that are not expected to write share one copy.
+   * If one writes all the same, none can know who did or who saw it, so each is run again on a copy of its own.
+   */
+  async withCopy<Result>(
+    mayShare: boolean,
+    task: (copy: Copy) => Promise<Result>,
+  ): Promise<{ result: Result; changes: FileChange[] }> {
+    if (mayShare && this.#isSharingSafe) {
+      this.#shared ??= this.#makeCopy();
+      const result = await task(this.#shared);
+      if (this.#shared.changes() === null) return { result, changes: [] };
+      this.#isSharingSafe = false;
+    }
+    const copy = this.#makeCopy();
+    try {
+      return { result: await task(copy), changes: copy.changes() ?? [] };
+    } finally {
+      this.#open.delete(copy);
+      this.#timed(() => copy.remove());
+    }
+  }
+
+  close(): void {
+    for (const copy of this.#open) this.#timed(() => copy.remove());
+    this.#open.clear();
+  }
+
+  #makeCopy(): Copy {
+    const copy = this.#timed(() => new Copy(this.workspace, this.selection, this.sandbox !== null));
+    this.copying.copies++;
+    this.#open.add(copy);
+    return copy;
+  }
+
+  #timed<Result>(work: () => Result): Result {
+    const started = performance.now();
+    const result = work();
+    this.copying.milliseconds += Math.round(performance.now() - started);
+    return result;
+  }
+}
+
+/** Runs a task with a stage, and removes its copies however the task ends. */
+export async function withStage<Result>(
+  workspace: Workspace,
+  options: StageOptions,
+  task: (stage: Stage) => Promise<Result>,
+): Promise<Result> {
+  const stage = new Stage(workspace, options);
+  try {
+    return await task(stage);
+  } finally {
+    stage.close();
+  }
+}
