@@ -1,18 +1,121 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, Frame, LaunchSetup, LoaderReport, Step } from '../../protocol/driver.js';
+import type { ToolCall } from '../../protocol/exchange.js';
+import { shellWord } from '../../text/shell.js';
+import { mergeData, parseData, valueAt } from '../../text/structured.js';
+import { toml } from '../../text/vendor.js';
+
+const CONFIG = '.codex/config.toml';
+const OPENING = /^# AGENTS\.md instructions[^\n]*\n\n<INSTRUCTIONS>\n/;
+const CLOSING = '\n</INSTRUCTIONS>';
+/** It stands between the user's own file and the project's. */
+const SEPARATOR = '\n\n--- project-doc ---\n\n';
 
 export const codexDriver: Driver = {
   id: 'codex',
   command: 'codex',
-  distribution: (_, { os, arch }) => ({
-    kind: 'npm',
-    package: '@openai/codex',
-    executables: [`node_modules/@openai/codex-${os}-${arch}/vendor/x86_64-unknown-linux-musl/bin/codex`],
-  }),
-  timeoutSeconds: 120,
+  timeoutSeconds: 90,
   writesToRepository: false,
-  launch() {
-    throw new Error('the codex driver has no recipe yet');
+
+  distribution(_, { os, arch }) {
+    const triple = `${arch === 'arm64' ? 'aarch64' : 'x86_64'}-${os === 'darwin' ? 'apple-darwin' : 'unknown-linux-musl'}`;
+    const packages = [`@openai/codex-${os}-${arch}`, '@openai/codex'];
+    const executables = packages.flatMap((name) =>
+      ['bin', 'codex'].map((dir) => `node_modules/${name}/vendor/${triple}/${dir}/codex`),
+    );
+    return { kind: 'npm', package: '@openai/codex', executables };
   },
-  toolCall: () => null,
-  frames: () => [],
+
+  launch(setup) {
+    const prompt = setup.mention ? `${setup.prompt} @${setup.mention}` : setup.prompt;
+    return {
+      args: [
+        'exec',
+        '--json',
+        '--skip-git-repo-check',
+        '--sandbox=danger-full-access',
+        `--model=${setup.model ?? 'scripted-model'}`,
+        prompt,
+      ],
+      env: { BRIEFED_API_KEY: setup.apiKey },
+      homeFiles: { [CONFIG]: userConfig(setup) },
+    };
+  },
+
+  toolCall(step, tools) {
+    if (step.kind === 'delegate') {
+      const name = tools.find((tool) => tool.endsWith('spawn_agent'));
+      return name ? { name, input: { message: step.prompt } } : null;
+    }
+    if (step.kind === 'write' && tools.includes('apply_patch')) {
+      const lines = step.content.replace(/\n$/, '').replace(/^/gm, '+');
+      return { name: 'apply_patch', input: `*** Begin Patch\n*** Add File: ${step.path}\n${lines}\n*** End Patch\n` };
+    }
+    return step.kind === 'call' ? step.call : shellCall(commandFor(step), tools);
+  },
+
+  reportsFailure: ({ text }) => /^(?:Process exited with code|Exit code:) (?!0$)/m.test(text.split('Output:')[0] ?? ''),
+
+  frames({ parts }) {
+    return parts.flatMap(({ role, text }): Frame[] => {
+      const opening = role === 'user' ? OPENING.exec(text) : null;
+      if (!opening) return [];
+      const body = text.slice(opening[0].length, text.lastIndexOf(CLOSING));
+      return [{ text: body.replace(SEPARATOR, '\n\n') }];
+    });
+  },
+
+  loaderReports(artifacts, { home }) {
+    const rollouts = artifacts.list(`${home}/.codex/sessions`).filter((path) => /rollout-.*\.jsonl$/.test(path));
+    return rollouts.slice(0, 1).map((path): LoaderReport => {
+      const raw = artifacts.read(path) ?? '';
+      const texts = raw
+        .split('\n')
+        .filter((line) => line.includes('"agents_md"'))
+        .map((line) => {
+          const parsed = parseData(line, 'json');
+          return parsed.ok ? valueAt(parsed.value, 'payload', 'state', 'agents_md', 'text') : undefined;
+        });
+      return { name: 'rollout.jsonl', raw, text: texts.find((text) => typeof text === 'string') };
+    });
+  },
 };
+
+function userConfig({ url, root, cwd, trusted, declared, readHome }: LaunchSetup): string {
+  const trust = { trust_level: trusted ? 'trusted' : 'untrusted' };
+  const recipe = {
+    model_provider: 'recorder',
+    model_providers: {
+      recorder: {
+        name: 'recorder',
+        base_url: `${url}/v1`,
+        env_key: 'BRIEFED_API_KEY',
+        wire_api: 'responses',
+        request_max_retries: 0,
+        stream_max_retries: 0,
+      },
+    },
+    analytics: { enabled: false },
+    features: { plugins: false },
+    projects: { [root]: trust, [cwd]: trust },
+  };
+  const own = readHome(CONFIG) ?? '';
+  const parsed = parseData(own, 'toml');
+  return parsed.ok ? toml().stringify(mergeData(mergeData(recipe, parsed.value), declared)) : own;
+}
+
+/** Codex has no tool for files, so every step is a command. */
+function commandFor(step: Exclude<Step, { kind: 'delegate' | 'call' }>): string {
+  if (step.kind === 'shell') return step.command;
+  const path = shellWord(step.path);
+  if (step.kind === 'write') return `mkdir -p "$(dirname ${path})" && printf %s ${shellWord(step.content)} > ${path}`;
+  return `${step.kind === 'list' ? 'ls' : 'cat'} ${path}`;
+}
+
+function shellCall(cmd: string, tools: readonly string[]): ToolCall | null {
+  if (tools.includes('exec_command')) return { name: 'exec_command', input: { cmd, login: false } };
+  if (tools.includes('shell_command')) return { name: 'shell_command', input: { command: cmd, login: false } };
+  if (tools.includes('shell')) return { name: 'shell', input: { command: ['bash', '-c', cmd] } };
+  return tools.includes('exec')
+    ? { name: 'exec', input: `text(await tools.exec_command(${JSON.stringify({ cmd, login: false })}))` }
+    : null;
+}

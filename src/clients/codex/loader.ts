@@ -1,4 +1,11 @@
-import type { Loader } from '../../briefing/loader.js';
+import { type Ledger, skipped } from '../../briefing/ledger.js';
+import type { LoadContext, Loader } from '../../briefing/loader.js';
+import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
+import { chain, child, dirname } from '../../tree/paths.js';
+import { findUp } from '../../tree/walk.js';
+import { BUDGET, type CodexSettings, FALLBACKS, MARKERS, readCodexSettings } from './settings.js';
+
+const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 
 export const codexLoader: Loader = {
   id: 'codex',
@@ -6,9 +13,63 @@ export const codexLoader: Loader = {
   versions: ['0.147.0', '0.177.3'],
   order: 'defined',
   imports: null,
-  names: ['AGENTS.md'],
+  names: ['AGENTS.md', 'AGENTS.override.md'],
   markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
-  settingsFiles: [],
-  settings: {},
-  launch: () => ({ whyNot: () => ({ status: 'unknown', reason: 'indeterminate' }) }),
+  settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],
+  settings: {
+    [BUDGET]: 'The bytes that all project files share.',
+    [FALLBACKS]: 'Names to try in a directory that has no AGENTS.md.',
+    [MARKERS]: 'The entries that mark the project root, where the upward search ends.',
+  },
+
+  launch(context, ledger) {
+    const { view, cwd } = context;
+    const settings = readCodexSettings(context, ledger);
+    const root = findUp(view, cwd, settings.markers);
+    ledger.projectRoot = root;
+    const names = [...new Set([...NAMES, ...settings.fallbacks])];
+    sendUserFile(context, settings, ledger);
+
+    // A file is picked by its existence. So an empty override hides AGENTS.md, and its directory gives nothing.
+    const picked = chain(root ?? cwd, cwd).flatMap((dir) => pickFirst(view, dir, names, ledger) ?? []);
+    if (!settings.trusted && context.seenIn('0.177.3')) for (const path of picked) ledger.skip(path, 'untrusted');
+    else spendBudget(context, picked, settings.budget, ledger);
+
+    const marker = root && child(root, settings.markers.find((name) => view.exists(child(root, name))) ?? '');
+    return {
+      whyNot(path) {
+        const misnamed = judgeName(path, names, skipped('name-not-read', { setting: FALLBACKS }));
+        if (misnamed) return misnamed;
+        const verdict = judgePlace(path, cwd, marker);
+        return verdict.reason === 'above-root' || verdict.reason === 'no-root'
+          ? { ...verdict, setting: MARKERS }
+          : verdict;
+      },
+    };
+  },
 };
+
+/** The user's own file is outside the budget. Here, unlike in a project, an empty override is passed over. */
+function sendUserFile({ view }: LoadContext, { userDir }: CodexSettings, ledger: Ledger): void {
+  if (userDir === null) return;
+  pickFirst(view, userDir, NAMES, ledger, (path) => isUsable(view, path, ledger) && ledger.send(path, 'user-file'));
+}
+
+function spendBudget({ view }: LoadContext, paths: readonly string[], limit: number, ledger: Ledger): void {
+  let left = limit;
+  let largest: { path: string; bytes: number } | undefined;
+  for (const path of paths) {
+    const size = view.size(path);
+    const isNamed = NAMES.includes(path.slice(dirname(path).length).replace(/^\//, ''));
+    const over = { cutAt: left, limit, setting: BUDGET, cause: largest?.path };
+    const wasSent =
+      size > left
+        ? ledger.send(path, 'over-budget', over)
+        : ledger.send(path, isNamed ? 'discovered' : 'fallback', isNamed ? {} : { setting: FALLBACKS });
+    if (!wasSent) continue;
+    const bytes = Math.min(size, left);
+    left -= bytes;
+    if (bytes > (largest?.bytes ?? 0)) largest = { path, bytes };
+  }
+  ledger.budget = { limit, used: limit - left, setting: BUDGET };
+}

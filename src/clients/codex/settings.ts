@@ -1,0 +1,80 @@
+import type { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { lastValue, readSettings, type SettingsLayer } from '../../briefing/parts.js';
+import { stringsOf, valueAt } from '../../text/structured.js';
+import { ancestors, chain, child, resolve } from '../../tree/paths.js';
+import { findUp } from '../../tree/walk.js';
+
+export const BUDGET = 'project_doc_max_bytes';
+export const FALLBACKS = 'project_doc_fallback_filenames';
+export const MARKERS = 'project_root_markers';
+const DEFAULT_BUDGET = 32_768;
+
+export interface CodexSettings {
+  /** Where the user's own AGENTS.md and config.toml are. */
+  userDir: string | null;
+  trusted: boolean;
+  budget: number;
+  fallbacks: string[];
+  markers: string[];
+}
+
+const isList = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === 'string');
+const SHAPES: [key: string, fits: (value: unknown) => boolean, shape: string][] = [
+  [BUDGET, (value) => Number.isInteger(value) && (value as number) >= 0, 'a whole number'],
+  [FALLBACKS, isList, 'a list of names'],
+  [MARKERS, isList, 'a list of names'],
+];
+
+/** The user's config.toml, then each `.codex/config.toml` from the project root down. A deeper one wins. */
+export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSettings {
+  const { view, cwd, home, env, declared } = context;
+  const userDir = home === null ? null : env.CODEX_HOME ? resolve(cwd, env.CODEX_HOME) : child(home, '.codex');
+  const read = (path: string): SettingsLayer[] => {
+    const layer = readSettings(view, path, 'toml', ledger);
+    if (layer === 'invalid') ledger.fail('client-fails', { cause: path });
+    return layer && layer !== 'invalid' ? [layer] : [];
+  };
+  const own = [...(userDir ? read(child(userDir, 'config.toml')) : []), { origin: 'manifest', values: declared }];
+
+  // The markers decide which project files are read, so a project cannot set them.
+  const marking = lastValue(own, MARKERS);
+  const markers = ledger.setting(
+    MARKERS,
+    marking.value === undefined ? ['.git'] : stringsOf(marking.value),
+    marking.origin,
+  );
+  const root = findUp(view, cwd, markers) ?? cwd;
+  const levels = ancestors(cwd)
+    .filter((dir) => dir === cwd || dir === root)
+    .map((dir) => valueAt(own[0]?.values, 'projects', dir, 'trust_level'));
+  const trusted = context.trusted && levels.find((level) => level !== undefined) !== 'untrusted';
+
+  const folders = chain(root, cwd)
+    .map((dir) => child(dir, '.codex'))
+    .filter((dir) => dir !== userDir);
+  const project = trusted ? folders.flatMap((dir) => read(child(dir, 'config.toml'))) : [];
+  for (const { origin, values } of project) {
+    if (MARKERS in values) ledger.problems.push({ path: origin, kind: 'not-applied', detail: MARKERS, line: null });
+  }
+  const layers = [...own, ...project];
+  for (const [key, fits, shape] of SHAPES) {
+    const { value, origin } = lastValue(layers, key);
+    if (value === undefined || fits(value)) continue;
+    ledger.problems.push({ path: origin, kind: 'invalid', detail: `${key} must be ${shape}`, line: null });
+    ledger.fail('client-fails', origin.startsWith('/') ? { cause: origin } : { setting: key });
+  }
+
+  const budget = lastValue(layers, BUDGET);
+  const fallbacks = lastValue(layers, FALLBACKS);
+  return {
+    userDir,
+    trusted,
+    markers,
+    budget: ledger.setting(BUDGET, typeof budget.value === 'number' ? budget.value : DEFAULT_BUDGET, budget.origin),
+    fallbacks: ledger
+      .setting(FALLBACKS, stringsOf(fallbacks.value), fallbacks.origin)
+      .map((name) => name.trim())
+      .filter(Boolean),
+  };
+}
