@@ -1,9 +1,10 @@
 // Runs one of the project's TypeScript scripts on Node 20, which cannot strip types itself.
 import { basename, join } from 'node:path';
-import { installAndBuild, root, runOrExit } from './setup.mjs';
+import { install, installAndBuild, root, runOrExit } from './setup.mjs';
 
 const [script, ...args] = process.argv.slice(2);
-installAndBuild();
+if (script.startsWith('bench/')) installAndBuild();
+else install();
 const { build } = await import('esbuild');
 const outfile = join(root, '.build', `${basename(script, '.ts')}.mjs`);
 await build({ entryPoints: [script], outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });

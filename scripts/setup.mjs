@@ -13,13 +13,18 @@ export function runOrExit(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 2);
 }
 
-/** Installs the locked dependencies if they are absent, then builds. Its output goes to stderr. */
+/** Set-up writes to stderr, so that stdout holds only the result. */
+const stdio = ['ignore', 2, 2];
+
+/** Installs the locked dependencies if they are absent. */
+export function install() {
+  if (existsSync(join(root, 'node_modules/.package-lock.json'))) return;
+  console.error('Installing dependencies (first run only)...');
+  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  runOrExit('npm', args, { stdio, shell: process.platform === 'win32' });
+}
+
 export function installAndBuild() {
-  const stdio = ['ignore', 2, 2];
-  if (!existsSync(join(root, 'node_modules/.package-lock.json'))) {
-    console.error('Installing dependencies (first run only)...');
-    const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-    runOrExit('npm', args, { stdio, shell: process.platform === 'win32' });
-  }
+  install();
   runOrExit(process.execPath, ['scripts/build.mjs'], { stdio });
 }

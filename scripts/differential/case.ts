@@ -1,0 +1,119 @@
+// One layout, run through a loader model and through the real client.
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { compareBriefings, type Difference } from '../../src/briefing/compare.js';
+import type { ClientChoice } from '../../src/briefing/loader.js';
+import { predict } from '../../src/briefing/predict.js';
+import { type Briefing, isSent, type Source, type Trigger } from '../../src/briefing/types.js';
+import { requireDriver } from '../../src/clients/drivers.js';
+import { installClient } from '../../src/lab/install.js';
+import { type Observation, observe } from '../../src/lab/observe.js';
+import { withStage } from '../../src/lab/stage.js';
+import { type Layout, layoutWorkspace } from '../../src/tree/layout.js';
+import { resolve } from '../../src/tree/paths.js';
+
+export interface Case extends Layout {
+  name: string;
+  cwd?: string;
+  target?: string | null;
+  trigger?: Trigger;
+  trusted?: boolean;
+  declared?: Record<string, unknown>;
+}
+
+export interface Outcome {
+  /** `both-fail` is agreement on a layout with which the client does not start. */
+  verdict: 'agree' | 'both-fail' | 'disagree' | 'model-unknown' | 'run-fault';
+  predicted: Briefing;
+  observation: Observation;
+  differences: Difference[];
+}
+
+export function setUp(layout: Case) {
+  const workspace = layoutWorkspace(layout);
+  const target = layout.target ? resolve(workspace.root, layout.target) : null;
+  const cwd = workspace.view.realPath(resolve(workspace.root, layout.cwd ?? '.'));
+  return { workspace, situation: { cwd, target, trigger: layout.trigger, trusted: layout.trusted } };
+}
+
+export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds?: number): Promise<Outcome> {
+  const { workspace, situation } = setUp(layout);
+  const { cwd, target, trusted } = situation;
+  const driver = requireDriver(choice.loader.id);
+  const client = await installClient(driver, choice.version);
+  const predicted = predict(workspace, { ...choice, declared: layout.declared }, situation);
+  const observation = await withStage(workspace, { needed: [cwd, target ?? cwd] }, (stage) =>
+    observe(stage, { driver, client, cwd, trusted, declared: layout.declared, timeoutSeconds }, situation),
+  );
+  const differences = compareBriefings(predicted, observation.briefing, { workspace });
+  return { verdict: judge(predicted, observation, differences), predicted, observation, differences };
+}
+
+function judge(predicted: Briefing, { fault }: Observation, differences: Difference[]): Outcome['verdict'] {
+  const unknown = predicted.sources.filter(({ status }) => status === 'unknown');
+  const expectsFailure = unknown.some(({ reason }) => reason === 'client-fails');
+  const didNotStart = fault?.kind === 'crashed' || fault?.kind === 'no-request' || fault?.kind === 'timed-out';
+  if (expectsFailure) return didNotStart ? 'both-fail' : 'disagree';
+  // A step that the client refuses is part of what a model predicts: nothing may load because of it.
+  if (fault && fault.kind !== 'step-failed') return 'run-fault';
+  if (differences.length === 0) return 'agree';
+  return differences.every(({ path }) => unknown.some((source) => source.path === path)) ? 'model-unknown' : 'disagree';
+}
+
+/** Appends a layout and what the client sent for it to the cases that `npm test` replays. */
+export function keepCase(layout: Case, { observation, verdict }: Outcome): void {
+  const { client, version, sources } = observation.briefing;
+  const brief = ({ path, real_path, status, phase, excluded, candidates }: Source) => ({
+    path,
+    ...(real_path === path ? {} : { real_path }),
+    ...(status === 'loaded' ? {} : { status }),
+    ...(phase === 'launch' ? {} : { phase }),
+    ...(status === 'listed' || excluded.length === 0 ? {} : { excluded }),
+    candidates,
+  });
+  const observed = verdict === 'both-fail' ? 'fails' : sources.map(brief);
+  const encode = (_: string, value: unknown) =>
+    value instanceof Uint8Array ? { base64: Buffer.from(value).toString('base64') } : value;
+  const tree = Object.fromEntries(Object.entries(layout.tree).map(([path, entry]) => [path, encode('', entry)]));
+  mkdirSync('test/data/measured', { recursive: true });
+  appendFileSync(
+    `test/data/measured/${client}.jsonl`,
+    `${JSON.stringify({ ...layout, tree, version, observed }, encode)}\n`,
+  );
+}
+
+export function describeOutcome(layout: Case, { verdict, predicted, observation, differences }: Outcome): string {
+  const show = (source: Source) => {
+    const marks = [
+      source.phase === 'lazy' && 'lazy',
+      source.status !== 'loaded' && source.status,
+      isSent(source) && source.excluded.length > 0 && `without ${JSON.stringify(source.excluded)}`,
+    ];
+    const name =
+      source.candidates?.join('|') ??
+      (source.path === source.real_path ? source.path : `${source.path}>${source.real_path}`);
+    return marks.some(Boolean) ? `${name} (${marks.filter(Boolean).join(' ')})` : name;
+  };
+  const list = ({ sources }: Briefing) =>
+    sources
+      .filter(({ status }) => status !== 'skipped' && status !== 'conditional')
+      .map(show)
+      .join(', ') || 'nothing';
+  const { fault, run, reports, briefing } = observation;
+  return [
+    `${verdict.toUpperCase()} ${layout.name} on ${predicted.client}@${predicted.version}`,
+    `  observed:  ${list(briefing)}`,
+    verdict !== 'agree' && `  predicted: ${list(predicted)}`,
+    differences.length > 0 &&
+      `  the client, against the model: ${differences.map(({ kind, path }) => `${kind} ${path}`).join(', ')}`,
+    fault &&
+      `  fault: ${fault.kind} ${JSON.stringify(fault.detail)} ${run.process.code === 0 ? '' : JSON.stringify((run.process.stderr || run.process.stdout).slice(-500))}`,
+    ...reports
+      .filter(({ agrees }) => !agrees)
+      .map(
+        ({ name, not_sent, not_reported, text_sent }) =>
+          `  ${name} differs: ${JSON.stringify({ not_sent, not_reported, text_sent })}`,
+      ),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,44 @@
+// Replays the layouts that `npm run measure` and `npm run sweep` kept, each against what the real client sent.
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { setUp } from '../../scripts/differential/case.js';
+import { compareBriefings } from '../../src/briefing/compare.js';
+import { predict } from '../../src/briefing/predict.js';
+import { describeSource } from '../../src/briefing/source.js';
+import { parseClient } from '../../src/clients/select.js';
+import { resolve } from '../../src/tree/paths.js';
+
+const folder = new URL('../data/measured/', import.meta.url);
+
+describe.each(readdirSync(folder).map((file) => file.replace('.jsonl', '')))('%s', (id) => {
+  const cases = readFileSync(new URL(`${id}.jsonl`, folder), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+  test.each(cases)('$name on $version', (layout) => {
+    const { workspace, situation } = setUp(layout);
+    const predicted = predict(
+      workspace,
+      { ...parseClient(`${id}@${layout.version}`), declared: layout.declared },
+      situation,
+    );
+    const expectsFailure = predicted.sources.some(({ reason }) => reason === 'client-fails');
+    expect(expectsFailure).toBe(layout.observed === 'fails');
+    if (expectsFailure) return;
+
+    const sources = layout.observed.map(({ path, status = 'loaded', phase = 'launch', excluded = [], candidates }) => ({
+      ...describeSource(workspace, {
+        path: resolve(workspace.root, path),
+        status,
+        phase,
+        excluded,
+        reason: 'observed',
+      }),
+      candidates,
+    }));
+    const isUnknown = (path) => predicted.sources.some((source) => source.path === path && source.status === 'unknown');
+    const differences = compareBriefings(predicted, { ...predicted, sources }, { workspace });
+    expect(differences.filter(({ path }) => !isUnknown(path)).map(({ kind, path }) => `${kind} ${path}`)).toEqual([]);
+  });
+});
