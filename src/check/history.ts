@@ -1,14 +1,19 @@
 import { BriefedError } from '../errors.js';
 import { git, splitRecords, tryGit } from '../tree/git.js';
-import { ancestors, isInside } from '../tree/paths.js';
+import { isInside } from '../tree/paths.js';
 
-/** The log is read this far back from the newest commit: by days or by commits, whichever reaches further. */
-export const HISTORY_WINDOW = { days: 365, commits: 300 } as const;
-
-const SAMPLES = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
-
+/**
+ * How many commits back, along first parents, the trees that are compared lie. Reading every commit would cost
+ * several times as much as all the rest of a check. The price is that a file which came and went between two of
+ * these is not seen.
+ */
+const SAMPLES = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 32, 64, 128, 256, 512, 1024];
+/** A history of at most this many commits is read whole. */
+const SHORT_HISTORY = 200;
+/** Windows allows a command line of 32,767 characters. */
+const MAX_ARGUMENT_CHARACTERS = 16_000;
 /** A partial clone would otherwise fetch the objects that it lacks. */
-const OFFLINE = ['-c', 'protocol.allow=never'];
+const OFFLINE = ['-c', 'protocol.allow=never', '--literal-pathspecs'];
 
 /** How a path left the tree. */
 export interface Departure {
@@ -25,35 +30,34 @@ export interface History {
   destination(departure: Departure): string | null;
   /** The text of each file just before a commit, or null where there was no such file. */
   textsBefore(files: readonly Departure[]): (string | null)[];
-  /** A few earlier texts of each file, the newest first. It is a sample, taken at growing distances. */
+  /** A sample of the earlier texts of each file, the newest first. */
   earlierTexts(paths: readonly string[]): string[][];
 }
 
 /** `root` is the view path of a working tree. Without a revision, its uncommitted changes count as the newest. */
 export function gitHistory(root: string, revision?: string): History {
-  const tip = revision ?? 'HEAD';
-  const moves = new Map<string | null, Map<string, string | null>>();
-  const movesOf = (commit: string | null) => {
-    const found = moves.get(commit) ?? readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD']);
-    moves.set(commit, found);
-    return found;
+  let line: FirstParents | undefined;
+  const firstParents = () => {
+    line ??= new FirstParents(root, revision ?? 'HEAD');
+    return line;
   };
-  const movesUnder = ({ path, commit }: Departure) => [...movesOf(commit)].filter(([from]) => isInside(path, from));
+  const moves = new Map<string | null, Map<string, string | null>>();
+  const movesUnder = ({ path, commit }: Departure) => {
+    const all = moves.get(commit) ?? readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD']);
+    moves.set(commit, all);
+    return [...all].filter(([from]) => isInside(path, from));
+  };
 
   return {
     departures(paths) {
       const found = new Map<string, Departure | 'hidden'>();
       if (paths.length === 0) return found;
-      const names = [tip, `${tip}~${HISTORY_WINDOW.commits}`, ...paths.map((path) => `${tip}:${path}`)];
-      const [newest, oldest, ...committed] = readObjects(root, names);
-      if (!newest) return found;
-      for (const path of paths.filter((_, at) => committed[at] != null)) {
+      for (const path of revision ? [] : keepCommitted(root, paths)) {
         const departure = { path, commit: null };
-        found.set(path, !revision && movesUnder(departure).length > 0 ? departure : 'hidden');
+        found.set(path, movesUnder(departure).length > 0 ? departure : 'hidden');
       }
-      const since = oldest ? Math.min(timeOf(oldest), timeOf(newest) - HISTORY_WINDOW.days * 86_400) : 0;
-      const wanted = new Set(paths.filter((path) => !found.has(path)));
-      for (const departure of readRemovals(root, tip, since, wanted)) found.set(departure.path, departure);
+      const rest = paths.filter((path) => !found.has(path));
+      for (const departure of firstParents().findRemovals(rest)) found.set(departure.path, departure);
       return found;
     },
 
@@ -75,11 +79,13 @@ export function gitHistory(root: string, revision?: string): History {
       ),
 
     earlierTexts(paths) {
+      if (paths.length === 0) return [];
+      const commits = firstParents().sample(SAMPLES);
       const texts = readObjects(
         root,
-        paths.flatMap((path) => SAMPLES.map((back) => `${tip}~${back}:${path}`)),
+        paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`)),
       );
-      return paths.map(() => [...new Set(texts.splice(0, SAMPLES.length))].filter((text) => text !== null));
+      return paths.map(() => [...new Set(texts.splice(0, commits.length))].filter((text) => text !== null));
     },
   };
 }
@@ -98,21 +104,82 @@ export function readMoves(root: string, compared: readonly string[]): Map<string
   return moves;
 }
 
-/** The newest commit on the first-parent line that removed each path, or a file in it. */
-function* readRemovals(root: string, tip: string, since: number, wanted: Set<string>): Iterable<Departure> {
-  if (wanted.size === 0) return;
-  const walk = ['--stdin', '--first-parent', '-m', ...(since > 0 ? [`--max-age=${since}`] : [])];
-  const print = ['-z', '--format=/%H', '--name-only', '--no-renames', '--diff-filter=D', '--no-show-signature'];
-  const args = [...OFFLINE, '-c', 'log.follow=false', '--literal-pathspecs', 'log', ...walk, ...print];
-  let commit = '';
-  for (const record of splitRecords(tryGit(root, args, `${tip}\n--\n${[...wanted].join('\n')}\n`) ?? '')) {
-    if (record.startsWith('/')) commit = record.slice(1);
-    else {
-      for (const path of ancestors(`/${record.replace(/^\n/, '')}`).map((at) => at.slice(1))) {
-        if (wanted.delete(path)) yield { path, commit };
-      }
-    }
+/** A commit and its first parents, the newest first. */
+class FirstParents {
+  readonly #root: string;
+  readonly #commits: string[];
+  #coarse: { stops: string[]; removals: Map<string, string> } | undefined;
+
+  constructor(root: string, tip: string) {
+    const most = `--max-count=${(SAMPLES.at(-1) as number) + 1}`;
+    this.#root = root;
+    this.#commits = tryGit(root, [...OFFLINE, 'rev-list', '--first-parent', most, tip, '--'])?.match(/\w+/g) ?? [];
   }
+
+  sample(distances: readonly number[]): string[] {
+    return [...new Set(distances.flatMap((back) => this.#commits[Math.min(back, this.#commits.length - 1)] ?? []))];
+  }
+
+  /** It finds the stretch in which each path went, and then reads only those stretches commit by commit. */
+  findRemovals(paths: readonly string[]): Departure[] {
+    if (paths.length === 0) return [];
+    if (!this.#coarse) {
+      const stops = this.#commits.length <= SHORT_HISTORY ? this.#commits : this.sample(SAMPLES);
+      this.#coarse = { stops, removals: readRemovals(this.#root, pairUp(stops), []) };
+    }
+    const { stops, removals } = this.#coarse;
+    const gone = paths.filter((path) => removals.has(path));
+    const ends = new Set(gone.map((path) => removals.get(path)));
+    const steps = pairUp(stops)
+      .filter(([newer]) => ends.has(newer))
+      .flatMap(([newer, older]) =>
+        pairUp(this.#commits.slice(this.#commits.indexOf(newer), this.#commits.indexOf(older) + 1)),
+      );
+    const exact = steps.length > ends.size ? readRemovals(this.#root, steps, gone) : removals;
+    return gone.flatMap((path) => (exact.has(path) ? [{ path, commit: exact.get(path) as string }] : []));
+  }
+}
+
+function pairUp(commits: readonly string[]): [newer: string, older: string][] {
+  return commits.slice(1).map((older, at) => [commits[at] as string, older]);
+}
+
+/** For each file or directory that is gone from the newer commit of a pair, the first such commit. */
+function readRemovals(root: string, pairs: readonly string[][], paths: readonly string[]): Map<string, string> {
+  const removals = new Map<string, string>();
+  if (pairs.length === 0) return removals;
+  const options = ['--stdin', '-r', '-t', '-z', '--name-status', '--no-renames', '--diff-filter=D'];
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+  const records = splitRecords(
+    tryGit(root, [...OFFLINE, 'diff-tree', ...options, '--', ...asArguments(paths)], input) ?? '',
+  );
+  for (let at = 0, commit = ''; at < records.length; at++) {
+    if (records[at] !== 'D') commit = records[at] as string;
+    else if (!removals.has(records[++at] as string)) removals.set(records[at] as string, commit);
+  }
+  return removals;
+}
+
+/** Those of the paths that the last commit holds. */
+function keepCommitted(root: string, paths: readonly string[]): string[] {
+  const listing = tryGit(root, [
+    ...OFFLINE,
+    'ls-tree',
+    '-r',
+    '-t',
+    '-z',
+    '--name-only',
+    'HEAD',
+    '--',
+    ...asArguments(paths),
+  ]);
+  const committed = new Set(splitRecords(listing ?? ''));
+  return paths.filter((path) => committed.has(path));
+}
+
+/** Too many paths become none, so that git answers for the whole tree. */
+function asArguments(paths: readonly string[]): readonly string[] {
+  return paths.join(' ').length > MAX_ARGUMENT_CHARACTERS ? [] : paths;
 }
 
 /** The content of each named object, or null for one that is missing. */
@@ -120,7 +187,11 @@ function readObjects(root: string, names: readonly string[]): (string | null)[] 
   if (names.length === 0) return [];
   let output: Buffer;
   try {
-    output = git(root, [...OFFLINE, 'cat-file', '--batch'], `${names.join('\n')}\n`);
+    output = git(
+      root,
+      [...OFFLINE, 'cat-file', '--batch'],
+      `${names.map((name) => name.replaceAll('\n', ' ')).join('\n')}\n`,
+    );
   } catch (error) {
     if (error instanceof BriefedError) return names.map(() => null);
     throw error;
@@ -132,8 +203,4 @@ function readObjects(root: string, names: readonly string[]): (string | null)[] 
     at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
     return size === undefined ? null : output.toString('utf8', end + 1, at - 1);
   });
-}
-
-function timeOf(commit: string): number {
-  return Number(/^committer .* (\d+) [+-]\d+$/m.exec(commit)?.[1] ?? 0);
 }

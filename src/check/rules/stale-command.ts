@@ -1,10 +1,10 @@
 import { nearestWord } from '../../text/suggest.js';
 import { relative } from '../../tree/paths.js';
 import type { Fault, Rule } from '../rule.js';
+import { TASK_NOUNS } from '../stale/invocations.js';
+import { findUnrunnable } from '../stale/run-bit.js';
 import { replacement, spotOf } from '../stale/spot.js';
-import { findStaleCommands, findUnrunnable, type StaleCommand } from '../stale/stale-commands.js';
-
-const NOUNS = { script: 'script', make: 'target', just: 'recipe' } as const;
+import { findStaleCommands, type StaleCommand } from '../stale/stale-commands.js';
 
 export const staleCommandRule: Rule = {
   id: 'stale-command',
@@ -39,7 +39,7 @@ Correct the command, or bring the task back. \`--fix\` follows a task that git s
 
 function describe(root: string, stale: StaleCommand): Fault {
   const { document, severity, runner, word, file, renamedTo, definedIn } = stale;
-  const noun = file ? NOUNS[runner] : 'package';
+  const noun = file ? TASK_NOUNS[runner] : 'package';
   const guess = renamedTo ?? nearestWord(word.text, stale.choices);
   const lack = file
     ? `${relative(root, file.path)} ${stale.wasDefined ? 'no longer has a' : 'has no'} ${noun} "${word.text}".`

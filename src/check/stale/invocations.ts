@@ -3,6 +3,8 @@ import type { Word } from './shell.js';
 
 export type Runner = 'script' | 'make' | 'just';
 
+export const TASK_NOUNS: Record<Runner, string> = { script: 'script', make: 'target', just: 'recipe' };
+
 export interface Invocation {
   runner: Runner;
   name: Word;

@@ -4,7 +4,7 @@ import { type Fence, findCodeSpans, findFences } from '../../text/markdown.js';
 import { covers, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
-import { type Command, splitCommands } from './shell.js';
+import { type Command, scriptOf, splitCommands } from './shell.js';
 import { extensionOf, type Spelling, spellPaths, trimWord } from './spelling.js';
 
 /** Text past this many characters of a document is not searched for references. */
@@ -37,7 +37,6 @@ export interface Mentions {
 
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell(?:-?session|script)?|console|terminal|powershell|pwsh|ps1|cmd|bat)$/i;
 const PLAIN = /^(?:|te?xt|plain(?:text)?|tree|none)$/i;
-const INTERPRETER = /^(?:source|(?:ba|z)?sh|node|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh)$/;
 const LINK =
   /\]\(\s?(?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,80}\)){1,300}))|^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+(\S+)[ \t\r]*$|\b(?:href|src)="([^"\n]{1,300})"/dgm;
 const PROSE_PATH = /(?<![\w.@/:~$}>\\%=?&#+*-])(?:\*\*)?([\w.-]+\/[\w./*{}<>[\]$@+-]*)/dg;
@@ -165,7 +164,10 @@ function scanShell(found: Mentions, source: string, start: number, fence: Fence 
     const { words, directory } = command;
     if (directory === null) continue;
     for (const [at, word] of words.entries()) {
-      const isRun = at === 0 ? word.text.startsWith('./') : at === 1 && takesPath(words[0]?.text ?? '', word.text);
+      const isRun =
+        at === 0
+          ? word.text.startsWith('./')
+          : at === 1 && (words[0]?.text === 'cd' || scriptOf(words[0]?.text ?? '', word.text) !== null);
       if (!isRun && !word.text.includes('/')) continue;
       // A redirection or an output option names a file that the command makes.
       if (/\s/.test(word.text) || /^(?:\d?>>?|-o|--out[\w-]*|tee|touch|mkdir|-p)$/.test(words[at - 1]?.text ?? ''))
@@ -175,10 +177,6 @@ function scanShell(found: Mentions, source: string, start: number, fence: Fence 
       add(found, form, text, word.index + offset, { fence, under: directory });
     }
   }
-}
-
-function takesPath(program: string, argument: string): boolean {
-  return program === 'cd' || (INTERPRETER.test(program) && extensionOf(argument) !== '');
 }
 
 function groupStart(match: RegExpExecArray | RegExpMatchArray, group: number): number {

@@ -5,9 +5,6 @@ import type { Place, Suspect } from './suspects.js';
 import type { TreeIndex } from './tree-index.js';
 import { lineAround } from './wording.js';
 
-/** The log is asked about this many paths at most: each one slows the reading of every commit. */
-export const MAX_HISTORY_PATHS = 2000;
-
 export interface Past {
   place: Place;
   departure: Departure;
@@ -21,11 +18,9 @@ export function readPasts(
   suspects: readonly Suspect[],
 ): Map<Suspect, Past | 'hidden'> {
   const tried = suspects.map((suspect) => ({ suspect, places: placesToAsk(suspect) }));
-  const byRank = tried
-    .flatMap(({ places }) => places.map(({ path }, rank) => ({ path, rank })))
-    .sort((a, b) => a.rank - b.rank);
-  const asked = [...new Set(byRank.map(({ path }) => relative(tree.root, path)))].filter((path) => path !== '.');
-  const departures = history.departures(asked.slice(0, MAX_HISTORY_PATHS));
+  const asked = new Set(tried.flatMap(({ places }) => places.map(({ path }) => relative(tree.root, path))));
+  asked.delete('.');
+  const departures = history.departures([...asked]);
 
   const pasts = new Map<Suspect, Past | 'hidden'>();
   const witnesses = new Map<string, { file: Departure; asking: [Suspect, Past][] }>();

@@ -18,6 +18,7 @@ export interface Command {
 }
 
 const TOKEN = /(?<!\S)#[^\n]*|\\\r?\n|&&|\|\|?|[;\n]|(?:"[^"\n]*"|'[^'\n]*'|\$\([^()\n]*\)|[^\s;&|()])+|[()]/g;
+const INTERPRETER = /^(?:source|(?:ba|z)?sh|node|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh)$/;
 const PRELUDE = /^(?:[$>%❯!]|[A-Za-z_]\w*=.*|sudo|time|env|exec|nohup|corepack|then|do|if)$/;
 
 /** `start` is where `source` lies in the document. */
@@ -49,6 +50,11 @@ export function splitCommands(source: string, start: number): Command[] {
   }
   finish();
   return commands;
+}
+
+/** The file that an interpreter is given to run. */
+export function scriptOf(program: string, argument: string): string | null {
+  return INTERPRETER.test(program) && /^[^-].*\.[a-z]+$/.test(argument) ? argument : null;
 }
 
 function enter(from: string | null, to: string | undefined): string | null {

@@ -1,6 +1,6 @@
 // Looks up each script, target and recipe that a document asks for.
-import { readText } from '../../briefing/parts.js';
-import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
+
+import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Severity } from '../finding.js';
 import type { Document, RuleContext } from '../rule.js';
@@ -8,7 +8,8 @@ import { type Invocation, type Runner, readInvocations } from './invocations.js'
 import { findMentions, type ShownCommand } from './mentions.js';
 import type { Word } from './shell.js';
 import { basesOf, enteredDirectories } from './suspects.js';
-import { readTaskFile, TASK_FILE_NAMES, type TaskFile } from './task-files.js';
+import { readTaskFile, type TaskFile } from './task-files.js';
+import { TaskShelf } from './task-shelf.js';
 import { TreeIndex } from './tree-index.js';
 import { isBlueprint } from './weigh.js';
 import { findExcuse, isStandIn } from './wording.js';
@@ -82,7 +83,7 @@ function weighMiss(workspace: Workspace, miss: Miss, wasDefined: boolean): Sever
   const { root } = workspace;
   const { document, command, invocation, word, file, definedIn, isPlaced, tally } = miss;
   if (definedIn && !isPlaced && !wasDefined) return null;
-  const isScript = invocation.isCertain || wasDefined || !!definedIn || USUAL_SCRIPT.test(word.text);
+  const isScript = !file || invocation.isCertain || wasDefined || !!definedIn || USUAL_SCRIPT.test(word.text);
   if (!isScript || file?.isComplete === false || isBlueprint(root, document)) return 'note';
   const excuse = findExcuse(document.text, command.words[0]?.index ?? word.index, command.fence, true);
   if (excuse === 'gone') return 'note';
@@ -133,9 +134,9 @@ function lookUp(shelf: TaskShelf, document: Document, command: ShownCommand, inv
 
   let files = (isPlaced ? entered : [...entered, ...bases]).flatMap((dir) => shelf.from(runner, dir) ?? []);
   if (workspace) {
-    const selector = workspace.text.replace(/^\.\/|\/$/g, '');
-    if (!/^[\w@][\w@./-]*\w$/.test(selector) || selector.includes('...')) return null;
-    files = shelf.all(runner).filter((file) => selects(selector, file));
+    const selected = shelf.select(workspace.text);
+    if (!selected) return null;
+    files = selected;
     if (files.length === 0) return { word: workspace, file: null, definedIn: null, isPlaced };
   }
   if (files.some(({ tasks }) => tasks.has(name.text))) return 'found';
@@ -146,85 +147,4 @@ function lookUp(shelf: TaskShelf, document: Document, command: ShownCommand, inv
   const definedIn = all.find(({ tasks }) => tasks.has(name.text)) ?? null;
   if ((runner === 'script' || !isPlaced) && all.some(mayProvide)) return null;
   return definedIn && isRoaming ? 'found' : { word: name, file, definedIn, isPlaced };
-}
-
-/** A package is selected by its name, with or without the scope, or by its directory. */
-function selects(selector: string, { name, path }: TaskFile): boolean {
-  return name === selector || basename(name ?? '') === selector || dirname(path).endsWith(`/${selector}`);
-}
-
-/** The repository's task files, each parsed when it is first needed. */
-class TaskShelf {
-  readonly #workspace: Workspace;
-  readonly #files = new Map<string, TaskFile>();
-
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-  }
-
-  get tree(): TreeIndex {
-    return TreeIndex.of(this.#workspace);
-  }
-
-  /** The file that a command started in `dir` reads. Only make does not look upward. */
-  from(runner: Runner, dir: string): TaskFile | null {
-    for (const at of runner === 'make' ? [dir] : this.tree.upFrom(dir)) {
-      const path = TASK_FILE_NAMES[runner].map((name) => child(at, name)).find((file) => this.tree.has(file));
-      if (path) return this.#read(runner, path);
-    }
-    return null;
-  }
-
-  all(runner: Runner): TaskFile[] {
-    return this.#paths(runner).map((path) => this.#read(runner, path));
-  }
-
-  /** It leaves out the packages that cannot have to do with the name. A makefile may get it from another file. */
-  mentioning(runner: Runner, name: string): TaskFile[] {
-    const { view } = this.#workspace;
-    const paths = this.#paths(runner).filter((path) => runner !== 'script' || readText(view, path).includes(name));
-    return paths.map((path) => this.#read(runner, path));
-  }
-
-  #paths(runner: Runner): string[] {
-    return TASK_FILE_NAMES[runner].flatMap((name) => this.tree.named(name));
-  }
-
-  #read(runner: Runner, path: string): TaskFile {
-    const file = this.#files.get(path) ?? readTaskFile(this.#workspace.view, runner, path);
-    this.#files.set(path, file);
-    return file;
-  }
-}
-
-/** Each script that a command runs by its path, although it has no run bit. */
-export function findUnrunnable(workspace: Workspace, document: Document): { word: Word; path: string }[] {
-  const { view } = workspace;
-  // A Windows disk has no run bit.
-  if (process.platform === 'win32' || /\bchmod\b/.test(document.text)) return [];
-  const { commands, paths } = findMentions(document);
-  const inline = paths.filter(
-    ({ form, written, index }) =>
-      form === 'code' &&
-      written.startsWith('./') &&
-      /\b(?:run|execute)s?:? `$/i.test(document.text.slice(Math.max(0, index - 12), index)),
-  );
-  const programs = [
-    ...commands.flatMap(({ words: [word], directory, fence }) =>
-      word && directory !== null && (word.text.startsWith('./') || (fence?.language && word.text.includes('/')))
-        ? [{ word, directory }]
-        : [],
-    ),
-    ...inline.map(({ written, index }) => ({ word: { text: written, index }, directory: '' })),
-  ];
-  return programs.flatMap(({ word, directory }) => {
-    if (!/^[\w.]/.test(word.text)) return [];
-    const found = basesOf(TreeIndex.of(workspace), document)
-      .map((base) => resolve(resolve(base, directory), word.text))
-      .filter((path) => view.isFile(path));
-    const [path] = found;
-    if (!path || found.some((file) => view.isExecutable(file))) return [];
-    const isScript = path.endsWith('.sh') || String.fromCharCode(...(view.readPart(path, 2) ?? [])) === '#!';
-    return isScript && !/\.(?:ps1|cmd|bat)$/.test(path) ? [{ word, path }] : [];
-  });
 }

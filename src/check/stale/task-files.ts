@@ -10,6 +10,12 @@ export const TASK_FILE_NAMES: Record<Runner, readonly string[]> = {
   make: ['GNUmakefile', 'makefile', 'Makefile'],
   just: ['justfile', 'Justfile', '.justfile', 'JUSTFILE'],
 };
+/** Common programs whose name cannot be told from their package's. */
+const PACKAGE_OF_PROGRAM: Record<string, string> = {
+  tsc: 'typescript',
+  changeset: '@changesets/cli',
+  ng: '@angular/cli',
+};
 const MAX_INCLUDES = 64;
 
 export interface TaskFile {
@@ -44,7 +50,9 @@ function readPackage(path: string, text: string): TaskFile {
       ['dependencies', 'devDependencies', 'bin'].some((key) =>
         entries(key).some(
           ([dependency]) =>
-            dependency === program || dependency.startsWith(`@${program}/`) || basename(dependency) === program,
+            dependency === (PACKAGE_OF_PROGRAM[program] ?? program) ||
+            dependency.startsWith(`@${program}/`) ||
+            basename(dependency) === program,
         ),
       ) ||
       [...tasks.values()].some((body) =>
