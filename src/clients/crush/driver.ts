@@ -1,14 +1,85 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, LaunchSetup } from '../../protocol/driver.js';
+import { splitSections, textsOf } from '../../protocol/sections.js';
+import { isRecord, mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
+import { relative, resolve } from '../../tree/paths.js';
+
+const DEFAULT_MODEL = 'scripted-model';
+const OWN_SETTINGS = '.briefed/crush';
 
 export const crushDriver: Driver = {
   id: 'crush',
   command: 'crush',
   distribution: () => ({ kind: 'conda', package: 'crush', executables: ['bin/crush'] }),
-  timeoutSeconds: 120,
+  timeoutSeconds: 60,
   writesToRepository: false,
-  launch() {
-    throw new Error('the crush driver has no recipe yet');
+  launch(setup) {
+    const model = setup.model ?? DEFAULT_MODEL;
+    const choice = `briefed/${model}`;
+    return {
+      args: [
+        ...['run', '--quiet', '--data-dir', `${setup.out}/data`, '--model', choice, '--small-model', choice],
+        setup.mention ? `${setup.prompt} @${setup.mention}` : setup.prompt,
+      ],
+      env: {
+        CRUSH_GLOBAL_DATA: `${setup.home}/${OWN_SETTINGS}`,
+        CRUSH_DISABLE_PROVIDER_AUTO_UPDATE: '1',
+        CRUSH_DISABLE_METRICS: '1',
+      },
+      homeFiles: { [`${OWN_SETTINGS}/crush.json`]: writeSettings(setup, model) },
+    };
   },
-  toolCall: () => null,
-  frames: () => [],
+  toolCall(step) {
+    switch (step.kind) {
+      case 'read':
+        return { name: 'view', input: { file_path: step.path } };
+      case 'list':
+        return { name: 'ls', input: { path: step.path } };
+      case 'shell':
+        return { name: 'bash', input: { command: step.command, description: 'probe' } };
+      case 'write':
+        return { name: 'write', input: { file_path: step.path, content: step.content } };
+      case 'delegate':
+        return { name: 'agent', input: { prompt: step.prompt } };
+      case 'call':
+        return step.call;
+    }
+  },
+  reportsFailure: ({ text }) =>
+    /^(?:File not found|Path is a directory|File is too large|File content is not valid|tool not found)|^Exit code \d+$/m.test(
+      text.slice(0, 4096),
+    ),
+  frames: (request, { isFile }) =>
+    textsOf(request, 'system').flatMap((text) =>
+      splitSections(text, {
+        header: /(?<=(?:<memory>|<\/file>)\n\n)<file path="(.+)">\n/g,
+        footer: '\n</file>',
+        isFile,
+      }),
+    ),
 };
+
+/** It stands in for the second of the user's two settings files, and so carries that file's values too. */
+function writeSettings(setup: LaunchSetup, model: string): string {
+  const { env, home, cwd } = setup;
+  const dir = env.CRUSH_GLOBAL_DATA || `${env.XDG_DATA_HOME || `${home}/.local/share`}/crush`;
+  const text = setup.readHome(relative(home, resolve(cwd, `${dir}/crush.json`))) || '{}';
+  const user = parseData(text, 'json');
+  if (!user.ok || !isRecord(user.value)) return text;
+  const selected = { provider: 'briefed', model };
+  const declared = stringsOf(setup.declared.context_paths);
+  const paths = [...stringsOf(valueAt(user.value, 'options', 'context_paths')), ...declared];
+  return JSON.stringify(
+    mergeData(user.value, {
+      providers: {
+        briefed: {
+          type: 'openai-compat',
+          base_url: `${setup.url}/v1`,
+          api_key: setup.apiKey,
+          models: [{ id: model, name: model, context_window: 100_000_000, default_max_tokens: 4096 }],
+        },
+      },
+      models: { large: selected, small: selected },
+      ...(declared.length > 0 ? { options: { context_paths: paths } } : {}),
+    }),
+  );
+}

@@ -1,4 +1,11 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, Frame } from '../../protocol/driver.js';
+import { textsOf } from '../../protocol/sections.js';
+import { shellWord } from '../../text/shell.js';
+
+const DEFAULT_MODEL = 'scripted-model';
+const HEADING =
+  /^### (?:(Subdirectory) Hints \(\/.*\)|Global Hints\nThese are my global goose hints\.|Project Hints\nThese are hints for working on the project in this directory\.)\n/gm;
+const IMPORT_MARK = /--- Content from ([\w./-]+) ---\n|\n--- End of ([\w./-]+) ---/g;
 
 export const gooseDriver: Driver = {
   id: 'goose',
@@ -8,11 +15,96 @@ export const gooseDriver: Driver = {
     package: `@aaif/goose-binary-${os}-${arch}`,
     executables: [`node_modules/@aaif/goose-binary-${os}-${arch}/bin/goose`],
   }),
-  timeoutSeconds: 120,
+  timeoutSeconds: 60,
   writesToRepository: false,
-  launch() {
-    throw new Error('the goose driver has no recipe yet');
+  launch: ({ url, apiKey, model, prompt, mention, declared }) => ({
+    args: ['run', '--no-session', '--with-builtin', 'developer', '--text', mention ? `${prompt} @${mention}` : prompt],
+    env: {
+      GOOSE_PROVIDER: 'openai',
+      GOOSE_MODEL: model ?? DEFAULT_MODEL,
+      OPENAI_HOST: url,
+      OPENAI_API_KEY: apiKey,
+      GOOSE_MODE: 'auto',
+      GOOSE_CONTEXT_LIMIT: '100000000',
+      GOOSE_DISABLE_KEYRING: '1',
+      GOOSE_DISABLE_SESSION_NAMING: 'true',
+      GOOSE_TELEMETRY_OFF: '1',
+      ...(declared.context_file_names === undefined
+        ? {}
+        : { CONTEXT_FILE_NAMES: JSON.stringify(declared.context_file_names) }),
+    },
+    homeFiles: {},
+  }),
+  toolCall(step, tools) {
+    switch (step.kind) {
+      case 'read':
+        // goose has no tool that reads text.
+        return { name: 'shell', input: { command: `cat ${shellWord(step.path)}` } };
+      case 'list':
+        return { name: 'tree', input: { path: step.path } };
+      case 'shell':
+        return { name: 'shell', input: { command: step.command } };
+      case 'write':
+        return { name: 'write', input: { path: step.path, content: step.content } };
+      case 'delegate':
+        if (!tools.includes('delegate')) return null;
+        return {
+          name: 'delegate',
+          input: { instructions: step.prompt, ...(step.agent ? { source: step.agent } : {}) },
+        };
+      case 'call':
+        return step.call;
+    }
   },
-  toolCall: () => null,
-  frames: () => [],
+  reportsFailure: ({ text }) =>
+    /^(?:The tool call returned the following error|Path does not exist|Failed to )|\nCommand exited with code \d+$/.test(
+      text,
+    ),
+  frames: (request) => textsOf(request, 'system').flatMap(unframe),
 };
+
+/** Each section holds its files run together, without names. Those of a subdirectory stand before the others. */
+function unframe(prompt: string): Frame[] {
+  const start = prompt.indexOf('\n# Additional Instructions:\n');
+  if (start < 0) return [];
+  const text = prompt.slice(start);
+  const headings = [...text.matchAll(HEADING)];
+  const frames = headings.map((heading, index): Frame => {
+    const frame = foldImports(text.slice(heading.index + heading[0].length, headings[index + 1]?.index));
+    return heading[1] ? { ...frame, lazy: true } : frame;
+  });
+  return [...frames.filter(({ lazy }) => !lazy), ...frames.filter(({ lazy }) => lazy)];
+}
+
+/** Puts each `@path` back where its text was inlined. A mark without its partner is the file's own text. */
+function foldImports(text: string): Frame {
+  const open: { frame: Frame; mark: string }[] = [{ frame: { text: '' }, mark: '' }];
+  const top = () => (open.at(-1) as (typeof open)[number]).frame;
+  const abandon = () => {
+    const { frame, mark } = open.pop() as (typeof open)[number];
+    const shift = top().text.length + mark.length;
+    for (const inner of frame.imports ?? []) adopt(top(), inner, (inner.at ?? 0) + shift);
+    top().text += mark + frame.text;
+  };
+  let cursor = 0;
+  for (const { 0: mark, 1: opened, 2: closed, index } of text.matchAll(IMPORT_MARK)) {
+    top().text += text.slice(cursor, index);
+    cursor = index + mark.length;
+    if (opened !== undefined) open.push({ frame: { text: '', path: opened }, mark });
+    else if (!open.some(({ frame }) => frame.path === closed)) top().text += mark;
+    else {
+      while (top().path !== closed) abandon();
+      const { frame } = open.pop() as (typeof open)[number];
+      adopt(top(), frame, top().text.length);
+      top().text += `@${closed}`;
+    }
+  }
+  top().text += text.slice(cursor);
+  while (open.length > 1) abandon();
+  return top();
+}
+
+function adopt(parent: Frame, frame: Frame, at: number): void {
+  parent.imports ??= [];
+  parent.imports.push({ ...frame, at });
+}

@@ -1,4 +1,5 @@
 import type { Driver } from '../../protocol/driver.js';
+import { familyDriver } from '../opencode-family/driver.js';
 
 export const opencodeDriver: Driver = {
   id: 'opencode',
@@ -8,11 +9,6 @@ export const opencodeDriver: Driver = {
     package: 'opencode-ai',
     executables: [`node_modules/opencode-${os}-${arch}/bin/opencode`],
   }),
-  timeoutSeconds: 120,
-  writesToRepository: false,
-  launch() {
-    throw new Error('the opencode driver has no recipe yet');
-  },
-  toolCall: () => null,
-  frames: () => [],
+  timeoutSeconds: 240,
+  ...familyDriver('opencode'),
 };

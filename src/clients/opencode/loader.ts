@@ -1,4 +1,25 @@
+import { isUsableUnchecked } from '../../briefing/blocking.js';
+import type { Ledger } from '../../briefing/ledger.js';
 import type { Loader } from '../../briefing/loader.js';
+import { child } from '../../tree/paths.js';
+import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
+import type { Flavour, Instruction, Launch } from '../opencode-family/flavour.js';
+import { describeSettings, NAMES, startSession } from '../opencode-family/session.js';
+
+const SETTINGS_NAMES = ['opencode.json', 'opencode.jsonc'];
+const RULES = { isFatal: true, isOwn: true };
+
+const FLAVOUR: Flavour = {
+  name: 'opencode',
+  // The variable moves the user's AGENTS.md, although for settings it only adds a folder.
+  userFiles: ({ extraDir, userDir }) => [extraDir ?? userDir].map((dir) => dir && child(dir, 'AGENTS.md')),
+  instructions: readInstructions,
+  send({ view }, { path, reason, details }, ledger) {
+    if (isUsableUnchecked(view, path, ledger)) ledger.send(path, reason, details);
+  },
+  triggers: ['read', 'mention'],
+  resolvesTarget: false,
+};
 
 export const opencodeLoader: Loader = {
   id: 'opencode',
@@ -6,9 +27,32 @@ export const opencodeLoader: Loader = {
   versions: ['1.19.5'],
   order: 'defined',
   imports: null,
-  names: ['AGENTS.md'],
-  markers: ['opencode.json', '.opencode'],
-  settingsFiles: [],
-  settings: {},
-  launch: () => ({ whyNot: () => ({ status: 'unknown', reason: 'indeterminate' }) }),
+  names: NAMES,
+  markers: [...SETTINGS_NAMES, '.opencode'],
+  settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, `.opencode/${name}`]).map((path) => ({
+    path,
+    format: 'json5ish',
+    keys: [['instructions']],
+  })),
+  settings: describeSettings('OPENCODE'),
+  launch: (context, ledger) => startSession(FLAVOUR, context, ledger),
 };
+
+/** Plain files are read from the root down, and then `.opencode` folders from the launch directory up. */
+function readInstructions(launch: Launch, ledger: Ledger): Instruction[] {
+  const { home, env, extraDir } = launch;
+  const project = launch.readsProject ? launch.searched : [];
+  const folders = [...findEntries(launch, [...project, ...(home ? [home] : [])], ['.opencode'], ledger), extraDir];
+  const files = [
+    ...findEntries(launch, project.toReversed(), SETTINGS_NAMES, ledger),
+    ...[...new Set(folders)].flatMap((dir) => (dir ? SETTINGS_NAMES.map((name) => child(dir, name)) : [])),
+  ];
+  const managed = home ? SETTINGS_NAMES.map((name) => `/etc/opencode/${name}`) : [];
+  const read = (path: string) => readConfig(launch, path, RULES, ledger) ?? [];
+  return [
+    ...readUserConfig(launch, ['config.json', ...SETTINGS_NAMES], env.OPENCODE_CONFIG, true, ledger),
+    ...files.flatMap(read),
+    ...(parseConfig(launch, env.OPENCODE_CONFIG_CONTENT ?? '', 'environment', RULES, ledger) ?? []),
+    ...managed.flatMap(read),
+  ];
+}

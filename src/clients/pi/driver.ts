@@ -1,4 +1,10 @@
-import type { Driver } from '../../protocol/driver.js';
+import type { Driver, Frame, FrameContext, LaunchSetup } from '../../protocol/driver.js';
+import { overlayHomeJson, splitSections, textsOf } from '../../protocol/sections.js';
+import { shellWord } from '../../text/shell.js';
+import { isInside, relative, resolve } from '../../tree/paths.js';
+
+const DEFAULT_MODEL = 'scripted-model';
+const OWN_PREAMBLE = 'You are a coding assistant running inside pi,';
 
 export const piDriver: Driver = {
   id: 'pi',
@@ -11,9 +17,67 @@ export const piDriver: Driver = {
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
-  launch() {
-    throw new Error('the pi driver has no recipe yet');
+  launch(setup) {
+    const model = setup.model ?? DEFAULT_MODEL;
+    const provider = {
+      baseUrl: `${setup.url}/v1`,
+      api: 'openai-completions',
+      apiKey: setup.apiKey,
+      models: [{ id: model, contextWindow: 100_000_000 }],
+    };
+    return {
+      args: [
+        ...['--provider', 'briefed', '--model', model, '--no-session'],
+        setup.trusted ? '--approve' : '--no-approve',
+        ...(setup.declared.no_context_files === true ? ['--no-context-files'] : []),
+        // In pi's editor a mention only completes the path, and the prompt goes out as it was typed.
+        ...['--print', setup.mention ? `${setup.prompt} @${setup.mention}` : setup.prompt],
+      ],
+      env: { PI_OFFLINE: '1' },
+      homeFiles: overlayHomeJson(setup, `${userDir(setup)}/models.json`, { providers: { briefed: provider } }),
+    };
   },
-  toolCall: () => null,
-  frames: () => [],
+  toolCall(step) {
+    switch (step.kind) {
+      case 'read':
+        return { name: 'read', input: { path: step.path } };
+      case 'shell':
+        return { name: 'bash', input: { command: step.command } };
+      case 'write':
+        return { name: 'write', input: { path: step.path, content: step.content } };
+      case 'call':
+        return step.call;
+      case 'list':
+        return { name: 'bash', input: { command: `ls ${shellWord(step.path)}` } };
+      case 'delegate':
+        // pi has no sub-agents.
+        return null;
+    }
+  },
+  reportsFailure: ({ text }) => /^E[A-Z]+: |(?:^|\n)Command exited with code \d+$/.test(text),
+  frames: (request, context) => textsOf(request, 'system').flatMap((text) => unframe(text, context)),
 };
+
+/** Relative to the home directory. */
+function userDir({ env, home, cwd }: LaunchSetup): string {
+  const moved = env.PI_CODING_AGENT_DIR && resolve(cwd, env.PI_CODING_AGENT_DIR.replace(/^~(?=\/|$)/, home));
+  return moved && isInside(home, moved) ? relative(home, moved) : '.pi/agent';
+}
+
+/** SYSTEM.md and APPEND_SYSTEM.md come first and are not named. */
+function unframe(prompt: string, { isFile }: FrameContext): Frame[] {
+  const contextAt = prompt.indexOf('\n\n<project_context>\nProject-specific instructions and guidelines:\n\n');
+  const tailAt = prompt.search(/\n\n<(?:skills>\nThe following skills|model>\nYou are powered by|cwd>\n.*\n<\/cwd>)/);
+  const head = prompt.slice(0, contextAt >= 0 ? contextAt : tailAt >= 0 ? tailAt : undefined);
+  const addendum = /\n\n<addendum>\n([\s\S]*)\n<\/addendum>$/.exec(head);
+  const preamble = head.slice(0, addendum?.index);
+  return [
+    ...(preamble.startsWith(OWN_PREAMBLE) ? [] : [{ text: preamble }]),
+    ...(addendum ? [{ text: addendum[1] ?? '' }] : []),
+    ...splitSections(prompt.slice(head.length), {
+      header: /(?<=(?:guidelines:|<\/project_instructions>)\n\n)<project_instructions path="(.+)">\n/g,
+      footer: '\n</project_instructions>',
+      isFile,
+    }),
+  ];
+}

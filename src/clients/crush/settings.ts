@@ -1,0 +1,61 @@
+import { isUsableUnchecked } from '../../briefing/blocking.js';
+import type { Ledger } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import { readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
+import { isRecord, stringsOf, valueAt } from '../../text/structured.js';
+import { ancestors, child, resolve } from '../../tree/paths.js';
+
+/** In the order in which one directory's files are merged. */
+export const SETTINGS_NAMES = ['.crush.json', 'crush.json'] as const;
+
+/**
+ * The user's two files, then those of every directory from `/` down to the launch: the git root is no boundary.
+ * Not modelled: Crush passes over a file that has another owner than the launch directory.
+ */
+export function readLayers(context: LoadContext, ledger: Ledger): SettingsLayer[] {
+  const { view, cwd, declared } = context;
+  const project = ancestors(cwd)
+    .reverse()
+    .flatMap((dir) => SETTINGS_NAMES.map((name) => child(dir, name)));
+  // One loop of links ends the search, and what it had found is forgotten.
+  const loop = project.find((path) => view.resolve(path).kind === 'loop');
+  if (loop) ledger.problems.push({ path: loop, kind: 'unreadable', detail: 'it is a loop of links', line: null });
+  const read = (path: string | null) => (path ? readLayer(context, path, ledger) : []);
+  const fromManifest = {
+    origin: 'manifest',
+    values: { options: { context_paths: stringsOf(declared.context_paths) } },
+  };
+  return [
+    ...read(userFile(context, 'CRUSH_GLOBAL_CONFIG', 'XDG_CONFIG_HOME', '.config')),
+    ...read(userFile(context, 'CRUSH_GLOBAL_DATA', 'XDG_DATA_HOME', '.local/share')),
+    ...(declared.context_paths === undefined ? [] : [fromManifest]),
+    ...(loop ? [] : project.flatMap(read)),
+  ];
+}
+
+function userFile({ env, home, cwd }: LoadContext, own: string, xdg: string, usual: string): string | null {
+  if (env[own]) return resolve(cwd, `${env[own]}/crush.json`);
+  if (env[xdg]) return resolve(cwd, `${env[xdg]}/crush/crush.json`);
+  return home && child(home, `${usual}/crush/crush.json`);
+}
+
+/** Anything but strict JSON, or an empty file, stops Crush from starting. */
+function readLayer({ view }: LoadContext, path: string, ledger: Ledger): SettingsLayer[] {
+  if (!view.exists(path) || (isUsableUnchecked(view, path, ledger) && view.size(path) === 0)) return [];
+  const layer = readSettings(view, path, 'json', ledger);
+  if (layer && layer !== 'invalid') {
+    const detail = findFault(readText(view, path), layer);
+    if (!detail) return [layer];
+    ledger.problems.push({ path, kind: 'invalid', detail, line: null });
+  }
+  ledger.fail('client-fails', { cause: path });
+  return [];
+}
+
+function findFault(text: string, { values }: SettingsLayer): string | null {
+  if (text.startsWith('\uFEFF')) return 'it starts with a byte order mark';
+  if (!isRecord(values.options ?? {})) return 'options is not an object';
+  const paths = valueAt(values, 'options', 'context_paths') ?? [];
+  const isList = Array.isArray(paths) && paths.every((path) => typeof path === 'string' || path === null);
+  return isList ? null : 'options.context_paths is not a list of strings';
+}

@@ -1,0 +1,76 @@
+import type { Ledger, SendDetails } from '../../briefing/ledger.js';
+import type { LoadContext } from '../../briefing/loader.js';
+import type { Reason } from '../../briefing/reasons.js';
+import type { Trigger } from '../../briefing/types.js';
+import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
+
+/** A launch, with what both clients work out before they read any settings. */
+export interface Launch extends LoadContext {
+  /** The root of the git checkout. Without one, every upward search runs to `/`. */
+  worktree: string | null;
+  /** The directories that are searched, from the launch directory upward. */
+  searched: readonly string[];
+  /** The user's own folder of settings, such as `~/.config/opencode`. */
+  userDir: string | null;
+  /** The folder that `OPENCODE_CONFIG_DIR`, or its like, names. */
+  extraDir: string | null;
+  readsProject: boolean;
+  readsClaude: boolean;
+}
+
+/** One entry of the `instructions` setting. */
+export interface Instruction {
+  pattern: string;
+  /** It comes from the user's own settings and not from the project's. */
+  isOwn: boolean;
+  /** The settings file that lists it, `manifest` or `environment`. Null for a rule that Kilo found by itself. */
+  origin: string | null;
+}
+
+/** A file that is about to be read. */
+export interface Pick {
+  path: string;
+  reason: Reason;
+  details: SendDetails;
+  isOwn: boolean;
+}
+
+/** What sets Kilo, a fork of opencode, apart from it. */
+export interface Flavour {
+  /** The name of its folder under `~/.config`. In upper case it starts the names of its variables. */
+  name: string;
+  /** The places of the user's own AGENTS.md. Only the first that exists is read. */
+  userFiles(launch: Launch): (string | null)[];
+  instructions(launch: Launch, ledger: Ledger): Instruction[];
+  send(launch: Launch, pick: Pick, ledger: Ledger): void;
+  /** The touches that go through its read tool and bring nested files with them. */
+  triggers: readonly Trigger[];
+  /** Whether the search for nested files starts from the target's real path. */
+  resolvesTarget: boolean;
+}
+
+/** The two switches, by their names in the manifest. In upper case, after the client's name, they are variables. */
+export const SWITCHES = ['disable_project_config', 'disable_claude_code_prompt'] as const;
+
+export function describeLaunch(context: LoadContext, name: string, worktree: string | null, ledger: Ledger): Launch {
+  const { cwd, home, env, declared } = context;
+  const variable = (suffix: string) => env[`${name}_${suffix}`.toUpperCase()];
+  const isOn = (setting: (typeof SWITCHES)[number], inEnvironment: boolean) => {
+    const origin = inEnvironment ? 'environment' : declared[setting] === undefined ? 'default' : 'manifest';
+    return ledger.setting(setting, inEnvironment || declared[setting] === true, origin);
+  };
+  // The two switches are parsed by different code, which takes different words for true.
+  const withoutClaude = ['disable_claude_code', 'disable_claude_code_prompt'].some((suffix) =>
+    /^(?:true|yes|on|1|y)$/.test(variable(suffix) ?? ''),
+  );
+  const extraDir = variable('config_dir');
+  return {
+    ...context,
+    worktree,
+    searched: ancestors(cwd).filter((dir) => isInside(worktree ?? '/', dir)),
+    userDir: home && resolve(cwd, `${env.XDG_CONFIG_HOME || child(home, '.config')}/${name}`),
+    extraDir: extraDir ? resolve(cwd, extraDir) : null,
+    readsProject: !isOn('disable_project_config', /^(?:true|1)$/i.test(variable('disable_project_config') ?? '')),
+    readsClaude: !isOn('disable_claude_code_prompt', withoutClaude),
+  };
+}

@@ -1,0 +1,166 @@
+import { findCheckout } from '../../briefing/checkout.js';
+import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
+import type { LoadContext, Session, Touch } from '../../briefing/loader.js';
+import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
+import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
+import { describeLaunch, type Flavour, type Instruction, type Launch, type Pick } from './flavour.js';
+import { globFiles } from './glob.js';
+
+export const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'] as const;
+
+/** The settings that a manifest may declare, for the client whose variables start with `prefix`. */
+export function describeSettings(prefix: string): Record<string, string> {
+  return {
+    instructions: "Paths and globs to send after AGENTS.md (`instructions` in the user's own settings).",
+    disable_claude_code_prompt: `True to leave CLAUDE.md unread (\`${prefix}_DISABLE_CLAUDE_CODE_PROMPT\`).`,
+    disable_project_config: `True to read no project file at launch (\`${prefix}_DISABLE_PROJECT_CONFIG\`).`,
+  };
+}
+
+/** The read tool refuses these by their extension, and shows images and PDF files without any instructions. */
+const NOT_TEXT =
+  /.\.(?:zip|tar|gz|exe|dll|so|class|[jw]ar|7z|docx?|xlsx?|pptx?|od[tsp]|bin|dat|obj|o|a|lib|wasm|py[co]|png|jpe?g|gif|webp|pdf)$/i;
+const SAMPLE_BYTES = 4096;
+
+export function startSession(flavour: Flavour, context: LoadContext, ledger: Ledger): Session {
+  const { view, cwd } = context;
+  const launch = describeLaunch(context, flavour.name, findCheckout(view, cwd)?.root ?? null, ledger);
+  const names = NAMES.filter((name) => launch.readsClaude || name !== 'CLAUDE.md');
+  ledger.projectRoot = launch.worktree;
+
+  // A path is sent once, in the place of its first mention. Two links to one file are two paths.
+  const picks = new Map<string, Pick>();
+  const found = [
+    ...pickUserFile(launch, flavour, ledger),
+    ...(launch.readsProject ? pickProjectFiles(launch, names, ledger) : []),
+    ...pickConfigured(launch, flavour.instructions(launch, ledger), ledger),
+  ];
+  for (const pick of found) {
+    const first = picks.get(pick.path) ?? pick;
+    picks.set(pick.path, { ...first, isOwn: first.isOwn || pick.isOwn });
+  }
+  for (const pick of picks.values()) flavour.send(launch, pick, ledger);
+
+  return {
+    touch(touch, into) {
+      if (!flavour.triggers.includes(touch.trigger) || !isReadAsText(view, touch)) return;
+      const target = flavour.resolvesTarget ? view.realPath(touch.path) : touch.path;
+      // The launch directory is compared as text, so from `app` a read in `app-e2e` counts as below it.
+      for (const dir of ancestors(dirname(target)).filter((at) => at !== cwd && at.startsWith(cwd))) {
+        // Here each directory chooses its own name, and whatever exists is chosen.
+        const path = pickFirst(view, dir, names, into, (at) => isUsable(view, at, into) || view.exists(at));
+        if (path && path !== target && !picks.has(path))
+          flavour.send(launch, { path, reason: 'target-in-directory', details: {}, isOwn: false }, into);
+      }
+    },
+    whyNot: (path) => explainAbsence(launch, flavour.name.toUpperCase(), path),
+  };
+}
+
+function pickUserFile(launch: Launch, flavour: Flavour, ledger: Ledger): Pick[] {
+  const { view, home, userDir, readsClaude } = launch;
+  const places = [...flavour.userFiles(launch), readsClaude && home ? child(home, '.claude/CLAUDE.md') : null];
+  const [path, ...hidden] = places.filter((place) => place !== null).filter((place) => view.exists(place));
+  const usual = userDir && child(userDir, 'AGENTS.md');
+  if (usual && !places.includes(usual) && view.exists(usual))
+    ledger.skip(usual, 'excluded', { setting: `${flavour.name.toUpperCase()}_CONFIG_DIR` });
+  if (path === undefined) return [];
+  for (const other of hidden) ledger.skip(other, 'shadowed', { cause: path });
+  return [{ path, reason: 'user-file', details: {}, isOwn: true }];
+}
+
+/** The first name that exists anywhere on the way up is the only one read, innermost first. An empty file counts. */
+function pickProjectFiles({ view, searched }: Launch, names: readonly string[], ledger: Ledger): Pick[] {
+  let chosen: string[] = [];
+  for (const name of names) {
+    const candidates = searched.map((dir) => child(dir, name));
+    const present = candidates.filter((path) => isUsable(view, path, ledger) || view.exists(path));
+    // A loop of links makes the search for that name fail as a whole.
+    const cause = chosen[0] ?? candidates.find((path) => view.resolve(path).kind === 'loop');
+    if (cause === undefined) chosen = present;
+    else
+      for (const path of present) {
+        const sibling = chosen.find((other) => dirname(other) === dirname(path));
+        if (name !== 'CONTEXT.md' || chosen.length === 0)
+          ledger.skip(path, sibling ? 'shadowed' : 'fallback-disabled', { cause: sibling ?? cause });
+      }
+  }
+  return chosen.map((path) =>
+    basename(path) === NAMES[0]
+      ? { path, reason: 'discovered', details: {}, isOwn: false }
+      : { path, reason: 'fallback', details: { cause: child(dirname(path), NAMES[0]) }, isOwn: false },
+  );
+}
+
+/** Entries that are URLs are fetched by the client. They show in the setting, but are no file and so no source. */
+function pickConfigured(launch: Launch, instructions: readonly Instruction[], ledger: Ledger): Pick[] {
+  const { view, cwd, readsProject } = launch;
+  const listed = instructions.filter(({ origin }) => origin !== null);
+  ledger.setting(
+    'instructions',
+    [...new Set(listed.map(({ pattern }) => pattern))],
+    listed.at(-1)?.origin ?? 'default',
+  );
+  return instructions
+    .filter(({ pattern }) => !/^https?:\/\//.test(pattern))
+    .flatMap(({ pattern, origin, isOwn }) => {
+      const isAbsolute = /^~?\//.test(pattern);
+      return listGlobs(launch, pattern).flatMap(({ dir, glob }) => {
+        const files = globFiles(view, dir, glob, !isAbsolute);
+        if (!files) ledger.fail('beyond-limit', { setting: 'instructions' });
+        // The matches of one glob, and the rules of one folder, come in the order in which the disk lists them.
+        const isRule = origin === null;
+        const group = isRule ? relative(cwd, dir) : `${relative(cwd, dir)}/${glob}`;
+        const isGrouped = isRule ? glob.endsWith('.md') : (files?.length ?? 0) > 1;
+        const details = {
+          ...(isRule ? {} : { setting: 'instructions' }),
+          ...(isGrouped ? { order_group: group } : {}),
+        };
+        const reason = isRule ? 'always-on-rule' : 'configured';
+        return (files ?? []).map(
+          (path): Pick => ({ path, reason, details, isOwn: isOwn && (isAbsolute || !readsProject) }),
+        );
+      });
+    });
+}
+
+/**
+ * A relative pattern is tried from every searched directory, not from the file that lists it. An absolute one may
+ * have wildcards in its last part only.
+ */
+function listGlobs(launch: Launch, pattern: string): { dir: string; glob: string }[] {
+  const { home, readsProject, searched, extraDir, userDir } = launch;
+  if (/^~?\//.test(pattern)) {
+    const path = resolve(
+      '/',
+      pattern.replace(/^~/, () => home ?? '/~'),
+    );
+    return [{ dir: dirname(path), glob: basename(path) }];
+  }
+  const dirs = readsProject ? searched : [extraDir ?? userDir].filter((dir) => dir !== null);
+  return dirs.map((dir) => ({ dir, glob: pattern }));
+}
+
+function isReadAsText(view: FileView, { path, kind }: Touch): boolean {
+  if (kind !== 'file' || NOT_TEXT.test(basename(path))) return false;
+  const sample = view.readPart(path, SAMPLE_BYTES) ?? new Uint8Array();
+  const controls = sample.filter((byte) => byte < 9 || (byte > 13 && byte < 32)).length;
+  return !sample.includes(0) && controls <= 0.3 * sample.length;
+}
+
+function explainAbsence(launch: Launch, prefix: string, path: string): Verdict {
+  const { cwd, worktree, searched, readsClaude, readsProject } = launch;
+  const byName = judgeName(path, NAMES, skipped('name-not-read', { setting: 'instructions' }));
+  if (byName) return byName;
+  const name = basename(path);
+  if (name === 'CLAUDE.md' && !readsClaude)
+    return skipped('excluded', { setting: `${prefix}_DISABLE_CLAUDE_CODE_PROMPT` });
+  if (searched.includes(dirname(path)))
+    return readsProject
+      ? skipped('name-not-read')
+      : skipped('excluded', { setting: `${prefix}_DISABLE_PROJECT_CONFIG` });
+  // Such as `.claude/CLAUDE.md`: it is not read for the project, though a read of a file beside it would bring it.
+  if (isInside(cwd, path) && /(?:^|\/)\.[^/]+\/[^/]+$/.test(relative(cwd, path))) return skipped('place-not-searched');
+  return judgePlace(path, cwd, worktree && child(worktree, '.git'));
+}
