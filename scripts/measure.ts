@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { parseClients } from '../src/clients/select.js';
-import { type Case, describeOutcome, keepCase, runCase } from './differential/case.js';
+import { type Case, describeOutcome, isAgreement, keepCase, runCase } from './differential/case.js';
 
 const USAGE = `Runs layouts through the loader model and the real client, and prints both answers.
 
@@ -41,7 +41,7 @@ for (const layout of cases.filter(({ name }) => name.includes(values.only ?? '')
   for (const choice of parseClients(values.client)) {
     const outcome = await runCase(layout, choice, values.timeout ? Number(values.timeout) : undefined);
     console.log(describeOutcome(layout, outcome));
-    if (outcome.verdict !== 'agree' && outcome.verdict !== 'both-fail') process.exitCode = 1;
+    if (!isAgreement(outcome)) process.exitCode = 1;
     if (values.keep && outcome.verdict !== 'run-fault') keepCase(layout, outcome);
     if (!values.dump) continue;
     const { exchanges, process: ended, reports } = outcome.observation.run;

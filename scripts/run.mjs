@@ -1,4 +1,5 @@
 // Runs one of the project's TypeScript scripts on Node 20, which cannot strip types itself.
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { install, installAndBuild, root, runOrExit } from './setup.mjs';
 
@@ -6,6 +7,8 @@ const [script, ...args] = process.argv.slice(2);
 if (script.startsWith('bench/')) installAndBuild();
 else install();
 const { build } = await import('esbuild');
-const outfile = join(root, '.build', `${basename(script, '.ts')}.mjs`);
+// Named for this process, so that two scripts can run at once.
+const outfile = join(root, '.build', `${basename(script, '.ts')}-${process.pid}.mjs`);
+process.on('exit', () => rmSync(outfile, { force: true }));
 await build({ entryPoints: [script], outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
 runOrExit(process.execPath, [outfile, ...args]);

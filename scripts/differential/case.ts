@@ -48,11 +48,20 @@ export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds
   return { verdict: judge(predicted, observation, differences), predicted, observation, differences };
 }
 
+/** Whether the model says that the client sends no request at all. */
+export function predictsFailure({ sources }: Briefing): boolean {
+  return sources.some(
+    ({ status, reason }) => status === 'unknown' && (reason === 'client-fails' || reason === 'untrusted'),
+  );
+}
+
 function judge(predicted: Briefing, { fault }: Observation, differences: Difference[]): Outcome['verdict'] {
   const unknown = predicted.sources.filter(({ status }) => status === 'unknown');
-  const expectsFailure = unknown.some(({ reason }) => reason === 'client-fails');
+  const expectsFailure = predictsFailure(predicted);
   const didNotStart = fault?.kind === 'crashed' || fault?.kind === 'no-request' || fault?.kind === 'timed-out';
   if (expectsFailure) return didNotStart ? 'both-fail' : 'disagree';
+  // With no instruction file, a briefing has nowhere to say that the client fails.
+  if (didNotStart && predicted.sources.length === 0 && predicted.problems.length > 0) return 'both-fail';
   // A step that the client refuses is part of what a model predicts: nothing may load because of it.
   if (fault && fault.kind !== 'step-failed') return 'run-fault';
   if (differences.length === 0) return 'agree';
@@ -71,14 +80,23 @@ export function keepCase(layout: Case, { observation, verdict }: Outcome): void 
     candidates,
   });
   const observed = verdict === 'both-fail' ? 'fails' : sources.map(brief);
-  const encode = (_: string, value: unknown) =>
-    value instanceof Uint8Array ? { base64: Buffer.from(value).toString('base64') } : value;
-  const tree = Object.fromEntries(Object.entries(layout.tree).map(([path, entry]) => [path, encode('', entry)]));
   mkdirSync('test/data/measured', { recursive: true });
-  appendFileSync(
-    `test/data/measured/${client}.jsonl`,
-    `${JSON.stringify({ ...layout, tree, version, observed }, encode)}\n`,
-  );
+  appendFileSync(`test/data/measured/${client}.jsonl`, `${serializeCase(layout, { version, observed })}\n`);
+}
+
+export function serializeCase(layout: Case, more: object = {}): string {
+  const encode = (entries: Layout['tree']) =>
+    Object.fromEntries(
+      Object.entries(entries).map(([path, entry]) => [
+        path,
+        entry instanceof Uint8Array ? { base64: Buffer.from(entry).toString('base64') } : entry,
+      ]),
+    );
+  return JSON.stringify({ ...layout, tree: encode(layout.tree), home: layout.home && encode(layout.home), ...more });
+}
+
+export function isAgreement({ verdict }: Outcome): boolean {
+  return verdict === 'agree' || verdict === 'both-fail';
 }
 
 export function describeOutcome(layout: Case, { verdict, predicted, observation, differences }: Outcome): string {

@@ -36,6 +36,10 @@ export interface LoadContext {
   view: FileView;
   /** The launch directory, as a real path. */
   cwd: string;
+  /** The file that will be touched. It is for a client that chooses at launch by the task, and has no `touch`. */
+  target: string | null;
+  /** Every instruction-like file. It is for a client that searches the whole tree. */
+  instructionFiles(): readonly string[];
   /** Null when the user's own files and settings do not count. */
   home: string | null;
   env: Readonly<Record<string, string | undefined>>;

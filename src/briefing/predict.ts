@@ -27,7 +27,7 @@ export function predict(
   const { view, root } = workspace;
   const { cwd, target = null, trigger = 'read', trusted = true } = situation;
   const launch = new Ledger(view);
-  const session = choice.loader.launch(createContext(workspace, choice, cwd, trusted), launch);
+  const session = choice.loader.launch(createContext(workspace, choice, { cwd, target, trusted }), launch);
   const lazy = launch.fork();
   if (target !== null && !launch.failure) session.touch?.(describeTouch(view, target, trigger), lazy);
 
@@ -67,11 +67,11 @@ export function basisOf({ loader, version }: ClientChoice): Basis {
 }
 
 function createContext(
-  { view, home, env }: Workspace,
+  workspace: Workspace,
   choice: ClientChoice,
-  cwd: string,
-  trusted: boolean,
+  situation: Pick<LoadContext, 'cwd' | 'target' | 'trusted'>,
 ): LoadContext {
+  const { view, home, env } = workspace;
   const nearest = nearestVersion(choice.version, choice.loader.versions) ?? choice.version;
   const reaches = (version: string) => {
     const answers = new Map<string, boolean>();
@@ -80,11 +80,11 @@ function createContext(
       (answers.set(boundary, compareVersions(version, boundary) >= 0).get(boundary) as boolean);
   };
   return {
+    ...situation,
     view,
-    cwd,
     home,
     env,
-    trusted,
+    instructionFiles: () => listInstructionFiles(workspace),
     declared: choice.declared ?? {},
     since: reaches(choice.version),
     seenIn: reaches(nearest),

@@ -22,6 +22,8 @@ const NODE_PACKAGE = `node-${process.platform === 'darwin' && process.arch === '
 export interface Progress {
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
+  /** A folder for npm's downloads, in place of the user's own npm cache. */
+  npmCache?: string;
 }
 
 const underWay = new Map<string, Promise<void>>();
@@ -81,7 +83,13 @@ export function publish(folder: string, isThere: () => boolean, fill: (dir: stri
   return running;
 }
 
-async function fetchClient(driver: Driver, version: string, dir: string, progress: Progress): Promise<InstallRecord> {
+/** Installs a client into a folder of the caller's, outside the cache. */
+export async function fetchClient(
+  driver: Driver,
+  version: string,
+  dir: string,
+  progress: Progress,
+): Promise<InstallRecord> {
   const distribution = distributionOf(driver, version);
   const { origin, runtime } = await fetchPackage(distribution, version, dir, progress);
   const executable = distribution.executables
@@ -132,6 +140,7 @@ async function fetchPackage(
     distribution.executables,
     dir,
     signal,
+    progress.npmCache,
   );
   if (distribution.node === undefined) return { origin, runtime: { kind: 'native' } };
   if (Number.parseInt(process.versions.node, 10) >= distribution.node)

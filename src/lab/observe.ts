@@ -30,18 +30,21 @@ export interface Observation {
 export async function observe(stage: Stage, spec: RunSpec, touching: Touching = {}): Promise<Observation> {
   const { target = null, trigger = 'read' } = touching;
   const isDir = target !== null && stage.workspace.view.isDir(target);
-  const steps = (seen: (path: string) => string) => (target === null ? [] : stepsFor(seen(target), trigger, isDir));
+  const { view } = stage.workspace;
+  const current = target !== null && trigger === 'write' && view.isFile(target) ? readText(view, target) : undefined;
+  const steps = (seen: (path: string) => string) =>
+    target === null ? [] : stepsFor(seen(target), trigger, isDir, current);
   const run = await runClient(stage, { steps, mention: trigger === 'mention' ? target : null, ...spec });
   const observation = readRun(stage, run, touching);
   return { ...observation, fault: observation.fault ?? findFailedStep(stage.workspace, run) };
 }
 
 /** What the scripted model does for a trigger. */
-export function stepsFor(path: string, trigger: Trigger, isDir = false): Step[] {
+export function stepsFor(path: string, trigger: Trigger, isDir = false, current?: string): Step[] {
   const steps: Record<Trigger, Step[]> = {
     read: [{ kind: isDir ? 'list' : 'read', path }],
     shell: [{ kind: 'shell', command: `${isDir ? 'ls' : 'cat'} ${shellWord(path)}` }],
-    write: [{ kind: 'write', path, content: 'Written by the scripted model.\n' }],
+    write: [{ kind: 'write', path, content: 'Written by the scripted model.\n', current }],
     mention: [],
   };
   return steps[trigger];

@@ -16,6 +16,7 @@ export async function installWithNpm(
   executables: readonly string[],
   dir: string,
   signal?: AbortSignal,
+  cache?: string,
 ): Promise<Origin> {
   writeFileSync(join(dir, 'package.json'), '{"private":true}\n');
   const flags = [
@@ -27,6 +28,7 @@ export async function installWithNpm(
     '--include=optional',
     '--global=false',
     '--loglevel=error',
+    ...(cache ? ['--cache', cache] : []),
   ];
   await run([...npm(), 'install', '--prefix', dir, ...flags, '--', spec], dir, signal);
   const lock: unknown = JSON.parse(readFileSync(join(dir, 'package-lock.json'), 'utf8'));

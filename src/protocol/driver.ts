@@ -51,7 +51,8 @@ export type Step =
   | { kind: 'read'; path: string }
   | { kind: 'list'; path: string }
   | { kind: 'shell'; command: string }
-  | { kind: 'write'; path: string; content: string }
+  /** `current` is the text of a file that is already there. */
+  | { kind: 'write'; path: string; content: string; current?: string }
   /** Hands `prompt` to a sub-agent, of the client's default kind unless `agent` names one. */
   | { kind: 'delegate'; prompt: string; agent?: string }
   | { kind: 'call'; call: ToolCall };

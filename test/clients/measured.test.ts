@@ -1,7 +1,7 @@
 // Replays the layouts that `npm run measure` and `npm run sweep` kept, each against what the real client sent.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { setUp } from '../../scripts/differential/case.js';
+import { predictsFailure, setUp } from '../../scripts/differential/case.js';
 import { compareBriefings } from '../../src/briefing/compare.js';
 import { predict } from '../../src/briefing/predict.js';
 import { describeSource } from '../../src/briefing/source.js';
@@ -23,7 +23,7 @@ describe.each(readdirSync(folder).map((file) => file.replace('.jsonl', '')))('%s
       { ...parseClient(`${id}@${layout.version}`), declared: layout.declared },
       situation,
     );
-    const expectsFailure = predicted.sources.some(({ reason }) => reason === 'client-fails');
+    const expectsFailure = predictsFailure(predicted);
     expect(expectsFailure).toBe(layout.observed === 'fails');
     if (expectsFailure) return;
 
