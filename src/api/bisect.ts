@@ -1,0 +1,205 @@
+import { compareBriefings, type Difference } from '../briefing/compare.js';
+import type { ClientChoice } from '../briefing/loader.js';
+import type { Briefing, Trigger } from '../briefing/types.js';
+import { requireDriver } from '../clients/drivers.js';
+import { parseClient } from '../clients/select.js';
+import { BriefedError, errorCode, errorMessage } from '../errors.js';
+import { findBoundaries } from '../lab/bisect.js';
+import { withRelease } from '../lab/borrow.js';
+import type { FaultKind } from '../lab/faults.js';
+import { distributionOf, installClient } from '../lab/install.js';
+import type { InstalledClient } from '../lab/installed.js';
+import { observe } from '../lab/observe.js';
+import { listReleases } from '../lab/package-managers.js';
+import { lastWords } from '../lab/process.js';
+import { withStage } from '../lab/stage.js';
+import { pinsOf, readManifest } from '../manifest/read.js';
+import { compareVersions, nearestVersion } from '../text/versions.js';
+import { relative, toNativePath, toViewPath } from '../tree/paths.js';
+import { openWorkingTree } from '../tree/workspace.js';
+
+export interface BisectOptions {
+  /** The launch directory. By default, the current one. */
+  dir?: string;
+  /** The older release, as `id@version`. */
+  from: string;
+  /** The newer release, as `id@version` or a bare version. */
+  to: string;
+  /** A file that the scripted model touches. */
+  target?: string;
+  trigger?: Trigger;
+  /** By default, true. */
+  trusted?: boolean;
+  /** Go on after the first change, until the briefing is the newer release's. */
+  all?: boolean;
+  /** Leave the releases that were installed in the cache. */
+  keep?: boolean;
+  /** False runs the client with no isolation but a copy and an empty home. */
+  sandbox?: boolean;
+  /** The seconds that one run may take. */
+  timeout?: number;
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+/** One release that was tried. */
+export interface BisectStep {
+  version: string;
+  /** Null when it could not be installed. */
+  sha256: string | null;
+  /** Why it was stepped over. Null when its briefing was observed. */
+  fault: { kind: FaultKind | 'install-failed'; detail: string; stderr: string } | null;
+}
+
+export interface BisectChange {
+  /** The last release that was seen to give the earlier briefing. */
+  from: string;
+  /** The first release that was seen to give another. */
+  to: string;
+  /** The releases between the two. They could not be tried, so the change may have come with any of them. */
+  untried: string[];
+  differences: Difference[];
+}
+
+export interface BisectResult {
+  schema: 'briefed/bisect/v1';
+  root: string;
+  client: string;
+  from: string;
+  to: string;
+  cwd: string;
+  target: string | null;
+  trigger: Trigger | null;
+  /** `same` when the two ends give one briefing, `unknown` when an end could not be observed. */
+  status: 'found' | 'same' | 'unknown';
+  /** How many releases were published from one end to the other, both included. */
+  releases: number;
+  /** Oldest first. */
+  changes: BisectChange[];
+  /** True when the newer end differs further than the changes that were found. */
+  changes_again: boolean;
+  /** In the order in which they were tried. */
+  steps: BisectStep[];
+}
+
+/** Finds the client release at which a repository's briefing changes, by running about log n real releases. */
+export async function bisect(options: BisectOptions): Promise<BisectResult> {
+  const { signal, onProgress, trigger = 'read' } = options;
+  const { workspace, dir: cwd } = openWorkingTree(options.dir ?? '.');
+  const pins = pinsOf(await readManifest(workspace));
+  const from = parseClient(options.from, pins);
+  const to = parseClient(/^v?\d/.test(options.to) ? `${from.loader.id}@${options.to}` : options.to, pins);
+  const driver = requireDriver(from.loader.id);
+  requireRange(from, to);
+  const target = options.target === undefined ? null : toViewPath(options.target);
+
+  return withStage(workspace, { needed: [cwd, target ?? cwd], sandbox: options.sandbox }, async (stage) => {
+    onProgress?.(`Listing the releases of ${driver.id}`);
+    const releases = releasesBetween(await listReleases(distributionOf(driver, to.version), signal), from, to);
+    const steps: BisectStep[] = [];
+
+    const run = async (client: InstalledClient) => {
+      const spec = {
+        driver,
+        client,
+        cwd,
+        trusted: options.trusted,
+        declared: from.declared,
+        timeoutSeconds: options.timeout,
+        signal,
+      };
+      const {
+        briefing,
+        fault,
+        run: { process: ended },
+      } = await observe(stage, spec, { target, trigger });
+      const stderr = fault ? lastWords(ended.stderr) : '';
+      steps.push({ version: client.version, sha256: client.sha256, fault: fault && { ...fault, stderr } });
+      return fault ? null : briefing;
+    };
+    const attempt = async (version: string, remaining?: number): Promise<Briefing | null> => {
+      signal?.throwIfAborted();
+      onProgress?.(`Trying ${driver.id}@${version}${remaining === undefined ? '' : `, of ${remaining} left`}`);
+      try {
+        if (options.keep) return await run(await installClient(driver, version, { signal }));
+        return await withRelease(driver, version, { signal }, run);
+      } catch (error) {
+        if (signal?.aborted || errorCode(error) !== 'install-failed') throw error;
+        steps.push({
+          version,
+          sha256: null,
+          fault: { kind: 'install-failed', detail: errorMessage(error), stderr: '' },
+        });
+        return null;
+      }
+    };
+
+    const first = await attempt(from.version);
+    const last = first && (await attempt(to.version));
+    const compare = (a: Briefing, b: Briefing) =>
+      compareBriefings({ ...a, order: from.loader.order }, b, { workspace });
+    const isSame = (a: Briefing, b: Briefing) => compare(a, b).length === 0;
+    const changes: BisectChange[] = [];
+    let reached = first;
+    if (first && last) {
+      for await (const { before, after, untried } of findBoundaries({ releases, first, last, attempt, isSame })) {
+        changes.push({
+          from: before.version,
+          to: after.version,
+          untried,
+          differences: compare(before.outcome, after.outcome),
+        });
+        reached = after.outcome;
+        if (!options.all) break;
+      }
+    }
+    return {
+      schema: 'briefed/bisect/v1',
+      root: toNativePath(workspace.root),
+      client: driver.id,
+      from: from.version,
+      to: to.version,
+      cwd: relative(workspace.root, cwd),
+      target: target && relative(workspace.root, target),
+      trigger: target === null ? null : trigger,
+      status: !last ? 'unknown' : changes.length > 0 ? 'found' : 'same',
+      releases: releases.length,
+      changes,
+      changes_again: reached !== null && last !== null && !isSame(reached, last),
+      steps,
+    };
+  });
+}
+
+function requireRange(from: ClientChoice, to: ClientChoice): void {
+  if (from.loader.id !== to.loader.id) {
+    throw new BriefedError(
+      'bad-range',
+      `bisect follows one client, not ${from.loader.id} and ${to.loader.id}; to compare two, use "briefed diff"`,
+    );
+  }
+  const order = compareVersions(from.version, to.version);
+  if (order === 0)
+    throw new BriefedError(
+      'bad-range',
+      `--from and --to are both ${from.loader.id}@${from.version}; name two releases`,
+    );
+  if (order > 0)
+    throw new BriefedError('bad-range', `--from ${from.version} is newer than --to ${to.version}; swap them`);
+}
+
+/** Pre-releases are not listed, but either end may be one. */
+function releasesBetween(published: readonly string[], from: ClientChoice, to: ClientChoice): string[] {
+  for (const { loader, version } of [from, to]) {
+    if (published.includes(version) || version.includes('-')) continue;
+    const nearest = nearestVersion(version, published);
+    throw new BriefedError(
+      'unknown-version',
+      `${loader.id} has no release ${version}${nearest ? `; the nearest is ${loader.id}@${nearest}` : ''}`,
+    );
+  }
+  const inner = published.filter(
+    (version) => compareVersions(version, from.version) > 0 && compareVersions(version, to.version) < 0,
+  );
+  return [from.version, ...inner, to.version];
+}

@@ -1,0 +1,38 @@
+import { type Command, Option } from 'commander';
+import { TRIGGERS } from '../../briefing/types.js';
+import { examples, formatOption, wholeNumber } from '../options.js';
+import { emit, terminal } from '../output.js';
+import { withProgress } from '../progress.js';
+
+export function register(program: Command): void {
+  program
+    .command('bisect')
+    .description('find the client release at which the briefing changes, by installing and running releases')
+    .argument('[dir]', 'the launch directory', '.')
+    .requiredOption('--from <client>', 'the older release, as id@version')
+    .requiredOption('--to <client>', 'the newer release, as id@version or a bare version')
+    .option('--target <file>', 'a file that the agent touches')
+    .addOption(new Option('--trigger <trigger>', 'how it touches the target').choices(TRIGGERS).default('read'))
+    .option('--untrusted', 'run the client in a folder that the user has not trusted')
+    .option('--all', 'find every change, not only the first')
+    .option('--keep', 'leave the releases that were installed in the cache')
+    .option('--timeout <seconds>', 'how long one run may take', wholeNumber(1))
+    .option('--no-sandbox', 'run the client without isolation')
+    .addOption(formatOption())
+    .addHelpText(
+      'after',
+      examples(
+        'briefed bisect --from claude-code@2.1.226 --to claude-code@2.1.358',
+        'briefed bisect --from claude-code@2.1.226 --to 2.1.358 --target src/app.ts --trigger write --all',
+      ),
+    )
+    .action(async (dir: string, { format, untrusted, ...options }) => {
+      const [{ bisect }, { renderBisect }] = await Promise.all([
+        import('../../api/bisect.js'),
+        import('../../report/bisect.js'),
+      ]);
+      const result = await withProgress((running) => bisect({ dir, trusted: !untrusted, ...options, ...running }));
+      await emit(format, result, { text: () => renderBisect(result, terminal()) });
+      process.exitCode = result.status === 'unknown' ? 1 : 0;
+    });
+}
