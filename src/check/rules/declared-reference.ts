@@ -2,12 +2,12 @@ import type { Manifest } from '../../manifest/types.js';
 import { isTameGlob } from '../../text/globs.js';
 import { shellWord } from '../../text/shell.js';
 import { child, resolve } from '../../tree/paths.js';
-import { findCommandFault } from '../declared-command.js';
 import { readDocument } from '../documents.js';
 import { atKey, spellValue } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findMatches } from '../rule-scopes.js';
 import { locate } from '../sightings.js';
+import { findCommandFault } from '../stale/declared-command.js';
 
 export const declaredReferenceRule: Rule = {
   id: 'declared-reference',

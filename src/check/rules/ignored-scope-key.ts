@@ -32,6 +32,7 @@ Use the folder's own key. \`--fix\` renames it, and leaves the value as it is wr
 function judge(context: RuleContext, sighting: Sighting): Fault | null {
   const { workspace } = context;
   const { launch, source, path } = sighting;
+  if (source.status === 'unknown' && source.reason !== 'undocumented') return null;
   if (source.scope !== null && source.reason !== 'scope-ignored' && source.status !== 'loaded') return null;
   const ownKey = ownScopeKey(path);
   const fields = fieldsOf(workspace, path);

@@ -49,14 +49,14 @@ function describe(context: RuleContext, { launch, source, path }: Sighting, cut:
       const why =
         isTooLarge && !source.cause
           ? `: it is larger than ${cap}`
-          : ` in ${showDirectory(context, launch.cwd)}: ${source.cause ?? 'earlier text'} takes most of ${cap}`;
+          : ` in ${showDirectory(context, launch.cwd)}: ${source.cause ?? 'earlier text'} takes most of ${cap}${isTooLarge ? ', which this file alone would pass' : ''}`;
       return `${what}${why}.${describeLoss(cut)}`;
     },
     remedy: () => {
-      const excess = isTooLarge ? source.bytes - limit : lost;
-      const where = !isTooLarge && source.cause ? `this file or ${source.cause}` : 'this file';
-      const amount = cut.byte === 0 && !isTooLarge ? 'text' : `at least ${count(excess, 'byte')}`;
-      return `Move ${amount} out of ${where} into files that it links to${setting ? `, or raise ${setting}` : ''}.`;
+      const excess = source.reason === 'too-large' ? source.bytes - limit : lost;
+      const where = source.cause ? `this file ${isTooLarge ? 'and' : 'or'} ${source.cause}` : 'this file';
+      const amount = `at least ${count(excess, 'byte')}`;
+      return `Move ${amount} out of ${where} into linked files${setting ? `, or raise ${setting}` : ''}.`;
     },
   };
 }

@@ -1,0 +1,73 @@
+name: briefed check
+description: Fail a pull request that cuts, hides or breaks the instructions of coding agents.
+branding:
+  icon: file-text
+  color: blue
+
+inputs:
+  directory:
+    description: The directory to check.
+    default: .
+  base:
+    description: Report only what was introduced since this revision. By default, the base of the pull request. "none" reports everything.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  client:
+    description: Comma-separated clients, as id or id@version. By default, the manifest's or those in use.
+    default: ""
+  max-warnings:
+    description: Fail when there are more warnings than this.
+    default: ""
+  sarif-file:
+    description: Also write the findings to this file as SARIF.
+    default: ""
+
+outputs:
+  markdown-file:
+    description: A file that holds the report as Markdown, for a pull-request comment.
+    value: ${{ steps.check.outputs.markdown-file }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build briefed
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: |
+        if [ ! -f dist/cli.js ]; then
+          npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+          node scripts/build.mjs
+        fi
+
+    # Inputs reach the script as variables, so that a branch name cannot become code.
+    - name: Check the instructions
+      id: check
+      shell: bash
+      env:
+        INPUT_DIRECTORY: ${{ inputs.directory }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_CLIENT: ${{ inputs.client }}
+        INPUT_MAX_WARNINGS: ${{ inputs.max-warnings }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+      run: |
+        options=()
+        if [ -n "$INPUT_BASE" ] && [ "$INPUT_BASE" != none ]; then
+          options+=("--base=$INPUT_BASE")
+          if [ "$(git -C "$INPUT_DIRECTORY" rev-parse --is-shallow-repository)" = true ]; then
+            git -C "$INPUT_DIRECTORY" fetch --quiet --no-tags --unshallow || true
+          fi
+        fi
+        if [ -n "$INPUT_CLIENT" ]; then options+=("--client=$INPUT_CLIENT"); fi
+        if [ -n "$INPUT_MAX_WARNINGS" ]; then options+=("--max-warnings=$INPUT_MAX_WARNINGS"); fi
+        report() {
+          node "$GITHUB_ACTION_PATH/dist/cli.js" check ${options[@]+"${options[@]}"} --format "$1" -- "$INPUT_DIRECTORY"
+        }
+
+        status=0
+        report github || status=$?
+        if [ "$status" -gt 1 ]; then exit "$status"; fi
+        markdown="$RUNNER_TEMP/briefed-check.md"
+        report markdown > "$markdown" || [ $? = 1 ]
+        cat "$markdown" >> "$GITHUB_STEP_SUMMARY"
+        echo "markdown-file=$markdown" >> "$GITHUB_OUTPUT"
+        if [ -n "$INPUT_SARIF_FILE" ]; then report sarif > "$INPUT_SARIF_FILE" || [ $? = 1 ]; fi
+        exit "$status"

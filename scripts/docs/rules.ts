@@ -1,0 +1,20 @@
+import { explainRules, type RulePage } from '../../src/api/check.js';
+
+const INTRODUCTION = `<!-- Generated from src/check/rules/ by \`npm run generate\`. -->
+
+# Rules
+
+These are the rules of \`briefed check\`. \`briefed check --explain <rule>\` shows the same pages in a terminal. [Gate pull requests](gate-pull-requests.md) says how to change a severity or suppress a finding.
+
+The table gives the gravest severity that a rule reports by default. Many report a milder one when the fault may be intended.`;
+
+export function pages(): Record<string, string> {
+  const { rules } = explainRules();
+  const table = ['| Rule | At most | `--fix` | Finds |', '| --- | --- | --- | --- |', ...rules.map(renderRow)];
+  const sections = rules.map(({ id, summary, explanation }) => `## ${id}\n\n${summary}.\n\n${explanation}`);
+  return { 'docs/rules.md': `${[INTRODUCTION, table.join('\n'), ...sections].join('\n\n')}\n` };
+}
+
+function renderRow({ id, severity, fixable, summary }: RulePage): string {
+  return `| [\`${id}\`](#${id}) | ${severity} | ${fixable ? 'yes' : ''} | ${summary} |`;
+}

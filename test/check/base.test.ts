@@ -1,0 +1,78 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { check } from '../../src/api/check.js';
+import { commit, git, writeFiles, writeRepo } from '../support/repo.js';
+import { brief, filler } from './support.js';
+
+function branched(tree) {
+  const dir = writeRepo(tree);
+  commit(dir);
+  git(dir, 'checkout', '-q', '-b', 'topic');
+  return dir;
+}
+const since = async (dir) => brief((await check({ dir, base: 'main' })).findings);
+
+test('only new findings are reported, although lines and files move', async () => {
+  const dir = branched({ 'web/CLAUDE.md': `${filler(640)}@old.md\n` });
+  git(dir, 'mv', 'web', 'site');
+  writeFiles(dir, { 'site/CLAUDE.md': `@new.md\n${filler(640)}@old.md\n` });
+  commit(dir);
+  expect(await since(dir)).toEqual(['error broken-import site/CLAUDE.md:1']);
+});
+
+test('the comparison starts at the merge base', async () => {
+  const dir = branched({ 'CLAUDE.md': '@old.md\n' });
+  git(dir, 'checkout', '-q', 'main');
+  writeFiles(dir, { 'old.md': 'Mended on main\n' });
+  commit(dir);
+  git(dir, 'checkout', '-q', 'topic');
+  expect(await check({ dir, base: 'main' })).toMatchObject({ passed: true, findings: [], summary: { preexisting: 1 } });
+});
+
+test('the rename that breaks a reference is blamed', async () => {
+  const dir = branched({
+    'CLAUDE.md': '@docs/style.md\n\nLocks are in `src/lock.ts`.\n',
+    'docs/style.md': filler(640),
+    'src/lock.ts': filler(640, 'code'),
+  });
+  git(dir, 'mv', 'docs/style.md', 'docs/guide.md');
+  git(dir, 'mv', 'src/lock.ts', 'src/locking.ts');
+  const moved = commit(dir);
+  expect((await check({ dir, base: 'main' })).findings).toMatchObject([
+    { rule: 'broken-import', blame: { commit: moved, from: 'docs/style.md', to: 'docs/guide.md' } },
+    { rule: 'stale-path', blame: { commit: moved, from: 'src/lock.ts', to: 'src/locking.ts' } },
+  ]);
+});
+
+test('a cut is reported again when it grows, and not when it shrinks', async () => {
+  const dir = branched({ 'AGENTS.md': filler(40_000) });
+  writeFiles(dir, { 'AGENTS.md': filler(39_000) });
+  expect(await since(dir)).toEqual([]);
+  writeFiles(dir, { 'AGENTS.md': filler(41_000) });
+  expect(await since(dir)).toEqual(['error truncated AGENTS.md:513']);
+});
+
+test('a personal file is no part of the change', async () => {
+  const dir = branched({ 'AGENTS.md': 'Rules\n', '.gitignore': 'AGENTS.override.md\n' });
+  writeFiles(dir, { 'AGENTS.override.md': 'Mine\n' });
+  expect(brief((await check({ dir })).findings)).toEqual(['warning shadowed AGENTS.md:1']);
+  expect(await since(dir)).toEqual([]);
+});
+
+test('a link that is checked out as text is told from a bridge without the @', async () => {
+  const dir = branched({ 'AGENTS.md': 'Rules\n', 'CLAUDE.md': { link: 'AGENTS.md' } });
+  git(dir, 'config', 'core.symlinks', 'false');
+  rmSync(join(dir, 'CLAUDE.md'));
+  git(dir, 'checkout', '--', 'CLAUDE.md');
+  expect(brief((await check({ dir, fix: true })).findings)).toEqual(['error flattened-symlink CLAUDE.md:1']);
+  expect(readFileSync(join(dir, 'CLAUDE.md'), 'utf8')).toBe('AGENTS.md');
+  expect(await since(dir)).toEqual([]);
+});
+
+test('a revision that does not exist is named', async () => {
+  await expect(check({ dir: branched({ a: '' }), base: 'mian' })).rejects.toThrow('git knows no commit named "mian"');
+  await expect(check({ dir: writeRepo({ a: '' }, { git: [] }), base: 'main' })).rejects.toThrow(
+    'needs a git repository',
+  );
+});
