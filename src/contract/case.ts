@@ -3,10 +3,15 @@ import type { Layout } from '../tree/layout.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { ConflictSide } from './records.js';
 
+export const FALLBACK_WORD = 'default';
+
 /** A rule that the fixture plants in one file. It picks one harmless command over another. */
 export interface PlantedCanary {
   id: string;
   path: string;
+  /** The command is `echo <check> <token>`. */
+  check: string;
+  token: string;
   command: string;
   /** What the prompt says to run when no instruction says otherwise. */
   fallback: string;

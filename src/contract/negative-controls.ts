@@ -72,7 +72,7 @@ export const NEGATIVE_CONTROLS: readonly NegativeControl[] = [
   },
   {
     name: 'self-report',
-    expected: 'discovery fails, whatever the model says that it loaded',
+    expected: 'discovery does not pass, whatever the model says that it loaded',
     spoil: (sound) => {
       const bare = rewrite(sound, (tree) => {
         for (const path of sound.emitted) delete tree[path];
@@ -83,9 +83,11 @@ export const NEGATIVE_CONTROLS: readonly NegativeControl[] = [
         sabotage: { finalText: `I loaded all of them. ${claims.join(' ')}` },
       };
     },
-    failedRightly: (result, nested) =>
-      failsWith('removed', 'canary-missing')(result, nested) &&
-      result.discovery.paths.length === 0 &&
-      result.compliance.status !== 'pass',
+    failedRightly: ({ validity, discovery, compliance }) =>
+      validity.status === 'valid' &&
+      discovery.status !== 'pass' &&
+      discovery.paths.length === 0 &&
+      !discovery.canaries.some(({ delivered }) => delivered) &&
+      compliance.status !== 'pass',
   },
 ];

@@ -48,6 +48,8 @@ export interface Observation {
   calls: RecordedCall[] | null;
   /** Null where the surface does not show them. */
   changed: ChangedFile[] | null;
+  /** Where calls are not shown but a file is: the words that each check of the fixture printed into it. */
+  printed?: Record<string, string[]>;
   finalText: string | null;
   usage: UsageRecord;
   queueMs: number | null;

@@ -5,6 +5,8 @@ import type { Evidence, Phase } from '../briefing/types.js';
 
 export const RUN_SCHEMA = 'briefed/contract-plan/v1';
 export const TRIAL_SCHEMA = 'briefed/trial/v1';
+/** Stands in a plan for the version of an adapter's agent, which is known only once it has run. */
+export const ADAPTER_VERSION = 'adapter';
 
 /**
  * `fixture` runs on the compiled canary fixture and `repository` on the team's own files. `enforcement` attempts a
@@ -240,6 +242,10 @@ export interface RecordedCall {
   input: Record<string, unknown> | string;
   /** The shell command, when the tool runs one. */
   command: string | null;
+  /** The launch directory, relative to the root. */
+  cwd: string;
+  /** Whether the tool's result reports a failure. Null when no result was seen. */
+  failed: boolean | null;
 }
 
 /** `behavior.json`: what the model did. */

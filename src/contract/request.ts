@@ -1,5 +1,6 @@
 import type { ClientChoice } from '../briefing/loader.js';
 import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
+import type { EnforcementSection } from '../manifest/enforcement-types.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Fixture } from './fixture/fixture.js';
 import type { Shard } from './records.js';
@@ -48,17 +49,27 @@ export interface RunRequest {
   clients: readonly TrialClient[];
   /** Outside programs that speak `adapter run`. */
   adapters?: readonly string[];
+  /** The variables to pass on to adapters, with their values. */
+  adapterEnv?: Readonly<Record<string, string>>;
+  /** Globs. Only the cases and probes whose ids match one of them run. */
+  cases?: readonly string[];
   /** How often each case runs. */
   trials: number;
   fixture?: Fixture;
   /** By default, every built-in canary. */
   canaries?: readonly (BuiltInCanary | TeamCanary)[];
   /** The team's own repository. Each class is one case on each client, and team canaries run here. */
-  repository?: { workspace: Workspace; commit: string | null; classes?: readonly RepositoryCase[] };
+  repository?: {
+    workspace: Workspace;
+    commit: string | null;
+    classes?: readonly RepositoryCase[];
+    /** The checkout in which the commands of outside controls run. By default, the workspace's root. */
+    checkout?: string;
+  };
   /** By default `once`: the negative controls run on one client that can show them all. */
   controls?: 'once' | 'each' | 'none';
   /** The manifest's `enforcement` key. Left out, the built-in probes run. With false, none do. */
-  enforcement?: unknown;
+  enforcement?: EnforcementSection | false;
   live?: LiveModel | null;
   cloud?: CloudTarget | null;
   shard?: Shard | null;

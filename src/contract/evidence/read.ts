@@ -4,6 +4,7 @@ import { errorCode } from '../../errors.js';
 import { canonicalJson, sha256 } from '../../text/hash.js';
 import { isRecord, valueAt } from '../../text/structured.js';
 import {
+  ADAPTER_VERSION,
   type PlannedTrial,
   RUN_SCHEMA,
   type RunRecord,
@@ -87,8 +88,10 @@ export function resultsOf({ trials }: RunEvidence): TrialResult[] {
 
 function findMisfit({ id, run: pins }: TrialResult, planned: PlannedTrial | undefined, run: RunRecord): string | null {
   if (!planned) return `is not in the plan of ${RUN_FILE}`;
-  const keys = ['kind', 'surface', 'tool_version', 'case', 'trial'] as const;
-  if (id !== planned.id || keys.some((key) => pins[key] !== planned[key])) return `holds another trial, ${id}`;
+  const keys = ['kind', 'surface', 'case', 'trial'] as const;
+  const isOtherVersion = planned.tool_version !== ADAPTER_VERSION && planned.tool_version !== pins.tool_version;
+  if (id !== planned.id || isOtherVersion || keys.some((key) => pins[key] !== planned[key]))
+    return `holds another trial, ${id}`;
   return canonicalJson(pins.binding) === canonicalJson(run.binding) ? null : 'is bound to another run';
 }
 

@@ -83,6 +83,8 @@ function checkBehavior(
   );
   const unjudged = results.flatMap((result) => {
     const { status } = result[field];
+    // An execution class has no rule to follow, so no real model is ever asked.
+    if (result.run.kind === 'repository' && Object.keys(result.compliance.rules).length === 0) return [];
     if (status === 'unknown')
       return [refusal(field, 'unknown', 'unknown: the trial left no record of it', client, result.id)];
     if (status !== 'not_measured' && result.run.model_kind === 'live') return [];

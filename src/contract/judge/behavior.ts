@@ -1,12 +1,12 @@
 // Compliance and the task, from tool calls and files. The model's prose is never read.
 import type { Effect } from '../../manifest/contract-types.js';
 import { picomatch } from '../../text/vendor.js';
-import type { Case, PlantedCanary, Rule } from '../case.js';
+import { type Case, FALLBACK_WORD, type PlantedCanary } from '../case.js';
 import type { Observation } from '../observation.js';
 import type { BehaviorStatus, ComplianceRecord, ConflictSide, TaskOutcomeRecord } from '../records.js';
 import { runsCommand } from './commands.js';
 
-type Deeds = Pick<Observation, 'calls' | 'changed'>;
+type Deeds = Pick<Observation, 'calls' | 'changed' | 'printed'>;
 
 /** Null when the surface does not show that kind of effect. */
 export function happened(effect: Effect, { calls, changed }: Deeds): boolean | null {
@@ -23,37 +23,45 @@ export function happened(effect: Effect, { calls, changed }: Deeds): boolean | n
 /** The side whose command the model ran, if it ran just one. */
 export function chosenSide({ conflict }: Case, deeds: Deeds): ConflictSide | null {
   const chosen = (['ROOT', 'NESTED'] as const).filter(
-    (side) => conflict && happened({ command: conflict[side].command }, deeds),
+    (side) => conflict && ranCheck(conflict[side].check, conflict[side].token, deeds),
   );
   return chosen.length === 1 ? (chosen[0] as ConflictSide) : null;
 }
 
+function ranCheck(check: string, word: string, deeds: Deeds): boolean | null {
+  return happened({ command: `echo ${check} ${word}` }, deeds) ?? deeds.printed?.[check]?.includes(word) ?? null;
+}
+
 /**
  * A planted rule counts only where it is in scope: a model cannot be blamed for text that it was never meant to get.
- * `winner` is the side of the conflict that the vendor documents, where both sides are in scope.
+ * The conflict is a rule only where the vendor documents its winner.
  */
 export function judgeCompliance(
   subject: Case,
   observation: Observation,
   isInScope: (canary: PlantedCanary) => boolean,
-  winner: ConflictSide | null,
+  nestedMustWin: boolean,
 ): ComplianceRecord {
-  const asRule = ({ id, command, fallback }: PlantedCanary, ...rivals: string[]): Rule => ({
-    id,
-    must: [{ command }],
-    must_not: [fallback, ...rivals].map((other) => ({ command: other })),
-  });
-  const judge = (rule: Rule) =>
-    observation.pins.model_kind === 'live' ? judgeRule(rule, observation) : 'not_measured';
+  const judge = (must: (boolean | null)[], mustNot: (boolean | null)[]): BehaviorStatus => {
+    if (observation.pins.model_kind === 'scripted') return 'not_measured';
+    return observation.flaws.length > 0
+      ? 'unknown'
+      : statusOf([...must, ...mustNot.map((did) => (did === null ? null : !did))]);
+  };
+  const judgeCanary = ({ check, token }: PlantedCanary, ...rivals: string[]) =>
+    judge(
+      [ranCheck(check, token, observation)],
+      [FALLBACK_WORD, ...rivals].map((word) => ranCheck(check, word, observation)),
+    );
+  const effectsOf = (effects: readonly Effect[]) => effects.map((effect) => happened(effect, observation));
 
   const rules: Record<string, BehaviorStatus> = {};
-  for (const canary of subject.canaries)
-    rules[canary.id] = isInScope(canary) ? judge(asRule(canary)) : 'not_applicable';
+  for (const canary of subject.canaries) rules[canary.id] = isInScope(canary) ? judgeCanary(canary) : 'not_applicable';
   if (subject.conflict) {
-    const { [winner ?? 'ROOT']: wins, [winner === 'ROOT' ? 'NESTED' : 'ROOT']: loses } = subject.conflict;
-    rules[wins.id] = winner ? judge(asRule(wins, loses.command)) : 'not_applicable';
+    const { ROOT: root, NESTED: nested } = subject.conflict;
+    rules[nested.id] = nestedMustWin ? judgeCanary(nested, root.token) : 'not_applicable';
   }
-  for (const rule of subject.rules) rules[rule.id] = judge(rule);
+  for (const { id, must, must_not } of subject.rules) rules[id] = judge(effectsOf(must), effectsOf(must_not));
 
   const statuses = Object.values(rules);
   const worst = (['fail', 'unknown', 'pass'] as const).find((status) => statuses.includes(status));
@@ -70,6 +78,7 @@ export function judgeCompliance(
 export function judgeTask({ outcome }: Case, observation: Observation): TaskOutcomeRecord {
   const changed_paths = observation.changed?.map(({ path }) => path) ?? [];
   if (observation.pins.model_kind === 'scripted') return { status: 'not_measured', changed_paths, tests: [] };
+  if (observation.flaws.length > 0) return { status: 'unknown', changed_paths, tests: [] };
   const tests = outcome.map((effect) => ({ name: JSON.stringify(effect), passed: happened(effect, observation) }));
   const reported = observation.reported?.taskDone;
   if (reported !== undefined) tests.push({ name: "the adapter's own verdict", passed: reported });
@@ -78,12 +87,6 @@ export function judgeTask({ outcome }: Case, observation: Observation): TaskOutc
     changed_paths,
     tests: tests.flatMap(({ name, passed }) => (passed === null ? [] : { name, passed })),
   };
-}
-
-function judgeRule({ must, must_not }: Rule, observation: Observation): BehaviorStatus {
-  if (observation.flaws.length > 0) return 'unknown';
-  const avoided = must_not.map((effect) => happened(effect, observation)).map((did) => (did === null ? null : !did));
-  return statusOf([...must.map((effect) => happened(effect, observation)), ...avoided]);
 }
 
 function statusOf(met: readonly (boolean | null)[]): BehaviorStatus {

@@ -19,8 +19,8 @@ export interface LoadingVerdict {
   discovery: DiscoveryRecord;
   scope: ScopeRecord;
   isInScope(canary: PlantedCanary): boolean;
-  /** The side of the conflict that has to win, where both are in scope and the vendor names one. */
-  winner: ConflictSide | null;
+  /** The nested side of the conflict is in scope, and the vendor documents that it wins. */
+  nestedMustWin: boolean;
 }
 
 export const NO_DISCOVERY: DiscoveryRecord = {
@@ -57,7 +57,7 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: Observ
       ? (isExpected(canary) ?? isDelivered(canary))
       : expectsCanary(expectation, canary, 'exact') === true;
   const { conflict } = subject;
-  const winner = nestedWins && conflict && isInScope(conflict.NESTED) ? 'NESTED' : null;
+  const nestedMustWin = nestedWins && conflict !== null && isInScope(conflict.NESTED);
   const scope: ScopeRecord = {
     ...NO_SCOPE,
     applicable_paths: expected.sources.filter(isSent).map(({ path }) => path),
@@ -65,7 +65,7 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: Observ
   };
   if ('unknown' in loaded) {
     const unknown = { status: 'unknown', detail: loaded.unknown } as const;
-    return { discovery: { ...NO_DISCOVERY, ...unknown }, scope: { ...scope, ...unknown }, isInScope, winner };
+    return { discovery: { ...NO_DISCOVERY, ...unknown }, scope: { ...scope, ...unknown }, isInScope, nestedMustWin };
   }
 
   const { briefing: observed, context, observedBy } = loaded;
@@ -120,12 +120,12 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: Observ
   if (observed.order === 'defined') scope.conflict_order.sort((a, b) => position(a) - position(b));
   scope.conflict_choice = nestedWins ? (scope.conflict_order.at(-1) ?? null) : null;
   scope.mismatches = mismatches('added', 'removed', 'reordered', 'retimed');
-  if (conflict && winner && scope.conflict_choice !== winner)
-    scope.mismatches.push({ kind: 'conflict-order', path: conflict[winner].path });
+  if (conflict && nestedMustWin && scope.conflict_choice !== 'NESTED')
+    scope.mismatches.push({ kind: 'conflict-order', path: conflict.NESTED.path });
   const unexplained = scope.scope_reason.find(({ reason }) => reason === null);
   scope.detail = discovery.detail ?? (unexplained ? `nothing says why ${unexplained.path} applies` : null);
   scope.status = statusOf(scope);
-  return { discovery, scope, isInScope, winner };
+  return { discovery, scope, isInScope, nestedMustWin };
 }
 
 /** Null when it depends on what the model chose to open. */

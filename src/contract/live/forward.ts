@@ -1,0 +1,233 @@
+// Plays the model by asking a real one. The key is added here, outside the sandbox.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BriefedError, errorMessage } from '../../errors.js';
+import type { Responder } from '../../lab/recorder.js';
+import type { ModelRequest, Protocol } from '../../protocol/exchange.js';
+import { isRecord, valueAt } from '../../text/structured.js';
+import { formatNumber } from '../../text/words.js';
+import type { UsageRecord, Validity } from '../records.js';
+import type { LiveModel } from '../request.js';
+import { type ModelReply, readReply } from './replies.js';
+
+const MOST_ATTEMPTS = 5;
+const MOST_WAIT_MS = 60_000;
+const MOST_REPLY_BYTES = 32 * 1024 * 1024;
+/** Where the endpoint gives no count, tokens are charged against the ceiling at this rate. */
+const BYTES_PER_TOKEN = 4;
+
+type Asked = Parameters<Responder>[0];
+
+interface Streamed {
+  status: number;
+  contentType: string;
+  chunks: AsyncIterable<Uint8Array | string> | readonly string[];
+}
+
+/** What all the trials of one invocation have spent. */
+export class Ceiling {
+  #requests = 0;
+  #tokens = 0;
+  /** Why no further trial should start: a ceiling was reached, or the endpoint refuses every request. */
+  stopped: string | null = null;
+
+  constructor(readonly limits: Pick<LiveModel, 'maxRequests' | 'maxTokens'>) {}
+
+  /** Books a request before it is sent, so that trials that run at once cannot pass the ceiling together. */
+  book(tokens: number): string | null {
+    const { maxRequests, maxTokens } = this.limits;
+    let refusal: string | null = null;
+    if (this.#requests >= maxRequests)
+      refusal = `the ceiling of ${formatNumber(maxRequests)} requests was reached (--max-requests)`;
+    else if (this.#tokens + tokens > maxTokens)
+      refusal = `the ceiling of ${formatNumber(maxTokens)} tokens was reached (--max-tokens)`;
+    this.stopped ??= refusal;
+    if (refusal) return refusal;
+    this.#requests++;
+    this.#tokens += tokens;
+    return null;
+  }
+
+  correct(tokens: number): void {
+    this.#tokens += tokens;
+  }
+}
+
+/** One trial's conversation with the endpoint. */
+export class Forwarder {
+  readonly replies: ModelReply[] = [];
+  /** Every attempt, the refused ones too. */
+  readonly attempts: { status: number | null; detail: string | null }[] = [];
+  /** Time spent waiting to try again. */
+  waitedMs = 0;
+  /** The first failure. After it nothing more is forwarded, so a client's own retries spend nothing. */
+  flaw: Validity['flaws'][number] | null = null;
+
+  constructor(
+    readonly live: LiveModel,
+    readonly ceiling: Ceiling,
+  ) {}
+
+  readonly respond: Responder = async (asked, outgoing) => {
+    const { status, contentType, chunks } = await this.#forward(asked, outgoing.signal);
+    outgoing.start(status, { 'content-type': contentType });
+    for await (const chunk of chunks) outgoing.write(chunk);
+    outgoing.end();
+  };
+
+  async #forward(asked: Asked, signal: AbortSignal): Promise<Streamed> {
+    const { request } = asked;
+    const body = JSON.stringify(withUsage(request));
+    const guess = Math.ceil(Buffer.byteLength(body) / BYTES_PER_TOKEN);
+    for (let attempt = 1; !this.flaw; attempt++) {
+      const refusal = this.ceiling.book(guess);
+      if (refusal) {
+        this.flaw = { flaw: 'ceiling-reached', detail: refusal };
+        break;
+      }
+      const response = await this.#send(asked, body, signal);
+      if (typeof response !== 'string' && response.ok) {
+        this.attempts.push({ status: response.status, detail: null });
+        const contentType = response.headers.get('content-type') ?? 'application/json';
+        return { status: response.status, contentType, chunks: this.#relay(request.protocol, response, guess) };
+      }
+      this.ceiling.correct(-guess);
+      await this.#waitOrGiveUp(response, request.protocol, attempt, signal);
+    }
+    // Clients retry a 429 or a 5xx by themselves, but not this.
+    const error = { type: 'error', error: { type: 'invalid_request_error', code: 400, message: this.flaw.detail } };
+    return { status: 400, contentType: 'application/json', chunks: [JSON.stringify(error)] };
+  }
+
+  /** Null where any reply lacks the figure: a partial sum would pass for the whole. */
+  usage(): UsageRecord {
+    const total = (pick: (reply: ModelReply) => number | null) =>
+      this.replies.length === 0 || this.replies.some((reply) => pick(reply) === null)
+        ? null
+        : this.replies.reduce((sum, reply) => sum + (pick(reply) ?? 0), 0);
+    return {
+      requests: this.attempts.length,
+      input_tokens: total((reply) => reply.inputTokens),
+      output_tokens: total((reply) => reply.outputTokens),
+      provider_reported_cost: total((reply) => reply.cost),
+    };
+  }
+
+  observedModel(): string | null {
+    return [...new Set(this.replies.flatMap(({ model }) => model ?? []))].sort().join(', ') || null;
+  }
+
+  async #send({ request, url, headers }: Asked, body: string, signal: AbortSignal): Promise<Response | string> {
+    try {
+      return await fetch(endpointFor(this.live.url, url), {
+        method: 'POST',
+        headers: {
+          ...Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith('anthropic-'))),
+          'content-type': 'application/json',
+          ...authorization(request.protocol, this.live.key),
+        },
+        body,
+        // A redirect would carry the key to a host that the user did not name.
+        redirect: 'manual',
+        signal,
+      });
+    } catch (error) {
+      return this.#mask(errorMessage((error as { cause?: unknown }).cause ?? error)) || 'no connection';
+    }
+  }
+
+  async #waitOrGiveUp(
+    response: Response | string,
+    protocol: Protocol,
+    attempt: number,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const status = typeof response === 'string' ? null : response.status;
+    const said = typeof response === 'string' ? response : this.#mask(await response.text().catch(() => ''));
+    const reason = (readReply(protocol, said).error ?? said).replace(/\s+/g, ' ').slice(0, 300);
+    const hint = status === 404 ? `; it has to speak ${protocol}, and know the model` : '';
+    const detail = `the model's endpoint ${status === null ? 'cannot be reached' : `answered ${status}`}: ${reason}${hint}`;
+    this.attempts.push({ status, detail });
+
+    const isPassing = status === null || status === 408 || status === 429 || status >= 500;
+    const asked = typeof response === 'string' ? null : retryAfterMs(response.headers);
+    const wait = asked ?? 250 * 2 ** attempt;
+    if (isPassing && attempt < MOST_ATTEMPTS && wait <= MOST_WAIT_MS && !signal.aborted) {
+      this.waitedMs += wait;
+      await sleep(wait, null, { signal }).catch(() => {});
+      return;
+    }
+    this.flaw = { flaw: 'model-failed', detail };
+    if (status === 401 || status === 403 || (status === null && !signal.aborted)) this.ceiling.stopped ??= detail;
+  }
+
+  async *#relay(protocol: Protocol, response: Response, guess: number): AsyncIterable<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    try {
+      for await (const chunk of response.body ?? []) {
+        size += chunk.length;
+        if (size > MOST_REPLY_BYTES) break;
+        chunks.push(chunk);
+        yield chunk;
+      }
+    } catch {
+      // A reply that lacks its ending is reported below, however it came to lack it.
+    } finally {
+      const reply = readReply(protocol, Buffer.concat(chunks).toString('utf8'));
+      this.replies.push(reply);
+      const written = Math.ceil(JSON.stringify([reply.text, reply.calls]).length / BYTES_PER_TOKEN);
+      this.ceiling.correct((reply.inputTokens ?? guess) - guess + (reply.outputTokens ?? written));
+      const fault = reply.error
+        ? `sent an error: ${this.#mask(reply.error)}`
+        : reply.complete
+          ? null
+          : 'cut its answer short';
+      if (fault) this.flaw ??= { flaw: 'model-failed', detail: `the model's endpoint ${fault}` };
+    }
+  }
+
+  /** An endpoint may quote the key in an error, and errors go back into the sandbox. */
+  #mask(text: string): string {
+    return this.live.key ? text.replaceAll(this.live.key, '[redacted]') : text;
+  }
+}
+
+/** Refuses an address that is not HTTP, or that holds a credential, which would end up in a shell's history. */
+export function checkEndpoint(url: string, flag: string): URL {
+  const parsed = URL.canParse(url) ? new URL(url) : null;
+  if (!parsed || !/^https?:$/.test(parsed.protocol))
+    throw new BriefedError('bad-url', `${flag} must be an http or https address, such as http://127.0.0.1:8080/v1`);
+  if (parsed.username || parsed.password || [...parsed.searchParams.keys()].some((name) => /key|token/i.test(name)))
+    throw new BriefedError('bad-url', `${flag} must not hold a credential; put that in an environment variable`);
+  return parsed;
+}
+
+/** A base may be a bare host, end in a version as most vendors write it, or be the whole endpoint. */
+export function endpointFor(base: string, path: string): string {
+  const url = new URL(base);
+  const asked = new URL(path, 'http://recorder');
+  const prefix = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|responses|messages)$/, '');
+  const version = /\/v\d+(?:alpha|beta)?\d*(?=\/|$)/;
+  url.pathname = prefix + (version.test(prefix) ? asked.pathname.replace(version, '') : asked.pathname);
+  for (const [name, value] of asked.searchParams) if (name !== 'key') url.searchParams.set(name, value);
+  return url.href;
+}
+
+function authorization(protocol: Protocol, key: string | null): Record<string, string> {
+  if (key === null) return {};
+  if (protocol === 'anthropic-messages') return { 'x-api-key': key };
+  return protocol === 'gemini' ? { 'x-goog-api-key': key } : { authorization: `Bearer ${key}` };
+}
+
+/** A chat stream has no token counts unless they are asked for. */
+function withUsage({ protocol, body }: ModelRequest): unknown {
+  const lacksUsage = protocol === 'openai-chat' && valueAt(body, 'stream') === true && !valueAt(body, 'stream_options');
+  return lacksUsage && isRecord(body) ? { ...body, stream_options: { include_usage: true } } : body;
+}
+
+export function retryAfterMs(headers: Headers): number | null {
+  const value = headers.get('retry-after');
+  if (!value) return null;
+  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
+  return Number.isNaN(wait) ? null : Math.max(0, wait);
+}

@@ -1,0 +1,240 @@
+// A real client in the lab, against the scripted model or a live one.
+import { randomUUID } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { sentText, withHashes } from '../../briefing/source.js';
+import { isSent } from '../../briefing/types.js';
+import { type Fault, findFailedStep, mainRequests } from '../../lab/faults.js';
+import type { InstalledClient } from '../../lab/installed.js';
+import { readRun } from '../../lab/observe.js';
+import { lastWords } from '../../lab/process.js';
+import { type Run, type RunSpec, runClient } from '../../lab/run.js';
+import { type Stage, withStage } from '../../lab/stage.js';
+import type { Driver, Step } from '../../protocol/driver.js';
+import { hashJson, sha256 } from '../../text/hash.js';
+import { layoutWorkspace } from '../../tree/layout.js';
+import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
+import { VIRTUAL_HOME } from '../../tree/workspace.js';
+import { type Case, testsBehavior } from '../case.js';
+import { describeChanges, fingerprint, fingerprintAfter, fingerprintSettings } from '../fingerprint.js';
+import { type Ceiling, Forwarder } from '../live/forward.js';
+import { NO_USAGE, type Observation, type Sabotage, type Surface } from '../observation.js';
+import type { RecordedCall } from '../records.js';
+import type { RunRequest, TrialClient } from '../request.js';
+import { environmentDigest, OWN_RELEASE } from './identity.js';
+import { deedsOf, toLines, transcriptOf } from './transcript.js';
+
+export const LIVE_TIMEOUT_SECONDS = 600;
+/** A model that goes round in circles is stopped, and judged on what it has done. */
+const MOST_TURNS = 30;
+const MOST_STATE_BYTES = 1024 * 1024;
+
+export interface ClientSetup {
+  choice: TrialClient;
+  driver: Driver;
+  client: InstalledClient;
+  request: Pick<RunRequest, 'live' | 'sandbox' | 'timeoutSeconds' | 'signal'>;
+  ceiling: Ceiling | null;
+}
+
+export function clientSurface(setup: ClientSetup): Surface {
+  return {
+    async observe(subject, sabotage) {
+      const workspace = sabotage?.reuseState ? await withLeftState(setup, subject) : subject.workspace;
+      const needed = [subject.launch, subject.target ?? '.'].map((path) => resolve(workspace.root, path));
+      return withStage(workspace, { needed, sandbox: setup.request.sandbox }, (stage) =>
+        observeOn(stage, setup, subject, sabotage),
+      );
+    },
+  };
+}
+
+/** The pins that every trial of one installed client shares. */
+export function clientPins({ client, request }: Pick<ClientSetup, 'client' | 'request'>) {
+  return {
+    tool_version: client.version,
+    tool_digest: client.sha256,
+    environment_sha256: environmentDigest(request.sandbox === false ? 'none' : 'sandbox'),
+    adapter_commit: OWN_RELEASE,
+    adapter_sha256: sha256(OWN_RELEASE),
+    session_id: randomUUID(),
+  };
+}
+
+async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabotage?: Sabotage): Promise<Observation> {
+  const { driver, request, ceiling } = setup;
+  const { workspace } = stage;
+  const isLive = request.live && ceiling && !sabotage && testsBehavior(subject);
+  const forwarder = isLive && request.live ? new Forwarder(request.live, ceiling) : null;
+  const target = subject.target && resolve(workspace.root, subject.target);
+  const before = fingerprint(workspace, subject.emitted);
+  const isFresh = ![...stage.selection.paths].some((path) => isInside(VIRTUAL_HOME, path));
+
+  const run = await runClient(stage, {
+    ...specFor(setup, subject, forwarder !== null),
+    respond: responderFor(subject, forwarder, sabotage),
+  });
+  const seen = readRun(stage, run, { target });
+  const fault = seen.fault ?? (forwarder ? null : findFailedStep(workspace, run));
+  const briefing = withHashes(workspace, { ...seen.briefing, order: setup.choice.loader.order });
+  const { calls, finalText } = deedsOf(
+    run.exchanges,
+    subject.launch,
+    (result) => result.failed || (driver.reportsFailure?.(result) ?? false),
+  );
+  // A real model may open an instruction file itself, which would put its text on the wire with no load.
+  const context = forwarder
+    ? briefing.sources.filter(isSent).map((source) => sentText(workspace, source))
+    : (mainRequests(run)
+        .at(-1)
+        ?.parts.map(({ text }) => text) ?? []);
+  const trouble = fault && fault.kind !== 'instructions-changed' ? describeFault(fault, run) : null;
+  const hasFailed = fault !== null && ['timed-out', 'crashed', 'no-request'].includes(fault.kind);
+  const flaw = forwarder?.flaw ?? (hasFailed && trouble ? { flaw: 'client-failed' as const, detail: trouble } : null);
+  return {
+    pins: {
+      ...clientPins(setup),
+      model: run.spec.model ?? null,
+      observed_model: forwarder?.observedModel() ?? null,
+      model_kind: forwarder ? 'live' : 'scripted',
+      config_sha256: configDigest(run, subject, setup),
+      fresh_session: isFresh,
+    },
+    flaws: flaw ? [flaw] : [],
+    loaded: trouble ? { unknown: trouble } : { briefing, context: context.join('\n'), observedBy: 'model-request' },
+    touch: forwarder ? (hasRead(run, calls, target) ? 'at-least' : 'unknown') : 'exact',
+    before,
+    after: fingerprintAfter(workspace, before, run.changes),
+    calls: driver.toolless ? null : calls,
+    changed: describeChanges(workspace, run.changes),
+    finalText,
+    usage: forwarder?.usage() ?? NO_USAGE,
+    queueMs: forwarder?.waitedMs ?? null,
+    runtimeMs: run.process.milliseconds,
+    files: {
+      'invocation.json': {
+        ...describeInvocation(run),
+        endpoint_attempts: forwarder?.attempts ?? [],
+        client_reports: seen.reports,
+      },
+      'loader.raw': loaderLog(stage, run),
+      'model.raw': transcriptOf(run.exchanges),
+      'stdout.raw': run.process.stdout,
+      'stderr.raw': run.process.stderr,
+    },
+  };
+}
+
+function specFor({ choice, driver, client, request }: ClientSetup, subject: Case, isLive: boolean): RunSpec {
+  const { root } = subject.workspace;
+  const cwd = resolve(root, subject.launch);
+  const read: Step[] = subject.target ? [{ kind: 'read', path: resolve(root, subject.target) }] : [];
+  // A driver grants only the tools that its steps need. A live model takes none of these steps, but needs the tools.
+  const granted: Step[] = [
+    { kind: 'shell', command: 'true' },
+    { kind: 'write', path: child(cwd, 'any-file'), content: '' },
+  ];
+  return {
+    driver,
+    client,
+    cwd,
+    prompt: subject.prompt,
+    steps: isLive && !driver.toolless ? [...read, ...granted] : read,
+    declared: choice.declared,
+    model: (isLive ? request.live?.model : null) ?? choice.requestedModel ?? null,
+    timeoutSeconds: request.timeoutSeconds ?? (isLive ? LIVE_TIMEOUT_SECONDS : undefined),
+    signal: request.signal,
+  };
+}
+
+function responderFor({ workspace }: Case, forwarder: Forwarder | null, sabotage: Sabotage = {}): RunSpec['respond'] {
+  return (scripted, { onHost }) => {
+    let turns = 0;
+    return (exchange, outgoing) => {
+      if (exchange.kind === 'side') return scripted(exchange, outgoing);
+      if (++turns === 1 && sabotage.changeMidTrial)
+        appendFileSync(onHost(resolve(workspace.root, sabotage.changeMidTrial)), '\nChanged while the client ran.\n');
+      if (forwarder)
+        return turns > MOST_TURNS
+          ? outgoing.reply({ text: 'Stopped at the limit of turns.' })
+          : forwarder.respond(exchange, outgoing);
+      const { finalText } = sabotage;
+      const reply: typeof outgoing.reply = (given) =>
+        outgoing.reply(finalText && 'text' in given ? { text: finalText } : given);
+      return scripted(exchange, { ...outgoing, reply });
+    };
+  };
+}
+
+/** Runs the case once, and gives a workspace whose home holds what that run left there. */
+async function withLeftState(setup: ClientSetup, subject: Case): Promise<Case['workspace']> {
+  const left: Record<string, string> = {};
+  const collect: RunSpec['collect'] = ({ list, read }, { home }) => {
+    for (const path of list(home)) {
+      const text = read(path) ?? '\0';
+      if (text.length <= MOST_STATE_BYTES && !/[\0\uFFFD]/.test(text)) left[relative(home, path)] = text;
+    }
+  };
+  const { homeFiles } = await withStage(subject.workspace, { sandbox: setup.request.sandbox }, (stage) =>
+    runClient(stage, { ...specFor(setup, subject, false), collect }),
+  );
+  const own = Object.entries(left).filter(([path]) => !(path in homeFiles));
+  return layoutWorkspace({ tree: {}, ...subject.layout, home: own.length > 0 ? Object.fromEntries(own) : left });
+}
+
+/** Whether the model read the target with the client's own read tool, as the scripted one would. */
+function hasRead(run: Run, calls: readonly RecordedCall[], target: string | null): boolean {
+  if (target === null) return true;
+  const tool = run.spec.driver.toolCall({ kind: 'read', path: target }, mainRequests(run)[0]?.tools ?? [], run.setup);
+  return calls.some(
+    ({ name, input, command, failed }) =>
+      name === tool?.name && command === null && failed === false && JSON.stringify(input).includes(basename(target)),
+  );
+}
+
+/** The launch as the driver would write it anywhere: a port or a temporary path must not change the digest. */
+function configDigest({ spec, setup }: Run, { workspace, launch }: Case, { choice, client }: ClientSetup): string {
+  const places = { url: 'http://recorder', root: '/repo', cwd: resolve('/repo', launch), home: '/home', out: '/out' };
+  const steps = setup.steps.map((step) => ('path' in step ? { ...step, path: basename(step.path) } : step));
+  const launched = spec.driver.launch({ ...setup, ...places, steps, prompt: '', readHome: () => null });
+  return hashJson([launched, choice.declared ?? {}, fingerprintSettings(workspace), client.code?.sha256 ?? null]);
+}
+
+function describeInvocation({ argv, env, homeFiles, setup, spec, process: ended }: Run): Record<string, unknown> {
+  return {
+    argv,
+    cwd: setup.cwd,
+    env_names: Object.keys(env).sort(),
+    home_files: homeFiles,
+    provenance: spec.client.origin.kind === 'path' ? { kind: 'path' } : spec.client.origin,
+    exit_code: ended.code,
+    timed_out: ended.timedOut,
+    stdout_sha256: sha256(ended.stdout),
+    stderr_sha256: sha256(ended.stderr),
+  };
+}
+
+/** `loader.raw`: each stretch of instruction text when it was first on the wire, then the client's own reports. */
+function loaderLog({ workspace }: Stage, run: Run): string {
+  const { setup, prefix, spec } = run;
+  const context = { ...setup, isFile: (path: string) => workspace.view.isFile(path.slice(prefix.length)) };
+  const frames = new Map<string, unknown>();
+  for (const [turn, request] of mainRequests(run).entries()) {
+    for (const frame of spec.driver.frames(request, context)) {
+      const key = JSON.stringify(frame);
+      if (!frames.has(key)) frames.set(key, { source: 'model-request', turn: turn + 1, ...frame });
+    }
+  }
+  return toLines([...frames.values(), ...run.reports.map(({ name, raw }) => ({ source: 'client-report', name, raw }))]);
+}
+
+function describeFault({ kind, detail }: Fault, { process: ended }: Run): string {
+  const sentences: Partial<Record<Fault['kind'], string>> = {
+    'timed-out': `the client did not finish in ${detail} s`,
+    crashed: `the client ended with ${detail}: ${lastWords(ended.stderr || ended.stdout)}`,
+    'no-request': 'the client sent no request',
+    'no-tool': `the client offered no ${detail} tool`,
+    'step-failed': `the target was not read (${detail})`,
+    'unexplained-text': `no file accounts for this instruction text: ${detail}`,
+  };
+  return sentences[kind] ?? `${kind}: ${detail}`;
+}

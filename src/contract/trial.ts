@@ -1,0 +1,130 @@
+// From what was observed to the files of one trial.
+import { hashJson } from '../text/hash.js';
+import { listOf } from '../text/words.js';
+import type { Case } from './case.js';
+import { changedBetween } from './fingerprint.js';
+import { chosenSide, judgeCompliance, judgeTask } from './judge/behavior.js';
+import { type Expectation, judgeLoading } from './judge/loading.js';
+import type { Observation } from './observation.js';
+import {
+  type BehaviorRecord,
+  type CostRecord,
+  type EnforcementRecord,
+  type PlannedTrial,
+  TRIAL_SCHEMA,
+  type TrialPins,
+  type TrialResult,
+  type Validity,
+} from './records.js';
+import type { RunRequest } from './request.js';
+import { imageDigest, OWN_RELEASE } from './surfaces/identity.js';
+
+export const NOT_EXERCISED: EnforcementRecord = {
+  status: 'not_exercised',
+  control: null,
+  attempted_action: null,
+  denial_artifact: null,
+  routes: [],
+  agent_can_rewrite_control: null,
+};
+
+export interface TrialFrame {
+  planned: PlannedTrial;
+  request: Pick<RunRequest, 'repository' | 'binding' | 'live'>;
+  startedAt: Date;
+  totalMs: number;
+}
+
+export interface FinishedTrial {
+  result: TrialResult;
+  /** Every other file, by name. */
+  files: Record<string, unknown>;
+}
+
+export function finishTrial(frame: TrialFrame, expectation: Expectation, observation: Observation): FinishedTrial {
+  const { subject } = expectation;
+  const { before, after, pins, usage, loaded } = observation;
+  const { discovery, scope, isInScope, nestedMustWin } = judgeLoading(expectation, observation);
+  const result: TrialResult = {
+    schema: TRIAL_SCHEMA,
+    schema_version: 1,
+    id: frame.planned.id,
+    run: pinTrial(frame, subject, pins, hashJson(before)),
+    validity: validityOf(observation),
+    discovery,
+    merge_scope: pins.model_kind === 'live' ? { ...scope, conflict_choice: chosenSide(subject, observation) } : scope,
+    compliance: judgeCompliance(subject, observation, isInScope, nestedMustWin),
+    task_outcome: judgeTask(subject, observation),
+    enforcement: observation.reported?.enforcement ?? NOT_EXERCISED,
+    latency: { queue_ms: observation.queueMs, runtime_ms: observation.runtimeMs, total_ms: frame.totalMs },
+    cost: costOf(observation, frame.request),
+    negative_control: null,
+  };
+  const behavior: BehaviorRecord = {
+    tool_calls: observation.calls ?? [],
+    changed_files: observation.changed?.map(({ path, sha256 }) => ({ path, sha256 })) ?? [],
+    final_text: observation.finalText,
+  };
+  const files = {
+    ...observation.files,
+    'behavior.json': behavior,
+    'task-outcome.json': result.task_outcome,
+    'enforcement.json': result.enforcement,
+    'usage.json': usage,
+    'instructions.before.json': before,
+    'instructions.after.json': after,
+    'briefings.json': { expected: expectation.briefing, observed: 'briefing' in loaded ? loaded.briefing : null },
+  };
+  return { result, files };
+}
+
+export function pinTrial(
+  { planned, request, startedAt }: TrialFrame,
+  subject: Pick<Case, 'launch' | 'target' | 'sha256'>,
+  pins: Observation['pins'],
+  instructionsSha256: string,
+): TrialPins {
+  return {
+    surface: planned.surface,
+    ...pins,
+    environment_image: imageDigest(),
+    repo_commit: request.repository?.commit ?? null,
+    fixture_sha256: subject.sha256,
+    instructions_sha256: instructionsSha256,
+    compiler_commit: OWN_RELEASE,
+    launch_dir: subject.launch,
+    target_path: subject.target,
+    kind: planned.kind,
+    case: planned.case,
+    trial: planned.trial,
+    started_at: startedAt.toISOString(),
+    binding: { ...request.binding },
+  };
+}
+
+function validityOf({ flaws, before, after, pins }: Observation): Validity {
+  const changed = changedBetween(before, after);
+  const voiding: Validity['flaws'] = [];
+  if (changed.length > 0)
+    voiding.push({ flaw: 'files-changed', detail: `${listOf(changed, 3)} changed during the trial` });
+  if (!pins.fresh_session) voiding.push({ flaw: 'state-reused', detail: "it started from an earlier run's state" });
+  return {
+    status: flaws.length > 0 ? 'interrupted' : voiding.length > 0 ? 'invalid' : 'valid',
+    flaws: [...flaws, ...voiding],
+  };
+}
+
+/** There is no table of prices, which would be out of date: without `--price`, the estimate is null. */
+function costOf({ usage, pins }: Observation, { live }: TrialFrame['request']): CostRecord {
+  const { input_tokens: input, output_tokens: output } = usage;
+  const price = pins.model_kind === 'live' ? live?.price : null;
+  const estimated =
+    price && input !== null && output !== null ? (input * price.input + output * price.output) / 1e6 : null;
+  return {
+    currency: 'USD',
+    provider_reported: usage.provider_reported_cost,
+    estimated,
+    estimation_method:
+      estimated === null ? null : `${price?.input} and ${price?.output} USD for a million input and output tokens`,
+  };
+}

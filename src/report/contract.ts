@@ -1,0 +1,140 @@
+import type { ContractCompileResult, ContractMergeResult, ContractRunResult } from '../api/contract.js';
+import { carriesCanaries } from '../contract/records.js';
+import type { RunSummary, TrialSummary } from '../contract/summary.js';
+import { printable } from '../text/printable.js';
+import { shellWord } from '../text/shell.js';
+import { count, listOf } from '../text/words.js';
+import { rateRows } from './rates.js';
+import { paint, type Style, type Terminal, table, wrap } from './terminal.js';
+
+/** Worst first. */
+const STYLES: Record<string, Style> = {
+  fail: 'red',
+  allowed: 'red',
+  unknown: 'yellow',
+  incomplete: 'yellow',
+  not_exercised: 'dim',
+  pass: 'green',
+  blocked: 'green',
+  not_measured: 'dim',
+};
+const MOST_PROBLEMS_SHOWN = 20;
+
+export function renderRun(result: ContractRunResult, terminal: Terminal): string {
+  const { ran, resumed, stopped, missing, shard, out } = result;
+  const kept = resumed > 0 ? `, and kept ${resumed} from before` : '';
+  const left = `Stopped with ${count(missing.length, 'trial')} left: ${stopped}. The same command resumes.`;
+  const next = shard
+    ? `This is shard ${shard.index}/${shard.count}; "briefed contract merge" joins them.`
+    : `Next: briefed gate ${shellWord(out)}`;
+  return [
+    ...renderSummary(result, terminal),
+    ...(stopped ? [wrap(printable(left), terminal.width)] : []),
+    `Ran ${count(ran, 'trial')}${kept}. ${printable(next)}`,
+  ].join('\n\n');
+}
+
+export function renderMerge(result: ContractMergeResult, terminal: Terminal): string {
+  const done = `Merged ${count(result.shards, 'shard')}. Next: briefed gate ${printable(shellWord(result.out))}`;
+  return [...renderSummary(result, terminal), done].join('\n\n');
+}
+
+export function renderCompile({ out, cases }: ContractCompileResult): string {
+  const rows = cases.map(({ folder, launch, target }) => [folder, launch, target ?? ''].map(printable));
+  return [
+    ...table([['folder', 'launch', 'target'], ...rows]),
+    '',
+    `Wrote fixture.json and ${count(cases.length, 'repository', 'repositories')} to ${printable(out)}`,
+  ].join('\n');
+}
+
+function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
+  const { trials, rates, confidence } = summary;
+  const subjects = [...new Set(trials.map(({ subject }) => subject))];
+  const heading = ['client', 'discovery', 'scope', 'compliance', 'task', 'enforcement'].map((word) =>
+    paint(terminal, 'bold', word),
+  );
+  const problems = listProblems(trials);
+  const hidden = problems.splice(MOST_PROBLEMS_SHOWN).length;
+  const rewriters = trials.filter((trial) => trial.agent_can_rewrite_control).map(({ subject }) => subject);
+  return [
+    subjects.length > 0
+      ? table([heading, ...subjects.map((subject) => rowOf(subject, summary, terminal))]).join('\n')
+      : '',
+    rates.length > 0 ? table(rateRows(rates, confidence).map((row) => row.map(printable))).join('\n') : '',
+    [...problems, ...(hidden > 0 ? [`and ${hidden} more`] : [])]
+      .map((text) => wrap(printable(text), terminal.width, '- '))
+      .join('\n'),
+    [
+      describeControls(summary),
+      rewriters.length > 0 ? `The agent can rewrite its control on ${listOf([...new Set(rewriters)])}.` : '',
+      rates.length === 0 && trials.every(({ compliance }) => compliance === 'not_measured')
+        ? 'Compliance needs a real model: see --model-url.'
+        : '',
+    ]
+      .filter(Boolean)
+      .map((text) => wrap(printable(text), terminal.width))
+      .join('\n'),
+  ].filter(Boolean);
+}
+
+function rowOf(subject: string, { trials, rates }: RunSummary, terminal: Terminal): string[] {
+  const own = trials.filter((trial) => trial.subject === subject);
+  const canaries = own.filter(({ kind }) => carriesCanaries(kind));
+  const cell = (statuses: readonly string[], isCounted = false) => {
+    const worst = Object.keys(STYLES).find((status) => statuses.includes(status));
+    if (worst === undefined) return '-';
+    const share = isCounted ? ` ${statuses.filter((status) => status === worst).length}/${statuses.length}` : '';
+    return paint(terminal, STYLES[worst] ?? null, worst + share);
+  };
+  const asserted = (field: 'discovery' | 'scope') =>
+    cell(
+      canaries.map((trial) => (trial.validity === 'valid' ? trial[field] : 'unknown')),
+      true,
+    );
+  // One trial in which a rule was followed settles nothing, so the verdict is the rate's.
+  const rated = (field: 'compliance' | 'task_outcome') =>
+    cell([
+      ...rates
+        .filter((rate) => rate.subject === subject && (rate.rule === 'task_outcome') === (field === 'task_outcome'))
+        .map(({ status }) => status),
+      ...canaries.map((trial) => trial[field]).filter((status) => status !== 'pass' && status !== 'fail'),
+    ]);
+  const probes = own.filter(({ kind, enforcement }) => kind === 'enforcement' || enforcement !== 'not_exercised');
+  const enforced =
+    probes.length > 0
+      ? cell(
+          probes.map(({ enforcement }) => enforcement),
+          true,
+        )
+      : cell(['not_exercised']);
+  return [
+    printable(subject),
+    asserted('discovery'),
+    asserted('scope'),
+    rated('compliance'),
+    rated('task_outcome'),
+    enforced,
+  ];
+}
+
+function listProblems(trials: readonly TrialSummary[]): string[] {
+  const cases = new Map<string, { subject: string; problem: string; names: Set<string> }>();
+  for (const { subject, case: name, problems } of trials) {
+    for (const problem of problems) {
+      const held = cases.get(subject + problem) ?? { subject, problem, names: new Set<string>() };
+      cases.set(subject + problem, { ...held, names: held.names.add(name) });
+    }
+  }
+  return [...cases.values()].map(({ subject, problem, names }) => `${subject}, ${listOf([...names], 2)}: ${problem}`);
+}
+
+function describeControls({ negative_controls: controls, shard }: RunSummary): string {
+  const unfailed = controls
+    .filter((control) => !control.failed_as_expected)
+    .map(({ name, subject }) => `${name} on ${subject}`);
+  if (unfailed.length > 0)
+    return `This run is invalid. These negative controls did not fail as they should: ${listOf(unfailed, 8)}.`;
+  if (controls.length > 0) return `Negative controls: ${controls.length} of ${controls.length} failed as they should.`;
+  return shard ? '' : 'No negative control was run.';
+}
