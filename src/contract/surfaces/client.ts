@@ -1,6 +1,7 @@
 // A real client in the lab, against the scripted model or a live one.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
+import { readText } from '../../briefing/parts.js';
 import { sentText, withHashes } from '../../briefing/source.js';
 import { isSent } from '../../briefing/types.js';
 import { type Fault, findFailedStep, mainRequests } from '../../lab/faults.js';
@@ -214,9 +215,14 @@ function describeInvocation({ argv, env, homeFiles, setup, spec, process: ended 
 }
 
 /** `loader.raw`: each stretch of instruction text when it was first on the wire, then the client's own reports. */
-function loaderLog({ workspace }: Stage, run: Run): string {
+function loaderLog({ workspace: { view } }: Stage, run: Run): string {
   const { setup, prefix, spec } = run;
-  const context = { ...setup, isFile: (path: string) => workspace.view.isFile(path.slice(prefix.length)) };
+  const isFile = (path: string) => view.isFile(path.slice(prefix.length));
+  const context = {
+    ...setup,
+    isFile,
+    read: (path: string) => (isFile(path) ? readText(view, path.slice(prefix.length)) : null),
+  };
   const frames = new Map<string, unknown>();
   for (const [turn, request] of mainRequests(run).entries()) {
     for (const frame of spec.driver.frames(request, context)) {
