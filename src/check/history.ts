@@ -7,7 +7,9 @@ import { isInside } from '../tree/paths.js';
  * several times as much as all the rest of a check. The price is that a file which came and went between two of
  * these is not seen.
  */
-const SAMPLES = [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 32, 64, 128, 256, 512, 1024];
+const SAMPLES = [0, 1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512];
+/** A thorough look reads each of this many commits, and samples further back. */
+const THOROUGH = { commits: 512, samples: [768, 1024, 1536, 2048, 3072, 4096] };
 /** A history of at most this many commits is read whole. */
 const SHORT_HISTORY = 200;
 /** Windows allows a command line of 32,767 characters. */
@@ -34,11 +36,17 @@ export interface History {
   earlierTexts(paths: readonly string[]): string[][];
 }
 
+export interface HistoryOptions {
+  /** Spend more time to miss fewer moves, as a fix or the blame for a change deserves. */
+  thorough?: boolean;
+}
+
 /** `root` is the view path of a working tree. Without a revision, its uncommitted changes count as the newest. */
-export function gitHistory(root: string, revision?: string): History {
+export function gitHistory(root: string, revision?: string, { thorough }: HistoryOptions = {}): History {
+  const distances = thorough ? [...Array(THOROUGH.commits + 1).keys(), ...THOROUGH.samples] : SAMPLES;
   let line: FirstParents | undefined;
   const firstParents = () => {
-    line ??= new FirstParents(root, revision ?? 'HEAD');
+    line ??= new FirstParents(root, revision ?? 'HEAD', distances);
     return line;
   };
   const moves = new Map<string | null, Map<string, string | null>>();
@@ -108,11 +116,13 @@ export function readMoves(root: string, compared: readonly string[]): Map<string
 class FirstParents {
   readonly #root: string;
   readonly #commits: string[];
+  readonly #distances: readonly number[];
   #coarse: { stops: string[]; removals: Map<string, string> } | undefined;
 
-  constructor(root: string, tip: string) {
-    const most = `--max-count=${(SAMPLES.at(-1) as number) + 1}`;
+  constructor(root: string, tip: string, distances: readonly number[]) {
+    const most = `--max-count=${(distances.at(-1) as number) + 1}`;
     this.#root = root;
+    this.#distances = distances;
     this.#commits = tryGit(root, [...OFFLINE, 'rev-list', '--first-parent', most, tip, '--'])?.match(/\w+/g) ?? [];
   }
 
@@ -124,7 +134,7 @@ class FirstParents {
   findRemovals(paths: readonly string[]): Departure[] {
     if (paths.length === 0) return [];
     if (!this.#coarse) {
-      const stops = this.#commits.length <= SHORT_HISTORY ? this.#commits : this.sample(SAMPLES);
+      const stops = this.#commits.length <= SHORT_HISTORY ? this.#commits : this.sample(this.#distances);
       this.#coarse = { stops, removals: readRemovals(this.#root, pairUp(stops), []) };
     }
     const { stops, removals } = this.#coarse;

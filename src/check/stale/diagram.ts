@@ -8,7 +8,7 @@ export interface DiagramEntry extends Word {
   top: string;
 }
 
-const ROW = /^((?:[\s│├└┣┗┃─━┬╰]|[|`+\\]-{1,3}|\||- )*)(\S+)(.*)$/u;
+const ROW = /^((?:[\s│├└┣┗┃─━┬╰]|[|`+\\]-{1,3}|\||- )*)(\S+)(.*)$/;
 /** After a name comes the end of the line, or a remark that is set apart. */
 const REMARK = /^(?:\s*$|\s\s|\t|\s(?:#|\/\/|[-–—←→(]|<-))/;
 
@@ -20,7 +20,7 @@ export function readDiagram(body: string, start: number): DiagramEntry[] | null 
   let rows = 0;
   for (const { 0: line, index } of body.matchAll(/^.+$/gm)) {
     const [, indent = '', name = '', rest = ''] = (line.length < 400 && ROW.exec(line)) || [];
-    if (!/^[\p{L}\p{N}_.[({<@$*/~]/u.test(name) || name.startsWith('//')) continue;
+    if (!/^[\w.[({<@$*/~\u00C0-\u1FFF\u3040-\uD7FF]/.test(name) || name.startsWith('//')) continue;
     rows++;
     if (!REMARK.test(rest) && !name.endsWith('/')) continue;
     while ((open.at(-1)?.depth ?? -1) >= indent.length) open.pop();

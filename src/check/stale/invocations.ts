@@ -30,7 +30,7 @@ const BUILT_IN = new Set(
 );
 const DIRECTORY_OPTION = /^(?:-C|--(?:prefix|cwd|dir|directory))$/;
 const WORKSPACE_OPTION = /^(?:-F|--filter|--workspace)$/;
-const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_:./@+-]*(?<![:.])$/u;
+const NAME = /^\w[\w:./@+-]*(?<![:.])$/;
 
 export function readInvocations(words: readonly Word[]): Invocation[] {
   const [program, ...rest] = words;

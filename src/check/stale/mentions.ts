@@ -1,7 +1,7 @@
 // Finds what could be a path or a command in a document. Nothing here looks at the tree.
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { type Fence, findCodeSpans, findFences } from '../../text/markdown.js';
-import { covers, mergeRanges, type Range } from '../../text/ranges.js';
+import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
 import { type Command, scriptOf, splitCommands } from './shell.js';
@@ -23,7 +23,7 @@ export interface Mention extends Spelling {
   /** The directory that a `cd` or a drawing puts it in. */
   under: string;
   /** The part of `under` that is a drawing's outermost row. */
-  top?: string;
+  top: string;
 }
 
 export interface ShownCommand extends Command {
@@ -39,8 +39,10 @@ const SHELL = /^(?:(?:ba|z|fi)?sh|shell(?:-?session|script)?|console|terminal|po
 const PLAIN = /^(?:|te?xt|plain(?:text)?|tree|none)$/i;
 const LINK =
   /\]\(\s?(?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,80}\)){1,300}))|^ {0,3}\[[^\]^\n]{1,200}\]:[ \t]+(\S+)[ \t\r]*$|\b(?:href|src)="([^"\n]{1,300})"/dgm;
-const PROSE_PATH = /(?<![\w.@/:~$}>\\%=?&#+*-])(?:\*\*)?([\w.-]+\/[\w./*{}<>[\]$@+-]*)/dg;
+const PROSE_PATH = /(?<![\w.@/:~$}>\\%=?&#+*-])(?:\*\*)?([\w.-]+\/[\w./*{}<>[\]$@+-]*)/g;
 const IMPORT = /\b(?:from|import|require(?:_relative)?)[ (]{1,2}["'](\.\.?\/[^"'\n]+)["']/dg;
+
+const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|cd) /;
 
 const scanned = new WeakMap<Document, Mentions>();
 
@@ -64,19 +66,26 @@ function scan(text: string): Mentions {
   const links = scanLinks(found, text, mergeRanges([...code, ...unread]));
   const taken = mergeRanges([...unread, ...links]);
   for (const [start, end] of spans) if (!covers(taken, start)) scanSpan(found, text.slice(start, end), start);
-  const notProse = mergeRanges([...code, ...taken]);
-  for (const match of text.matchAll(PROSE_PATH)) {
-    if (covers(notProse, match.index)) continue;
-    const { text: word } = trimWord((match[1] as string).replace(/(?<!\/)\*\*\W*$/, ''));
-    if (word.endsWith('/') || extensionOf(word)) add(found, 'prose', word, groupStart(match, 1));
-  }
+  const notProse = [...code, ...taken];
+  for (const [start, end] of invertRanges(notProse, text.length)) scanProse(found, text.slice(start, end), start);
   found.paths.sort((a, b) => a.index - b.index);
   return found;
 }
 
+function scanProse(found: Mentions, prose: string, start: number): void {
+  if (!prose.includes('/')) return;
+  for (const match of prose.matchAll(PROSE_PATH)) {
+    const { text: word } = trimWord((match[1] as string).replace(/(?<!\/)\*\*\W*$/, ''));
+    if (word.endsWith('/') || extensionOf(word))
+      add(found, 'prose', word, start + match.index + (match[0].startsWith('*') ? 2 : 0));
+  }
+}
+
 function add(found: Mentions, form: Form, written: string, index: number, context: Partial<Mention> = {}) {
-  for (const spelling of spellPaths(written))
-    found.paths.push({ ...spelling, form, written, index, fence: null, under: '', ...context });
+  const { fence = null, under = '', top = '' } = context;
+  for (const { path, literal, isDirectory, isPrefix } of spellPaths(written)) {
+    found.paths.push({ path, literal, isDirectory, isPrefix, form, written, index, fence, under, top });
+  }
 }
 
 function findComments(text: string, code: readonly Range[]): Range[] {
@@ -113,6 +122,7 @@ function scanLinks(found: Mentions, text: string, skipped: readonly Range[]): Ra
         index: groupStart(match, group),
         fence: null,
         under: '',
+        top: '',
       });
     }
   }
@@ -130,8 +140,9 @@ function decodeLink(target: string): string {
 function scanSpan(found: Mentions, span: string, start: number): void {
   const lead = /^`+\s*/.exec(span)?.[0].length ?? 0;
   const content = span.slice(lead, span.indexOf('`', lead)).trimEnd();
-  if (/\s/.test(content)) scanShell(found, content.replaceAll('\n', ' '), start + lead, null);
-  else if (/[./\\]/.test(content)) {
+  if (/\s/.test(content)) {
+    if (WORTH_SPLITTING.test(content)) scanShell(found, content.replaceAll('\n', ' '), start + lead, null);
+  } else if (/[./\\]/.test(content)) {
     const { text, offset } = trimWord(content);
     add(found, 'code', text, start + lead + offset);
   }
@@ -151,7 +162,7 @@ function scanFence(found: Mentions, text: string, fence: Fence): void {
     for (const match of body.matchAll(IMPORT))
       add(found, 'import', match[1] as string, start + groupStart(match, 1), { fence });
   }
-  if (entries || isPlain) return;
+  if (entries || isPlain || !body.includes('/')) return;
   for (const match of body.matchAll(/(?:^|\s)(?:\/\/|#|^--|\/?\*) [^\n/]{0,80}?(?<=\s)([\w.-]+\/\S+)/dgm)) {
     const { text: word } = trimWord(match[1] as string);
     if (extensionOf(word)) add(found, 'sample', word, start + groupStart(match, 1), { fence });

@@ -1,6 +1,7 @@
 // Commands as documents show them. They hold prompts, placeholders such as `<name>` and pasted output, which a
 // shell parser would misread or reject, so this only splits words.
 import { posix } from 'node:path';
+import { MAX_PATH_LENGTH } from './spelling.js';
 
 export interface Word {
   text: string;
@@ -29,7 +30,8 @@ export function splitCommands(source: string, start: number): Command[] {
   let isPinned = false;
   let words: Word[] = [];
   const finish = () => {
-    if (words.length > 0) commands.push({ words, directory, isPinned });
+    const isReadable = words.every(({ text }) => text.length <= MAX_PATH_LENGTH);
+    if (words.length > 0 && isReadable) commands.push({ words, directory, isPinned });
     if (words[0]?.text === 'cd' || words[0]?.text === 'pushd') {
       directory = enter(directory, words[1]?.text);
       isPinned = true;
@@ -59,5 +61,5 @@ export function scriptOf(program: string, argument: string): string | null {
 
 function enter(from: string | null, to: string | undefined): string | null {
   if (from === null || to === undefined || /^[-/~]|[$<{*[%]/.test(to)) return null;
-  return posix.join(from, to).replace(/\/$/, '');
+  return from.length + to.length > MAX_PATH_LENGTH ? null : posix.join(from, to).replace(/\/$/, '');
 }

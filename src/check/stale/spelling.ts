@@ -1,13 +1,14 @@
 // From a word as an author wrote it to the paths that it could name.
 import { expandBraces } from '../../text/globs.js';
 
-const MAX_PATH_LENGTH = 300;
+export const MAX_PATH_LENGTH = 300;
 const MAX_ALTERNATIVES = 12;
 /** A URL, an option, a package, a home or absolute path, or a variable: nothing that the tree could answer for. */
 const NOT_OURS = /^(?:[a-z][a-z0-9+.-]*:|[-@~#$%&!^/\\]|www\.)/i;
 /** What a pattern or a placeholder is written with. Some frameworks also put `[id]` and `$id` in real names. */
 const OPEN_PART = /[*?<>{}[\]$%…]|\.\.\./;
-const NAME = /^[\p{L}\p{N}\p{M}_.@+()' -]+$/u;
+/** Letters of any script, but no arrows, dashes or box characters. Unicode classes would take milliseconds to compile. */
+const NAME = /^[\w.@+()' \u00C0-\u1FFF\u3040-\uD7FF-]+$/;
 /** A line, an anchor, a symbol or a test's name after the path. */
 const LOCATOR = /(?:#|::?)[^/]*$/;
 const EXTENSION = /[^/.]\.([a-z][a-z0-9]{0,9})$/i;
@@ -24,8 +25,12 @@ export interface Spelling {
   isPrefix: boolean;
 }
 
+const PLAIN_PATH = /^\w[\w-]*(?:[./][\w-]+|\/\.[\w-]+)*$/;
+
 export function spellPaths(word: string): Spelling[] {
   if (word.length > MAX_PATH_LENGTH) return [];
+  if (PLAIN_PATH.test(word) && !word.startsWith('www.'))
+    return [{ path: word, literal: { text: word, offset: 0 }, isDirectory: false, isPrefix: false }];
   const offset = ROOT_VARIABLE.exec(word)?.[0].length ?? 0;
   const text = word.slice(offset).replace(LOCATOR, '');
   if (NOT_OURS.test(text)) return [];

@@ -7,7 +7,7 @@ import type { Document, RuleContext } from '../rule.js';
 import { type Invocation, type Runner, readInvocations } from './invocations.js';
 import { findMentions, type ShownCommand } from './mentions.js';
 import type { Word } from './shell.js';
-import { basesOf, enteredDirectories } from './suspects.js';
+import { basesOf, enteredDirectories, MAX_SUSPECTS } from './suspects.js';
 import { readTaskFile, type TaskFile } from './task-files.js';
 import { TaskShelf } from './task-shelf.js';
 import { TreeIndex } from './tree-index.js';
@@ -90,13 +90,19 @@ function weighMiss(workspace: Workspace, miss: Miss, wasDefined: boolean): Sever
   if (wasDefined) return definedIn && !isPlaced ? 'warning' : 'error';
   if (excuse === 'example' || excuse === 'elsewhere' || excuse === 'optional' || isStandIn(word.text)) return 'note';
   // A skill is often written for any project. It is about this one when its other commands or its paths are here.
-  const pathsFound = findMentions(document).paths.filter(
-    ({ path }) => path.includes('/') && TreeIndex.of(workspace).has(child(root, path)),
-  );
-  const support = tally.found + pathsFound.length;
-  if (document.kind === 'skill' ? support < Math.max(2, 2 * tally.missing) : tally.missing > 3 && tally.found === 0)
+  if (
+    document.kind === 'skill'
+      ? tally.found + countPathsFound(workspace, document) < Math.max(2, 2 * tally.missing)
+      : tally.missing > 3 && tally.found === 0
+  )
     return 'note';
-  return file && (invocation.isCertain || tally.found > 0) ? 'error' : 'warning';
+  return file && (invocation.isCertain || isPlaced || tally.found > 0) ? 'error' : 'warning';
+}
+
+function countPathsFound(workspace: Workspace, document: Document): number {
+  const tree = TreeIndex.of(workspace);
+  return findMentions(document).paths.filter(({ path }) => path.includes('/') && tree.has(child(tree.root, path)))
+    .length;
 }
 
 function findMisses(shelf: TaskShelf, document: Document): Miss[] {
@@ -109,7 +115,7 @@ function findMisses(shelf: TaskShelf, document: Document): Miss[] {
       if (outcome === 'found') tally.found++;
       else if (outcome) {
         if (!outcome.definedIn && invocation.isCertain) tally.missing++;
-        misses.push({ ...outcome, document, command, invocation, tally });
+        if (misses.length < MAX_SUSPECTS) misses.push({ ...outcome, document, command, invocation, tally });
       }
     }
   }

@@ -9,6 +9,8 @@ import { TreeIndex } from './tree-index.js';
 
 /** A name with more namesakes than this says nothing about which directory the author had in mind. */
 const MAX_HOMES = 8;
+/** Of one document, only this many references that lead nowhere are looked into. */
+export const MAX_SUSPECTS = 2000;
 const COMPILED = /\.(?:[cm]?js|jsx)$/;
 
 /** Where a mention would be, read from one directory. */
@@ -74,7 +76,7 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
       continue;
     }
     if (tail.includes('/') && (isFound || extensionOf(tail))) tally[isFound ? 'found' : 'missing']++;
-    missing.push({ mention, from, longForms });
+    if (missing.length < MAX_SUSPECTS) missing.push({ mention, from, longForms });
   }
 
   let companies: Map<Mention, Company> | undefined;
@@ -196,7 +198,7 @@ function findCompanies(
   for (const mention of mentions) {
     const between = text.slice(previous?.index ?? 0, mention.index);
     if (mention.fence !== previous?.fence || (!mention.fence && /\n[ \t\r]*\n|\n#/.test(between))) block = new Map();
-    position = between.includes('\n') ? 0 : position + 1;
+    position = !previous || between.includes('\n') ? 0 : position + 1;
     previous = mention;
     const key = `${Math.min(position, 1)} ${mention.form} ${mention.under}`;
     const company = block.get(key) ?? { size: 0, votes: new Map() };

@@ -64,6 +64,7 @@ const COMMAND_CUES: [Excuse, RegExp][] = [
 const POINTER =
   /\b(?:see|read|consult|refer to|follow|run|check|(?:defined|documented|described|declared|implemented|configured|located|found|lives?|is|are) (?:in|at|under)|entry ?point(?: is)?|source of truth(?: is)?)[:*( ]*(?:the )?[`[]*$/i;
 const ENTRY_HEAD = /^[\s>|│├└─]*(?:(?:[-*+]|\d+[.)]|#+) )?[\s*`[]*(?:[^:|`]{1,40}(?::\**|\*\* ?\(|\|)[\s`[]*)?$/;
+const OTHER_SCRIPT = /[\u0370-\u1DFF\u3040-\uD7FF]{2}/;
 const ITEM_START = /^[ \t>]*(?:[-*+|#]|\d+[.)])/;
 const REACH = 600;
 
@@ -91,7 +92,7 @@ export function findExcuse(text: string, index: number, fence: Fence | null, isC
   const excuse = isEntry(text, index)
     ? (firstCue(ENTRY_CUES, wordsOf(own)) ?? firstCue(CUES, wordsOf(`\n${lead}\n${before.replace(/`+$/, '')}§`)))
     : firstCue(CUES, whole);
-  return excuse ?? (/[^\P{L}\p{Script=Latin}]{2}/u.test(whole) ? 'unread' : null);
+  return excuse ?? (OTHER_SCRIPT.test(whole) ? 'unread' : null);
 }
 
 function firstCue(cues: readonly [Excuse, RegExp][], words: string): Excuse | null {
