@@ -9,7 +9,7 @@ import { findStaleCommands, type StaleCommand } from '../stale/stale-commands.js
 export const staleCommandRule: Rule = {
   id: 'stale-command',
   severity: 'error',
-  summary: 'A command names a package script, make target or just recipe that is gone, or a script that cannot be run.',
+  summary: 'A package script, make target or just recipe that is gone, or a script without its run bit',
   explanation: `An agent runs the commands that its instructions give. When one fails, the agent guesses another, or skips the step.
 
 Commands in code spans and shell blocks are looked up in the \`package.json\`, makefile or justfile that they would read, after any \`cd\`, \`-C\`, \`--filter\` or \`--workspace\`. Nothing is executed. A script that is run by its path must have its run bit.

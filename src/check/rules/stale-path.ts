@@ -19,7 +19,7 @@ const DOUBTS: Record<Excuse, string> = {
 export const stalePathRule: Rule = {
   id: 'stale-path',
   severity: 'error',
-  summary: 'A path in the text leads nowhere.',
+  summary: 'A path in the text that leads nowhere',
   explanation: `An agent that is sent to a missing file searches for it, invents what it said, or makes it anew.
 
 Paths are read from prose, links, code spans, shell blocks, drawn directory trees and the relative imports of examples. Each is tried from the file's own directory, from every directory above it, and as the end of a longer path. What git ignores is never reported.

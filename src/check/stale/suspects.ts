@@ -198,7 +198,7 @@ function findCompanies(
   for (const mention of mentions) {
     const between = text.slice(previous?.index ?? 0, mention.index);
     if (mention.fence !== previous?.fence || (!mention.fence && /\n[ \t\r]*\n|\n#/.test(between))) block = new Map();
-    position = !previous || between.includes('\n') ? 0 : position + 1;
+    position = !previous || between.includes('\n') ? 0 : position + (between ? 1 : 0);
     previous = mention;
     const key = `${Math.min(position, 1)} ${mention.form} ${mention.under}`;
     const company = block.get(key) ?? { size: 0, votes: new Map() };
