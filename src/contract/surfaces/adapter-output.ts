@@ -117,7 +117,9 @@ function findInText(raw: string, { workspace }: Case, candidates: readonly FileF
 export function readBehavior(data: unknown, cwd: string): Pick<Observation, 'calls' | 'printed' | 'finalText'> {
   const listed = valueAt(data, 'tool_calls');
   const toCall = (given: unknown): RecordedCall => {
-    const input = valueAt(given, 'input');
+    const written = valueAt(given, 'input');
+    // Chat Completions gives a call's arguments as JSON in a string.
+    const input = typeof written === 'string' ? (dataOf(written) ?? written) : written;
     const call = {
       name: textAt(given, 'name') ?? 'unknown',
       input: isRecord(input) || typeof input === 'string' ? input : {},
