@@ -27,8 +27,13 @@ export function createRedactor(secrets: readonly string[] = []): Redactor {
     .sort((a, b) => b.length - a.length);
   return async (text) => {
     const withoutKnown = spellings.reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text);
-    return maskFindings(SHAPES.reduce((rest, shape) => rest.replace(shape, `$1${MASK}`), withoutKnown));
+    return maskFindings(maskCredentialShapes(withoutKnown));
   };
+}
+
+/** The quick part of redaction, for a caller that cannot wait for secretlint to load. */
+export function maskCredentialShapes(text: string): string {
+  return SHAPES.reduce((rest, shape) => rest.replace(shape, `$1${MASK}`), text);
 }
 
 /** The values of the variables whose names say that they hold a credential. */
