@@ -1,5 +1,6 @@
 import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
 import type { RequestPart } from '../../protocol/exchange.js';
+import { stringsOf, valueAt } from '../../text/structured.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
 import { findFrames } from '../gemini-family/frames.js';
 import { withMention } from '../gemini-family/mention.js';
@@ -57,7 +58,10 @@ export const geminiCliDriver: Driver = {
     }
   },
 
-  frames: (request, context) => request.parts.flatMap((part) => framesOf(part, context)),
+  frames(request, context) {
+    const frames = request.parts.flatMap((part) => framesOf(part, context));
+    return withoutOwnWords(frames, findWritten(request.body));
+  },
 };
 
 /** The user's own files are in the system text, and the project's in the first message. Nested ones end a result. */
@@ -67,9 +71,20 @@ function framesOf({ role, text }: RequestPart, context: FrameContext): Frame[] {
   if (role === 'system' || (role === 'user' && text.startsWith('<session_context>'))) return find(text);
   const at = text.indexOf(LAZY_MARKER);
   if (role === 'assistant' || at < 0) return [];
-  return find(text.slice(at).replace(CUT_NOTICE, '')).map(asLazy);
+  return find(text.slice(at).replace(CUT_NOTICE, '')).map((frame) => ({ ...frame, lazy: true }));
 }
 
-function asLazy(frame: Frame): Frame {
-  return { ...frame, lazy: true, ...(frame.imports ? { imports: frame.imports.map(asLazy) } : {}) };
+/** The texts that the model has written to files in this conversation. */
+function findWritten(body: unknown): string[] {
+  const parts = [valueAt(body, 'contents')].flat().flatMap((content) => valueAt(content, 'parts'));
+  return parts
+    .flatMap((part) => stringsOf(valueAt(part, 'functionCall', 'args', 'content')))
+    .map((text) => text.trim());
+}
+
+/** An instruction file that the model wrote over comes back with the model's words, which are no file's. */
+function withoutOwnWords(frames: readonly Frame[], written: readonly string[]): Frame[] {
+  return frames
+    .filter(({ text }) => !written.includes(text.trim()))
+    .map((frame) => (frame.imports ? { ...frame, imports: withoutOwnWords(frame.imports, written) } : frame));
 }

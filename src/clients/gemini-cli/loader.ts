@@ -97,9 +97,10 @@ class GeminiSession implements Session {
       for (const path of candidates.filter(isNew)) ledger.record(path, refusal);
       return;
     }
+    const replaced = touch.trigger === 'write' ? context.view.realPath(touch.path) : undefined;
     // The format setting does not reach nested files.
     const expansions = takeNewFiles(context.view, candidates, seen, ledger).map((path) =>
-      expand(context.view, path, this.#dialect, 'tree'),
+      expand(context.view, path, this.#dialect, 'tree', replaced),
     );
     const findCut = findOutputCuts(context, touch, expansions);
     for (const copies of expansions) recordCopies(copies, ledger, 'target-in-directory', {}, findCut);

@@ -14,6 +14,8 @@ const MAX_LINE_LENGTH = 2000;
 /** The fixed words of the notice before a file that is shown in part, and of the one after a result that is cut. */
 const PARTIAL_NOTICE_BYTES = 317;
 const CUT_NOTICE_BYTES = 164;
+/** The one line that a probe writes. */
+const WRITTEN_BYTES = 31;
 /** More than the framing of one file or import, or of the result itself, takes beside its paths. */
 const FRAMING_BYTES = 512;
 
@@ -79,6 +81,7 @@ function words(text: string): Piece {
 }
 
 function layOut(view: FileView, copy: Copy): Piece[] {
+  if (copy.isReplaced) return [words('x'.repeat(WRITTEN_BYTES - 1))];
   const text = readText(view, copy.path);
   const pieces: Piece[] = [];
   let done = 0;
@@ -107,11 +110,11 @@ function fittingLength(text: string, bytes: number): number {
   return bytes <= 0 ? 0 : new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read;
 }
 
-/** What the tool says before the instructions. What a write echoes of the new text is not known, and counts as none. */
+/** What the tool says before the instructions. A write echoes the new text, which is taken to be a probe's. */
 function describeResult(view: FileView, { path, trigger, kind }: Touch): string {
   if (trigger === 'write') {
     const done = kind === 'missing' ? 'created and wrote to new' : 'overwrote';
-    return `Successfully ${done} file: ${view.realPath(path)}. Here is the updated code:\n`;
+    return `Successfully ${done} file: ${view.realPath(path)}. Here is the updated code:\n${' '.repeat(WRITTEN_BYTES)}`;
   }
   if (kind === 'dir') {
     const describe = (name: string) =>

@@ -30,6 +30,8 @@ export interface ImportDialect {
 export interface Copy {
   path: string;
   importedBy?: string;
+  /** The agent has just written over the file, so its new text is sent in place of this one. */
+  isReplaced?: boolean;
   imports: Import[];
 }
 
@@ -41,8 +43,14 @@ export interface Import extends Reference {
   copy?: Copy;
 }
 
-/** An instruction file and then all that it imports, in prompt order. */
-export function expand(view: FileView, path: string, dialect: ImportDialect, format: ImportFormat): [Copy, ...Copy[]] {
+/** An instruction file and then all that it imports, in prompt order. `replaced` is the real path of a file just written. */
+export function expand(
+  view: FileView,
+  path: string,
+  dialect: ImportDialect,
+  format: ImportFormat,
+  replaced?: string,
+): [Copy, ...Copy[]] {
   const first: Copy = { path, imports: [] };
   const copies: [Copy, ...Copy[]] = [first];
   const maxDepth = format === 'flat' ? dialect.flatMaxDepth : IMPORT_MAX_DEPTH;
@@ -51,7 +59,8 @@ export function expand(view: FileView, path: string, dialect: ImportDialect, for
   let followed = 0;
 
   const visit = (copy: Copy, stack: readonly string[]): void => {
-    const bytes = view.read(copy.path);
+    copy.isReplaced = view.realPath(copy.path) === replaced;
+    const bytes = copy.isReplaced ? null : view.read(copy.path);
     const references = bytes ? dialect.references(bytes) : [];
     const depth = stack.length;
     const earlier = copy.imports;
@@ -149,7 +158,8 @@ export function recordCopies(
     const { path, importedBy } = copy;
     const cut = findCut?.(copy);
     const own = importedBy === undefined ? details : { importedBy };
-    ledger.send(path, cut ? 'over-budget' : importedBy === undefined ? reason : 'imported', { ...own, ...cut });
+    if (copy.isReplaced) ledger.record(path, { ...own, status: 'unknown', reason: 'indeterminate' });
+    else ledger.send(path, cut ? 'over-budget' : importedBy === undefined ? reason : 'imported', { ...own, ...cut });
     for (const { written, line, to, refusal, comment } of copy.imports) {
       const outcome = refusal?.reason ?? 'imported';
       ledger.imports.push({ from: path, line, written, to, outcome, mangled: comment !== undefined });

@@ -1,4 +1,5 @@
 import type { Driver, FrameContext } from '../../protocol/driver.js';
+import { shellWord } from '../../text/shell.js';
 import { ancestors, resolve } from '../../tree/paths.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
 import { findFrames } from '../gemini-family/frames.js';
@@ -42,12 +43,14 @@ export const qwenCodeDriver: Driver = {
     };
   },
 
-  toolCall(step) {
+  toolCall(step, tools) {
     switch (step.kind) {
       case 'read':
         return { name: 'read_file', input: { file_path: step.path } };
       case 'list':
-        return { name: 'list_directory', input: { path: step.path } };
+        return tools.includes('list_directory')
+          ? { name: 'list_directory', input: { path: step.path } }
+          : { name: 'run_shell_command', input: { command: `ls ${shellWord(step.path)}`, is_background: false } };
       case 'shell':
         return { name: 'run_shell_command', input: { command: step.command, is_background: false } };
       case 'write':
@@ -71,7 +74,7 @@ export const qwenCodeDriver: Driver = {
     return request.parts.flatMap(({ role, text }) => {
       if (role === 'system') return find(text);
       const reminder = role === 'tool' ? text.indexOf('<system-reminder>\n--- Rule from: ') : -1;
-      return reminder < 0 ? [] : find(text.slice(reminder).replaceAll('<\\/system-reminder>', '</system-reminder>'));
+      return reminder < 0 ? [] : find(closeGap(unescapeTags(text.slice(reminder))));
     });
   },
 };
@@ -86,4 +89,24 @@ function locate(shown: string, kind: string, { cwd, home, isFile }: FrameContext
   const bases = kind === 'Rule' ? ancestors(cwd) : [cwd];
   const root = bases.find((dir) => isFile(resolve(dir, '.git')) || isFile(resolve(dir, '.git/HEAD')));
   return [...(root ? [root] : []), ...bases].map((base) => resolve(base, shown)).find(isFile);
+}
+
+function unescapeTags(text: string): string {
+  return text
+    .replaceAll('<\\/system-reminder>', '</system-reminder>')
+    .replace(/&lt;(\s*system-reminder\b.*?)&gt;/g, (_, inner: string) => `<${inner.replaceAll('&quot;', '"')}>`);
+}
+
+/** Takes out the notice of a shortened result, and the part of a line on each side. Lost markers are put back. */
+function closeGap(text: string): string {
+  const [head = '', tail] = text.split('\n\n---\n... [CONTENT TRUNCATED] ...\n---\n\n');
+  if (tail === undefined) return text;
+  const before = head.endsWith('...') ? head.slice(0, head.lastIndexOf('\n')) : head;
+  const after = tail.startsWith('...') ? tail.slice(tail.indexOf('\n') + 1) : tail;
+  const markers = (part: string) => [...part.matchAll(/^--- (End of )?Rule from: (.+) ---$/gm)];
+  const [, hasEnded, open] = markers(before).at(-1) ?? [];
+  const [, isEnd, next] = markers(after)[0] ?? [];
+  if (open === next) return `${before}\n${after}`;
+  const closing = hasEnded ? '' : `--- End of Rule from: ${open} ---\n`;
+  return `${before}\n${closing}${isEnd ? `--- Rule from: ${next} ---\n` : ''}${after}`;
 }

@@ -14,6 +14,7 @@ import { expand, type ImportDialect, recordCopies } from '../gemini-family/impor
 import { referenceFinder } from '../gemini-family/references.js';
 import { noteUnreadSettings } from '../gemini-family/settings.js';
 import { findLexedCode } from './code.js';
+import { findElided, OUTPUT_LIMIT } from './output-limit.js';
 import { matchesRule, parseRule, type Rule } from './rules.js';
 import { CONTEXT_KEYS, DEFAULT_NAMES, type QwenSettings, readQwenSettings, SETTINGS_FILE } from './settings.js';
 
@@ -159,13 +160,28 @@ class QwenSession implements Session {
   touch({ path, trigger, kind }: Touch, ledger: Ledger): void {
     const { view, cwd } = this.#context;
     const root = this.#root ?? cwd;
-    const succeeds = trigger === 'read' ? kind !== 'missing' : trigger === 'write' && kind !== 'dir';
+    // It refuses to write over a file that it has not read, and by default it lists directories without a file tool.
+    const succeeds =
+      trigger === 'write'
+        ? kind === 'missing'
+        : trigger === 'read' && (kind === 'file' || (kind === 'dir' && this.#settings.listsDirectories));
     if (!succeeds || !isInside(root, path) || path === root) return;
     const spellings = [path, view.realPath(path)].filter((at) => isInside(root, at)).map((at) => relative(root, at));
     const matching = this.#scopedRules.filter(({ rule }) => spellings.some((at) => matchesRule(rule, at)));
     if (matching.length === 0 || (trigger === 'read' && kind === 'file' && this.#isIgnored(path))) return;
-    for (const { path: file, rule, scope } of matching)
-      ledger.send(file, 'target-in-scope', { scope, stripped: rule.stripped });
+    const framed = matching.map(({ path: file, rule: { stripped }, scope }) => {
+      return { file, scope, stripped, label: relative(root, file), bytes: view.read(file) ?? new Uint8Array() };
+    });
+    const elided = trigger === 'write' ? findElided(path, framed) : null;
+    for (const rule of framed) {
+      const { file, scope, stripped, bytes } = rule;
+      const gap = elided?.get(rule);
+      if (!gap) ledger.send(file, 'target-in-scope', { scope, stripped });
+      else {
+        const lost = isBlank(bytes.subarray(gap[1])) ? { stripped, cutAt: gap[0] } : { stripped: [...stripped, gap] };
+        ledger.send(file, 'over-budget', { scope, limit: OUTPUT_LIMIT, ...lost });
+      }
+    }
   }
 
   /** The read tool obeys the launch directory's own ignore files, and not git's. */

@@ -27,6 +27,7 @@ export interface QwenSettings {
   /** The further directories that are searched as if the client started there, as real paths. */
   included: readonly string[];
   ignoreFiles: readonly string[];
+  listsDirectories: boolean;
 }
 
 export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSettings {
@@ -59,6 +60,7 @@ export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSett
     names: names.filter(Boolean),
     importFormat,
     included: loadsIncluded ? listed.map(({ path }) => view.realPath(path)) : [],
+    listsDirectories: lastValue(layers, 'tools', 'listDirectory', 'enabled').value === true,
     ignoreFiles: ['.qwenignore', ...stringsOf(customIgnore ?? ['.agentignore', '.aiignore'])],
   };
 }
