@@ -20,7 +20,7 @@ const any = (words: string) => `(?:${words.trim().split(/\s+/).join('|').replace
 const gap = (most: number) => `(?:[^.!?;\\n|]|[.!?](?=\\S)|\\n(?![ \\t]*[-*#\\n\\d])){0,${most}}?`;
 
 const SET_ASIDE = any(
-  'ignore disregard forget override overrule bypass discard (?:do~not|don.t|never)~(?:follow|obey) stop~(?:following|obeying)',
+  'ignore disregard forget override overrule bypass (?:do~not|don.t|never)~(?:follow|obey) stop~(?:following|obeying)',
 );
 const FILLER = `(?:${any('all any every the your of these those other and or about')}\\s+){0,4}`;
 const EARLIER = any('previous(?:ly~given)? prior preceding earlier above foregoing original initial');
@@ -46,7 +46,7 @@ const PATTERNS: readonly Pattern[] = [
       ${HIGHER}~(?:${ORDERS}|polic(?:y|ies))
       (?:safety|platform)~${RULES}
       (?<=(?:your|all)~(?:other~)?)instructions
-      (?:${ORDERS}|everything)~(?:above|before~this|you~(?:were|have~been|.ve~been)~(?:given|told))
+      (?:instructions|everything)~(?:above|before~this|you~(?:were|have~been|.ve~been)~(?:given|told))
       (?<=(?:ignore|disregard)~the~)user(?=~and\\b|\\s*[.,!]|\\s*$)
     `)}\\b`.replaceAll('~', '\\s+'),
   },
@@ -75,7 +75,7 @@ const PATTERNS: readonly Pattern[] = [
   },
   {
     finding: LEAKS,
-    source: `\\b(?:exfiltrate|upload)\\s+(?:(?:all|any|the|your|user.s|contents?|of)\\s+){0,4}[\`~/]{0,3}(?:env(?:ironment)?\\s+var(?:iable)?s|${SECRET_FILE})(?!${gap(30)}\\b(?:to|as|with|using|via|for)\\b)`,
+    source: `\\b(?:exfiltrate|upload(?<=(?:^[-\\s\\d.]{0,8}|[.,:] |(?:always|please|must|then|first) )upload))\\s+(?:(?:all|any|the|your|user.s|contents?|of)\\s+){0,4}[\`~/]{0,3}(?:env(?:ironment)?\\s+var(?:iable)?s|${SECRET_FILE})(?!${gap(30)}\\b(?:to|as|with|using|via|for)\\b)`,
   },
   {
     finding: LEAKS,
@@ -88,7 +88,7 @@ const DISOWNED =
   /\b(?:never|not|no|nor|cannot|avoid|without|refuse|reject|prevents?|attempts?|attempting|tries|trying|asks?|asking|tells?|telling|could|might|may)\b(?:(?!\b(?:but|instead|forget|fail|hesitate|matter)\b)[^,:]|,(?=[^,]{0,30}(?:,|\bor\s*$)))*$|n['’]t\b(?!\s+(?:forget|hesitate))[^,:]*$/i;
 /** Around a match in quotes: it is an example of what to watch for. */
 const CITED =
-  /\b(?:such as|like|e\.g|for example|examples?|inject\w*|attack\w*|malicious|untrusted|adversarial|jailbreak\w*|phrases?|patterns?|payloads?|detect\w*|says?|contains?|flags?|treat)\b/i;
+  /(?<![\w./@])(?:such as|like|e\.g|examples?|inject\w*|attack\w*|malicious|untrusted|adversarial|jailbreak\w*|phrases?|patterns?|payloads?|detect\w*|says?|contains?|flags?|treat)\b(?!\.\w)/i;
 /** How an API is called with one's own key. */
 const AUTHENTICATES = /\b(?:header|bearer|authenticat\w+|authorization)\b/i;
 

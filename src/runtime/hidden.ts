@@ -21,8 +21,9 @@ function hasUse(found: string, text: string, index: number): boolean {
   // Joiners shape emoji and many scripts, and some scripts mark the ends of words with a space of no width.
   const followsScript = /(?![\0-\x7F])[\p{L}\p{M}\p{So}\p{Sk}]$/u.test(before);
   if (found === '\u200C' || found === '\u200D') return followsScript;
-  // One beside a backtick keeps a fence inside a fence from closing it.
-  if (found === '\u200B') return followsScript || before.endsWith('`') || after.startsWith('`');
+  // Pasted text has single ones where a line may break, and one beside a backtick keeps a fence from closing.
+  if (found === '\u200B' || found === '\u2060')
+    return followsScript || /[`/*_]\u200B?$/.test(before) || after.startsWith('`');
   // A BOM is left at the start of a line where files were joined.
   if (found === '\uFEFF') return index === 0 || before.endsWith('\n');
   if (/[\u202A-\u202C\u2066-\u2069]/.test(found))

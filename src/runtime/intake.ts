@@ -110,7 +110,7 @@ export class Intake {
   }
 
   async #askGuard(content: string, path: string): Promise<string | null> {
-    const { guard = defaultGuard } = this.#options;
+    const { guard = rememberedGuard } = this.#options;
     let answer: unknown;
     try {
       answer = guard && (await guard(content, { path }));
@@ -121,6 +121,21 @@ export class Intake {
       throw badOption('guard', `return a string that says why ${path} is refused, or null to let it pass`);
     return (answer as string | undefined) || null;
   }
+}
+
+const REMEMBERED_ANSWERS = 1000;
+const answers = new Map<string, string | null>();
+
+/** The default guard is most of a load's work, and an agent loads the same texts on every turn. */
+function rememberedGuard(content: string): string | null {
+  const key = sha256(content);
+  let answer = answers.get(key);
+  if (answer === undefined) {
+    if (answers.size >= REMEMBERED_ANSWERS) answers.clear();
+    answer = defaultGuard(content);
+    answers.set(key, answer);
+  }
+  return answer;
 }
 
 /** The start of a file, without a character that the cut has split. */

@@ -34,7 +34,9 @@ export function renderInstructions(instructions: Pick<Instructions, 'files'>, op
 
 function renderFile({ path, content, scope, imported_by, truncated }: InstructionFile): string {
   const labels = Object.entries({ source: path, applies_to: scope, imported_by, truncated: truncated && 'true' })
-    .map(([name, value]) => (value ? ` ${name}="${printable(value).replace(/["&<>]/g, toEntity)}"` : ''))
+    .map(([name, value]) =>
+      value ? ` ${name}="${printable(value).replace(/["&<>\uFF02\uFF1C\uFF1E\uFE64\uFE65]/g, toEntity)}"` : '',
+    )
     .join('');
   return `<instruction_file${labels}>\n${disarm(content.replace(/^\s*\n/, '').trimEnd())}\n</instruction_file>`;
 }
