@@ -74,8 +74,8 @@ function linesOf(rule: FramedRule): Line[] {
   for (const [start, end] of invertRanges(rule.stripped, buffer.length)) {
     for (let from = start, to = start; from < end; from = to) {
       to = Math.min(buffer.indexOf(10, from) + 1 || end, end);
-      const before = isOpen ? lines.pop() : undefined;
-      const text = (before?.text ?? '') + decodeUtf8(buffer.subarray(from, to));
+      const before: (typeof lines)[number] | undefined = isOpen ? lines.pop() : undefined;
+      const text: string = (before?.text ?? '') + decodeUtf8(buffer.subarray(from, to));
       lines.push({ text: text.replace(/\r?\n$/, ''), range: [before?.range[0] ?? from, to] });
       isOpen = !text.endsWith('\n');
     }
