@@ -2,6 +2,7 @@
 import { governedDirectory } from '../../briefing/names.js';
 import { basename, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { isForeign } from '../directories.js';
 import type { Document } from '../rule.js';
 import { findMentions, type Mention } from './mentions.js';
 import { extensionOf } from './spelling.js';
@@ -11,6 +12,8 @@ import { TreeIndex } from './tree-index.js';
 const MAX_HOMES = 8;
 /** Of one document, only this many references that lead nowhere are looked into. */
 export const MAX_SUSPECTS = 2000;
+const MAX_DRAWING_ROOTS = 3;
+const SPECIMEN_FOLDER = /\/(?:examples?|samples?|demos?|templates?|playgrounds?)\//;
 const COMPILED = /\.(?:[cm]?js|jsx)$/;
 
 /** Where a mention would be, read from one directory. */
@@ -70,12 +73,13 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
     const longForms = exact.length > 0 || (mention.form === 'diagram' && mention.under) ? [] : tree.endingIn(tail);
     const implied = longForms.length > MAX_HOMES ? [] : longForms.map((path) => path.slice(0, -tail.length - 1));
     const isFound = exact.length > 0 || longForms.length > 0;
-    if (isFound) homes.set(mention, [...exact, ...implied]);
+    const home = [...exact, ...implied.filter((dir) => !isSpecimen(bases, dir))];
+    if (isFound) homes.set(mention, home);
     if (exact.length > 0 || !looksLikePath(tree, mention)) {
-      if (isFound && tail.includes('/')) tally.found++;
+      if (exact.length > 0 && tail.includes('/')) tally.found++;
       continue;
     }
-    if (tail.includes('/') && (isFound || extensionOf(tail))) tally[isFound ? 'found' : 'missing']++;
+    if (tail.includes('/') && (isFound ? home.length > 0 : extensionOf(tail))) tally[isFound ? 'found' : 'missing']++;
     if (missing.length < MAX_SUSPECTS) missing.push({ mention, from, longForms });
   }
 
@@ -102,6 +106,12 @@ export function join(base: string, path: string): string {
   return /(?:^|\/)\.\.?(?:\/|$)/.test(path) ? resolve(base, path) : child(base, path);
 }
 
+/** Sample projects have the layout that a document about such projects describes, but it does not speak of them. */
+function isSpecimen(bases: readonly string[], dir: string): boolean {
+  const way = `${dir.slice(bases.find((base) => isInside(base, dir))?.length ?? 0)}/`;
+  return !bases.includes(dirname(dir)) && (SPECIMEN_FOLDER.test(way) || isForeign(way));
+}
+
 function leavesRoot(tree: TreeIndex, from: readonly string[], mention: Mention): boolean {
   return mention.path.startsWith('../') && !isInside(tree.root, resolve(from[0] as string, mention.path));
 }
@@ -126,7 +136,11 @@ function placeDrawings(tree: TreeIndex, bases: readonly string[], mentions: read
   for (const rows of drawings.values()) {
     const top = rows[0]?.top as string;
     const dirOf = (from: string, { under }: Mention) => resolve(from, under.slice(top.length));
-    const entered = enteredDirectories(tree, bases, top.replace(/^\.\/|\/$/g, ''));
+    const meant = enteredDirectories(tree, bases, top.replace(/^\.\/|\/$/g, '')).filter(
+      (dir) => !isSpecimen(bases, dir),
+    );
+    // Among many directories of one name, some will resemble any drawing.
+    const entered = meant.length > MAX_DRAWING_ROOTS ? [] : meant;
     const [best] = [...entered, ...(/\/./.test(top) ? [] : bases)]
       .map((from) => ({ from, hits: rows.filter((row) => tree.has(join(dirOf(from, row), row.path))).length }))
       .sort((a, b) => b.hits - a.hits);

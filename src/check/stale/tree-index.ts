@@ -8,6 +8,8 @@ const MODULE_EXTENSIONS = 'ts tsx mts cts d.ts js jsx mjs cjs vue svelte json py
   ' ',
 );
 
+const OTHER_EXTENSIONS = 'c h cpp cs swift sh sql css html txt toml yml yaml'.split(' ');
+
 const indexes = new WeakMap<Workspace, TreeIndex>();
 
 /** Every file and directory of a repository, by path and by name. Paths are absolute. */
@@ -17,7 +19,7 @@ export class TreeIndex {
   readonly #paths = new Set<string>();
   readonly #byName = new Map<string, string[]>();
   readonly #endings = new Map<string, readonly string[]>();
-  #extensions: Set<string> | undefined;
+  #extensions: Map<string, number> | undefined;
   #submodules: string[] | undefined;
 
   static of(workspace: Workspace): TreeIndex {
@@ -82,13 +84,18 @@ export class TreeIndex {
     return this.#workspace.view.list(dir).map(({ name }) => name);
   }
 
-  /** True for an extension that is well known, or that some file of the repository has. */
+  /** True for an extension that is well known, or that several files of the repository have. */
   usesExtension(extension: string): boolean {
+    if (MODULE_EXTENSIONS.includes(extension) || OTHER_EXTENSIONS.includes(extension)) return true;
     if (!this.#extensions) {
-      this.#extensions = new Set();
-      for (const name of this.#byName.keys()) this.#extensions.add(name.slice(name.lastIndexOf('.') + 1).toLowerCase());
+      this.#extensions = new Map();
+      for (const [name, paths] of this.#byName) {
+        const dot = name.lastIndexOf('.');
+        const ending = dot > 0 ? name.slice(dot + 1).toLowerCase() : '';
+        if (ending) this.#extensions.set(ending, (this.#extensions.get(ending) ?? 0) + paths.length);
+      }
     }
-    return MODULE_EXTENSIONS.includes(extension) || (extension !== '' && this.#extensions.has(extension));
+    return (this.#extensions.get(extension) ?? 0) >= 2;
   }
 
   /** The path as the tree spells it, when only the case of its letters or their Unicode form differs. */
