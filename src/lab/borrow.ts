@@ -1,8 +1,11 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Driver } from '../protocol/driver.js';
-import { installClient, type Progress } from './install.js';
-import { findInstalled, type InstalledClient, removeInstalled } from './installed.js';
+import { fetchClient, type Progress } from './install.js';
+import { findInstalled, type InstalledClient } from './installed.js';
+import { cacheDirectory, makeScratch, removeTree } from './scratch.js';
 
-/** Runs a task with a release. One that the cache did not hold is installed for the task, and removed after it. */
+/** Runs a task with a release. One that the cache lacks is installed for the task alone, and removed with its download. */
 export async function withRelease<Result>(
   driver: Driver,
   version: string,
@@ -11,9 +14,13 @@ export async function withRelease<Result>(
 ): Promise<Result> {
   const cached = findInstalled(driver.id, version);
   if (cached) return task(cached);
+  const scratch = makeScratch(cacheDirectory());
   try {
-    return await task(await installClient(driver, version, progress));
+    const folder = join(scratch, 'client');
+    mkdirSync(folder);
+    const record = await fetchClient(driver, version, folder, { ...progress, npmCache: join(scratch, 'downloads') });
+    return await task({ ...record, folder });
   } finally {
-    removeInstalled(driver.id, version);
+    removeTree(scratch);
   }
 }

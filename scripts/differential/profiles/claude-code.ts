@@ -1,23 +1,64 @@
-import type { Profile } from '../profile.js';
+import { posix } from 'node:path';
+import { VIRTUAL_HOME, VIRTUAL_ROOT } from '../../../src/tree/workspace.js';
+import type { Draft, Profile } from '../profile.js';
+
+const MODES = ['claude-md', 'claude-md-and-agents-md', 'claude-md-and-agents-md', 'managed-only', 'misspelt'];
+const SWITCHES = ['CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_DISABLE_ATTACHMENTS', 'CLAUDE_CODE_SIMPLE'];
 
 export const claudeCode: Profile = {
   names: ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', 'AGENTS.md', 'AGENTS.md', '.claude/AGENTS.md'],
   rules: [{ folder: '.claude/rules', suffix: '.md', key: 'paths' }],
-  personal: ['.claude/CLAUDE.md', '.claude/rules/mine.md'],
-  limits: [4_194_304],
-  configure({ random, addSettings, declared }) {
-    const excludes = [
-      random.pick(['**/CLAUDE.md', '**/src/**', '**/.claude/rules/**', 'CLAUDE.md', '**/notes*.md', '**/AGENTS.md']),
-    ];
-    random.variant('settings', {
-      excludes: () =>
-        addSettings(
-          random.pick(['.claude/settings.json', '.claude/settings.local.json']),
-          JSON.stringify({ claudeMdExcludes: excludes }),
-        ),
-      'declared excludes': () => Object.assign(declared, { claude_md_excludes: excludes }),
-      'both families': () => Object.assign(declared, { instruction_files: 'claude-md-and-agents-md' }),
-      'approved imports': () => Object.assign(declared, { external_imports_approved: true }),
-    })();
+  personal: ['.claude/CLAUDE.md', '.claude/rules/mine.md', '.claude/projects/-workspace-parent-repo/memory/MEMORY.md'],
+  limits: [40_000, 100_000, 150_000, 4_194_304],
+  configure(draft) {
+    if (draft.random.chance(30, 'settings: only AGENTS.md')) renameToAgents(draft);
+    for (let left = draft.random.int(1, 2); left > 0; left--) addSetting(draft);
   },
 };
+
+/** With a CLAUDE.md in most directories, few layouts would reach the fallback. */
+function renameToAgents({ tree }: Draft): void {
+  for (const [path, entry] of Object.entries(tree)) {
+    const renamed = path.replace(/CLAUDE(?:\.local)?\.md$/, 'AGENTS.md');
+    if (renamed === path) continue;
+    tree[renamed] ??= entry;
+    delete tree[path];
+  }
+}
+
+function addSetting(draft: Draft): void {
+  const { random, tree, home, env, declared, chain, prose } = draft;
+  const write = (values: object) => {
+    const path = random.pick(['.claude/settings.json', '.claude/settings.local.json', null]);
+    if (path === null) home['.claude/settings.json'] = JSON.stringify(values);
+    else draft.addSettings(path, JSON.stringify(values));
+  };
+  const excludes = [
+    random.pick(['**/CLAUDE.md', '**/src/**', '**/.claude/rules/**', 'CLAUDE.md', '**/notes*.md', '**/AGENTS.md']),
+    posix.join(VIRTUAL_ROOT, random.pick(Object.keys(tree))),
+  ];
+  const plugin = random.pick(['agents-md@builtin', 'cc-plugin-agents-md@builtin']);
+  random.variant('settings', {
+    excludes: () => write({ claudeMdExcludes: excludes }),
+    'declared excludes': () => Object.assign(declared, { claude_md_excludes: excludes }),
+    'instruction files': () =>
+      write({ pluginConfigs: { [plugin]: { options: { instructionFiles: random.pick(MODES) } } } }),
+    'both families': () => Object.assign(declared, { instruction_files: 'claude-md-and-agents-md' }),
+    'plugin off': () => write({ enabledPlugins: { [plugin]: false } }),
+    'approved imports': () => Object.assign(declared, { external_imports_approved: true }),
+    'approved in the user file': () => {
+      const project = posix.join(VIRTUAL_ROOT, random.pick(['.', ...chain]));
+      home['.claude.json'] = JSON.stringify({ projects: { [project]: { hasClaudeMdExternalIncludesApproved: true } } });
+    },
+    'additional directories': () =>
+      write({ permissions: { additionalDirectories: [random.pick(['..', VIRTUAL_ROOT])] } }),
+    model: () => write({ model: random.pick(['sonnet', 'claude-sonnet-4-6']) }),
+    'switch in the environment': () => Object.assign(env, { [random.pick(SWITCHES)]: random.pick(['1', 'true', '0']) }),
+    'switch in settings': () => write({ env: { [random.pick(SWITCHES)]: '1' } }),
+    'config directory': () => {
+      env.CLAUDE_CONFIG_DIR = `${VIRTUAL_HOME}/elsewhere`;
+      home['elsewhere/CLAUDE.md'] = prose();
+    },
+    untrusted: () => Object.assign(draft, { trusted: false }),
+  })();
+}

@@ -19,6 +19,10 @@ export function findBlockingRule({ cwd, settings }: Run, project: readonly Found
   return project.find(blocks)?.shown ?? null;
 }
 
+export function wantsAgentsFiles({ settings: { mode } }: Run, blocker: string | null): boolean {
+  return mode === 'claude-md-and-agents-md' || (mode === 'claude-md-or-agents-md' && blocker === null);
+}
+
 /** The project's files with AGENTS.md among them: each after the files of its own directory. */
 export function addAgentsFiles(run: Run, ledger: Ledger, own: readonly Found[], project: readonly Found[]): Found[] {
   const found = withoutKnown(findNamed(run, ledger, searchedDirs(run.cwd), AGENTS_NAMES), own, project, ledger);

@@ -1,11 +1,13 @@
 import type { LoadContext } from '../../briefing/loader.js';
 
-/** The first release that reads AGENTS.md without a remote feature flag. */
-export const AGENTS_MD_SINCE = '2.1.319';
+export const AGENTS_MD_SINCE = '2.1.281';
+/** From here until `AGENTS_MD_SINCE`, a feature flag on the vendor's servers decides. Offline it is off. */
+const AGENTS_MD_FLAG_SINCE = '2.1.277';
 
 /** The ways in which releases differ. */
 export interface Behaviour {
   readsAgentsMd: boolean;
+  mayReadAgentsMd: boolean;
   /** Frontmatter is found after a byte order mark. */
   skipsBom: boolean;
   /** A file that holds a comment keeps its `[label]: url` lines. Before, they were lost with the comment. */
@@ -18,6 +20,14 @@ export interface Behaviour {
   confinesRuleLinks: boolean;
   /** An exclude pattern is tried on a linked rule's own path, and not only on where it leads. */
   excludesRuleLinks: boolean;
+  /** `paths: *.ts`, which is not YAML, is mended in a file with CRLF line ends as well. */
+  mendsCrlfFrontmatter: boolean;
+  /** A repository's settings cannot set the variables that switch off attachments, or nearly everything. */
+  guardsVariables: boolean;
+  /** `web-old` is not taken for a directory inside `web`. */
+  comparesWholeNames: boolean;
+  /** A malformed hook no longer costs the whole settings file. */
+  forgivesSettings: boolean;
   loadsOnWrite: boolean;
   loadsOnShell: boolean;
   /** A file that was sent at launch is not sent again after a touch. */
@@ -27,16 +37,21 @@ export interface Behaviour {
   knowsWorktreesLazily: boolean;
 }
 
-export function behaviourOf({ seenIn }: LoadContext): Behaviour {
+export function behaviourOf({ since, seenIn }: LoadContext): Behaviour {
   return {
-    readsAgentsMd: seenIn(AGENTS_MD_SINCE),
+    readsAgentsMd: since(AGENTS_MD_SINCE),
+    mayReadAgentsMd: since(AGENTS_MD_FLAG_SINCE),
     skipsBom: seenIn('2.1.319'),
     keepsLinkDefinitions: seenIn('2.1.358'),
     trimsPunctuation: seenIn('2.1.358'),
     resolvesImportLinks: seenIn('2.1.319'),
     confinesRuleLinks: seenIn('2.1.319'),
     excludesRuleLinks: seenIn('2.1.319'),
-    loadsOnWrite: seenIn('2.1.319'),
+    mendsCrlfFrontmatter: seenIn('2.1.358'),
+    guardsVariables: seenIn('2.1.319'),
+    comparesWholeNames: seenIn('2.1.319'),
+    forgivesSettings: seenIn('2.1.319'),
+    loadsOnWrite: since('2.1.288'),
     loadsOnShell: seenIn('2.1.319'),
     remembersLaunch: seenIn('2.1.319'),
     cutsLazyFiles: seenIn('2.1.319'),

@@ -5,7 +5,8 @@ import type { Behaviour } from './changes.js';
 import { findMentions, findStripped } from './markdown.js';
 import { readScope, type Scope } from './scope.js';
 
-type Dialect = Pick<Behaviour, 'skipsBom' | 'keepsLinkDefinitions'>;
+const DIALECT_KEYS = ['skipsBom', 'keepsLinkDefinitions', 'mendsCrlfFrontmatter'] as const;
+type Dialect = Pick<Behaviour, (typeof DIALECT_KEYS)[number]>;
 
 /** One instruction file, as the client reads it. Each part is worked out when it is first needed. */
 export class Document {
@@ -33,7 +34,10 @@ export class Document {
   }
 
   get scope(): Scope {
-    this.#scope ??= this.#frontmatter === null ? this.#unseenScope() : readScope(this.#frontmatter);
+    this.#scope ??=
+      this.#frontmatter === null
+        ? this.#unseenScope()
+        : readScope(this.#frontmatter, this.#dialect.mendsCrlfFrontmatter);
     return this.#scope;
   }
 
@@ -121,7 +125,7 @@ const documents = new WeakMap<Uint8Array, Document[]>();
 
 export function documentOf(bytes: Uint8Array, dialect: Dialect): Document {
   const byDialect = documents.get(bytes) ?? [];
-  const slot = Number(dialect.skipsBom) + 2 * Number(dialect.keepsLinkDefinitions);
+  const slot = DIALECT_KEYS.reduce((bits, key) => bits * 2 + Number(dialect[key]), 0);
   byDialect[slot] ??= new Document(bytes, dialect);
   documents.set(bytes, byDialect);
   return byDialect[slot];

@@ -33,7 +33,7 @@ function framesIn(text: string, { isFile }: FrameContext): Frame[] {
 
 function unframe(stretch: string): string {
   const end = stretch.lastIndexOf('\n</system-reminder>');
-  const inside = end < 0 ? stretch : stretch.slice(0, end);
+  const inside = unquote(end < 0 ? stretch : stretch.slice(0, end));
   const rest = inside.search(OTHER_CONTEXT);
   return (rest < 0 ? inside : inside.slice(0, rest)).trimEnd().replace(CUT_NOTICE, '');
 }
@@ -41,4 +41,10 @@ function unframe(stretch: string): string {
 /** In a lazy file the client defuses what looks like one of its own tags. */
 function restoreTags(text: string): string {
   return text.replace(/<\\(?=\/?[a-z][\w-]{2})|&lt;(?=\s*\/?\s*system-reminder\b)/gi, '<');
+}
+
+/** The newest releases send the memory index as a quotation, under a line that says so. */
+function unquote(text: string): string {
+  const notice = /^Each line's leading "> " was added here[^\n]*\n\n/.exec(text)?.[0];
+  return notice === undefined ? text : text.slice(notice.length).replace(/^> /gm, '');
 }

@@ -1,6 +1,6 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import { child } from '../../tree/paths.js';
-import { addAgentsFiles, findBlockingRule, findFallbackBlocker } from './agents-md.js';
+import { addAgentsFiles, findBlockingRule, findFallbackBlocker, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
 import { awaitScope, findRules, isScoped } from './rules.js';
 import { RULES_FOLDER, type Run, searchedDirs } from './run.js';
@@ -8,7 +8,7 @@ import { type Found, noteImports, Search, send } from './search.js';
 
 /** What a touch needs to know of the launch. */
 export interface Launched {
-  /** The user's own files that were sent. */
+  /** The organisation's and the user's own files that were sent. */
   own: Found[];
   /** The other files that were sent. */
   project: Found[];
@@ -35,7 +35,13 @@ export function launch(run: Run, ledger: Ledger): Launched {
 
   const search = new Search(run, ledger, settings.approved);
   const ownSearch = new Search(run, ledger, true, search.seen);
-  const own = settings.configDir
+  const managed = settings.managedDir
+    ? [
+        ...search.file(child(settings.managedDir, 'CLAUDE.md'), 'user-file'),
+        ...alwaysOn(findRules(search, child(settings.managedDir, RULES_FOLDER)), cwd),
+      ]
+    : [];
+  let personal = settings.configDir
     ? [
         ...ownSearch.file(child(settings.configDir, 'CLAUDE.md'), 'user-file'),
         ...alwaysOn(findRules(ownSearch, child(settings.configDir, 'rules')), cwd),
@@ -54,11 +60,12 @@ export function launch(run: Run, ledger: Ledger): Launched {
   ]);
 
   if (settings.mode === 'managed-only') {
-    for (const { shown } of [...own, ...project]) ledger.skip(shown, 'excluded', { setting: 'instructionFiles' });
-    return { own: [], project: [], blocker: null, noted };
+    for (const { shown } of [...personal, ...project]) ledger.skip(shown, 'excluded', { setting: 'instructionFiles' });
+    [personal, project] = [[], []];
   }
+  const own = [...managed, ...personal];
   const blocker = findFallbackBlocker(run, ledger) ?? findBlockingRule(run, project);
-  if (settings.mode !== 'claude-md' && blocker === null) project = addAgentsFiles(run, ledger, own, project);
+  if (wantsAgentsFiles(run, blocker)) project = addAgentsFiles(run, ledger, own, project);
   for (const file of [...own, ...project]) {
     send(ledger, file);
     note(file);

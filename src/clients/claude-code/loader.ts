@@ -4,7 +4,7 @@ import { judgeName } from '../../briefing/parts.js';
 import { basename, dirname, isInside } from '../../tree/paths.js';
 import { AGENTS_MD_SINCE, behaviourOf } from './changes.js';
 import { belongsToOwner, findCheckout } from './checkouts.js';
-import { launch } from './launch.js';
+import { type Launched, launch } from './launch.js';
 import { sendMemoryIndex } from './memory.js';
 import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER, type Run } from './run.js';
 import { readClaudeSettings } from './settings.js';
@@ -53,8 +53,7 @@ export const claudeCodeLoader: Loader = {
     sendMemoryIndex(run, ledger);
     return {
       touch: (target, lazy) => touch(run, launched, target, lazy),
-      whyNot: (path) =>
-        judgeSpelling(path) ?? judgeAgentsFile(run, path, launched.blocker) ?? judgeDirectory(run, path),
+      whyNot: (path) => judgeSpelling(path) ?? judgeAgentsFile(run, path, launched) ?? judgeDirectory(run, path),
     };
   },
 };
@@ -69,9 +68,20 @@ function judgeSpelling(path: string): Verdict | null {
   return /\.md$/i.test(path) ? skipped('wrong-case', { cause: `${path.slice(0, -3)}.md` }) : skipped('name-not-read');
 }
 
-function judgeAgentsFile({ behaviour, settings, cwd }: Run, path: string, blocker: string | null): Verdict | null {
+function judgeAgentsFile(
+  { behaviour, settings, cwd }: Run,
+  path: string,
+  { blocker, project }: Launched,
+): Verdict | null {
+  const hasClaudeFile = project.some(({ reason }) => reason === 'discovered');
   if (basename(path) !== 'AGENTS.md' || isRule(path)) return null;
-  if (!behaviour.readsAgentsMd) return skipped('name-not-read', { since: AGENTS_MD_SINCE });
+  if (!behaviour.readsAgentsMd) {
+    const details = { since: AGENTS_MD_SINCE };
+    const dependsOnFlag = behaviour.mayReadAgentsMd && !hasClaudeFile;
+    return dependsOnFlag
+      ? { ...details, status: 'unknown', reason: 'indeterminate' }
+      : skipped('name-not-read', details);
+  }
   if (settings.mode === 'claude-md' || settings.mode === 'managed-only')
     return skipped('excluded', { setting: 'instructionFiles' });
   const dir = directoryOf(path);

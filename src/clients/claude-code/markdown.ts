@@ -63,13 +63,14 @@ function lex(text: string, inline: boolean): Token[] {
   return tokens;
 }
 
-/** An item of a tight list is also one run as a whole, so there an import counts even in a code span or a comment. */
-function textRuns(tokens: readonly Token[]): string[] {
+/** A paragraph of a list item is also one run as a whole, so there an import counts even in a code span or a comment. */
+function textRuns(tokens: readonly Token[], inItem = false): string[] {
   return tokens.flatMap((token) => {
     if (token.type === 'html') return startsWithComment(token.raw) ? [withoutComments(token.raw)] : [];
     if (token.type === 'image') return [];
-    const inner: Token[] = ('items' in token ? token.items : 'tokens' in token ? token.tokens : undefined) ?? [];
-    return token.type === 'text' ? [token.text, ...textRuns(inner)] : textRuns(inner);
+    const children: Token[] = ('items' in token ? token.items : 'tokens' in token ? token.tokens : undefined) ?? [];
+    const inner = textRuns(children, token.type === 'list_item');
+    return token.type === 'text' || (token.type === 'paragraph' && inItem) ? [token.text, ...inner] : inner;
   });
 }
 

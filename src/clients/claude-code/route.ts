@@ -18,10 +18,11 @@ const WORKTREES = '/.claude/worktrees';
  * worktree's top-level files are passed over, and the checkout's scoped rules apply.
  */
 export function routeTo({ view, cwd, behaviour }: Run, target: string): Route {
-  const dir = isInside(cwd, dirname(target)) ? dirname(target) : view.realPath(dirname(target));
+  const isBelow = (path: string) => (behaviour.comparesWholeNames ? isInside(cwd, path) : path.startsWith(cwd));
+  const dir = isBelow(dirname(target)) ? dirname(target) : view.realPath(dirname(target));
   const below = (from: string) =>
     ancestors(from)
-      .filter((above) => above !== cwd && isInside(cwd, above))
+      .filter((above) => above !== cwd && isBelow(above))
       .reverse();
   const worktree = behaviour.knowsWorktreesLazily
     ? below(dir).find((above) => dirname(above).endsWith(WORKTREES) && dirname(above) !== cwd)

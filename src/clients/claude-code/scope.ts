@@ -1,8 +1,8 @@
 // The `paths` key of a rule: how its frontmatter is read, and how its patterns match.
 import { parseFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
-import { isRecord, valueAt } from '../../text/structured.js';
-import { ignore } from '../../text/vendor.js';
+import { isRecord, MAX_YAML_ALIASES, valueAt } from '../../text/structured.js';
+import { ignore, yaml } from '../../text/vendor.js';
 
 export interface Scope {
   /** The patterns as they are written, with lists split and braces expanded. Null for a file that always applies. */
@@ -13,8 +13,8 @@ export interface Scope {
 
 const OTHER_CLIENTS_KEYS = ['globs', 'applyTo', 'path', 'Paths'];
 
-export function readScope(frontmatter: string): Scope {
-  const fields = parseLeniently(frontmatter);
+export function readScope(frontmatter: string, mendsCrlf: boolean): Scope {
+  const fields = parseLeniently(frontmatter, mendsCrlf);
   if (fields === null)
     return /^\s*paths\s*:/m.test(frontmatter) ? { patterns: null, ignoredKey: 'paths' } : { patterns: null };
   const budget = { left: GLOB_LIMITS.expansions };
@@ -70,14 +70,24 @@ function compiles(line: string): boolean {
 }
 
 /** YAML that does not parse gets a second try, with awkward top-level values quoted and tabs made into spaces. */
-function parseLeniently(source: string): Record<string, unknown> | null {
-  let parsed = parseFrontmatter(source);
-  if (!parsed.ok) parsed = parseFrontmatter(source.split('\n').map(repairLine).join('\n'));
-  if (!parsed.ok) return null;
-  return isRecord(parsed.value) ? parsed.value : {};
+function parseLeniently(source: string, mendsCrlf: boolean): Record<string, unknown> | null {
+  const lines = source.split(mendsCrlf ? /\r?\n/ : '\n');
+  const parsed = parseYaml(source) ?? parseYaml(lines.map(repairLine).join('\n'));
+  return parsed && (isRecord(parsed.value) ? parsed.value : {});
 }
 
-/** A line that ends in a carriage return is never quoted, so `paths: *.ts` fails in a CRLF file. */
+/** The client's parser lets a key repeat, and keeps its last value. */
+function parseYaml(source: string): { value: unknown } | null {
+  const parsed = parseFrontmatter(source);
+  if (parsed.ok) return parsed;
+  try {
+    return { value: yaml().parse(source, { uniqueKeys: false, maxAliasCount: MAX_YAML_ALIASES, logLevel: 'error' }) };
+  } catch {
+    return null;
+  }
+}
+
+/** A line that still ends in a carriage return is never quoted. */
 function repairLine(line: string): string {
   const [, key, value] = /^([a-zA-Z_-]+):\s+(\S.*)$/.exec(line) ?? [];
   if (value === undefined) return line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length));

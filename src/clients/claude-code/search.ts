@@ -4,6 +4,7 @@ import { obstacle } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { ImportEdge } from '../../briefing/types.js';
 import { BriefedError } from '../../errors.js';
+import { isInside } from '../../tree/paths.js';
 import { type Document, documentOf } from './document.js';
 import { findImports, hasTextName, MAX_HOPS } from './imports.js';
 import type { Cut } from './limits.js';
@@ -56,10 +57,11 @@ export class Search {
     return [];
   }
 
-  /** The verdict on a path that `claudeMdExcludes` matches, or null. */
+  /** The verdict on a path that `claudeMdExcludes` matches, or null. An organisation's files cannot be excluded. */
   exclusion(path: string): Verdict | null {
-    const origin = this.run.settings.excludedBy(path);
-    if (origin === null) return null;
+    const { excludedBy, managedDir } = this.run.settings;
+    const origin = excludedBy(path);
+    if (origin === null || (managedDir !== null && isInside(managedDir, path))) return null;
     return skipped('excluded', { setting: 'claudeMdExcludes', ...(origin.startsWith('/') && { cause: origin }) });
   }
 

@@ -10,6 +10,7 @@ import type { Behaviour } from './changes.js';
 import type { Checkout } from './checkouts.js';
 import { MAX_HOPS } from './imports.js';
 import { lazyLimitFor } from './limits.js';
+import { findRejectedKey } from './validity.js';
 
 const MODES = ['claude-md-or-agents-md', 'claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
 export type Mode = (typeof MODES)[number];
@@ -22,9 +23,15 @@ const OLDER_MODES: Record<string, Mode> = {
 };
 const PLUGIN_IDS = ['agents-md@builtin', 'cc-plugin-agents-md@builtin'];
 
+/** On Linux, macOS and Windows. */
+const MANAGED_DIRS = ['/etc/claude-code', '/Library/Application Support/ClaudeCode', '/C:/Program Files/ClaudeCode'];
+const GUARDED_VARIABLES = ['CLAUDE_CODE_DISABLE_ATTACHMENTS', 'CLAUDE_CODE_SIMPLE'];
+
 export interface Settings {
   /** `~/.claude`, or null when the user's own files do not count. */
   configDir: string | null;
+  /** Where an organisation puts its own files. Null when there is none, or the user's own files do not count. */
+  managedDir: string | null;
   mode: Mode;
   /** Whether imports and rule links may leave the launch directory. */
   approved: boolean;
@@ -52,14 +59,19 @@ export function readClaudeSettings(
   const configDir = home && (env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : child(home, '.claude'));
   const read = (path: string | null) => {
     const layer = path === null ? null : readSettings(view, path, 'json', ledger);
-    return layer && layer !== 'invalid' && isAccepted(layer, ledger) ? [layer] : [];
+    return layer && layer !== 'invalid' && isAccepted(layer, behaviour, ledger) ? [layer] : [];
   };
-  const own = [...read(configDir && child(configDir, 'settings.json')), declaredLayer(declared)];
+  const managedDir = (home && MANAGED_DIRS.find((dir) => view.isDir(dir))) ?? null;
+  const personal = [...read(configDir && child(configDir, 'settings.json')), declaredLayer(declared)];
   const shared = projectSettingsFiles(cwd, checkout).flatMap(read);
-  const layers = [...own, ...shared];
+  const managed = read(managedDir && child(managedDir, 'managed-settings.json'));
+  const own = [...personal, ...managed];
+  const layers = [...personal, ...shared, ...managed];
   noteUnapplied(context, checkout, shared, ledger);
 
-  const variable = (name: string) => lastValue(layers, 'env', name).value ?? env[name];
+  const variable = (name: string) =>
+    lastValue(behaviour.guardsVariables && GUARDED_VARIABLES.includes(name) ? own : layers, 'env', name).value ??
+    env[name];
   const firstOn = (...names: string[]) =>
     names.find((name) => /^(?:1|true|yes|on)$/i.test(String(variable(name)).trim())) ?? null;
 
@@ -77,15 +89,16 @@ export function readClaudeSettings(
     !firstOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY') && lastValue(layers, 'autoMemoryEnabled').value !== false;
   return {
     configDir,
+    managedDir,
     mode: behaviour.readsAgentsMd ? readMode(own, layers, ledger) : 'claude-md',
     approved: readApproval(context, checkout, ledger),
     disabledBy: firstOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'),
     lazyDisabledBy: firstOn('CLAUDE_CODE_DISABLE_ATTACHMENTS'),
     workingDirs: [
       cwd,
-      ...layers
+      ...(context.trusted ? layers : own)
         .flatMap(({ values }) => stringsOf(valueAt(values, 'permissions', 'additionalDirectories')))
-        .map((dir) => resolve(cwd, dir)),
+        .map((dir) => resolveWithHome(context, cwd, dir)),
     ],
     lazyLimit: lazyLimitFor(variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
     memoryDir: remembers && configDir ? memoryDirOf(context, own, configDir, checkout) : null,
@@ -102,21 +115,11 @@ function projectSettingsFiles(cwd: string, checkout: Checkout | null): string[] 
   ];
 }
 
-/**
- * One value of the wrong type makes the client drop the whole file. Only the keys that steer loading are checked
- * here, so a fault in another key goes unseen.
- */
-function isAccepted({ values, origin }: SettingsLayer, ledger: Ledger): boolean {
-  const excludes = values.claudeMdExcludes;
-  if (excludes === undefined || (Array.isArray(excludes) && excludes.every((item) => typeof item === 'string')))
-    return true;
-  ledger.problems.push({
-    path: origin,
-    kind: 'invalid',
-    detail: 'claudeMdExcludes is not a list of strings',
-    line: null,
-  });
-  return false;
+function isAccepted({ values, origin }: SettingsLayer, behaviour: Behaviour, ledger: Ledger): boolean {
+  const key = findRejectedKey(values, behaviour.forgivesSettings);
+  if (key !== null)
+    ledger.problems.push({ path: origin, kind: 'invalid', detail: `the value of ${key} is not allowed`, line: null });
+  return key === null;
 }
 
 function declaredLayer(declared: LoadContext['declared']): SettingsLayer {

@@ -1,7 +1,7 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import type { Touch } from '../../briefing/loader.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
-import { findNestedAgentsFiles } from './agents-md.js';
+import { findNestedAgentsFiles, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
 import type { Launched } from './launch.js';
 import { type Cut, cutHookContext, cutToLines } from './limits.js';
@@ -56,22 +56,21 @@ function isTarget({ path, shown }: Found, target: string, ledger: Ledger): boole
   return path === target;
 }
 
-function loadsAgentsFiles({ settings: { mode } }: Run, { blocker }: Launched, { trigger, kind }: Touch): boolean {
-  if (mode === 'claude-md' || mode === 'managed-only' || blocker !== null) return false;
-  return (trigger === 'read' || trigger === 'mention') && kind === 'file';
+function loadsAgentsFiles(run: Run, { blocker }: Launched, { trigger, kind }: Touch): boolean {
+  return wantsAgentsFiles(run, blocker) && (trigger === 'read' || trigger === 'mention') && kind === 'file';
 }
 
 function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, kind }: Touch): boolean {
   const counts = {
-    // Even a read that fails does.
+    // Even the read of a file that is missing does. A directory is listed, not read.
     read: true,
-    mention: kind === 'file',
-    write: behaviour.loadsOnWrite && kind !== 'dir',
+    mention: true,
+    write: behaviour.loadsOnWrite,
     shell: behaviour.loadsOnShell && kind === 'file' && view.size(path) <= MAX_SHELL_READ_BYTES,
   };
   const isWorkedIn = (spelling: string) =>
     settings.workingDirs.some((dir) => isInside(dir, spelling) || isInside(view.realPath(dir), spelling));
-  return counts[trigger] && isWorkedIn(path) && isWorkedIn(view.realPath(path));
+  return kind !== 'dir' && counts[trigger] && isWorkedIn(path) && isWorkedIn(view.realPath(path));
 }
 
 /** The user's scoped rules, then each directory down to the target, then the scoped rules from the launch upward. */
@@ -94,7 +93,10 @@ function findNestedFiles(run: Run, ledger: Ledger, route: Route): Found[] {
     });
 
   const ownSearch = new Search(run, ledger, true, search.seen);
-  const found = settings.configDir ? inScope(findRules(ownSearch, child(settings.configDir, 'rules')), cwd) : [];
+  const found = [
+    ...(settings.managedDir ? inScope(findRules(search, child(settings.managedDir, RULES_FOLDER)), cwd) : []),
+    ...(settings.configDir ? inScope(findRules(ownSearch, child(settings.configDir, 'rules')), cwd) : []),
+  ];
   for (const dir of route.dirs) {
     found.push(...CLAUDE_NAMES.flatMap((name) => search.file(child(dir, name), 'target-in-directory')));
     const rules = findRules(search, child(dir, RULES_FOLDER));

@@ -35,8 +35,8 @@ export interface SurveyRow {
   /** A question that could not be answered is absent. */
   answers: Partial<SurveyAnswers>;
   unknown: { question: SurveyQuestion; detail: string }[];
-  /** Where the client did something other than its loader model predicts. */
-  disagreements: { question: SurveyQuestion; path: string; kind: DifferenceKind }[];
+  /** Where the client did other than its loader model predicts, in the run that answers `questions`. */
+  disagreements: { questions: SurveyQuestion[]; path: string; kind: DifferenceKind }[];
 }
 
 /** How a release differs from the one measured before it. */

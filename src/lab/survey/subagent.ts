@@ -1,0 +1,29 @@
+import { isSent } from '../../briefing/types.js';
+import { layoutWorkspace } from '../../tree/layout.js';
+import type { Fault } from '../faults.js';
+import { readRun } from '../observe.js';
+import { type RunSpec, runClient } from '../run.js';
+import { type StageOptions, withStage } from '../stage.js';
+import { textOf } from './layouts.js';
+import type { SurveyAnswers } from './types.js';
+
+/** Has the scripted model start a sub-agent, and looks for the root file in the sub-agent's own first request. */
+export function askSubagent(
+  ownName: string,
+  spec: Omit<RunSpec, 'cwd'>,
+  options: StageOptions,
+): Promise<SurveyAnswers['subagent'] | Fault> {
+  const workspace = layoutWorkspace({ tree: { [ownName]: textOf(ownName) } });
+  return withStage(workspace, options, async (stage) => {
+    const run = await runClient(stage, {
+      ...spec,
+      cwd: workspace.root,
+      steps: [{ kind: 'delegate', prompt: 'Say that you are done.' }],
+    });
+    const request = run.exchanges.find(({ kind }) => kind === 'subagent')?.request;
+    const { briefing, fault } = readRun(stage, run, {}, request ? [request] : []);
+    if (fault) return fault.kind === 'no-tool' ? 'none' : fault;
+    if (!request) return { kind: 'step-failed', detail: 'delegate: no sub-agent sent a request' };
+    return briefing.sources.some(isSent) ? 'receives' : 'misses';
+  });
+}

@@ -1,0 +1,29 @@
+import { printable } from '../text/printable.js';
+
+/** GitHub links mentions, issue numbers and addresses even when they are escaped, but never in code. */
+const LINKED_BY_GITHUB = /[@`]|#\d|:\/\/|www\.|GH-\d|:\w+:/i;
+
+/** Text that stays text in GitHub's Markdown, also at the start of a line. */
+export function escapeMarkdown(text: string): string {
+  const escapeWord = (word: string) => {
+    if (!LINKED_BY_GITHUB.test(word)) return word.replace(/[\\*_[\]<>&|~$#!]/g, '\\$&');
+    const end = /[.,;:]$/.test(word) ? -1 : word.length;
+    return codeSpan(word.slice(0, end).replace(/^`([^`]+)`$/, '$1')) + word.slice(end);
+  };
+  return printable(text)
+    .replace(/\S+/g, escapeWord)
+    .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, '\\$&');
+}
+
+export function codeSpan(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, gap] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
+  return fence + gap + printable(text) + gap + fence;
+}
+
+/** The cells are plain text. */
+export function markdownTable(heading: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]) =>
+    `| ${cells.map((cell) => escapeMarkdown(cell).replace(/(?<!\\)\|/g, '\\|')).join(' | ')} |`;
+  return [line(heading), `|${' --- |'.repeat(heading.length)}`, ...rows.map(line)].join('\n');
+}
