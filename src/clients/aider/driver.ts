@@ -66,7 +66,7 @@ export const aiderDriver: Driver = {
       .flatMap((text) => text.split('\n').filter((line) => line.startsWith(AT_HAND)))
       .map((line) => line.slice(AT_HAND.length));
     return texts.filter(isListing).flatMap((text) => {
-      const frames = unframe(text, context);
+      const frames = unframe(text, atHand, context);
       return text.startsWith(READ_ONLY) ? frames : frames.filter(({ path = '' }) => !atHand.includes(path));
     });
   },
@@ -85,14 +85,21 @@ function declareOptions({ declared, readHome }: LaunchSetup): Record<string, str
   return user.ok && isRecord(user.value) ? { '.aider.conf.yml': JSON.stringify({ ...user.value, ...declared }) } : {};
 }
 
-/** A file's name is relative to aider's root: the nearest git root, or else the launch directory. */
-function unframe(listing: string, { cwd, isFile }: FrameContext): Frame[] {
+/**
+ * Names are relative to aider's root. That is the git root, or without git a directory that holds the files in the
+ * chat. Of the directories that it could be, the one is taken from which the names lead to the most text.
+ */
+function unframe(listing: string, atHand: readonly string[], { cwd, isFile, read }: FrameContext): Frame[] {
   const fence = new RegExp(`\\n\\n.+\\n(${FENCE})\\n`).exec(listing)?.[1] ?? '```';
-  const footer = `${fence.replace('<', '</')}\n`;
-  const base = ancestors(cwd).find((dir) => isFile(`${dir}/.git`) || isFile(`${dir}/.git/HEAD`)) ?? cwd;
-  return splitSections(listing, {
-    header: new RegExp(`(?<=\\n)\\n(.+)\\n${fence}\\n`, 'g'),
-    footer,
-    isFile: (name) => isFile(resolve(base, name)),
-  }).map((frame) => ({ ...frame, path: resolve(base, frame.path ?? '') }));
+  const readings = [...new Set([cwd, ...atHand].flatMap(ancestors))].map((base) => {
+    const frames = splitSections(listing, {
+      header: new RegExp(`(?<=\\n)\\n(.+)\\n${fence}\\n`, 'g'),
+      footer: `${fence.replace('<', '</')}\n`,
+      isFile: (name) => isFile(resolve(base, name)),
+    }).map(({ path = '', text }) => ({ path: resolve(base, path), text }));
+    const fitting = frames.filter(({ path, text }) => read(path)?.replace(/\r\n?/g, '\n') === text);
+    const isRoot = isFile(`${base}/.git`) || isFile(`${base}/.git/HEAD`);
+    return { frames, score: 2 * (fitting.length + frames.length) + Number(isRoot) };
+  });
+  return readings.toSorted((a, b) => b.score - a.score)[0]?.frames ?? [];
 }

@@ -46,8 +46,10 @@ export const aiderLoader: Loader = {
     };
 
     for (const path of listReadOnly(context, read)) send(path, 'read');
-    const addsIgnored = /^(?:true|yes|on|1)$/i.test(option('add-gitignore-files').values[0] ?? '');
-    for (const path of listEditable(context, option('file'), root, addsIgnored, ledger)) send(path, 'file');
+    const isOn = (key: (typeof KEYS)[number], usual: string) =>
+      /^(?:true|yes|on|1)$/i.test(option(key).values[0] ?? usual);
+    const [repository, addsIgnored] = [isOn('git', 'true') ? root : null, isOn('add-gitignore-files', 'false')];
+    for (const path of listEditable(context, option('file'), repository, addsIgnored, ledger)) send(path, 'file');
     noteUnapplied(context, root, read, ledger);
 
     // A script of commands can add any file.

@@ -1,13 +1,13 @@
-import { isUsableUnchecked } from '../../briefing/blocking.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { parseData } from '../../text/structured.js';
 import { child } from '../../tree/paths.js';
+import { findOption } from './options.js';
 
 export const SETTINGS_NAME = '.aider.conf.yml';
 /** The options that decide what is sent. */
-export const KEYS = ['read', 'file', 'load', 'encoding', 'add-gitignore-files'] as const;
+export const KEYS = ['read', 'file', 'load', 'encoding', 'git', 'add-gitignore-files'] as const;
 
 export interface Option {
   /** A lone value counts as a list of one. */
@@ -42,17 +42,29 @@ export function readOptions(context: LoadContext, root: string | null, ledger: L
   };
 }
 
-/** aider stops at a file that is not a YAML mapping, even an empty one or one that holds only comments. */
-function readFile({ view }: LoadContext, path: string, ledger: Ledger): SettingsLayer[] {
+/** Any fault in the file stops aider from starting. */
+function readFile(context: LoadContext, path: string, ledger: Ledger): SettingsLayer[] {
+  const { view } = context;
   if (!view.exists(path)) return [];
-  isUsableUnchecked(view, path, ledger);
   const layer = readSettings(view, path, 'yaml', ledger);
   if (layer && layer !== 'invalid') {
-    if (Object.keys(layer.values).length > 0 || /^\s*\{/m.test(readText(view, path))) return [layer];
-    ledger.problems.push({ path, kind: 'invalid', detail: 'it holds no settings', line: null });
+    const detail = findFault(context, layer);
+    if (!detail) return [layer];
+    ledger.problems.push({ path, kind: 'invalid', detail, line: null });
   }
   ledger.fail('client-fails', { cause: path });
   return [];
+}
+
+/** The values of options are not checked. */
+function findFault({ view, since }: LoadContext, { origin, values }: SettingsLayer): string | null {
+  const entries = Object.entries(values);
+  // An empty file is no mapping, and neither is one that holds only comments.
+  if (entries.length === 0 && !/^\s*\{/m.test(readText(view, origin))) return 'it holds no settings';
+  // Other versions have other options.
+  if (!since('0.86.2') || since('0.86.3')) return null;
+  const unknown = entries.find(([key, value]) => [value ?? []].flat().length > 0 && findOption(key) === null);
+  return unknown ? `aider has no option "${unknown[0]}"` : null;
 }
 
 /** As Python prints a value. */

@@ -44,16 +44,24 @@ function readLayer({ view }: LoadContext, path: string, ledger: Ledger): Setting
   if (!view.exists(path) || (isUsableUnchecked(view, path, ledger) && view.size(path) === 0)) return [];
   const layer = readSettings(view, path, 'json', ledger);
   if (layer && layer !== 'invalid') {
-    const detail = findFault(readText(view, path), layer);
-    if (!detail) return [layer];
+    const { options } = foldKeys(layer.values);
+    const folded = { origin: path, values: { options: isRecord(options) ? foldKeys(options) : options } };
+    const detail = findFault(readText(view, path), folded);
+    if (!detail) return [folded];
     ledger.problems.push({ path, kind: 'invalid', detail, line: null });
   }
   ledger.fail('client-fails', { cause: path });
   return [];
 }
 
+/** Go matches the keys of JSON in any case. */
+function foldKeys(values: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key.toLowerCase(), value]));
+}
+
 function findFault(text: string, { values }: SettingsLayer): string | null {
   if (text.startsWith('\uFEFF')) return 'it starts with a byte order mark';
+  if (text.trim() === 'null') return 'it does not hold an object';
   if (!isRecord(values.options ?? {})) return 'options is not an object';
   const paths = valueAt(values, 'options', 'context_paths') ?? [];
   const isList = Array.isArray(paths) && paths.every((path) => typeof path === 'string' || path === null);

@@ -5,6 +5,8 @@ import { isInside, relative, resolve } from '../../tree/paths.js';
 
 const DEFAULT_MODEL = 'scripted-model';
 const OWN_PREAMBLE = 'You are a coding assistant running inside pi,';
+/** For such a file that it cannot read, pi sends the path. */
+const UNREAD_FILE = /^\/.*\/(?:APPEND_)?SYSTEM\.md$/;
 
 export const piDriver: Driver = {
   id: 'pi',
@@ -71,9 +73,9 @@ function unframe(prompt: string, { isFile }: FrameContext): Frame[] {
   const head = prompt.slice(0, contextAt >= 0 ? contextAt : tailAt >= 0 ? tailAt : undefined);
   const addendum = /\n\n<addendum>\n([\s\S]*)\n<\/addendum>$/.exec(head);
   const preamble = head.slice(0, addendum?.index);
+  const unnamed = [...(preamble.startsWith(OWN_PREAMBLE) ? [] : [preamble]), ...(addendum?.slice(1) ?? [])];
   return [
-    ...(preamble.startsWith(OWN_PREAMBLE) ? [] : [{ text: preamble }]),
-    ...(addendum ? [{ text: addendum[1] ?? '' }] : []),
+    ...unnamed.filter((text) => !UNREAD_FILE.test(text)).map((text) => ({ text })),
     ...splitSections(prompt.slice(head.length), {
       header: /(?<=(?:guidelines:|<\/project_instructions>)\n\n)<project_instructions path="(.+)">\n/g,
       footer: '\n</project_instructions>',
