@@ -2,7 +2,7 @@ import type { Driver, Frame, FrameContext, LaunchSetup, Step } from '../../proto
 import { splitSections, textsOf } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { isRecord, parseData } from '../../text/structured.js';
-import { ancestors, resolve } from '../../tree/paths.js';
+import { ancestors, isInside, resolve } from '../../tree/paths.js';
 
 const DEFAULT_MODEL = 'scripted-model';
 const OWN_FILES = '.briefed/aider';
@@ -67,7 +67,10 @@ export const aiderDriver: Driver = {
       .map((line) => line.slice(AT_HAND.length));
     return texts.filter(isListing).flatMap((text) => {
       const frames = unframe(text, atHand, context);
-      return text.startsWith(READ_ONLY) ? frames : frames.filter(({ path = '' }) => !atHand.includes(path));
+      // aider names a file by its real path, so one that was added through a link is known by its text.
+      const isAtHand = ({ path = '' }: Frame) =>
+        atHand.some((added) => isInside(added, path) || context.read(added) === context.read(path));
+      return text.startsWith(READ_ONLY) ? frames : frames.filter((frame) => !isAtHand(frame));
     });
   },
 };

@@ -44,6 +44,8 @@ export function startSession(flavour: Flavour, context: LoadContext, ledger: Led
 
   return {
     touch(touch, into) {
+      // A file that is not there cannot be attached to a prompt, and the run ends at once.
+      if (touch.trigger === 'mention' && touch.kind === 'missing') into.fail('client-fails', { cause: touch.path });
       if (!flavour.triggers.includes(touch.trigger) || !isReadAsText(view, touch)) return;
       const target = flavour.resolvesTarget ? view.realPath(touch.path) : touch.path;
       // The launch directory is compared as text, so from `app` a read in `app-e2e` counts as below it.
