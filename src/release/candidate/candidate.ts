@@ -1,0 +1,68 @@
+import { listInstructionFiles } from '../../briefing/inventory.js';
+import { governedDirectory } from '../../briefing/names.js';
+import { predict } from '../../briefing/predict.js';
+import type { Briefing } from '../../briefing/types.js';
+import { hashJson, sha256 } from '../../text/hash.js';
+import { isInside } from '../../tree/paths.js';
+import type { Workspace } from '../../tree/workspace.js';
+import { CANDIDATE_SCHEMA, type Candidate, type Graph, type ReleaseFile, type ReleaseTerms } from '../store/formats.js';
+import { contentIn, listReleaseFiles, situationOf, surveyClient } from './files.js';
+import { readLoaderKeys } from './loader-keys.js';
+import { choiceOf } from './terms.js';
+
+/** The release that a tree holds. It is a pure function of the files and the terms. */
+export function describeCandidate(workspace: Workspace, terms: ReleaseTerms, label: string | null = null): Candidate {
+  const choices = terms.clients.map(choiceOf);
+  const briefings = choices.flatMap((choice) => surveyClient(workspace, choice, terms.execution_classes));
+  const files = listReleaseFiles(workspace, briefings).flatMap((path): ReleaseFile[] => {
+    const content = contentIn(workspace, path);
+    return content
+      ? [{ path, kind: content.kind, sha256: sha256(content.bytes), executable: content.executable ?? false }]
+      : [];
+  });
+  const loaders = choices.map(({ loader }) => loader);
+  const content = {
+    terms,
+    files,
+    loader_keys: readLoaderKeys(workspace, loaders),
+    graphs: resolveGraphs(workspace, terms),
+  };
+  const candidate_sha256 = identify(content);
+  return {
+    schema: CANDIDATE_SCHEMA,
+    release_id: `ri-${candidate_sha256.slice(0, 12)}`,
+    candidate_sha256,
+    label,
+    ...content,
+  };
+}
+
+/** The run bit is left out: no client reads it, and some disks make it up. */
+export function identify({
+  terms,
+  files,
+  loader_keys,
+  graphs,
+}: Pick<Candidate, 'terms' | 'files' | 'loader_keys' | 'graphs'>): string {
+  return hashJson({
+    terms,
+    files: files.map(({ path, kind, sha256 }) => [path, kind, sha256]),
+    loader_keys,
+    graphs: graphs.map(({ class: id, briefing }) => [briefing.client, id, briefing.project_root, briefing.hashes]),
+  });
+}
+
+function resolveGraphs(workspace: Workspace, terms: ReleaseTerms): Graph[] {
+  return terms.clients.flatMap((pin) =>
+    terms.execution_classes.map((one) => {
+      const situation = situationOf(workspace, one);
+      const account = listInstructionFiles(workspace).filter((path) => {
+        const dir = governedDirectory(path, workspace.root);
+        return isInside(dir, situation.cwd) || isInside(dir, situation.target ?? situation.cwd);
+      });
+      // The round trip settles the briefing's lazy fields, and makes it equal to one that was stored.
+      const briefing: Briefing = JSON.parse(JSON.stringify(predict(workspace, choiceOf(pin), situation, { account })));
+      return { class: one.id, briefing };
+    }),
+  );
+}

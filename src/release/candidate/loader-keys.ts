@@ -1,0 +1,48 @@
+import type { Loader, SettingsFile } from '../../briefing/loader.js';
+import { isForeign } from '../../check/directories.js';
+import { decodeText, isBlank } from '../../text/decode.js';
+import { parseData, valueAt } from '../../text/structured.js';
+import { child, relative } from '../../tree/paths.js';
+import type { Workspace } from '../../tree/workspace.js';
+import type { LoaderKeys } from '../store/formats.js';
+
+/** What the clients make of the file at a path from the root. Null when it is none of their settings files. */
+export function settingsFileAt(loaders: readonly Loader[], path: string): SettingsFile | null {
+  const files = loaders
+    .flatMap(({ settingsFiles }) => settingsFiles)
+    .filter((file) => `/${path}`.endsWith(`/${file.path}`));
+  if (!files[0]) return null;
+  const keys = new Map(files.flatMap((file) => file.keys).map((keyPath) => [keyPath.join('\n'), keyPath]));
+  return { path, format: files[0].format, keys: [...keys.keys()].sort().map((id) => keys.get(id) ?? []) };
+}
+
+/** The clients' settings files in every directory. One that is a link is listed under the path that it leads to. */
+export function listSettingsFiles(workspace: Workspace, loaders: readonly Loader[]): SettingsFile[] {
+  const { view, root } = workspace;
+  const tails = [...new Set(loaders.flatMap(({ settingsFiles }) => settingsFiles.map(({ path }) => `/${path}`)))];
+  const paths = [
+    ...tails.map((tail) => root + tail),
+    ...workspace.files().filter((path) => tails.some((tail) => path.endsWith(tail))),
+  ];
+  const found = new Map<string, SettingsFile>();
+  for (const path of paths) {
+    const file = view.isFile(path) && !isForeign(relative(root, path)) && settingsFileAt(loaders, relative(root, path));
+    const real = relative(root, view.realPath(path));
+    if (file) found.set(real, { ...file, path: real });
+  }
+  return [...found.keys()].sort().flatMap((path) => found.get(path) ?? []);
+}
+
+/** A file that sets no loader key is no part of a release, whatever else it holds. */
+export function readLoaderKeys(workspace: Workspace, loaders: readonly Loader[]): LoaderKeys[] {
+  return listSettingsFiles(workspace, loaders).flatMap(({ path, format, keys }): LoaderKeys[] => {
+    const bytes = workspace.view.read(child(workspace.root, path));
+    if (!bytes || isBlank(bytes)) return [];
+    const parsed = parseData(decodeText(bytes), format);
+    if (!parsed.ok) return [{ path, format, values: null }];
+    const values = keys
+      .map((keyPath) => ({ keys: [...keyPath], value: valueAt(parsed.value, ...keyPath) }))
+      .filter(({ value }) => value !== undefined);
+    return values.length > 0 ? [{ path, format, values: JSON.parse(JSON.stringify(values)) }] : [];
+  });
+}

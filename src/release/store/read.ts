@@ -1,0 +1,69 @@
+import { readdirSync } from 'node:fs';
+import { BriefedError } from '../../errors.js';
+import { decodeText } from '../../text/decode.js';
+import { sha256 } from '../../text/hash.js';
+import { comparePaths } from '../../tree/paths.js';
+import { onDisk, type Repository } from '../repository.js';
+import { contentAt, entryAt } from './disk.js';
+import type { Approval, Baseline, LockFile, ReleaseEvent, Snapshot } from './formats.js';
+import { LOCK_FILE, STORE_DIR } from './places.js';
+import { parseApproval, parseBaseline, parseEvent, parseLock, parseSnapshot, type Reader } from './shapes.js';
+
+/** A release that was promoted through every stage. */
+export interface Release {
+  snapshot_sha256: string;
+  snapshot: Snapshot;
+  baseline: Baseline;
+}
+
+/** Objects have no extension and no telling name, so that no client or formatter takes one for its own. */
+export function objectPath(digest: string): string {
+  return `${STORE_DIR}/objects/${digest}`;
+}
+
+export function readObject(repository: Repository, digest: string, what: string): Buffer {
+  const content = contentAt(repository, objectPath(digest));
+  if (content?.kind === 'file' && sha256(content.bytes) === digest) return Buffer.from(content.bytes);
+  const fault = content ? 'does not match its digest' : 'is missing';
+  throw new BriefedError('damaged', `${what} ${fault} (${objectPath(digest)}); restore it from git`);
+}
+
+export function readRelease(repository: Repository, digest: string): Release {
+  const read = <Value>(parse: Reader<Value>, id: string, what: string) =>
+    parse(readObject(repository, id, what).toString(), objectPath(id));
+  const snapshot = read(parseSnapshot, digest, "the release's snapshot");
+  const baseline = read(parseBaseline, snapshot.baseline_sha256, `the baseline of ${snapshot.candidate.release_id}`);
+  return { snapshot_sha256: digest, snapshot, baseline };
+}
+
+export function readLock(repository: Repository): LockFile | null {
+  return entryAt(repository, LOCK_FILE) && readFile(repository, LOCK_FILE, parseLock);
+}
+
+/** Oldest first. */
+export function readHistory(repository: Repository): ReleaseEvent[] {
+  return readFolder(repository, 'history', parseEvent).sort(
+    (a, b) => a.sequence - b.sequence || comparePaths(a.at, b.at),
+  );
+}
+
+export function readApprovals(repository: Repository): Approval[] {
+  return readFolder(repository, 'approvals', parseApproval);
+}
+
+/** The names in a folder of the working tree, sorted. A link to a folder has none. */
+export function listNames(repository: Repository, dir: string): string[] {
+  return entryAt(repository, dir)?.isDirectory() ? readdirSync(onDisk(repository, dir)).sort() : [];
+}
+
+function readFolder<Value>(repository: Repository, folder: string, parse: Reader<Value>): Value[] {
+  return listNames(repository, `${STORE_DIR}/${folder}`)
+    .filter((name) => /^[^.].*\.json$/.test(name))
+    .map((name) => readFile(repository, `${STORE_DIR}/${folder}/${name}`, parse));
+}
+
+function readFile<Value>(repository: Repository, path: string, parse: Reader<Value>): Value {
+  const content = contentAt(repository, path);
+  if (content?.kind !== 'file') throw new BriefedError('damaged', `${path} is not a regular file; restore it from git`);
+  return parse(decodeText(content.bytes), path);
+}

@@ -1,0 +1,87 @@
+// The files that record a step of a release, as changes for a transaction.
+import { toJson } from '../../contract/evidence/folder.js';
+import { sha256 } from '../../text/hash.js';
+import { yaml } from '../../text/vendor.js';
+import { type Content, textContent } from './disk.js';
+import { type Approval, EVENT_SCHEMA, LOCK_SCHEMA, type LockFile, type ReleaseEvent } from './formats.js';
+import { ALLOWLIST_FILE, LOCK_FILE, STORE_DIR } from './places.js';
+import { objectPath, type Release } from './read.js';
+
+export type Change = [path: string, content: Content | null];
+
+const LOCK_HEADER = `# Written by "briefed release". Commit it together with ${STORE_DIR}/.
+# In a merge conflict, take one side whole, then qualify and promote the merge.
+`;
+
+/** Objects must reach every clone byte for byte, whatever the repository says of line ends or ignores. */
+const GIT_FILES: Change[] = [
+  [
+    `${STORE_DIR}/.gitattributes`,
+    textContent('objects/* -text -filter -ident linguist-generated\nallowlist.json linguist-generated\n'),
+  ],
+  [`${STORE_DIR}/.gitignore`, textContent('!objects\n!objects/*\n!history\n!approvals\n!*.json\n')],
+];
+
+export function objectChange(bytes: Uint8Array): Change {
+  return [objectPath(sha256(bytes)), { kind: 'file', bytes }];
+}
+
+export function lockOf({ snapshot, snapshot_sha256, baseline }: Release): LockFile {
+  const { release_id, label, candidate_sha256, terms, graphs } = snapshot.candidate;
+  const clients = terms.clients.map(({ client, version, requested_model }) => {
+    const ran = baseline.clients.find((fingerprint) => fingerprint.client === client);
+    const own = graphs.filter(({ briefing }) => briefing.client === client);
+    const locked = {
+      version,
+      platform: ran?.platform ?? null,
+      binary_sha256: ran?.binary_sha256 ?? null,
+      requested_model,
+      observed_models: ran?.observed_models ?? [],
+      graphs: Object.fromEntries(own.map((graph) => [graph.class, graph.briefing.hashes])),
+    };
+    return [client, locked] as const;
+  });
+  return {
+    schema: LOCK_SCHEMA,
+    last_known_good: {
+      release_id,
+      label,
+      candidate_sha256,
+      commit: snapshot.commit,
+      snapshot_sha256,
+      bundle_sha256: snapshot.bundle_sha256,
+      behavior_baseline_sha256: snapshot.baseline_sha256,
+    },
+    clients: Object.fromEntries(clients),
+  };
+}
+
+/** Makes a release the last known good. */
+export function pointerChanges(release: Release): Change[] {
+  const lock = yaml().stringify(lockOf(release), { aliasDuplicateObjects: false, lineWidth: 0 });
+  return [
+    [ALLOWLIST_FILE, textContent(toJson(release.baseline.allowlist))],
+    [LOCK_FILE, textContent(LOCK_HEADER + lock)],
+  ];
+}
+
+export function nextEvent(
+  history: readonly ReleaseEvent[],
+  event: Omit<ReleaseEvent, 'schema' | 'sequence'>,
+): ReleaseEvent {
+  return { schema: EVENT_SCHEMA, sequence: (history.at(-1)?.sequence ?? 0) + 1, ...event };
+}
+
+export function eventChanges(event: ReleaseEvent): Change[] {
+  const json = toJson(event);
+  const name = `${String(event.sequence).padStart(4, '0')}-${event.action}-${event.release_id}-${sha256(json).slice(0, 6)}`;
+  return [...GIT_FILES, [`${STORE_DIR}/history/${name}.json`, textContent(json)]];
+}
+
+export function approvalPath({ bundle_sha256, gate, owner }: Approval): string {
+  return `${STORE_DIR}/approvals/${bundle_sha256.slice(0, 12)}-${gate}-${sha256(owner).slice(0, 8)}.json`;
+}
+
+export function approvalChanges(approval: Approval): Change[] {
+  return [...GIT_FILES, [approvalPath(approval), textContent(toJson(approval))]];
+}
