@@ -1,0 +1,39 @@
+import { BriefedError } from '../errors.js';
+import { classifyChange } from '../release/affected/classify.js';
+import type { AffectedReason } from '../release/affected/side.js';
+import { openRepository } from '../release/repository.js';
+import { toNativePath } from '../tree/paths.js';
+
+export type { AffectedKind, AffectedReason } from '../release/affected/side.js';
+
+export interface AffectedOptions {
+  /** Any directory of the repository. By default, the current one. */
+  dir?: string;
+  /** The change is measured from the merge base with this revision. */
+  base: string;
+  /** By default, the working tree with its untracked files. */
+  head?: string;
+}
+
+export interface AffectedResult {
+  schema: 'briefed/affected/v1';
+  root: string;
+  /** Also true when it cannot be told. */
+  affected: boolean;
+  /** The merge base. Null when git cannot find one. */
+  base: string | null;
+  reasons: AffectedReason[];
+}
+
+/** Says whether a change touches anything that an instruction release depends on. */
+export async function affected({ dir, base, head }: AffectedOptions): Promise<AffectedResult> {
+  if (!base) throw new BriefedError('bad-usage', 'name the revision to compare with, such as --base origin/main');
+  const repository = openRepository(dir);
+  const found = await classifyChange(repository, base, head);
+  return {
+    schema: 'briefed/affected/v1',
+    root: toNativePath(repository.root),
+    affected: found.reasons.length > 0,
+    ...found,
+  };
+}

@@ -1,0 +1,105 @@
+import { linkSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isForeign } from '../check/directories.js';
+import { clientsInUse } from '../clients/in-use.js';
+import { chooseClient, parseClients, requireLoader } from '../clients/select.js';
+import { BriefedError, errorCode } from '../errors.js';
+import type { Waiver } from '../manifest/contract-types.js';
+import { MANIFEST_FILE } from '../manifest/names.js';
+import { readManifest } from '../manifest/read.js';
+import { portableTree } from '../release/candidate/checkout.js';
+import { termsOf } from '../release/candidate/terms.js';
+import { draftManifest } from '../release/init/draft.js';
+import { WORKFLOW_FILE, workflowText } from '../release/init/workflow.js';
+import { runGateOne } from '../release/qualify/gate-one.js';
+import { waiversOf } from '../release/qualify/plan.js';
+import { onDisk } from '../release/repository.js';
+import { entryAt, requireInside, writeDurably } from '../release/store/disk.js';
+import { child, relative, toNativePath } from '../tree/paths.js';
+import { openWorkingTree, type Workspace } from '../tree/workspace.js';
+
+export interface InitOptions {
+  /** Any directory of the repository. By default, the current one. */
+  dir?: string;
+  /** `id` or `id@version`. By default, the clients that the repository evidently uses. */
+  client?: string | readonly string[];
+  /** Also write a GitHub Actions workflow. */
+  ci?: boolean;
+}
+
+export interface InitResult {
+  schema: 'briefed/init/v1';
+  root: string;
+  written: string[];
+  /** Files that were there already, and are left as they are. */
+  existing: string[];
+  clients: { client: string; version: string; support: 'qualified' | 'predicted' }[];
+  execution_classes: string[];
+  waivers: Waiver[];
+  /** What gate one would refuse in the repository as it is. */
+  errors: string[];
+}
+
+/** Writes a manifest from what the repository holds, and with `ci` a workflow. It never overwrites a file. */
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  const { workspace: whole } = openWorkingTree(options.dir ?? '.');
+  const place = { root: whole.root };
+  const wanted = [MANIFEST_FILE, ...(options.ci ? [WORKFLOW_FILE] : [])];
+  const existing = wanted.filter((path) => entryAt(place, path));
+  if (existing.length === wanted.length) {
+    throw new BriefedError(
+      'exists',
+      `${existing.at(-1)} exists already, and init never overwrites; edit it, or remove it first`,
+    );
+  }
+  if (options.client !== undefined && existing.includes(MANIFEST_FILE)) {
+    throw new BriefedError('exists', `--client is for a new manifest; pin the client in ${MANIFEST_FILE} instead`);
+  }
+  for (const path of wanted) requireInside(place, path);
+
+  const workspace = whole.view.exists(child(whole.root, '.git')) ? portableTree(place) : whole;
+  const found = await readManifest(whole);
+  const { manifest, text } = found
+    ? { manifest: found, text: '' }
+    : draftManifest(workspace, chooseClients(workspace, options));
+  const errors = runGateOne({ repository: place, workspace, manifest }).refusals.map(({ message }) => message);
+  const written = wanted.filter((path) => !existing.includes(path));
+  for (const path of written) createFile(onDisk(place, path), path === MANIFEST_FILE ? text : workflowText());
+
+  const terms = termsOf(manifest);
+  return {
+    schema: 'briefed/init/v1',
+    root: toNativePath(whole.root),
+    written,
+    existing,
+    clients: terms.clients.map(({ client, version, support }) => ({ client, version, support })),
+    execution_classes: terms.execution_classes.map(({ id }) => id),
+    waivers: waiversOf(manifest),
+    errors,
+  };
+}
+
+function chooseClients(workspace: Workspace, { client }: InitOptions) {
+  const inUse = () =>
+    clientsInUse(workspace, (path) => !isForeign(relative(workspace.root, path))).map((loader) => chooseClient(loader));
+  const choices = client === undefined ? inUse() : parseClients(client);
+  const twice = choices.find(({ loader }, index) => choices.findIndex((other) => other.loader === loader) !== index);
+  if (twice) throw new BriefedError('bad-usage', `a manifest pins one version of ${twice.loader.id}; name it once`);
+  return choices.length > 0 ? choices : [chooseClient(requireLoader('codex'))];
+}
+
+/** A hard link appears whole, and unlike a rename it fails when the name is taken. */
+function createFile(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeDurably(draft, text);
+    linkSync(draft, path);
+  } catch (error) {
+    // Some disks have no hard links.
+    if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? '')) throw error;
+    writeDurably(path, text);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,97 @@
+import { basename } from 'node:path';
+import type { Finding } from '../../check/finding.js';
+import { parseShard } from '../../contract/evidence/shards.js';
+import type { GateVerdict } from '../../contract/gate/evaluate.js';
+import { BriefedError } from '../../errors.js';
+import { BUNDLE, type Execution, type GateStatus } from '../../release/bundle/formats.js';
+import { parseIndex, readPart } from '../../release/bundle/read.js';
+import { openCheckout } from '../../release/candidate/checkout.js';
+import { needsApprovals, trialClients } from '../../release/qualify/plan.js';
+import { qualifyCheckout } from '../../release/qualify/qualify.js';
+import type { ReleaseRefusal } from '../../release/refusal.js';
+import type { ReleaseName } from '../../release/releases.js';
+import { openRepository } from '../../release/repository.js';
+import { recover } from '../../release/store/transaction.js';
+import { type LiveOptions, readLiveModel } from '../live-model.js';
+import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
+
+export interface QualifyOptions extends ReleaseOptions, LiveOptions {
+  /** Install the pinned clients that the cache lacks. */
+  install?: boolean;
+  /** How often each case runs. By default, the manifest's `trials`. */
+  trials?: number;
+  /** `i/n`: run only this share of the trials, and write no bundle. */
+  shard?: string;
+  /** Make the bundle from shards: those in these folders, or with true those in the work folder. */
+  merge?: boolean | readonly string[];
+  /** Run gate two although gate one failed. */
+  keepGoing?: boolean;
+  /** By default, true. */
+  sandbox?: boolean;
+  /** How many trials run at once. */
+  jobs?: number;
+  /** The time limit of one trial, in seconds. */
+  timeout?: number;
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+export interface QualifyResult extends ReleaseResult, ReleaseName {
+  schema: 'briefed/release-qualify/v1';
+  /** `shard`: one share of the trials is done, and is judged once the shares are merged. */
+  status: 'qualified' | 'refused' | 'shard';
+  commit: string | null;
+  dirty: boolean;
+  /** The folder that was written: the bundle, or the shard. */
+  path: string;
+  /** Null for a shard. */
+  bundle_sha256: string | null;
+  integrity: { status: GateStatus; findings: Finding[] };
+  behavior: { status: GateStatus; gate: GateVerdict | null };
+  executions: Execution[];
+  needs_approvals: boolean;
+  refusals: ReleaseRefusal[];
+}
+
+/** Runs both gates for every pinned client and execution class, and writes one bundle of evidence. */
+export async function releaseQualify(options: QualifyOptions = {}): Promise<QualifyResult> {
+  const { install, trials, keepGoing, sandbox, jobs, signal, onProgress } = options;
+  if (options.shard !== undefined && options.merge)
+    throw new BriefedError('bad-usage', '--shard runs a share and --merge joins them; give one');
+  const shard = options.shard === undefined ? null : parseShard(options.shard);
+  const merge = options.merge === true ? [] : options.merge || undefined;
+  const repository = openRepository(options.dir);
+  const recovered = await recover(repository);
+  const checkout = await openCheckout(repository);
+
+  const live = readLiveModel(options, trialClients(checkout.candidate));
+  const request = {
+    live,
+    install,
+    trials,
+    keepGoing,
+    sandbox,
+    jobs,
+    signal,
+    onProgress,
+    shard,
+    merge,
+    timeoutSeconds: options.timeout,
+  };
+  const { folder, isShard, gateOne, verdict, refusals, commit, dirty } = await qualifyCheckout(checkout, request);
+  const index = isShard ? null : readPart(folder, BUNDLE.index, parseIndex);
+  return {
+    schema: 'briefed/release-qualify/v1',
+    status: refusals.length > 0 ? 'refused' : isShard ? 'shard' : 'qualified',
+    ...aboutCandidate(checkout, recovered),
+    commit,
+    dirty: dirty.length > 0,
+    path: folder,
+    bundle_sha256: isShard ? null : basename(folder),
+    integrity: { status: gateOne.refusals.length === 0 ? 'pass' : 'fail', findings: gateOne.findings },
+    behavior: { status: index?.behavior.status ?? 'not_run', gate: verdict },
+    executions: index?.executions.map(({ index: _, ...execution }) => execution) ?? [],
+    needs_approvals: needsApprovals(checkout.manifest),
+    refusals,
+  };
+}

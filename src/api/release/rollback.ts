@@ -1,0 +1,55 @@
+import { type ClientState, inspectClients } from '../../release/binaries.js';
+import { qualifiedPins } from '../../release/qualify/plan.js';
+import { nameOf, type ReleaseName } from '../../release/releases.js';
+import { openRepository } from '../../release/repository.js';
+import { type RollbackOutcome, rollBack } from '../../release/rollback/rollback.js';
+import { relative, resolve, toNativePath } from '../../tree/paths.js';
+import { openWorkingTree } from '../../tree/workspace.js';
+import type { ReleaseOptions, ReleaseResult } from './common.js';
+
+export interface RollbackOptions extends ReleaseOptions {
+  /** A release's id or its start, its label, or `previous`. By default, the last known good. */
+  to?: string;
+  /** Plan it, and write nothing. */
+  dryRun?: boolean;
+  /** Imported files that are not prose and may be restored, from the root as the plan names them. With true, all. */
+  restore?: boolean | readonly string[];
+  /** Files to leave as they are, from the root as the plan names them. */
+  keep?: readonly string[];
+  /** Install the release's clients that the cache lacks. */
+  install?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+export interface RollbackResult extends ReleaseResult, ReleaseName, RollbackOutcome {
+  schema: 'briefed/release-rollback/v1';
+  dry_run: boolean;
+  /** The release's clients on this machine. */
+  clients: ClientState[];
+}
+
+/** Restores a release's instructions, loader settings, client pins and baseline together, and checks its hashes. */
+export async function releaseRollback(options: RollbackOptions = {}): Promise<RollbackResult> {
+  const { to, dryRun = false, restore = [], keep = [], signal, onProgress } = options;
+  const repository = openRepository(options.dir);
+  const { root } = repository;
+  // A path may be typed from the current directory, or copied from the plan.
+  const here = openWorkingTree('.').dir;
+  const spellings = (paths: readonly string[]) =>
+    paths.flatMap((path) => [here, root].map((from) => relative(root, resolve(from, path))));
+  const consent = { restore: restore === true ? (true as const) : spellings(restore || []), keep: spellings(keep) };
+
+  const { release, ...outcome } = await rollBack(repository, { to, dryRun, ...consent, now: new Date() });
+  const { candidate, waivers } = release.snapshot;
+  const install = options.install && !dryRun && outcome.status !== 'refused';
+  return {
+    schema: 'briefed/release-rollback/v1',
+    root: toNativePath(root),
+    ...nameOf(candidate),
+    dry_run: dryRun,
+    ...outcome,
+    clients: await inspectClients(qualifiedPins(candidate), release, { install, signal, onProgress }),
+    waivers,
+  };
+}

@@ -1,0 +1,116 @@
+import { BriefedError } from '../../errors.js';
+import { type ClientState, inspectClients } from '../../release/binaries.js';
+import { openCheckout } from '../../release/candidate/checkout.js';
+import { type Drift, findDrift } from '../../release/candidate/drift.js';
+import { assessEvidence } from '../../release/evidence.js';
+import { leadingStages } from '../../release/promote.js';
+import { qualifiedPins } from '../../release/qualify/plan.js';
+import type { ReleaseRefusal } from '../../release/refusal.js';
+import { lastKnownGood, nameOf, type ReleaseName, stagesPassed } from '../../release/releases.js';
+import { dirtyPaths, headCommit, openRepository, type Repository } from '../../release/repository.js';
+import type { Approval, LockFile, ReleaseEvent } from '../../release/store/formats.js';
+import { type Release, readHistory, readObject } from '../../release/store/read.js';
+import { recover } from '../../release/store/transaction.js';
+import { lockOf } from '../../release/store/write.js';
+import { VERSION } from '../../version.js';
+import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
+
+export interface CandidateStatus extends ReleaseName {
+  /** `released` is the last known good. `staged` has passed some stages. `refused` has evidence that does not pass. */
+  state: 'released' | 'staged' | 'qualified' | 'refused' | 'unqualified';
+  /** The last stage that it passed. */
+  stage: string | null;
+  stages: { id: string; passed: boolean }[];
+  commit: string | null;
+  dirty: boolean;
+  bundle_sha256: string | null;
+  approvals: Approval[];
+  /** What stands between it and its next stage. */
+  refusals: ReleaseRefusal[];
+  graphs: { client: string; class: string; hashes: LockFile['clients'][string]['graphs'][string] }[];
+}
+
+export interface StatusResult extends ReleaseResult {
+  schema: 'briefed/release-status/v1';
+  candidate: CandidateStatus;
+  last_known_good: LockFile['last_known_good'] | null;
+  /** True when the working tree is the last known good release, and its snapshot is whole. No client is needed. */
+  matches_lock: boolean;
+  /** How the working tree differs from the last known good. */
+  drift: Drift[];
+  /** What a rollback would lack. */
+  damage: string[];
+  /** The briefed that made the last known good, when it is not this one. Its loader models may resolve otherwise. */
+  released_with: string | null;
+  /** The clients of the last known good, or before any release of the candidate, on this machine. */
+  clients: ClientState[];
+  /** Oldest first. */
+  history: ReleaseEvent[];
+}
+
+/** Says where the candidate stands, and how the working tree and the installed clients differ from the last release. */
+export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<StatusResult> {
+  const repository = openRepository(dir);
+  const recovered = await recover(repository);
+  const checkout = await openCheckout(repository);
+  const { candidate, manifest } = checkout;
+  const [lastGood, history] = [lastKnownGood(repository), readHistory(repository)];
+  const released = lastGood?.snapshot.candidate;
+  const isReleased = released?.candidate_sha256 === candidate.candidate_sha256;
+
+  const { bundle, refusals, awaited, approvals } = assessEvidence(checkout, lastGood);
+  const passed = isReleased ? manifest.stages : leadingStages(manifest.stages, stagesPassed(history, candidate));
+  const standing = refusals.some(({ code }) => code === 'not-qualified')
+    ? 'unqualified'
+    : refusals.length > 0
+      ? 'refused'
+      : 'qualified';
+  const damage = lastGood ? findDamage(repository, lastGood) : [];
+  const { root, waivers } = aboutCandidate(checkout, recovered);
+  return {
+    schema: 'briefed/release-status/v1',
+    root,
+    candidate: {
+      ...nameOf(candidate),
+      state: isReleased ? 'released' : passed.length > 0 && standing !== 'refused' ? 'staged' : standing,
+      stage: passed.at(-1)?.id ?? null,
+      stages: manifest.stages.map((stage) => ({ id: stage.id, passed: passed.includes(stage) })),
+      commit: headCommit(repository),
+      dirty: dirtyPaths(repository).length > 0,
+      bundle_sha256: bundle?.digest ?? null,
+      approvals,
+      refusals: isReleased ? refusals.filter(({ code }) => code !== 'not-qualified') : [...refusals, ...awaited],
+      graphs: candidate.graphs.map(({ class: id, briefing }) => ({
+        client: briefing.client,
+        class: id,
+        hashes: briefing.hashes,
+      })),
+    },
+    last_known_good: lastGood && lockOf(lastGood).last_known_good,
+    matches_lock: isReleased && damage.length === 0,
+    drift: released ? findDrift(released, candidate) : [],
+    damage,
+    released_with: lastGood && lastGood.snapshot.briefed_version !== VERSION ? lastGood.snapshot.briefed_version : null,
+    clients: await inspectClients(qualifiedPins(released ?? candidate), lastGood),
+    history,
+    waivers,
+    recovered,
+  };
+}
+
+function findDamage(repository: Repository, { snapshot }: Release): string[] {
+  const objects = [
+    ...snapshot.candidate.files.map(({ path, sha256 }) => [sha256, `the snapshot of ${path}`] as const),
+    [snapshot.manifest_sha256, "the release's manifest"] as const,
+    [snapshot.bystanders_sha256, "the release's list of files"] as const,
+  ];
+  return objects.flatMap(([digest, what]) => {
+    try {
+      readObject(repository, digest, what);
+      return [];
+    } catch (error) {
+      if (error instanceof BriefedError) return error.message;
+      throw error;
+    }
+  });
+}

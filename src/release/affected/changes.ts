@@ -1,0 +1,73 @@
+import { git, splitRecords } from '../../tree/git.js';
+import { basename, child } from '../../tree/paths.js';
+import type { Workspace } from '../../tree/workspace.js';
+import { isOwnOutput } from '../store/places.js';
+
+const SUBMODULE_MODE = '160000';
+
+export interface FileChange {
+  change: 'added' | 'removed' | 'changed' | 'renamed';
+  path: string;
+  /** The old path of a renamed file. */
+  from: string | null;
+  /** A submodule or another repository inside this one. */
+  isRepository: boolean;
+}
+
+/** From a commit to another, or to the working tree with its untracked files. */
+export function listChanges(
+  root: string,
+  base: string,
+  head: string | null,
+  trees: readonly [Workspace, Workspace],
+): FileChange[] {
+  const options = ['-z', '--raw', '-M', '--no-ext-diff', '--no-relative', '--ignore-submodules=dirty'];
+  const records = splitRecords(
+    git(root, ['-c', 'diff.autoRefreshIndex=true', 'diff', ...options, base, ...(head ? [head] : []), '--']),
+  );
+  const changes: FileChange[] = [];
+  for (let at = 0; at < records.length; ) {
+    const [oldMode, newMode, , , letter = ''] = (records[at++] as string).slice(1).split(' ');
+    const from = letter.startsWith('R') ? (records[at++] as string) : null;
+    const change = from ? 'renamed' : letter === 'A' ? 'added' : letter === 'D' ? 'removed' : 'changed';
+    changes.push({
+      change,
+      path: records[at++] as string,
+      from,
+      isRepository: [oldMode, newMode].includes(SUBMODULE_MODE),
+    });
+  }
+  const untracked = head ? [] : splitRecords(git(root, ['ls-files', '-z', '--others', '--exclude-standard']));
+  for (const path of untracked) {
+    changes.push({ change: 'added', path: path.replace(/\/$/, ''), from: null, isRepository: path.endsWith('/') });
+  }
+  return pairMoves(
+    changes.filter(({ path }) => !isOwnOutput(path)),
+    new Set(untracked),
+    trees,
+  );
+}
+
+/** Git sees no rename in a file that was moved and then rewritten, or whose new name is not staged. */
+function pairMoves(
+  changes: readonly FileChange[],
+  untracked: ReadonlySet<string>,
+  [before, after]: readonly [Workspace, Workspace],
+): FileChange[] {
+  const removed = changes.filter(({ change }) => change === 'removed');
+  const nameOf = (path: string) => basename(path).toLowerCase();
+  const byName = new Map(removed.map((gone) => [nameOf(gone.path), gone]));
+  // Each old file costs a call to git, so contents are compared only in a small change.
+  const compared = untracked.size > 0 && removed.length <= 100 ? removed : [];
+  const byContent = new Map(compared.map((gone) => [before.view.digest(child(before.root, gone.path)), gone]));
+  const paired = new Set<FileChange>();
+  const result = changes.map((one): FileChange => {
+    if (one.change !== 'added') return one;
+    const digest = byContent.size > 0 && untracked.has(one.path) && after.view.digest(child(after.root, one.path));
+    const origin = (digest && byContent.get(digest)) || byName.get(nameOf(one.path));
+    if (!origin || paired.has(origin)) return one;
+    paired.add(origin);
+    return { ...one, change: 'renamed', from: origin.path };
+  });
+  return result.filter((one) => !paired.has(one));
+}

@@ -1,0 +1,76 @@
+import { BriefedError } from '../../errors.js';
+import { MANIFEST_FILE } from '../../manifest/names.js';
+import { readManifest } from '../../manifest/read.js';
+import type { Manifest } from '../../manifest/types.js';
+import { resolveCommit, tryGit } from '../../tree/git.js';
+import { wholeTree, withoutOwnOutput } from '../candidate/checkout.js';
+import type { Repository } from '../repository.js';
+import { listChanges } from './changes.js';
+import { lockReasons, manifestReasons, settingsReasons } from './configuration.js';
+import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
+import { referenceReasons } from './references.js';
+import { type AffectedReason, openSide } from './side.js';
+
+export interface Classification {
+  /** The merge base. Null when git cannot find one. */
+  base: string | null;
+  reasons: AffectedReason[];
+}
+
+/** What changed since the merge base, up to `head` or else the working tree, that a release depends on. */
+export async function classifyChange(
+  repository: Repository,
+  baseName: string,
+  headName?: string,
+): Promise<Classification> {
+  const { root } = repository;
+  const head = headName === undefined ? null : resolveCommit(root, headName);
+  const found = findMergeBase(root, baseName, head ?? 'HEAD');
+  if ('cause' in found)
+    return { base: null, reasons: [{ path: null, kind: 'unknown', change: null, from: null, detail: found.cause }] };
+  const { base } = found;
+
+  const whole = [wholeTree(repository, base), wholeTree(repository, head ?? undefined)] as const;
+  const trees = [withoutOwnOutput(whole[0]), withoutOwnOutput(whole[1])] as const;
+  const changes = listChanges(root, base, head, trees);
+  if (changes.length === 0) return { base, reasons: lockReasons(whole) };
+  let manifests: (Manifest | null)[];
+  try {
+    manifests = await Promise.all(trees.map(readManifest));
+  } catch (error) {
+    if (!(error instanceof BriefedError)) throw error;
+    return {
+      base,
+      reasons: [{ path: MANIFEST_FILE, kind: 'manifest', change: null, from: null, detail: error.message }],
+    };
+  }
+
+  const before = openSide(trees[0], manifests[0] ?? null, trees);
+  const after = openSide(trees[1], manifests[1] ?? null, trees);
+  const sources = sourceReasons(changes, before, after);
+  const explained = new Set(sources.map(({ path }) => path));
+  const others = changes.filter(({ path }) => !explained.has(path));
+  const reasons = [
+    ...sources,
+    ...manifestReasons(before, after),
+    ...lockReasons(whole),
+    ...settingsReasons(others, before, after),
+    ...topologyReasons(others, before, after),
+    ...referenceReasons(others, before, after),
+    ...scopeReasons(others, before, after),
+  ];
+  return { base, reasons: reasons.length > 0 ? reasons : unexplainedReasons(before, after) };
+}
+
+/** A name that a full clone does not know is a mistake. A commit's id may have been force-pushed away. */
+function findMergeBase(root: string, name: string, head: string): { base: string } | { cause: string } {
+  const isShallow = tryGit(root, ['rev-parse', '--is-shallow-repository'])?.trim() === 'true';
+  const remedy = isShallow ? '; this is a shallow clone, so fetch its history (fetch-depth: 0)' : '';
+  try {
+    const base = tryGit(root, ['merge-base', resolveCommit(root, name), head])?.trim();
+    return base ? { base } : { cause: `git finds no commit in common with ${name}${remedy}` };
+  } catch (error) {
+    if (!isShallow && !/^[0-9a-f]{40,64}$/.test(name)) throw error;
+    return { cause: `git does not have ${name}${remedy}` };
+  }
+}

@@ -1,0 +1,100 @@
+// Changes to the manifest, to client settings and to the approved binaries.
+import { BriefedError } from '../../errors.js';
+import { MANIFEST_FILE } from '../../manifest/names.js';
+import { decodeText } from '../../text/decode.js';
+import { child } from '../../tree/paths.js';
+import type { Workspace } from '../../tree/workspace.js';
+import { changeOf, isSame, pairUp } from '../candidate/drift.js';
+import { readLoaderKeys } from '../candidate/loader-keys.js';
+import { controlMatcher } from '../qualify/plan.js';
+import { LOCK_FILE } from '../store/places.js';
+import { parseLock } from '../store/shapes.js';
+import type { FileChange } from './changes.js';
+import { type AffectedKind, type AffectedReason, pathsOf, reasonFor, type Side } from './side.js';
+
+const PIN_KINDS = {
+  version: 'client',
+  support: 'client',
+  binary_sha256: 'client',
+  requested_model: 'model',
+  settings: 'settings',
+  sources: 'manifest',
+  imports: 'manifest',
+} as const;
+
+/** Comments, owners, stages and the label are left out: they change neither what is sent nor how it is judged. */
+export function manifestReasons({ manifest: before }: Side, { manifest: after }: Side): AffectedReason[] {
+  const reason = (kind: AffectedKind, detail: string): AffectedReason => ({
+    path: MANIFEST_FILE,
+    kind,
+    change: 'changed',
+    from: null,
+    detail,
+  });
+  const pins = pairUp(Object.entries(before.clients), Object.entries(after.clients), ([id]) => id).flatMap((pair) => {
+    const [old, now] = [pair.before?.[1], pair.after?.[1]];
+    if (!old || !now) return reason('client', `${pair.key} was ${changeOf(pair)}`);
+    return (Object.keys(PIN_KINDS) as (keyof typeof PIN_KINDS)[])
+      .filter((field) => !isSame(old[field], now[field]))
+      .map((field) => reason(PIN_KINDS[field], `clients.${pair.key}.${field}`));
+  });
+  const sections = [
+    'execution_classes',
+    'declared_references',
+    'typed_contracts',
+    'canaries',
+    'trials',
+    'enforcement',
+    'policy',
+    'check',
+  ] as const;
+  const markersDiffer = !isSame(before.repository.trust_root_markers, after.repository.trust_root_markers);
+  return [
+    ...pins,
+    ...sections.filter((key) => !isSame(before[key], after[key])).map((key) => reason('manifest', key)),
+    ...(markersDiffer ? [reason('root-marker', 'repository.trust_root_markers')] : []),
+  ];
+}
+
+export function settingsReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+  const loaders = [before, after].flatMap(({ choices }) => choices.map(({ loader }) => loader));
+  const steering = pairUp(
+    readLoaderKeys(before.workspace, loaders),
+    readLoaderKeys(after.workspace, loaders),
+    ({ path }) => path,
+  )
+    .filter((pair) => !isSame(pair.before, pair.after))
+    .map((pair): AffectedReason => {
+      const keys = pairUp(pair.before?.values ?? [], pair.after?.values ?? [], (one) => one.keys.join('.'));
+      const detail = keys.flatMap((one) => (isSame(one.before, one.after) ? [] : one.key)).join(', ') || null;
+      const change = changes.find(({ path }) => path === pair.key)?.change ?? 'changed';
+      return { path: pair.key, kind: 'settings', change, from: null, detail };
+    });
+  // Permissions and hooks steer no loader. They matter once gate two probes them.
+  const isControl = controlMatcher(after.manifest);
+  const probed = changes.filter((one) => pathsOf(one).some(isControl));
+  return [...steering, ...probed.map((one) => reasonFor(one, 'control', 'the enforcement probes test it'))];
+}
+
+/** A promotion rewrites the lock file, and is no reason. Another binary under the same version is. */
+export function lockReasons(trees: readonly Workspace[]): AffectedReason[] {
+  const reason = (detail: string): AffectedReason[] => [
+    { path: LOCK_FILE, kind: 'client', change: 'changed', from: null, detail },
+  ];
+  const [old, now] = trees.map(({ view, root }) => view.read(child(root, LOCK_FILE)));
+  if (!old || !now || Buffer.compare(old, now) === 0) return [];
+  try {
+    const [before, after] = [old, now].map((bytes) => parseLock(decodeText(bytes), LOCK_FILE));
+    const isSameRelease = before?.last_known_good.snapshot_sha256 === after?.last_known_good.snapshot_sha256;
+    return Object.entries(after?.clients ?? {}).flatMap(([id, pin]) => {
+      const was = before?.clients[id];
+      if (isSameRelease && !isSame(was, pin)) return reason(`the fingerprints of ${id} were edited`);
+      const isReplaced =
+        was?.version === pin.version && was.platform === pin.platform && was.binary_sha256 !== pin.binary_sha256;
+      return isReplaced ? reason(`the binary digest of ${id}`) : [];
+    });
+  } catch (error) {
+    if (error instanceof BriefedError) return reason(error.message);
+    throw error;
+  }
+}

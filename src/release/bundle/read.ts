@@ -1,0 +1,115 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as z from 'zod/mini';
+import { readArtifact } from '../../contract/evidence/read.js';
+import { BriefedError } from '../../errors.js';
+import { listOf } from '../../text/words.js';
+import { comparePaths } from '../../tree/paths.js';
+import { onDisk, type Repository } from '../repository.js';
+import type { Baseline, Candidate } from '../store/formats.js';
+import { EVIDENCE_DIR } from '../store/places.js';
+import { listNames } from '../store/read.js';
+import { parseBaseline, parseCandidate, type Reader, reader } from '../store/shapes.js';
+import { BUNDLE, type EvidenceIndex, INDEX_SCHEMA } from './formats.js';
+import { DIGEST, describeFault, verifyBundle } from './verify.js';
+
+const status = z.object({ status: z.enum(['pass', 'fail', 'not_run']) });
+
+export const parseIndex: Reader<EvidenceIndex> = reader(
+  INDEX_SCHEMA,
+  z.object({
+    release_id: z.string(),
+    label: z.nullable(z.string()),
+    candidate_sha256: z.string(),
+    plan_sha256: z.string(),
+    created_at: z.string(),
+    repository: z.object({ commit: z.nullable(z.string()), dirty: z.boolean() }),
+    integrity: status,
+    behavior: status,
+    executions: z.array(z.object({ client: z.string(), cwd_class: z.string() })),
+    waivers: z.array(z.object({ contract: z.string() })),
+    refusals: z.array(z.object({ code: z.string(), message: z.string() })),
+  }),
+);
+
+/** A bundle whose files all match their digests. */
+export interface Bundle {
+  /** A native path. */
+  dir: string;
+  digest: string;
+  index: EvidenceIndex;
+}
+
+export function readPart<Value>(dir: string, path: string, parse: Reader<Value>): Value {
+  const file = readArtifact(join(dir, path));
+  if ('fault' in file) throw new BriefedError('damaged', `${join(dir, path)} ${file.fault}; qualify again`);
+  return parse(file.value.toString(), join(dir, path));
+}
+
+/** The bundle, or why it cannot be trusted. A newer format is thrown. */
+export function openBundle(dir: string): Bundle | { damage: string } {
+  const { digest, faults } = verifyBundle(dir);
+  if (digest && faults.length === 0) return { dir, digest, index: readPart(dir, BUNDLE.index, parseIndex) };
+  return {
+    damage: `the bundle ${basename(dir).slice(0, 12)} fails verification: ${listOf(faults.map(describeFault), 3)}; qualify again`,
+  };
+}
+
+export function readReleased({ dir }: Bundle): { candidate: Candidate; baseline: Baseline } {
+  return {
+    candidate: readPart(dir, BUNDLE.candidate, parseCandidate),
+    baseline: readPart(dir, BUNDLE.baseline, parseBaseline),
+  };
+}
+
+export function listBundles(repository: Repository): string[] {
+  return listNames(repository, EVIDENCE_DIR)
+    .filter((name) => DIGEST.test(name))
+    .map((name) => onDisk(repository, `${EVIDENCE_DIR}/${name}`))
+    .filter(isFolder);
+}
+
+/** Takes a folder, or the start of a digest. Null when it is neither. */
+export function locateBundle(repository: () => Repository, name: string): string | null {
+  if (isFolder(name)) return realpathSync(name);
+  const matches = /^[0-9a-f]{6,64}$/.test(name)
+    ? listBundles(repository()).filter((dir) => basename(dir).startsWith(name))
+    : [];
+  if (matches.length > 1)
+    throw new BriefedError('unknown-bundle', `several bundles start with ${name}; give more digits`);
+  return matches[0] ?? null;
+}
+
+export function requireBundle(repository: () => Repository, name: string): string {
+  const dir = locateBundle(repository, name);
+  if (dir) return dir;
+  throw new BriefedError(
+    'unknown-bundle',
+    `"${name}" is neither a folder nor the digest of a bundle in ${EVIDENCE_DIR}`,
+  );
+}
+
+/**
+ * The folder of a candidate's newest bundle, so that an old pass never hides a new failure. One from a dirty tree
+ * counts only when there is no other. One whose index is unreadable may be the candidate's, and counts last.
+ */
+export function newestBundle(repository: Repository, candidateDigest: string): string | null {
+  const ranked = listBundles(repository).flatMap((dir) => {
+    try {
+      const { candidate_sha256, repository: state, created_at } = readPart(dir, BUNDLE.index, parseIndex);
+      return candidate_sha256 === candidateDigest ? [{ dir, rank: `${state.dirty ? 1 : 2} ${created_at}` }] : [];
+    } catch (error) {
+      if (error instanceof BriefedError) return [{ dir, rank: '0' }];
+      throw error;
+    }
+  });
+  return ranked.sort((a, b) => comparePaths(a.rank, b.rank)).at(-1)?.dir ?? null;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,171 @@
+import { toJson } from '../contract/evidence/folder.js';
+import { BriefedError } from '../errors.js';
+import { MANIFEST_FILE } from '../manifest/names.js';
+import type { Stage } from '../manifest/types.js';
+import { sha256 } from '../text/hash.js';
+import { didYouMean } from '../text/suggest.js';
+import { listOf } from '../text/words.js';
+import { child, relative } from '../tree/paths.js';
+import { VERSION } from '../version.js';
+import { type Bundle, readReleased } from './bundle/read.js';
+import { type Checkout, openCheckout } from './candidate/checkout.js';
+import { contentIn } from './candidate/files.js';
+import { assessEvidence } from './evidence.js';
+import { waiversOf } from './qualify/plan.js';
+import type { ReleaseRefusal } from './refusal.js';
+import { lastKnownGood, nameOf, stagesPassed } from './releases.js';
+import type { Repository } from './repository.js';
+import { listBystanders } from './rollback/bystanders.js';
+import { findUncommitted } from './rollback/uncommitted.js';
+import { checkStage } from './stages.js';
+import { type ReleaseEvent, SNAPSHOT_SCHEMA, type Snapshot } from './store/formats.js';
+import { type Release, readHistory } from './store/read.js';
+import { type Recovery, transact } from './store/transaction.js';
+import { type Change, eventChanges, nextEvent, objectChange, pointerChanges } from './store/write.js';
+
+export interface PromoteRequest {
+  /** The stage that the caller expects to be next. */
+  stage?: string;
+  /** Go through every stage that is left. */
+  all: boolean;
+  bundle?: string;
+  dryRun: boolean;
+  now: Date;
+}
+
+export interface Promotion {
+  checkout: Checkout;
+  /** `staged` passed a stage before the last. `unchanged` is the last known good already. */
+  status: 'promoted' | 'staged' | 'unchanged' | 'refused';
+  bundle: Bundle | null;
+  /** The stages behind the candidate once this step is taken. */
+  passed: string[];
+  /** The last known good release before this step. */
+  previous: Release | null;
+  refusals: ReleaseRefusal[];
+  recovered: Recovery | null;
+}
+
+export function promoteCandidate(repository: Repository, request: PromoteRequest): Promise<Promotion> {
+  return transact(repository, async ({ recovered, commit }) => {
+    const checkout = await openCheckout(repository);
+    const { candidate, manifest } = checkout;
+    const [previous, history] = [lastKnownGood(repository), readHistory(repository)];
+    const { bundle, ...standing } = assessEvidence(checkout, previous, request.bundle);
+    const finish = (
+      status: Promotion['status'],
+      passed: readonly Stage[],
+      refusals: ReleaseRefusal[] = [],
+    ): Promotion => ({
+      checkout,
+      status,
+      bundle,
+      passed: passed.map(({ id }) => id),
+      previous,
+      refusals,
+      recovered,
+    });
+    const behind = leadingStages(manifest.stages, stagesPassed(history, candidate));
+    const due = manifest.stages.slice(behind.length, request.all ? undefined : behind.length + 1);
+    const asked = request.stage === undefined ? undefined : requireStage(manifest.stages, request.stage);
+    const isReleased = previous?.snapshot.candidate.candidate_sha256 === candidate.candidate_sha256;
+    const unqualified = standing.refusals.every(({ code }) => code === 'not-qualified');
+    if (isReleased && unqualified && (!bundle || isSameEvidence(previous, bundle)))
+      return finish('unchanged', manifest.stages);
+    // Run again after a crash, the command must not take a second step that nobody asked for.
+    const hasJustPassed = recovered?.action === 'promotion' && behind.length > 0 && !asked && !request.all;
+    if (hasJustPassed || (asked && behind.includes(asked))) return finish('staged', behind);
+
+    const refusals = [
+      ...standing.refusals,
+      ...(standing.refusals.length === 0 ? standing.awaited : []),
+      ...refuseUncommittedManifest(checkout),
+    ];
+    if (asked && asked !== due[0])
+      refusals.push({
+        code: 'stage-order',
+        message: `stage ${due[0]?.id} comes before ${asked.id}; promote through it first`,
+      });
+    for (const stage of bundle && refusals.length === 0 ? due : [])
+      refusals.push(...(await checkStage(checkout, bundle as Bundle, stage)));
+    if (!bundle || refusals.length > 0) return finish('refused', behind, refusals);
+
+    const isLast = behind.length + due.length === manifest.stages.length;
+    const sealed = isLast ? seal(checkout, bundle) : null;
+    const events: ReleaseEvent[] = [];
+    for (const stage of due) {
+      const release = stage === due.at(-1) ? sealed?.release : undefined;
+      events.push(
+        nextEvent([...history, ...events], {
+          at: request.now.toISOString(),
+          action: release ? 'promote' : 'stage',
+          ...nameOf(candidate),
+          stage: stage.id,
+          commit: bundle.index.repository.commit ?? '',
+          bundle_sha256: bundle.digest,
+          snapshot_sha256: release?.snapshot_sha256 ?? null,
+          previous: previous?.snapshot.candidate.release_id ?? null,
+        }),
+      );
+    }
+    const changes = [
+      ...(sealed?.objects ?? []),
+      ...events.flatMap(eventChanges),
+      ...(sealed ? pointerChanges(sealed.release) : []),
+    ];
+    if (!request.dryRun) commit('promotion', new Map(changes));
+    return finish(isLast ? 'promoted' : 'staged', [...behind, ...due]);
+  });
+}
+
+/** The stages that count as passed: those before the first that is not, and never the last. */
+export function leadingStages(stages: readonly Stage[], passed: readonly string[]): Stage[] {
+  const next = stages.findIndex(({ id }) => !passed.includes(id));
+  return stages.slice(0, next < 0 ? -1 : next);
+}
+
+function requireStage(stages: readonly Stage[], id: string): Stage {
+  const stage = stages.find((one) => one.id === id);
+  if (stage) return stage;
+  const ids = stages.map((one) => one.id);
+  throw new BriefedError(
+    'unknown-stage',
+    `the manifest has no stage "${id}"${didYouMean(id, ids) || `; it has ${listOf(ids)}`}`,
+  );
+}
+
+/** Qualifying a release again gives a new bundle. Only other binaries or other behaviour are worth a new snapshot. */
+function isSameEvidence({ snapshot }: Release, bundle: Bundle): boolean {
+  return snapshot.bundle_sha256 === bundle.digest || snapshot.baseline_sha256 === bundle.index.behavior.baseline_sha256;
+}
+
+/** The policy is read from the working tree, so an edit that nobody has seen could waive anything. */
+function refuseUncommittedManifest({ repository, workspace: { view, root } }: Checkout): ReleaseRefusal[] {
+  const paths = [MANIFEST_FILE, relative(root, view.realPath(child(root, MANIFEST_FILE)))];
+  if (findUncommitted(repository, paths).length === 0) return [];
+  return [{ code: 'uncommitted-work', message: `${MANIFEST_FILE} has uncommitted changes; commit them first` }];
+}
+
+/** The snapshot of a candidate, and every object that it names. */
+function seal({ workspace, manifest, candidate }: Checkout, bundle: Bundle): { release: Release; objects: Change[] } {
+  const { baseline } = readReleased(bundle);
+  const objects: Change[] = [];
+  const keep = (bytes: Uint8Array | null | undefined) => {
+    if (!bytes) throw new BriefedError('unreadable', 'a file of the release can no longer be read; try again');
+    objects.push(objectChange(bytes));
+    return sha256(bytes);
+  };
+  for (const { path } of candidate.files) keep(contentIn(workspace, path)?.bytes);
+  const snapshot: Snapshot = {
+    schema: SNAPSHOT_SCHEMA,
+    briefed_version: VERSION,
+    commit: bundle.index.repository.commit ?? '',
+    bundle_sha256: bundle.digest,
+    baseline_sha256: keep(Buffer.from(toJson(baseline))),
+    manifest_sha256: keep(workspace.view.read(child(workspace.root, MANIFEST_FILE))),
+    bystanders_sha256: keep(listBystanders(workspace)),
+    waivers: waiversOf(manifest),
+    candidate,
+  };
+  return { release: { snapshot_sha256: keep(Buffer.from(toJson(snapshot))), snapshot, baseline }, objects };
+}

@@ -1,0 +1,96 @@
+// Judges the trials of gate two: by the policy, and by whether they are trials of this candidate at all.
+import { type RunEvidence, resultsOf } from '../../contract/evidence/read.js';
+import { readAllowlist } from '../../contract/gate/allowlist.js';
+import { evaluateGate, type GateVerdict } from '../../contract/gate/evaluate.js';
+import type { Refusal } from '../../contract/gate/refusal.js';
+import type { TrialResult } from '../../contract/records.js';
+import type { Checkout } from '../candidate/checkout.js';
+import { isSame } from '../candidate/drift.js';
+import type { ReleaseRefusal } from '../refusal.js';
+import { onDisk } from '../repository.js';
+import type { ReleasePin } from '../store/formats.js';
+import { ALLOWLIST_FILE } from '../store/places.js';
+import { declaresControls, policyOf, qualifiedPins } from './plan.js';
+
+export interface GateTwo {
+  /** Null when every client is only predicted. */
+  verdict: GateVerdict | null;
+  refusals: (ReleaseRefusal & { client: string | null })[];
+}
+
+export function judgeTrials(checkout: Checkout, evidence: RunEvidence, binding: Record<string, string>): GateTwo {
+  const { repository, manifest, candidate } = checkout;
+  if (qualifiedPins(candidate).length === 0) return { verdict: null, refusals: [] };
+  const policy = policyOf(manifest);
+  // Our own allowlist is what a promotion replaces, so a new candidate is not held to it.
+  const named = policy.allowlist && onDisk(repository, policy.allowlist);
+  const verdict = evaluateGate(
+    evidence,
+    policy,
+    named && named !== onDisk(repository, ALLOWLIST_FILE) ? readAllowlist(named) : null,
+  );
+  // The waiver that `init` writes stands until a control is declared. Only one that names clients excuses a probe.
+  const unwaived = verdict.waivers
+    .filter(({ contract, clients }) => contract === 'enforcement' && clients === null && declaresControls(manifest))
+    .flatMap(({ excused }) => excused.filter(({ trials }) => trials.length > 0))
+    .map((one) => ({ ...one, message: `${one.message}; a waiver for all clients does not cover a declared control` }));
+
+  const results = resultsOf(evidence);
+  const unbound = evidence.run && !isSame(evidence.run.binding, binding);
+  return {
+    verdict,
+    refusals: [
+      ...(unbound
+        ? [{ code: 'unbound', client: null, message: 'the trials were run for another candidate, commit or plan' }]
+        : []),
+      ...[...verdict.refusals, ...unwaived].map(fromGate),
+      ...qualifiedPins(candidate).flatMap((pin) =>
+        findUnbound(checkout, pin, results, binding).map((message) => ({
+          code: 'unbound',
+          client: pin.client,
+          message: `${pin.client}@${pin.version}: ${message}`,
+        })),
+      ),
+    ],
+  };
+}
+
+function fromGate({ field, subject, surface, message, trials }: Refusal): GateTwo['refusals'][number] {
+  const place = trials.length === 1 ? ` (${trials[0]})` : '';
+  return { code: 'gate', client: surface, message: `${field}${subject ? ` of ${subject}` : ''}: ${message}${place}` };
+}
+
+/** The gate judges the trials that are there. These are the ones that a release needs, and their bindings. */
+function findUnbound(
+  { manifest, candidate }: Checkout,
+  pin: ReleasePin,
+  results: readonly TrialResult[],
+  binding: Record<string, string>,
+): string[] {
+  const runs = results
+    .map(({ run }) => run)
+    .filter((run) => run.surface === pin.client && run.tool_version === pin.version && run.kind !== 'control');
+  const digest = manifest.clients[pin.client]?.binary_sha256;
+  const canaries = runs.filter(({ kind }) => kind === 'fixture' || kind === 'repository');
+  const faults: [boolean, string][] = [
+    ...candidate.terms.execution_classes.map(({ id, cwd, target_path }): [boolean, string] => [
+      !runs.some((run) => run.case === `class-${id}` && run.launch_dir === cwd && run.target_path === target_path),
+      `no trial ran in the execution class ${id}`,
+    ]),
+    [
+      manifest.canaries === undefined && !runs.some(({ kind }) => kind === 'fixture'),
+      'no trial ran on the canary fixture',
+    ],
+    [runs.some(({ tool_digest }) => tool_digest === null), "a trial does not name its binary's digest"],
+    [
+      digest !== undefined && runs.some(({ tool_digest }) => tool_digest !== digest),
+      "the binary that ran is not the manifest's binary_sha256",
+    ],
+    [canaries.some(({ repo_commit }) => (repo_commit ?? 'none') !== binding.commit), 'a trial names another commit'],
+    [
+      pin.requested_model !== null && canaries.some(({ model }) => model !== pin.requested_model),
+      `a trial did not ask for the pinned model, ${pin.requested_model}`,
+    ],
+  ];
+  return faults.flatMap(([isFaulty, message]) => (isFaulty ? message : []));
+}

@@ -1,0 +1,58 @@
+import { parseManifest } from '../../manifest/parse.js';
+import { decodeText, detectEncoding } from '../../text/decode.js';
+import { valueAt } from '../../text/structured.js';
+import { yaml } from '../../text/vendor.js';
+import { isSame } from '../candidate/drift.js';
+import { termsOf } from '../candidate/terms.js';
+import { setYamlKey } from './yaml-edit.js';
+
+/** What says which release the manifest describes. Owners, stages, policy and tests are today's, and stay. */
+const RELEASE_KEYS: readonly (readonly string[])[] = [
+  ['release_id'],
+  ['repository', 'commit'],
+  ['repository', 'trust_root_markers'],
+  ['bundle', 'candidate_sha256'],
+  ['execution_classes'],
+  ['clients'],
+  ['declared_references'],
+  ['typed_contracts'],
+];
+
+export interface ManifestEdit {
+  bytes: Uint8Array;
+  /** The keys that change. Empty when the whole file is put back. */
+  keys: string[];
+}
+
+/** Null when there is nothing to restore. A manifest that is missing or broken, or would be, is put back whole. */
+export function restoreManifest(current: Uint8Array | null, released: Uint8Array): ManifestEdit | null {
+  const whole = { bytes: released, keys: [] };
+  const [text, model] = [decodeText(current ?? new Uint8Array()), decodeText(released)];
+  const wanted = parseManifest(model).manifest;
+  if (!current || !parseManifest(text).manifest) return whole;
+
+  const [now, then] = [text, model].map((source): unknown => yaml().parse(source, { merge: true, logLevel: 'silent' }));
+  const differs = (keys: readonly string[]) => !isSame(valueAt(now, ...keys), valueAt(then, ...keys));
+  if (!RELEASE_KEYS.some(differs)) return null;
+  // Today's stages and tests may name a class or a client that the release did not have.
+  for (const also of [[], [['stages']], [['stages'], ['canaries'], ['enforcement']]]) {
+    const keys = [...RELEASE_KEYS, ...also].filter(differs);
+    const edited = attempt(() =>
+      keys.reduce((left, path) => setYamlKey(left, path, valueAt(then, ...path), model), text),
+    );
+    const result = parseManifest(edited).manifest;
+    if (!result || (wanted && !isSame(termsOf(result), termsOf(wanted)))) continue;
+    const bom = detectEncoding(current) === 'utf-8-bom' ? '\uFEFF' : '';
+    return { bytes: Buffer.from(bom + edited), keys: keys.map((path) => path.join('.')) };
+  }
+  return whole;
+}
+
+/** An edit fails where it would cut an alias from its anchor. */
+function attempt(edit: () => string): string {
+  try {
+    return edit();
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,100 @@
+import type { Hashes } from '../../briefing/types.js';
+import { portableTree, settle } from '../candidate/checkout.js';
+import { type Drift, findDrift, graphKey } from '../candidate/drift.js';
+import type { ReleaseRefusal } from '../refusal.js';
+import { findRelease } from '../releases.js';
+import { headCommit, type Repository } from '../repository.js';
+import { contentAt, fingerprintOf } from '../store/disk.js';
+import type { Candidate } from '../store/formats.js';
+import { type Release, readHistory } from '../store/read.js';
+import { type Recovery, transact } from '../store/transaction.js';
+import { eventChanges, nextEvent, pointerChanges } from '../store/write.js';
+import { type Consent, planRollback, type RollbackStep } from './plan.js';
+
+export interface RollbackRequest extends Consent {
+  to: string | undefined;
+  dryRun: boolean;
+  now: Date;
+}
+
+/** The hashes that one client resolves in one class once the files are restored. */
+export interface GraphCheck {
+  client: string;
+  class: string;
+  hashes: Hashes | null;
+  equal: boolean;
+}
+
+export interface RollbackOutcome {
+  /** `unchanged`: the working tree held the release already. `planned`: a dry run that would go ahead. */
+  status: 'rolled-back' | 'unchanged' | 'planned' | 'refused';
+  steps: RollbackStep[];
+  refusals: ReleaseRefusal[];
+  /** Whether the working tree is now the release; without a write, whether it would be. */
+  verified: boolean;
+  graphs: GraphCheck[];
+  /** What still differs from the release. */
+  remaining: Drift[];
+  recovered: Recovery | null;
+}
+
+export function rollBack(
+  repository: Repository,
+  request: RollbackRequest,
+): Promise<RollbackOutcome & { release: Release }> {
+  return transact(repository, ({ recovered, commit }) => {
+    // A rollback that was cut short has just moved the pointer. Going to `previous` again would go back twice.
+    const isRepeat = recovered?.action === 'rollback' && request.to === 'previous';
+    const release = findRelease(repository, isRepeat ? undefined : request.to);
+    const { candidate } = release.snapshot;
+    const { steps, changes, refusals, outcome } = planRollback(repository, release.snapshot, request);
+    const finish = (status: RollbackOutcome['status'], reached: Candidate) => ({
+      release,
+      status,
+      steps,
+      refusals,
+      ...compareWith(candidate, reached),
+      recovered,
+    });
+    if (refusals.length > 0) return finish('refused', outcome);
+
+    const history = readHistory(repository);
+    const pointer = pointerChanges(release).filter(
+      ([path, content]) => fingerprintOf(contentAt(repository, path)) !== fingerprintOf(content),
+    );
+    const last = history.findLast(({ action }) => action !== 'stage');
+    const isPointerRight =
+      pointer.length === 0 || (last?.snapshot_sha256 === release.snapshot_sha256 && request.to === undefined);
+    if (changes.size === 0 && isPointerRight) return finish('unchanged', outcome);
+    if (request.dryRun) return finish('planned', outcome);
+
+    const event = nextEvent(history, {
+      at: request.now.toISOString(),
+      action: 'rollback',
+      release_id: candidate.release_id,
+      label: candidate.label,
+      candidate_sha256: candidate.candidate_sha256,
+      stage: null,
+      commit: headCommit(repository) ?? release.snapshot.commit,
+      bundle_sha256: release.snapshot.bundle_sha256,
+      snapshot_sha256: release.snapshot_sha256,
+      previous: last?.release_id ?? null,
+    });
+    commit('rollback', new Map([...changes, ...eventChanges(event), ...pointer]));
+    return finish('rolled-back', settle(repository, portableTree(repository), candidate.terms).candidate);
+  });
+}
+
+function compareWith(
+  release: Candidate,
+  reached: Candidate,
+): Pick<RollbackOutcome, 'verified' | 'graphs' | 'remaining'> {
+  const remaining = findDrift(release, reached);
+  const graphs = release.graphs.map((graph) => ({
+    client: graph.briefing.client,
+    class: graph.class,
+    hashes: reached.graphs.find((other) => graphKey(other) === graphKey(graph))?.briefing.hashes ?? null,
+    equal: !remaining.some(({ kind, subject }) => kind === 'graph' && subject === graphKey(graph)),
+  }));
+  return { verified: remaining.length === 0, graphs, remaining };
+}

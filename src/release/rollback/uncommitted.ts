@@ -1,0 +1,26 @@
+import { git, splitRecords, tryGit } from '../../tree/git.js';
+import { blobIds, type Repository } from '../repository.js';
+import { contentAt, entryAt } from '../store/disk.js';
+
+/**
+ * Those of the paths that hold something that HEAD does not. Contents are compared, because `git status` is silent
+ * on ignored files and on those marked assume-unchanged or skip-worktree.
+ */
+export function findUncommitted(repository: Repository, paths: readonly string[]): string[] {
+  const listing = splitRecords(tryGit(repository.root, ['ls-tree', '-r', '-z', '--full-tree', 'HEAD']) ?? '');
+  const committed = new Map(
+    listing.map((record) => [record.slice(record.indexOf('\t') + 1), record.split(/[ \t]/, 3)[2]]),
+  );
+  const files = paths.filter((path) => entryAt(repository, path)?.isFile());
+  const [filtered, raw] = [blobIds(repository, files), blobIds(repository, files, true)];
+  const unchanged = new Set(
+    files.filter((path, index) => [filtered[index], raw[index]].includes(committed.get(path) ?? '')),
+  );
+  return paths.filter((path) => {
+    const entry = entryAt(repository, path);
+    if (!entry || entry.isDirectory() || unchanged.has(path)) return false;
+    if (!entry.isSymbolicLink()) return true;
+    const target = Buffer.from(contentAt(repository, path)?.bytes ?? []).toString();
+    return git(repository.root, ['hash-object', '--stdin'], target).toString().trim() !== committed.get(path);
+  });
+}

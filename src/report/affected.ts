@@ -1,0 +1,25 @@
+import type { AffectedReason, AffectedResult } from '../api/affected.js';
+import { itemized } from './release-parts.js';
+import { paint, type Terminal } from './terminal.js';
+
+function describeReason({ kind, path, change, from, detail }: AffectedReason): string {
+  const what = from === null ? [path, change].filter(Boolean).join(' ') : `${from} renamed to ${path}`;
+  return `${kind}: ${what && detail ? `${what} (${detail})` : what || detail}`;
+}
+
+export function renderAffected({ affected, base, reasons }: AffectedResult, terminal: Terminal): string {
+  if (!affected)
+    return paint(
+      terminal,
+      'green',
+      `Not affected: nothing that the instructions depend on has changed since ${base?.slice(0, 12)}.`,
+    );
+  const heading = base === null ? 'Affected, because it cannot be told:' : 'Affected: this change needs qualifying.';
+  return itemized(terminal, paint(terminal, 'yellow', heading), reasons.map(describeReason), 50).join('\n');
+}
+
+/** For `GITHUB_OUTPUT`. No text of the repository's goes into it. */
+export function renderStepOutputs({ affected, reasons }: AffectedResult): string {
+  const kinds = [...new Set(reasons.map(({ kind }) => kind))].join(',');
+  return `affected=${affected}\nrelease_gate=${affected}\nkinds=${kinds}\n`;
+}

@@ -1,0 +1,76 @@
+// The pieces that the reports of `init` and `release` share.
+import type { ReleaseResult } from '../api/release/common.js';
+import type { Waiver } from '../manifest/contract-types.js';
+import type { ClientState } from '../release/binaries.js';
+import type { Drift } from '../release/candidate/drift.js';
+import type { ReleaseRefusal } from '../release/refusal.js';
+import type { ReleaseName } from '../release/releases.js';
+import { printable } from '../text/printable.js';
+import { count, listOf } from '../text/words.js';
+import { paint, type Style, type Terminal, wrap } from './terminal.js';
+
+const MOST_ITEMS = 30;
+
+/** Paragraphs, with a blank line between those that hold anything. */
+export function paragraphs(...parts: (string | readonly string[] | false | null)[]): string {
+  return parts
+    .map((part) => [part || []].flat().join('\n'))
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function sentence(terminal: Terminal, style: Style | null, text: string): string {
+  return paint(terminal, style, wrap(printable(text), terminal.width));
+}
+
+/** A heading and its items, or nothing when there are none. */
+export function itemized(terminal: Terminal, heading: string, items: readonly string[], most = MOST_ITEMS): string[] {
+  const rest =
+    items.length > most ? [`and ${count(items.length - most, 'more', 'more')}; --format json has them all`] : [];
+  const lines = [...items.slice(0, most), ...rest].map((item) => wrap(printable(item), terminal.width, '  - '));
+  return lines.length > 0 ? [heading, ...lines] : [];
+}
+
+export function spellRelease({ release_id, label }: Pick<ReleaseName, 'release_id' | 'label'>): string {
+  return label ? `${release_id} (${label})` : release_id;
+}
+
+export function spellWaiver({ contract, clients, reason }: Waiver): string {
+  return `${contract}${clients ? ` for ${listOf(clients)}` : ''}: ${reason}`;
+}
+
+export function waiverLines(terminal: Terminal, waivers: readonly Waiver[]): string[] {
+  return itemized(terminal, paint(terminal, 'yellow', 'Waived:'), waivers.map(spellWaiver));
+}
+
+export function refusalLines(terminal: Terminal, refusals: readonly ReleaseRefusal[], heading = 'Refused:'): string[] {
+  return itemized(
+    terminal,
+    paint(terminal, 'red', heading),
+    refusals.map(({ message }) => message),
+  );
+}
+
+export function recoveryLine(terminal: Terminal, { recovered }: Pick<ReleaseResult, 'recovered'>): string | null {
+  if (!recovered) return null;
+  const kept = recovered.kept.length > 0 ? ` Edited since, and left as found: ${listOf(recovered.kept, 10)}.` : '';
+  return sentence(terminal, 'yellow', `First finished an interrupted ${recovered.action}.${kept}`);
+}
+
+export function spellDrift({ kind, subject, change, detail }: Drift): string {
+  return `${kind} ${subject} ${change}${detail ? `: ${detail}` : ''}`;
+}
+
+export function spellStages(stages: readonly { id: string; passed: boolean }[]): string {
+  return stages.map(({ id, passed }) => `${id} (${passed ? 'passed' : 'to do'})`).join(', ');
+}
+
+export function spellClient({ client, version, state }: ClientState): string {
+  const states: Record<ClientState['state'], string> = {
+    matches: 'is installed, with the released digest',
+    installed: 'is installed',
+    differs: 'is installed, but its digest DIFFERS',
+    missing: `is not installed; "briefed clients install ${client}@${version}" fetches it`,
+  };
+  return `${client}@${version} ${states[state]}`;
+}
