@@ -1,0 +1,46 @@
+import type { LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
+import { parseData, stringsOf, valueAt } from '../../text/structured.js';
+import { child, resolve } from '../../tree/paths.js';
+
+export const INSTRUCTION_LIST = 'instruction-list.json';
+const KEPT_EVENTS = /^\{"type":"(?:session\.start|system\.message|system\.notification)"/;
+
+/** Neither account is complete: the list leaves out imports and what loads later, and the events name only the latter. */
+export function copilotReports(artifacts: RunArtifacts, { home, out, cwd, env }: LaunchSetup): LoaderReport[] {
+  const sessions = child(env.COPILOT_HOME ? resolve(cwd, env.COPILOT_HOME) : child(home, '.copilot'), 'session-state');
+  const log = artifacts.list(sessions).find((path) => path.endsWith('/events.jsonl'));
+  const lines = ((log && artifacts.read(log)) || '').split('\n').filter((line) => KEPT_EVENTS.test(line));
+  const events = lines.map((line) => valueAt(parse(line), 'data'));
+  const first = (...keys: string[]) => events.flatMap((event) => stringsOf(valueAt(event, ...keys)))[0];
+  const root = first('context', 'gitRoot') ?? cwd;
+
+  const list = artifacts.read(child(out, INSTRUCTION_LIST));
+  const entries = parse(list ?? '');
+  const listed = (Array.isArray(entries) ? entries : []).flatMap((entry) => {
+    // Links to one file are given as `AGENTS.md + CLAUDE.md`, and the table of extra AGENTS.md files as one entry.
+    const name = stringsOf(valueAt(entry, 'sourcePath'))[0]?.split(' + ')[0];
+    const [type = null] = stringsOf(valueAt(entry, 'type'));
+    if (name === undefined || type === 'nested-agents') return [];
+    const base = type === 'vscode' && valueAt(entry, 'location') === 'working-directory' ? cwd : root;
+    return [{ name, path: resolve(base, name), reason: type }];
+  });
+  const discovered = events.flatMap((event) => {
+    const [name] = stringsOf(valueAt(event, 'kind', 'sourcePath'));
+    if (name === undefined || valueAt(event, 'kind', 'type') !== 'instruction_discovered') return [];
+    // A rule of the root and one of the launch directory can bear one name. Then the event does not say which.
+    const [path = resolve(root, name), other] = listed.filter((one) => one.name === name).map((one) => one.path);
+    return other === undefined ? [{ path, reason: 'instruction_discovered' }] : [];
+  });
+
+  const system = events.find((event) => valueAt(event, 'role') === 'system');
+  const reports: LoaderReport[] = [
+    { name: INSTRUCTION_LIST, raw: list ?? '', files: listed.map(({ path, reason }) => ({ path, reason })) },
+    { name: 'events.jsonl', raw: lines.join('\n'), files: discovered, text: stringsOf(valueAt(system, 'content'))[0] },
+  ];
+  return reports.filter(({ raw }) => raw !== '');
+}
+
+function parse(text: string): unknown {
+  const parsed = parseData(text, 'json');
+  return parsed.ok ? parsed.value : null;
+}
