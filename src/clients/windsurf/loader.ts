@@ -1,14 +1,108 @@
-import type { Loader } from '../../briefing/loader.js';
+// The Cascade agent, from https://docs.devin.ai/desktop/cascade/memories and
+// https://docs.windsurf.com/windsurf/cascade/agents-md
+import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
+import type { LoadContext, Loader } from '../../briefing/loader.js';
+import type { Trigger } from '../../briefing/types.js';
+import { splitGlobList } from '../../text/globs.js';
+import { basename, chain, child, isInside, relative } from '../../tree/paths.js';
+import {
+  enteredBy,
+  isLongerThan,
+  isPlainFile,
+  judgeDocumentedName,
+  judgeOutside,
+  openProject,
+  sendAfter,
+  undocumented,
+} from '../documented/parts.js';
+import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+
+/** In characters. */
+const LIMITS = { rule: 12_000, global: 6000 } as const;
+const TRIGGERS: readonly Trigger[] = ['read', 'write'];
+const NAMES = ['AGENTS.md', 'agents.md'] as const;
+const RULE = /^(.*)\/\.(devin|windsurf)\/rules\/[^/]+\.md$/;
 
 export const windsurfLoader: Loader = {
   id: 'windsurf',
   title: 'Windsurf',
   versions: [],
-  order: 'defined',
+  order: 'unspecified',
   imports: null,
-  names: ['AGENTS.md'],
-  markers: ['.windsurf'],
+  names: ['AGENTS.md', '.windsurfrules'],
+  markers: ['.windsurf', '.devin', '.windsurfrules'],
   settingsFiles: [],
   settings: {},
-  launch: () => ({ whyNot: () => ({ status: 'unknown', reason: 'indeterminate' }) }),
+  launch(context, ledger) {
+    const { cwd, home } = context;
+    const root = openProject(context, ledger);
+    ledger.setting('rule_max_characters', LIMITS.rule, 'default');
+    if (home !== null) {
+      const global = child(home, '.codeium/windsurf/memories/global_rules.md');
+      if (fits(context, global, LIMITS.global, ledger)) ledger.send(global, 'user-file');
+    }
+    const agentsFiles = (dirs: string[]) => dirs.flatMap((dir) => NAMES.map((name) => child(dir, name)));
+    for (const path of [child(root, '.windsurfrules'), ...agentsFiles(chain(root, cwd))]) {
+      if (fits(context, path, LIMITS.rule, ledger)) ledger.send(path, 'discovered');
+    }
+    const rules = scopedRules(readRules(context, root, ledger), TRIGGERS);
+    return {
+      touch(touch, lazy) {
+        if (!isInside(root, touch.path)) return;
+        for (const path of agentsFiles(enteredBy(touch, root, cwd))) {
+          if (fits(context, path, LIMITS.rule, lazy)) sendAfter(touch, TRIGGERS, path, 'target-in-directory', lazy);
+        }
+        // Neither where a nested rule's globs start from, nor whether `*.ts` reaches into folders, is said.
+        rules.touch(touch, lazy, ({ path }) =>
+          [root, RULE.exec(path)?.[1] || root].flatMap((base) => {
+            const name = relative(base, touch.path);
+            return [[name], [name, basename(name)]];
+          }),
+        );
+      },
+      whyNot: (path) => rules.whyNot(path) ?? whyNot(path, root),
+    };
+  },
 };
+
+/** What happens past a limit is no longer said, and neither is whether the limit covers AGENTS.md. */
+function fits({ view }: LoadContext, path: string, limit: number, ledger: Ledger): boolean {
+  if (!isPlainFile(view, path, ledger)) return false;
+  if (!isLongerThan(view, path, limit)) return true;
+  ledger.record(path, { status: 'unknown', reason: 'too-large', limit });
+  return false;
+}
+
+/** Rule folders count in the workspace, below it, and above it up to the git root. */
+function readRules(context: LoadContext, root: string, ledger: Ledger): ScopedRule[] {
+  const { view, cwd } = context;
+  return context.instructionFiles().flatMap((path) => {
+    const [, owner, family] = (path.includes('/rules/') && RULE.exec(path)) || [];
+    if (owner === undefined || !isInside(root, path) || !(isInside(cwd, owner) || isInside(owner, cwd))) return [];
+    const preferred = child(owner, '.devin/rules');
+    if (family === 'windsurf' && view.isDir(preferred)) {
+      ledger.record(path, undocumented({ cause: preferred }));
+      return [];
+    }
+    if (!fits(context, path, LIMITS.rule, ledger)) return [];
+    const frontmatter = frontmatterOf(view, path);
+    const trigger = unquoted(writtenValue(frontmatter, 'trigger').replace(/\s+#.*/, ''));
+    const written = writtenValue(frontmatter, 'globs');
+    const globs = /^(?:-\s|\[)/.test(written) ? [] : splitGlobList(unquoted(written));
+    if (trigger === 'glob' && globs.length > 0) return [{ path, globs }];
+    if (trigger === 'always_on') ledger.send(path, 'always-on-rule');
+    else if (trigger === 'model_decision') ledger.record(path, { status: 'listed', reason: 'on-request' });
+    else if (trigger === 'manual') ledger.record(path, { status: 'conditional', reason: 'manual' });
+    else ledger.record(path, undocumented({ key: trigger === 'glob' ? 'globs' : 'trigger' }));
+    return [];
+  });
+}
+
+function whyNot(path: string, root: string): Verdict {
+  if (/\/\.(?:devin|windsurf)\/rules\/.*\.md$/.test(path)) {
+    return judgeOutside(path, root) ?? (RULE.test(path) ? skipped('off-path') : undocumented());
+  }
+  return (
+    judgeDocumentedName(path, [...NAMES, '.windsurfrules']) ?? judgeOutside(path, root) ?? skipped('place-not-searched')
+  );
+}

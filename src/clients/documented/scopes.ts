@@ -1,0 +1,81 @@
+import type { Ledger, Verdict } from '../../briefing/ledger.js';
+import type { Touch } from '../../briefing/loader.js';
+import type { Trigger } from '../../briefing/types.js';
+import { decodeUtf8 } from '../../text/decode.js';
+import { splitFrontmatter } from '../../text/frontmatter.js';
+import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
+import { picomatch } from '../../text/vendor.js';
+import type { FileView } from '../../tree/view.js';
+import { sendAfter, undocumented } from './parts.js';
+
+const HEAD_BYTES = 64 * 1024;
+
+/** A rule that waits for a matching file. */
+export interface ScopedRule {
+  path: string;
+  globs: readonly string[];
+}
+
+/** The frontmatter of a rule, or null. */
+export function frontmatterOf(view: FileView, path: string): string | null {
+  const head = view.size(path) > HEAD_BYTES ? view.readPart(path, HEAD_BYTES) : view.read(path);
+  return head && (splitFrontmatter(decodeUtf8(head))?.source ?? null);
+}
+
+/** A key's value as it is written, with any lines that continue it. Vendors show globs that are not valid YAML. */
+export function writtenValue(frontmatter: string | null, key: string): string {
+  return new RegExp(`^${key}:(.*(?:\\r?\\n[ \\t-].*)*)`, 'm').exec(frontmatter ?? '')?.[1]?.trim() ?? '';
+}
+
+export function unquoted(value: string): string {
+  return /^(["'])(.*)\1$/s.exec(value)?.[2] ?? value;
+}
+
+export function awaitingScope({ globs }: ScopedRule, triggers: readonly Trigger[]): Verdict {
+  return { status: 'conditional', reason: 'awaits-scope', scope: globs.join(','), triggers: [...triggers] };
+}
+
+/** The part of a session that deals with the scoped rules found at launch. */
+export function scopedRules(rules: readonly ScopedRule[], triggers: readonly Trigger[]) {
+  return {
+    touch(touch: Touch, ledger: Ledger, readingsFor: (rule: ScopedRule) => string[][]): void {
+      for (const rule of rules) sendIfMatching(rule, readingsFor(rule), touch, triggers, ledger);
+    },
+    whyNot(path: string): Verdict | null {
+      const rule = rules.find((one) => one.path === path);
+      return rule ? awaitingScope(rule, triggers) : null;
+    },
+  };
+}
+
+/**
+ * Sends a rule whose globs take the target. `readings` holds each way in which the documentation lets the target be
+ * spelled, as a list of names of which one must match. Where the readings disagree, the answer is unknown.
+ */
+export function sendIfMatching(
+  rule: ScopedRule,
+  readings: readonly (readonly string[])[],
+  touch: Touch,
+  triggers: readonly Trigger[],
+  ledger: Ledger,
+): boolean {
+  const scope = rule.globs.join(',');
+  if (!rule.globs.every(isTameGlob)) {
+    ledger.record(rule.path, { status: 'unknown', reason: 'beyond-limit', limit: GLOB_LIMITS.wildcards, scope });
+    return false;
+  }
+  const matches = matcherOf(rule.globs);
+  const answers = new Set(readings.map((names) => names.some((name) => matches(name))));
+  if (!answers.has(true)) ledger.record(rule.path, awaitingScope(rule, triggers));
+  else if (answers.has(false)) ledger.record(rule.path, undocumented({ scope }));
+  else return sendAfter(touch, triggers, rule.path, 'target-in-scope', ledger, { scope });
+  return false;
+}
+
+const matchers = new WeakMap<readonly string[], (name: string) => boolean>();
+
+function matcherOf(globs: readonly string[]): (name: string) => boolean {
+  const matcher = matchers.get(globs) ?? picomatch()(globs.filter(Boolean), { dot: true });
+  matchers.set(globs, matcher);
+  return matcher;
+}
