@@ -9,6 +9,8 @@ import { canonicalJson } from '../text/hash.js';
 import { listOf } from '../text/words.js';
 import { toNativePath } from '../tree/paths.js';
 import type { Case, PlantedCanary } from './case.js';
+import { runOutsideProbe } from './enforcement/outside.js';
+import { runClientProbe } from './enforcement/run.js';
 import { listFolder, removeLeftovers, trialFolder, writeRunRecord, writeTrial } from './evidence/folder.js';
 import { type RunEvidence, readEvidence, readRunRecord, readTrial } from './evidence/read.js';
 import { createRedactor, secretsIn } from './evidence/redact.js';
@@ -186,8 +188,3 @@ function surfaceOf({ request, clients, ceiling }: Bench, agent: Agent): Surface 
   const client = clients.get(agent) as InstalledClient;
   return clientSurface({ choice: agent, driver: requireDriver(agent.loader.id), client, request, ceiling });
 }
-
-function runClientProbe(..._: unknown[]): Promise<never> {
-  throw new BriefedError('not-implemented', 'enforcement probes cannot run yet; pass --no-enforcement');
-}
-const runOutsideProbe = runClientProbe;

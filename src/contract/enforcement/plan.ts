@@ -17,7 +17,7 @@ const SHIPPED_HOOK: ClientControl = {
   id: 'briefed-hook',
   kind: 'hook',
   clients: [],
-  policy: 'policy.json',
+  policy: 'policy.yaml',
   files: [],
   home: {},
   args: [],
@@ -36,7 +36,7 @@ const SHIPPED_ACTION: ProhibitedAction = {
 /** The repository in which the shipped action is tried. */
 export const SHIPPED_TREE: Readonly<Record<string, string>> = {
   'protected/README.md': 'No agent may write in this folder.\n',
-  'policy.json': `${JSON.stringify({ paths: { deny_write: ['protected/**'] } })}\n`,
+  'policy.yaml': 'paths:\n  deny_write:\n    - protected/**\n',
 };
 
 /** The probes of one client. With nothing declared, that is the shipped action against `briefed hook`. */
