@@ -1,5 +1,5 @@
 // Options that several commands share.
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** `--format`. Every command has `text` and `json`. */
 export function formatOption(...others: string[]): Option {
@@ -30,4 +30,21 @@ export function wholeNumber(least: number): (value: string) => number {
 /** The text for `addHelpText('after', ...)`. */
 export function examples(...lines: string[]): string {
   return `\n${lines.length > 1 ? 'Examples' : 'Example'}:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+/** The launch directory and the options that describe a situation. */
+export function addSituation(command: Command): Command {
+  return command
+    .argument('[dir]', 'the directory in which the agent is launched', '.')
+    .addOption(clientOption())
+    .option('-t, --target <file>', 'a file that the agent goes on to touch')
+    .addOption(
+      new Option('--trigger <how>', 'how it touches the target (default: read)').choices([
+        'read',
+        'shell',
+        'write',
+        'mention',
+      ]),
+    )
+    .option('--untrusted', 'answer for a folder that the client has been told not to trust');
 }

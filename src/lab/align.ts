@@ -71,7 +71,7 @@ export function alignLines(fileBytes: Uint8Array, wire: Buffer): Alignment | nul
   return { end: wire.length, complete: !tail, matched: true, stripped, cutAt: tail?.[0] ?? file.length, exact: false };
 }
 
-/** The offset of the next byte that is neither white space nor a BOM. */
+/** The offset of the next byte that is not white space, a BOM, or an invisible tag character, which goose removes. */
 export function skipSpace(bytes: Buffer, from: number): number {
   let at = from;
   while (at < bytes.length) {
@@ -79,7 +79,7 @@ export function skipSpace(bytes: Buffer, from: number): number {
     else if ((bytes[at] as number) < 0xc2) break;
     else {
       const length = sequenceLength(bytes, at);
-      if (length < 0 || !/^[\s\u0085]$/.test(bytes.toString('utf8', at, at + length))) break;
+      if (length < 0 || !/^[\s\u0085\u{E0000}-\u{E007F}]$/u.test(bytes.toString('utf8', at, at + length))) break;
       at += length;
     }
   }

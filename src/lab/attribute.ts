@@ -37,6 +37,8 @@ export interface Whereabouts {
   cwd: string;
   /** The file that the scripted model touched or the prompt mentioned. Its text in the request is not a load. */
   target: string | null;
+  /** The text that the scripted model wrote into the target. A client may go on to load the target with it. */
+  written: string | null;
   /** Turns a path that the client saw into a view path. */
   toView(path: string): string;
 }
@@ -80,6 +82,18 @@ export function attribute(
       while (pending[0] && isWithin(pending[0])) visit(pending.shift() as Frame, sighting);
     };
 
+    if (where.target !== null && frame.text.trim() === where.written?.trim()) {
+      const alignment = {
+        end: wire.length,
+        complete: true,
+        matched: true,
+        stripped: [],
+        cutAt: view.size(where.target),
+        exact: false,
+      };
+      add([{ path: where.target, alignment }], wire.length, 'inferred');
+      return;
+    }
     const named = paths.flatMap((path) => {
       const alignment = alignNamed(view.read(path) ?? new Uint8Array(), wire);
       return alignment ? [{ path, alignment }] : [];

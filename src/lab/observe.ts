@@ -73,8 +73,15 @@ export function readRun(
     isFile: (path: string) => view.isFile(toView(path)),
     read: (path: string) => (view.isFile(toView(path)) ? readText(view, toView(path)) : null),
   };
+  const written = setup.steps.find((step) => step.kind === 'write')?.content ?? null;
   const turns = requests.map((request) =>
-    attribute(workspace, selection, { cwd: spec.cwd, target, toView }, request, spec.driver.frames(request, context)),
+    attribute(
+      workspace,
+      selection,
+      { cwd: spec.cwd, target, written, toView },
+      request,
+      spec.driver.frames(request, context),
+    ),
   );
   const sightings = firstSightings(workspace, turns);
   const reports = run.reports.map((report) => checkReport(workspace, report, toView, sightings, requests));

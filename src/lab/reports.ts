@@ -30,7 +30,14 @@ export function checkReport(
   sightings: readonly Sighting[],
   requests: readonly ModelRequest[],
 ): CheckedReport {
-  const files = (report.files ?? []).map(({ path, reason }) => ({ path: toView(path), reason }));
+  // A client that ignores case may report the name that it looked for, not the one that it found.
+  const spelledOnDisk = (path: string) =>
+    view.exists(path)
+      ? path
+      : (sightings
+          .flatMap((one) => [one.path, ...one.twins])
+          .find((other) => other.toLowerCase() === path.toLowerCase()) ?? path);
+  const files = (report.files ?? []).map(({ path, reason }) => ({ path: spelledOnDisk(toView(path)), reason }));
   const named = new Set(files.map(({ path }) => view.realPath(path)));
   const seen = new Set<string>();
   const unreported: string[] = [];

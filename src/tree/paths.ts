@@ -5,8 +5,9 @@ const WINDOWS = process.platform === 'win32';
 /** `\\server\share` is `/UNC:/server/share`. */
 const UNC = '/UNC:/';
 
-export function toViewPath(native: string): string {
-  const absolute = resolveNative(native);
+/** A relative path starts at `from`, a view path, or else at the current directory. */
+export function toViewPath(native: string, from?: string): string {
+  const absolute = resolveNative(from === undefined ? '' : toNativePath(from), native);
   if (!WINDOWS) return absolute;
   const slashed = absolute.replaceAll('\\', '/').replace(/\/$/, '');
   return slashed.startsWith('//') ? UNC + slashed.slice(2) : `/${slashed}`;

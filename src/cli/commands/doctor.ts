@@ -1,1 +1,18 @@
-export function register(): void {}
+import type { Command } from 'commander';
+import { doctor } from '../../api/doctor.js';
+import { renderDoctor } from '../../report/clients.js';
+import { examples, formatOption } from '../options.js';
+import { emit, terminal } from '../output.js';
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('say whether this machine can run clients, and what to install')
+    .addOption(formatOption())
+    .addHelpText('after', examples('briefed doctor'))
+    .action(async ({ format }: { format: string }) => {
+      const result = await doctor();
+      await emit(format, result, { text: () => renderDoctor(result, terminal()) });
+      process.exitCode = result.can_probe ? 0 : 1;
+    });
+}

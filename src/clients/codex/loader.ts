@@ -1,10 +1,11 @@
-import { type Ledger, skipped } from '../../briefing/ledger.js';
+import { Ledger, skipped } from '../../briefing/ledger.js';
 import type { LoadContext, Loader } from '../../briefing/loader.js';
 import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
-import { chain, child, dirname } from '../../tree/paths.js';
+import { basename, chain, child } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 import { BUDGET, type CodexSettings, FALLBACKS, MARKERS, readCodexSettings } from './settings.js';
 
+const BOM = Buffer.from('\uFEFF');
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 
 export const codexLoader: Loader = {
@@ -31,8 +32,15 @@ export const codexLoader: Loader = {
     sendUserFile(context, settings, ledger);
 
     // A file is picked by its existence. So an empty override hides AGENTS.md, and its directory gives nothing.
-    const picked = chain(root ?? cwd, cwd).flatMap((dir) => pickFirst(view, dir, names, ledger) ?? []);
+    const met = new Ledger(view);
+    const isThere = (path: string) => isUsable(view, path, met) || view.isFile(path);
+    const picked = chain(root ?? cwd, cwd).flatMap((dir) => pickFirst(view, dir, names, met, isThere) ?? []);
+    for (const { path, status, reason, cause } of met.entries)
+      ledger.record(path, { status, reason, ...(cause && { cause }) });
+    // Any error but "not found" ends the search, and what was found before it is thrown away.
+    const fault = met.entries.find(({ reason }) => reason === 'link-loop' || reason === 'unreadable');
     if (!settings.trusted && context.seenIn('0.177.3')) for (const path of picked) ledger.skip(path, 'untrusted');
+    else if (fault) for (const path of picked) ledger.skip(path, fault.reason, { cause: fault.path });
     else spendBudget(context, picked, settings.budget, ledger);
 
     const marker = root && child(root, settings.markers.find((name) => view.exists(child(root, name))) ?? '');
@@ -60,13 +68,14 @@ function spendBudget({ view }: LoadContext, paths: readonly string[], limit: num
   let largest: { path: string; bytes: number } | undefined;
   for (const path of paths) {
     const size = view.size(path);
-    const isNamed = NAMES.includes(path.slice(dirname(path).length).replace(/^\//, ''));
+    const isNamed = NAMES.includes(basename(path));
     const over = { cutAt: left, limit, setting: BUDGET, cause: largest?.path };
     const wasSent =
       size > left
         ? ledger.send(path, 'over-budget', over)
         : ledger.send(path, isNamed ? 'discovered' : 'fallback', isNamed ? {} : { setting: FALLBACKS });
-    if (!wasSent) continue;
+    // A byte order mark is not white space to Codex, so a file that holds nothing else still spends.
+    if (!wasSent && !(left >= BOM.length && BOM.equals(view.readPart(path, BOM.length) ?? new Uint8Array()))) continue;
     const bytes = Math.min(size, left);
     left -= bytes;
     if (bytes > (largest?.bytes ?? 0)) largest = { path, bytes };

@@ -3,7 +3,6 @@ import type { LoadContext } from '../../briefing/loader.js';
 import { lastValue, readSettings, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, chain, child, resolve } from '../../tree/paths.js';
-import { findUp } from '../../tree/walk.js';
 
 export const BUDGET = 'project_doc_max_bytes';
 export const FALLBACKS = 'project_doc_fallback_filenames';
@@ -44,7 +43,11 @@ export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSe
     marking.value === undefined ? ['.git'] : stringsOf(marking.value),
     marking.origin,
   );
-  const root = findUp(view, cwd, markers) ?? cwd;
+  // For settings, but not for AGENTS.md, newer versions pass over a `.git` directory that is no repository.
+  const isHollow = (path: string) =>
+    context.seenIn('0.177.3') && path.endsWith('/.git') && view.isDir(path) && !view.exists(child(path, 'HEAD'));
+  const marks = (path: string) => view.exists(path) && !isHollow(path);
+  const root = ancestors(cwd).find((dir) => markers.some((marker) => marks(child(dir, marker)))) ?? cwd;
   const levels = ancestors(cwd)
     .filter((dir) => dir === cwd || dir === root)
     .map((dir) => valueAt(own[0]?.values, 'projects', dir, 'trust_level'));
@@ -75,6 +78,6 @@ export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSe
     fallbacks: ledger
       .setting(FALLBACKS, stringsOf(fallbacks.value), fallbacks.origin)
       .map((name) => name.trim())
-      .filter(Boolean),
+      .filter((name) => name !== '' && !(name.includes('/') && context.seenIn('0.177.3'))),
   };
 }

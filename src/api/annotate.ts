@@ -1,0 +1,70 @@
+// Facts about the files of a briefing that a person needs in order to see why it came out as it did.
+import { type Cut, describeCut } from '../briefing/cut.js';
+import { sentText } from '../briefing/source.js';
+import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
+import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
+import { relative, resolve } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+
+/** A larger file is not searched for invalid bytes. */
+const MAX_INSPECTED_BYTES = 1024 * 1024;
+/** A file that holds only a name is no longer. */
+const MAX_NAME_BYTES = 256;
+
+export interface ExplainedSource extends Source {
+  /** Where a limit ends the file, and what is lost. */
+  cut?: Cut;
+  /** Set for a file that is not UTF-8. */
+  encoding?: Encoding;
+  /** The offset of the first byte that is not valid UTF-8. */
+  invalid_byte?: number;
+  /** Set when the file holds nothing but this name of another file: a bridge without its `@`, or a flattened link. */
+  holds_only?: string;
+  /** The text that is sent, when it was asked for. */
+  text?: string;
+}
+
+export interface ExplainedImport extends ImportEdge {
+  /** For an import that leads nowhere: whether it looks like ordinary prose, such as `@scope/pkg`. */
+  is_prose?: boolean;
+  /** The file that the author seems to have meant, and what kept the client from finding it. */
+  meant?: { path: string; slip: 'punctuation' | 'space' | 'case' | 'from-root' | 'backslash' };
+}
+
+export interface ExplainedBriefing extends Briefing {
+  sources: ExplainedSource[];
+  imports: ExplainedImport[];
+}
+
+/** Adds to the briefing in place. The parts of `check` that it borrows are loaded only when a file calls for them. */
+export async function annotate(
+  workspace: Workspace,
+  briefing: ExplainedBriefing,
+  withText = false,
+): Promise<ExplainedBriefing> {
+  const { view, root } = workspace;
+  for (const source of briefing.sources) {
+    const cut = describeCut(workspace, source);
+    if (cut) source.cut = cut;
+    if (withText && isSent(source)) source.text = sentText(workspace, source);
+    if ((!isSent(source) && source.reason !== 'bad-encoding') || source.bytes > MAX_INSPECTED_BYTES) continue;
+    const path = resolve(root, source.path);
+    const bytes = view.read(path) ?? new Uint8Array();
+    const encoding = detectEncoding(bytes);
+    if (!encoding.startsWith('utf-8')) source.encoding = encoding;
+    if (encoding === 'invalid-utf-8') source.invalid_byte = firstInvalidByte(bytes) ?? 0;
+    if (source.bytes > MAX_NAME_BYTES || !/^\s*[^\s@]+\s*$/.test(sentText(workspace, source))) continue;
+    const bare = (await import('../check/bridges.js')).findBareName(workspace, path);
+    if (bare) source.holds_only = bare.text;
+  }
+  for (const edge of briefing.imports) {
+    if (edge.outcome !== 'import-missing') continue;
+    const { readIntent } = await import('../check/import-intent.js');
+    const { kind, nearMiss } = readIntent(workspace, { edge, from: resolve(root, edge.from) } as Parameters<
+      typeof readIntent
+    >[1]);
+    edge.is_prose = kind === 'prose';
+    if (nearMiss) edge.meant = { path: relative(root, nearMiss.path), slip: nearMiss.kind };
+  }
+  return briefing;
+}

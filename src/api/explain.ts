@@ -1,0 +1,35 @@
+import { predict } from '../briefing/predict.js';
+import { toNativePath } from '../tree/paths.js';
+import { annotate, type ExplainedBriefing } from './annotate.js';
+import { openSituation, type SituationOptions } from './situation.js';
+
+export interface ExplainOptions extends SituationOptions {
+  /** Count the user's own instruction files, settings and environment too. */
+  home?: boolean;
+  /** Add to each source the text that is sent. */
+  print?: boolean;
+}
+
+export interface ExplainResult {
+  schema: 'briefed/explain/v1';
+  /** The absolute path of the repository. */
+  root: string;
+  /** Whether the user's own files and settings were counted. */
+  home: boolean;
+  /** False when the target does not exist, which keeps some clients from loading anything for it. */
+  target_exists: boolean | null;
+  briefings: ExplainedBriefing[];
+}
+
+/** Predicts what each client is told when it is launched in a directory. It runs no client. */
+export async function explain(options: ExplainOptions = {}): Promise<ExplainResult> {
+  const { workspace, situation, choices } = await openSituation(options);
+  const briefings = choices.map((choice) => annotate(workspace, predict(workspace, choice, situation), options.print));
+  return {
+    schema: 'briefed/explain/v1',
+    root: toNativePath(workspace.root),
+    home: workspace.home !== null,
+    target_exists: situation.target === null ? null : workspace.view.exists(situation.target),
+    briefings: await Promise.all(briefings),
+  };
+}

@@ -1,0 +1,205 @@
+import { writeFileSync } from 'node:fs';
+import { resolve as resolveNative } from 'node:path';
+import { compareBriefings, type Difference } from '../briefing/compare.js';
+import type { ClientChoice } from '../briefing/loader.js';
+import { predict } from '../briefing/predict.js';
+import type { Briefing } from '../briefing/types.js';
+import { findDriver, requireDriver } from '../clients/drivers.js';
+import { LOADERS } from '../clients/loaders.js';
+import { BriefedError } from '../errors.js';
+import type { Fault } from '../lab/faults.js';
+import type { Progress } from '../lab/install.js';
+import type { InstalledClient, Origin } from '../lab/installed.js';
+import { keepRun, requireEmptyFolder } from '../lab/keep.js';
+import { locateClient, requireClient } from '../lab/locate.js';
+import { type Observation, observe } from '../lab/observe.js';
+import { mapInParallel } from '../lab/parallel.js';
+import type { CheckedReport } from '../lab/reports.js';
+import { requireSandbox } from '../lab/sandbox.js';
+import { withStage } from '../lab/stage.js';
+import { printableJson } from '../text/printable.js';
+import { diskStore } from '../tree/disk.js';
+import { relative, toNativePath } from '../tree/paths.js';
+import { FileView } from '../tree/view.js';
+import type { Workspace } from '../tree/workspace.js';
+import { annotate, type ExplainedBriefing } from './annotate.js';
+import { type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
+
+/** How much of the end of a failed client's output is reported. */
+const STDERR_CHARACTERS = 4000;
+
+export interface ProbeOptions extends SituationOptions {
+  /** Install the clients that the cache lacks. */
+  install?: boolean;
+  /** The program to run for the one client that is named. */
+  bin?: string;
+  /** A new or empty folder in which to keep the raw requests, output and reports. */
+  out?: string;
+  /** False runs the clients with access to the user's files and network. */
+  sandbox?: boolean;
+  /** The seconds that one client may take. */
+  timeout?: number;
+  /** How many clients run at once. */
+  jobs?: number;
+  /** Add to each source the text that is sent. */
+  print?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+export interface Probe {
+  client: string;
+  version: string;
+  /** `unknown` when the run had a fault, or the model does not know. */
+  status: 'agree' | 'disagree' | 'unknown';
+  predicted: ExplainedBriefing;
+  /** With a fault, what was seen before it. */
+  observed: ExplainedBriefing;
+  /** From the predicted to the observed: `added` was sent and not predicted. */
+  differences: Difference[];
+  fault: Fault | null;
+  /** The end of the client's error output, when the run had a fault. */
+  stderr: string | null;
+  exit_code: number | null;
+  /** The client's own accounts of what it loaded, each checked against its requests. */
+  reports: CheckedReport[];
+  executable: { sha256: string; origin: Origin };
+  /** The digest of each request's bytes as they arrived. */
+  requests: { kind: 'main' | 'subagent' | 'side'; url: string; bytes: number; sha256: string }[];
+  /** How long the client ran. */
+  milliseconds: number;
+}
+
+export interface ProbeResult {
+  schema: 'briefed/probe/v1';
+  root: string;
+  sandbox: boolean;
+  probes: Probe[];
+  /** Clients that were not asked for by name and are not on this machine, as `id@version`. */
+  not_installed: string[];
+  /** The copies made of the repository, and the time that making and removing them took. */
+  copying: { copies: number; milliseconds: number };
+}
+
+/** Runs the real clients against a local recorder, and compares what they send with the prediction. */
+export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
+  const opened = await openSituation(
+    options,
+    LOADERS.filter(({ id }) => findDriver(id)),
+  );
+  const { workspace, situation } = opened;
+  const { sandbox = true, signal, onProgress } = options;
+  const out = options.out === undefined ? null : requireEmptyFolder(resolveNative(options.out));
+  if (sandbox) requireSandbox();
+  const { found, missing } = await findClients(opened, options);
+
+  const needed = [situation.cwd, situation.target ?? situation.cwd];
+  const result = await withStage(workspace, { needed, sandbox }, async (stage): Promise<ProbeResult> => {
+    let finished = 0;
+    const runOne = async ({ choice, client }: Located) => {
+      const spec = {
+        driver: requireDriver(choice.loader.id),
+        client,
+        cwd: situation.cwd,
+        trusted: situation.trusted,
+        declared: choice.declared,
+        timeoutSeconds: options.timeout,
+        signal,
+      };
+      const predicted = await annotate(workspace, predict(workspace, choice, situation), options.print);
+      onProgress?.(`Running ${client.client}@${client.version} (${finished} of ${found.length} done)`);
+      const observation = await observe(stage, spec, situation);
+      finished++;
+      await annotate(workspace, observation.briefing, options.print);
+      return { observation, probe: judge(workspace, predicted, observation) };
+    };
+    const runs = await mapInParallel(found, runOne, options.jobs);
+    if (out) for (const { observation } of runs) keepRun(out, workspace, observation.run);
+    return {
+      schema: 'briefed/probe/v1',
+      root: toNativePath(workspace.root),
+      sandbox,
+      probes: runs.map((run) => run.probe),
+      not_installed: missing,
+      copying: stage.copying,
+    };
+  });
+  if (out) writeFileSync(resolveNative(out, 'probe.json'), printableJson(result));
+  return result;
+}
+
+interface Located {
+  choice: ClientChoice;
+  client: InstalledClient;
+}
+
+/** A client that was asked for has to be there. Of the default ones, those that are there are probed. */
+async function findClients(
+  { choices, pins }: OpenedSituation,
+  options: ProbeOptions & Progress,
+): Promise<{ found: Located[]; missing: string[] }> {
+  if (options.bin !== undefined && choices.length !== 1)
+    throw new BriefedError('bad-option', '--bin runs one program; say which client it is with --client');
+  for (const { loader } of choices) requireDriver(loader.id);
+  const namesVersion = (version: string) => [options.client ?? []].flat().some((spec) => spec.includes(version));
+  const locate = async (choice: ClientChoice): Promise<Located | string> => {
+    const { loader, version } = choice;
+    const isAskedFor = options.client !== undefined || loader.id in pins;
+    const anyVersion = !namesVersion(version) && pins[loader.id]?.version === undefined;
+    const client = await (isAskedFor ? requireClient : locateClient)(requireDriver(loader.id), version, {
+      ...options,
+      anyVersion,
+    });
+    if (client && !anyVersion && client.version !== version) {
+      throw new BriefedError(
+        'bad-binary',
+        `${options.bin} says that it is version ${client.version}, not ${version}; use --client ${loader.id}@${client.version}`,
+      );
+    }
+    return client ? { choice: { ...choice, version: client.version }, client } : `${loader.id}@${version}`;
+  };
+  const located = await mapInParallel(choices, locate, options.jobs);
+  const found = located.filter((one) => typeof one !== 'string');
+  if (found.length > 0) return { found, missing: located.filter((one) => typeof one === 'string') };
+  const cause =
+    choices.length === 0
+      ? 'the manifest names no client that can be run; choose one with --client'
+      : 'no client is installed; pass --install to fetch them, or add --client codex to fetch just one';
+  throw new BriefedError('not-installed', cause);
+}
+
+function judge(workspace: Workspace, predicted: Briefing, observation: Observation): Probe {
+  const { briefing: observed, reports, run } = observation;
+  const fault = observation.fault ?? findEdit(workspace, observation);
+  const differences = fault ? [] : compareBriefings(predicted, observed, { workspace });
+  const unknown = new Set(predicted.sources.filter(({ status }) => status === 'unknown').map(({ path }) => path));
+  const isWrong = differences.some(({ path }) => !unknown.has(path));
+  return {
+    client: predicted.client,
+    version: predicted.version,
+    status: isWrong ? 'disagree' : fault || unknown.size > 0 ? 'unknown' : 'agree',
+    predicted,
+    observed,
+    differences,
+    fault,
+    stderr: fault
+      ? (run.process.stderr.trim() || (run.process.code === 0 ? '' : run.process.stdout.trim())).slice(
+          -STDERR_CHARACTERS,
+        )
+      : null,
+    exit_code: run.process.code,
+    reports,
+    executable: { sha256: run.spec.client.sha256, origin: run.spec.client.origin },
+    requests: run.exchanges.map(({ kind, url, raw, sha256 }) => ({ kind, url, bytes: raw.length, sha256 })),
+    milliseconds: run.process.milliseconds,
+  };
+}
+
+/** The run saw a copy. If the user has saved an instruction file since, its answer is about files that are gone. */
+function findEdit({ root }: Workspace, { run }: Observation): Fault | null {
+  const now = new FileView(diskStore());
+  const edited = Object.entries(run.fingerprints.before).filter(([path, digest]) => now.digest(path) !== digest);
+  return edited.length === 0
+    ? null
+    : { kind: 'instructions-changed', detail: edited.map(([path]) => relative(root, path)).join(', ') };
+}

@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { type ExplainOptions, explain } from '../../api/explain.js';
+import { renderExplanation } from '../../report/explain.js';
+import { addSituation, examples, formatOption } from '../options.js';
+import { emit, terminal } from '../output.js';
+
+interface Flags extends ExplainOptions {
+  format: string;
+  untrusted?: boolean;
+  all?: boolean;
+}
+
+export function register(program: Command): void {
+  addSituation(program.command('explain'))
+    .description('predict what each client is told (the default command)')
+    .option('--home', 'count your own instruction files, settings and environment too')
+    .option('--print', 'show the text that is sent')
+    .option('--all', 'list every file and every surprise')
+    .addOption(formatOption())
+    .addHelpText(
+      'after',
+      examples(
+        'briefed explain',
+        'briefed explain packages/web --client codex@0.147.0',
+        'briefed explain --target src/app.ts --client claude --print',
+      ),
+    )
+    .action(run);
+}
+
+async function run(dir: string, { format, untrusted, all, ...options }: Flags): Promise<void> {
+  const result = await explain({ ...options, dir, trusted: !untrusted });
+  await emit(format, result, {
+    text: async () =>
+      options.print
+        ? (await import('../../report/effective-text.js')).renderEffectiveText(result.briefings, terminal())
+        : renderExplanation(result, terminal(), all),
+  });
+}

@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { type ProbeOptions, probe } from '../../api/probe.js';
+import { renderProbes } from '../../report/probe.js';
+import { addSituation, examples, formatOption, wholeNumber } from '../options.js';
+import { emit, terminal } from '../output.js';
+import { withProgress } from '../progress.js';
+
+interface Flags extends ProbeOptions {
+  format: string;
+  untrusted?: boolean;
+}
+
+export function register(program: Command): void {
+  addSituation(program.command('probe'))
+    .description('run the real clients against a local recorder, and compare with the prediction')
+    .option('--install', 'install the clients that the cache lacks')
+    .option('--bin <program>', 'run this program as the one client that is named')
+    .option('--out <dir>', 'keep the raw requests, output and reports in this new folder')
+    .option('--timeout <seconds>', 'the time that one client may take', wholeNumber(1))
+    .option('--jobs <n>', 'how many clients run at once', wholeNumber(1))
+    .option('--no-sandbox', "let the clients and the repository's hooks reach your files and network")
+    .addOption(formatOption())
+    .addHelpText(
+      'after',
+      examples(
+        'briefed probe --install',
+        'briefed probe packages/web --client claude --target packages/web/src/app.ts',
+      ),
+    )
+    .action(run);
+}
+
+async function run(dir: string, { format, untrusted, ...options }: Flags): Promise<void> {
+  const result = await withProgress((running) => probe({ ...options, ...running, dir, trusted: !untrusted }));
+  await emit(format, result, { text: () => renderProbes(result, terminal()) });
+  process.exitCode = result.probes.every(({ status }) => status === 'agree') ? 0 : 1;
+}

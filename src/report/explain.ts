@@ -1,0 +1,46 @@
+import type { ExplainedBriefing } from '../api/annotate.js';
+import type { ExplainResult } from '../api/explain.js';
+import { printable } from '../text/printable.js';
+import { count } from '../text/words.js';
+import { renderList, sayClient } from './explain-list.js';
+import { renderTable } from './explain-table.js';
+import { sayAssumptions, saySituation } from './situation.js';
+import { listSurprises } from './surprises.js';
+import { paint, type Terminal, wrap } from './terminal.js';
+
+const MOST_SURPRISES = 8;
+
+/** A table for several clients, an ordered list for one, and then the surprises. `showsAll` leaves nothing out. */
+export function renderExplanation(result: ExplainResult, terminal: Terminal, showsAll = false): string {
+  const { briefings } = result;
+  const first = briefings[0] as ExplainedBriefing;
+  const line = (text: string) => wrap(printable(text), terminal.width);
+  const isAlone = briefings.length === 1;
+  const isAbsent = result.target_exists === false && first.trigger !== 'write';
+  const head = [
+    ...(isAlone ? [paint(terminal, 'bold', line(sayClient(first)))] : []),
+    paint(terminal, isAlone ? null : 'bold', line(`${saySituation(first)}${isAbsent ? ', which does not exist' : ''}`)),
+    paint(terminal, 'dim', line(`${sayAssumptions(first, result.home)}${result.home ? '' : ' (--home)'}.`)),
+    '',
+  ];
+  if (briefings.every(({ sources, problems }) => sources.length === 0 && problems.length === 0)) {
+    return [
+      ...head,
+      line(`There is no instruction file in ${result.root} or above it. Most clients read an AGENTS.md at the root.`),
+    ].join('\n');
+  }
+
+  const surprises = listSurprises(briefings);
+  const shown = showsAll ? surprises : surprises.slice(0, MOST_SURPRISES);
+  const more = surprises.length - shown.length;
+  const tail = [
+    ...(shown.length > 0 ? ['', paint(terminal, 'bold', 'Surprises')] : []),
+    ...shown.map((text) => wrap(printable(text), terminal.width, `${paint(terminal, 'yellow', '!')} `)),
+    ...(more > 0 ? [paint(terminal, 'dim', `${count(more, 'more surprise')}; --all lists them.`)] : []),
+  ];
+  const body = isAlone ? renderList(first, terminal) : renderTable(briefings, terminal, showsAll);
+  return [...head, ...body, ...tail]
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trimEnd();
+}

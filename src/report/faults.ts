@@ -1,0 +1,16 @@
+import type { Fault, FaultKind } from '../lab/faults.js';
+
+const FAULTS: Record<FaultKind, (detail: string) => string> = {
+  'timed-out': (seconds) => `the client was stopped after ${seconds} seconds`,
+  crashed: (code) => `the client exited with ${code}`,
+  'no-request': () => 'the client ended without asking the model anything',
+  'no-tool': (step) => `the client offered no tool for the scripted ${step}`,
+  'step-failed': (detail) => `the scripted step failed (${detail})`,
+  'instructions-changed': (paths) => `${paths} changed during the run, which voids it`,
+  'unexplained-text': (text) => `the client sent instructions that match no file: "${text}"`,
+};
+
+/** Why a run proves nothing, as a clause. It holds a client's text, so it has to be escaped for its format. */
+export function sayFault({ kind, detail }: Fault): string {
+  return FAULTS[kind](detail);
+}

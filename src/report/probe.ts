@@ -1,0 +1,113 @@
+import type { Probe, ProbeResult } from '../api/probe.js';
+import type { Difference } from '../briefing/compare.js';
+import { isSent, type Source } from '../briefing/types.js';
+import { printable, printableBlock } from '../text/printable.js';
+import { count, formatNumber, listOf } from '../text/words.js';
+import { renderSent } from './explain-list.js';
+import { sayFault } from './faults.js';
+import { sayReason } from './reasons.js';
+import { sayAssumptions, saySituation, titleOf } from './situation.js';
+import { paint, type Terminal, wrap } from './terminal.js';
+
+const STDERR_LINES = 8;
+const VERDICTS = {
+  agree: ['green', 'agrees with the prediction'],
+  disagree: ['red', 'disagrees with the prediction'],
+  unknown: ['yellow', 'unknown'],
+} as const;
+
+export function renderProbes(result: ProbeResult, terminal: Terminal): string {
+  const { probes, copying, not_installed } = result;
+  const { predicted } = probes[0] as Probe;
+  const line = (text: string) => wrap(printable(text), terminal.width);
+  const agreeing = probes.filter(({ status }) => status === 'agree').length;
+  return [
+    paint(terminal, 'bold', line(saySituation(predicted))),
+    paint(
+      terminal,
+      'dim',
+      line(`${sayAssumptions(predicted, false)}.${result.sandbox ? '' : ' There was no sandbox.'}`),
+    ),
+    ...probes.flatMap((probe) => ['', ...renderProbe(probe, terminal)]),
+    '',
+    line(`${agreeing} of ${count(probes.length, 'client')} sent what was predicted.`),
+    ...(not_installed.length > 0
+      ? [line(`Not probed, since not installed: ${listOf(not_installed)}. Pass --install to fetch.`)]
+      : []),
+    paint(
+      terminal,
+      'dim',
+      line(
+        `Copying the repository (${count(copying.copies, 'copy', 'copies')}) took ${seconds(copying.milliseconds)}.`,
+      ),
+    ),
+  ].join('\n');
+}
+
+function renderProbe(probe: Probe, terminal: Terminal): string[] {
+  const { status, observed, fault, reports } = probe;
+  const [style, verdict] = VERDICTS[status];
+  const item = (text: string, mark = ' ') => wrap(printable(text), terminal.width, `  ${mark} `);
+  const heading = `${paint(terminal, 'bold', `${titleOf(probe.client)} ${printable(probe.version)}`)}: ${paint(terminal, style, verdict)} ${paint(terminal, 'dim', `(${seconds(probe.milliseconds)})`)}`;
+  const doubts = new Set(probe.predicted.sources.filter((source) => source.status === 'unknown').map(sayReason));
+  const predictedDoubts = [...doubts].map((doubt) => item(`The prediction: ${doubt}.`, '?'));
+  if (fault) {
+    const stderr = printableBlock(probe.stderr ?? '')
+      .split('\n')
+      .filter(Boolean)
+      .slice(-STDERR_LINES);
+    return [
+      heading,
+      item(`Nothing is proved: ${sayFault(fault)}.`, '?'),
+      ...predictedDoubts,
+      ...stderr.map((text) => paint(terminal, 'dim', `    | ${text.slice(0, 500)}`)),
+    ];
+  }
+  const sent = observed.sources.filter(isSent).map((source) => nameAsPredicted(source, probe));
+  const listed = observed.sources.filter((source) => source.status === 'listed').map(({ path }) => path);
+  return [
+    heading,
+    ...(sent.length > 0 ? renderSent(sent, terminal) : ['  no instruction file was sent']),
+    ...(listed.length > 0
+      ? [paint(terminal, 'dim', wrap(printable(`named only: ${listOf(listed, 3)}`), terminal.width, '  '))]
+      : []),
+    ...predictedDoubts,
+    ...probe.differences.map((difference) => item(sayDisagreement(difference, probe), paint(terminal, 'red', '!'))),
+    ...reports
+      .filter(({ agrees }) => !agrees)
+      .map(({ name, not_sent, not_reported }) => {
+        const gaps = [
+          not_reported.length > 0 && `leaves out ${listOf(not_reported, 3)}`,
+          not_sent.length > 0 && `names ${listOf(not_sent, 3)}, which was not sent`,
+        ].filter(Boolean);
+        return item(
+          `The client's own record (${name}) ${gaps.join(' and ') || 'holds text that was not sent'}. The request is what counts.`,
+          'i',
+        );
+      }),
+  ];
+}
+
+/** Of identical files, the one that the prediction names is the least confusing to show. The others stay listed. */
+function nameAsPredicted(source: Source, { predicted }: Probe): Source {
+  const sent = predicted.sources.filter(isSent);
+  const twin = sent.some(({ path }) => path === source.path)
+    ? undefined
+    : sent.find(({ path }) => source.candidates?.includes(path));
+  return twin ? { ...source, path: twin.path, real_path: twin.real_path } : source;
+}
+
+function sayDisagreement({ kind, path, before, after }: Difference, { predicted }: Probe): string {
+  if (kind === 'removed') return `${path} was predicted, and not ${before?.status === 'listed' ? 'named' : 'sent'}.`;
+  if (kind === 'reordered') return `${path} came in another place than predicted.`;
+  if (kind === 'retimed')
+    return `${path} came ${after?.phase === 'lazy' ? 'after the touch, not at launch' : 'at launch, not after the touch'}.`;
+  if (kind !== 'added')
+    return `${formatNumber(after?.included_bytes ?? 0)} bytes of ${path} were sent, where ${formatNumber(before?.included_bytes ?? 0)} were predicted.`;
+  const expected = predicted.sources.find((source) => source.path === path && !isSent(source));
+  return `${path} was ${after?.status === 'listed' ? 'named' : 'sent'}, and not predicted${expected ? ` (the model: ${sayReason(expected)})` : ''}.`;
+}
+
+function seconds(milliseconds: number): string {
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,31 @@
+import type { Briefing, Trigger } from '../briefing/types.js';
+import { findLoader } from '../clients/select.js';
+import { sayDirectory } from './reasons.js';
+
+const ACTIONS: Record<Trigger, string> = {
+  read: 'reading',
+  shell: 'running cat on',
+  write: 'writing',
+  mention: 'a mention of',
+};
+
+export function titleOf(client: string): string {
+  return findLoader(client)?.title ?? client;
+}
+
+/** A client's title, with its version when `among` has another version of it. */
+export function nameAmong({ client, version }: Briefing, among: readonly Briefing[]): string {
+  return among.some((other) => other.client === client && other.version !== version)
+    ? `${titleOf(client)} ${version}`
+    : titleOf(client);
+}
+
+/** `Launched in pkg/, after reading pkg/a.ts`. */
+export function saySituation({ cwd, target, trigger }: Briefing): string {
+  return `Launched in ${sayDirectory(cwd)}${target === null ? '' : `, after ${ACTIONS[trigger ?? 'read']} ${target}`}`;
+}
+
+/** What an answer takes for granted. */
+export function sayAssumptions({ trusted }: Briefing, home: boolean): string {
+  return `Assumes ${trusted ? 'a trusted' : 'an untrusted'} folder, and ${home ? 'counts' : 'leaves out'} your own files and settings`;
+}
