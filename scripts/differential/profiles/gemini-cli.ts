@@ -1,16 +1,15 @@
 import type { Profile } from '../profile.js';
+import { configureFamily } from './gemini-family.js';
 
 export const geminiCli: Profile = {
   names: ['GEMINI.md', 'GEMINI.md', 'AGENTS.md'],
-  personal: ['.gemini/GEMINI.md'],
+  personal: ['.gemini/GEMINI.md', '.gemini/AGENTS.md'],
   limits: [65_536],
-  configure({ random, addSettings }) {
-    const context = random.variant('settings', {
-      'one name': { fileName: 'AGENTS.md' },
-      names: { fileName: ['AGENTS.md', 'CLAUDE.md'] },
-      'flat imports': { importFormat: 'flat' },
-      boundary: { memoryBoundaryMarkers: random.pick([[], ['other']]) },
-    });
-    addSettings('.gemini/settings.json', JSON.stringify({ context }));
-  },
+  configure: (draft) =>
+    configureFamily(draft, '.gemini', 'GEMINI.md', {
+      boundary: () => ({ memoryBoundaryMarkers: draft.random.pick([[], ['other'], ['AGENTS.md', '.git'], ['../x']]) }),
+      'ignore files switched off': () => ({
+        fileFiltering: { respectGitIgnore: false, respectGeminiIgnore: draft.random.chance(50) },
+      }),
+    }),
 };

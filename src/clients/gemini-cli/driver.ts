@@ -12,6 +12,13 @@ const OFFLINE = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
 const LAZY_MARKER = '\n\n--- Newly Discovered Project Context ---\n';
+const MARKERS = [
+  '--- End of Context from: ',
+  '<!-- Imported from: ',
+  '<!-- End of import from: ',
+  '<!-- Import failed: ',
+  '<!-- File already processed: ',
+];
 const CUT_NOTICE = /\n\.\.\. \[Tool output truncated to conserve memory[^\n]*\]$/;
 
 export const geminiCliDriver: Driver = {
@@ -71,7 +78,20 @@ function framesOf({ role, text }: RequestPart, context: FrameContext): Frame[] {
   if (role === 'system' || (role === 'user' && text.startsWith('<session_context>'))) return find(text);
   const at = text.indexOf(LAZY_MARKER);
   if (role === 'assistant' || at < 0) return [];
-  return find(text.slice(at).replace(CUT_NOTICE, '')).map((frame) => ({ ...frame, lazy: true }));
+  return find(withoutCutNotice(text.slice(at))).map((frame) => ({ ...frame, lazy: true }));
+}
+
+/** The cut may fall inside one of the client's own markers, whose start is then no part of a file. */
+function withoutCutNotice(text: string): string {
+  const kept = text.replace(CUT_NOTICE, '');
+  if (kept === text) return text;
+  const lineStart = kept.lastIndexOf('\n') + 1;
+  const stump = [Math.max(lineStart, kept.lastIndexOf('<!')), lineStart].find((from) => {
+    const rest = kept.slice(from);
+    const isUnfinished = rest.length > 1 && (!rest.includes('-->') || /^<!-- Imported from: \S+ -->$/.test(rest));
+    return isUnfinished && MARKERS.some((marker) => marker.startsWith(rest) || rest.startsWith(marker));
+  });
+  return kept.slice(0, stump);
 }
 
 /** The texts that the model has written to files in this conversation. */

@@ -105,9 +105,12 @@ function trimPieces(pieces: readonly Piece[]): Piece[] {
     .filter(({ text }) => text !== '');
 }
 
-/** How much of the text, in whole characters, fits in so many bytes. */
+/** How much of the text, in whole graphemes, fits in so many bytes. */
 function fittingLength(text: string, bytes: number): number {
-  return bytes <= 0 ? 0 : new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read;
+  if (bytes <= 0) return 0;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes));
+  const from = text.lastIndexOf('\n', read - 1) + 1;
+  return from + (new Intl.Segmenter().segment(text.slice(from, read + 2)).containing(read - from)?.index ?? 0);
 }
 
 /** What the tool says before the instructions. A write echoes the new text, which is taken to be a probe's. */
