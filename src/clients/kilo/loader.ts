@@ -14,7 +14,6 @@ const USER_SETTINGS_NAMES = ['config.json', 'kilo.json', 'kilo.jsonc', 'opencode
 
 const FLAVOUR: Flavour = {
   name: 'kilo',
-  userFiles: ({ extraDir, userDir }) => [extraDir, userDir].map((dir) => dir && child(dir, 'AGENTS.md')),
   instructions: readInstructions,
   send: sendFilled,
   triggers: ['read'],
@@ -39,7 +38,7 @@ export const kiloLoader: Loader = {
   },
 };
 
-/** Kilo warns of a settings file that it cannot use, and starts without it. */
+/** Kilo warns of a settings file that it cannot use and starts without it, unless the file is in the user's folder. */
 function readInstructions(launch: Launch, ledger: Ledger): Instruction[] {
   const { home, env, cwd, worktree, extraDir, readsProject } = launch;
   const boundary = worktree ?? cwd;

@@ -117,7 +117,7 @@ function parseCached(text: string): Parsed {
 
 /**
  * The settings that both clients read before the project's. Among the files in the user's folder, a later list
- * replaces an earlier one. Everywhere else lists add up.
+ * replaces an earlier one. Everywhere else lists add up. `isFatal` is for the one file that a variable names.
  */
 export function readUserConfig(
   launch: Launch,
@@ -127,18 +127,15 @@ export function readUserConfig(
   ledger: Ledger,
 ): Instruction[] {
   const { userDir, declared, cwd } = launch;
-  const read = (path: string) => readConfig(launch, path, { isFatal, isOwn: true }, ledger);
-  const problemsBefore = ledger.problems.length;
-  const lists = userDir ? names.map((name) => read(child(userDir, name))) : [];
+  const read = (path: string, stops: boolean) => readConfig(launch, path, { isFatal: stops, isOwn: true }, ledger);
+  const lists = userDir ? names.map((name) => read(child(userDir, name), true)) : [];
   const fromManifest = stringsOf(declared.instructions).map((pattern) => ({
     pattern,
     isOwn: true,
     origin: 'manifest',
   }));
   const own = declared.instructions === undefined ? lists.findLast((list) => list !== null) : fromManifest;
-  // One broken file takes the whole folder with it.
-  const usable = ledger.problems.length === problemsBefore ? (own ?? []) : [];
-  return [...usable, ...((extraFile ? read(resolve(cwd, extraFile)) : null) ?? [])];
+  return [...(own ?? []), ...((extraFile ? read(resolve(cwd, extraFile), isFatal) : null) ?? [])];
 }
 
 /** The entries named `names` in each of `dirs`, in that order. A loop of links among them stops the client. */

@@ -39,8 +39,6 @@ export interface Pick {
 export interface Flavour {
   /** The name of its folder under `~/.config`. In upper case it starts the names of its variables. */
   name: string;
-  /** The places of the user's own AGENTS.md. Only the first that exists is read. */
-  userFiles(launch: Launch): (string | null)[];
   instructions(launch: Launch, ledger: Ledger): Instruction[];
   send(launch: Launch, pick: Pick, ledger: Ledger): void;
   /** The touches that go through its read tool and bring nested files with them. */

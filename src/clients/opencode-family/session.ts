@@ -60,12 +60,13 @@ export function startSession(flavour: Flavour, context: LoadContext, ledger: Led
   };
 }
 
+/** Only the first that exists is read. The variable moves AGENTS.md, although for settings it only adds a folder. */
 function pickUserFile(launch: Launch, flavour: Flavour, ledger: Ledger): Pick[] {
-  const { view, home, userDir, readsClaude } = launch;
-  const places = [...flavour.userFiles(launch), readsClaude && home ? child(home, '.claude/CLAUDE.md') : null];
-  const [path, ...hidden] = places.filter((place) => place !== null).filter((place) => view.exists(place));
-  const usual = userDir && child(userDir, 'AGENTS.md');
-  if (usual && !places.includes(usual) && view.exists(usual))
+  const { view, home, userDir, extraDir, readsClaude } = launch;
+  const [usual, moved] = [userDir, extraDir].map((dir) => dir && child(dir, 'AGENTS.md'));
+  const places = [moved ?? usual, readsClaude && home && child(home, '.claude/CLAUDE.md')];
+  const [path, ...hidden] = places.flatMap((place) => (place && view.exists(place) ? [place] : []));
+  if (usual && moved && usual !== moved && view.exists(usual))
     ledger.skip(usual, 'excluded', { setting: `${flavour.name.toUpperCase()}_CONFIG_DIR` });
   if (path === undefined) return [];
   for (const other of hidden) ledger.skip(other, 'shadowed', { cause: path });

@@ -11,8 +11,6 @@ const RULES = { isFatal: true, isOwn: true };
 
 const FLAVOUR: Flavour = {
   name: 'opencode',
-  // The variable moves the user's AGENTS.md, although for settings it only adds a folder.
-  userFiles: ({ extraDir, userDir }) => [extraDir ?? userDir].map((dir) => dir && child(dir, 'AGENTS.md')),
   instructions: readInstructions,
   send({ view }, { path, reason, details }, ledger) {
     if (isUsableUnchecked(view, path, ledger)) ledger.send(path, reason, details);
