@@ -117,3 +117,13 @@ test('backticks pair as a backtracking search pairs them', () => {
     { seed: 3, numRuns: 1000 },
   );
 });
+
+test('a path that starts with a digit or an underscore is plain text, which is reported when the file exists', () => {
+  const { imports } = gemini({ 'GEMINI.md': 'At @2x, see @_notes.md', '_notes.md': 'n' });
+  expect(imports).toMatchObject([{ written: '_notes.md', outcome: 'import-unsupported', mangled: false }]);
+});
+
+test('a read that an ignore file forbids brings nothing, and the ignore file is named', () => {
+  const briefing = gemini({ 'a/GEMINI.md': 'a', 'a/f.log': '', '.gitignore': '*.LOG' }, { target: 'a/f.log' });
+  expect(sourceAt(briefing, 'a/GEMINI.md')).toMatchObject({ reason: 'excluded', cause: '.gitignore' });
+});

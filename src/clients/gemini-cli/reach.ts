@@ -74,10 +74,7 @@ export function judgeIgnored(context: LoadContext, settings: GeminiSettings, tou
     const cause =
       findIgnoring(view, cwd, candidate, (at) => [...(usesGit ? gitFiles(at) : []), ...own]) ??
       (trigger === 'mention' && usesGit ? findIgnoring(view, cwd, candidate, gitFiles) : null);
-    if (cause === null) continue;
-    return own.some(({ file }) => file === cause)
-      ? skipped('excluded', { cause, setting: basename(cause) })
-      : skipped('git-ignored', { cause });
+    if (cause !== null) return skipped('excluded', { cause, setting: basename(cause) });
   }
   return null;
 }

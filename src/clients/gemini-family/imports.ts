@@ -8,6 +8,8 @@ import type { FileView } from '../../tree/view.js';
 import type { Reference } from './references.js';
 
 export const IMPORT_MAX_DEPTH = 5;
+/** Any other start, such as a digit, `_`, `~` or a letter beyond ASCII, makes it plain text. */
+const IMPORT_START = /^[./A-Za-z]/;
 
 /** `tree` puts an import's text where it is written. `flat` appends each file once, the last import first. */
 export type ImportFormat = 'tree' | 'flat';
@@ -69,6 +71,8 @@ export function expand(
       if (++followed > MAX_IMPORTS || depth > MAX_IMPORT_DEPTH) throw tooManyImports(path);
       boundary ??= dialect.boundary(path);
       const to = resolve(dirname(copy.path), reference.written);
+      const isImport = IMPORT_START.test(reference.written);
+      if (!isImport && !view.isFile(to)) continue;
       const held = earlier[copy.imports.length];
       const edge: Import = { ...reference, to };
       copy.imports.push(edge);
@@ -76,7 +80,9 @@ export function expand(
       const refused = refuse(view, edge, boundary, dialect);
       const isCycle = stack.includes(to, dialect.tracksFirstFile ? 0 : 1);
       const seen = flattened.get(to);
-      if (depth > maxDepth) {
+      if (!isImport) {
+        edge.refusal = skipped('import-unsupported');
+      } else if (depth > maxDepth) {
         const setting = dialect.flatMaxDepth > maxDepth ? { setting: 'context.importFormat' } : {};
         edge.refusal = refused?.refusal ?? skipped('import-depth', { limit: maxDepth, ...setting });
       } else if (refused) {

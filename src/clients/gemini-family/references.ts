@@ -13,7 +13,7 @@ export interface Reference {
 }
 
 /** The path runs to the next ASCII white space, so it takes in a full stop or a bracket. A BOM is no white space. */
-const CANDIDATE = /@(?<![^ \t\n\r]@)([./A-Za-z][^ \t\n\r]*)/g;
+const CANDIDATE = /@(?<![^ \t\n\r]@)([^ \t\n\r]+)/g;
 
 /** Makes a cached finder of the references that stand outside code, as `findCode` sees it. */
 export function referenceFinder(findCode: (text: string) => Range[]): (bytes: Uint8Array) => readonly Reference[] {
