@@ -1,0 +1,86 @@
+import type { DiffResult, Effect } from '../api/diff.js';
+import { printableBlock } from '../text/printable.js';
+import { count } from '../text/words.js';
+import {
+  isLoss,
+  LAUNCH_HEADING,
+  listCaveats,
+  listFigures,
+  listLaunchRows,
+  listSettingChanges,
+  patchesToShow,
+  sayComparison,
+  sayEffect,
+  sayOutcome,
+} from './diff-words.js';
+import { codeSpan, escapeMarkdown, markdownTable } from './markdown.js';
+
+/** GitHub refuses a comment of more than 65,536 characters. */
+const ROOM = { effects: 24_000, patches: 24_000, rows: 8000, settings: 4000 };
+const MOST_LINES = 80;
+const VOICE = { path: codeSpan, text: escapeMarkdown };
+/** A workflow finds its earlier comment by this line. */
+const MARKER = '<!-- briefed diff -->';
+
+/** For a pull-request comment: what is lost comes first, and the text and figures are folded away. */
+export function renderDiffMarkdown(result: DiffResult): string {
+  const item = (effect: Effect) => {
+    const figures = listFigures(effect).join('; ');
+    return `- ${isLoss(effect) ? '**Lost:** ' : ''}${sayEffect(effect, result, VOICE)}${figures ? ` <sub>${figures}</sub>` : ''}`;
+  };
+  const items = keepWithin(result.effects.map(item), ROOM.effects);
+  const left = result.effects.length - items.length;
+  const patches = [...patchesToShow(result.effects)].map(
+    ([effect, lines]) => `${codeSpan(effect.path)}\n\n${fence(lines)}`,
+  );
+  const allRows = listLaunchRows(result);
+  const rows = allRows.slice(
+    0,
+    keepWithin(
+      allRows.map((row) => row.join(' | ')),
+      ROOM.rows,
+    ).length,
+  );
+  const settings = listSettingChanges(result).map((sentence) => `- ${escapeMarkdown(sentence)}`);
+  return [
+    `${MARKER}\n### What coding agents are told`,
+    escapeMarkdown(sayOutcome(result)),
+    [
+      ...items,
+      ...(left > 0 ? [`- There is no room for ${count(left, 'more effect')}.`] : []),
+      ...keepWithin(settings, ROOM.settings),
+    ].join('\n'),
+    fold('The text that is sent', patches.length, keepWithin(patches, ROOM.patches), (shown) => shown.join('\n\n')),
+    fold('Tokens and budgets', allRows.length, rows, (shown) => markdownTable(LAUNCH_HEADING, shown)),
+    ...listCaveats(result).map(escapeMarkdown),
+    `<sub>${escapeMarkdown(sayComparison(result))}. Predicted by briefed; no client was run.</sub>`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** The first few, as many as have room. */
+function keepWithin(texts: readonly string[], room: number): string[] {
+  let used = 0;
+  return texts.filter((text) => {
+    used += text.length + 2;
+    return used <= room;
+  });
+}
+
+function fold<Part>(title: string, total: number, shown: Part[], render: (shown: Part[]) => string): string {
+  if (shown.length === 0) return '';
+  const note = shown.length < total ? ` (the first ${shown.length} of ${total})` : '';
+  return `<details>\n<summary>${title}${note}</summary>\n\n${render(shown)}\n\n</details>`;
+}
+
+function fence(lines: readonly string[]): string {
+  const rest = lines.length > MOST_LINES ? [`@@ ${count(lines.length - MOST_LINES, 'more line')} @@`] : [];
+  const text = printableBlock(
+    [...lines.slice(0, MOST_LINES).map((line) => (line.length > 240 ? `${line.slice(0, 240)}…` : line)), ...rest].join(
+      '\n',
+    ),
+  );
+  const ticks = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
+  return `${ticks}diff\n${text}\n${ticks}`;
+}

@@ -1,0 +1,78 @@
+import type { DiffResult, Effect } from '../api/diff.js';
+import { printable } from '../text/printable.js';
+import { count } from '../text/words.js';
+import {
+  isLoss,
+  LAUNCH_HEADING,
+  listCaveats,
+  listFigures,
+  listLaunchRows,
+  listSettingChanges,
+  patchesToShow,
+  sayComparison,
+  sayEffect,
+  sayOutcome,
+} from './diff-words.js';
+import { paint, type Style, shorten, type Terminal, table, widthOf, wrap } from './terminal.js';
+
+const MOST = { effects: 20, lines: 16, rows: 12 };
+const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
+const PLAIN = { path: printable, text: printable };
+
+/** With `all`, no effect, line or launch is left out. */
+export function renderDiff(result: DiffResult, terminal: Terminal, all = false): string {
+  const sentence = (text: string) => wrap(printable(text), terminal.width);
+  const cap = <Item>(items: readonly Item[], most: number) => (all ? [...items] : items.slice(0, most));
+  const more = (left: number, noun: string, first = '') =>
+    left > 0 ? [paint(terminal, 'dim', `${first}${count(left, `more ${noun}`)}; --all shows everything`)] : [];
+
+  const patches = patchesToShow(result.effects);
+  const renderEffect = (effect: Effect) => {
+    const label = paint(
+      terminal,
+      isLoss(effect) ? 'red' : effect.kind === 'added' ? 'green' : 'yellow',
+      effect.kind.padEnd(11),
+    );
+    const indent = ' '.repeat(11);
+    const figures = listFigures(effect).join('; ');
+    const lines = patches.get(effect) ?? [];
+    const shown = cap(lines, MOST.lines).map((line) => {
+      const text = printable(line.replaceAll('\t', '  '));
+      return (
+        indent +
+        paint(terminal, LINE_STYLES[line[0] ?? ''] ?? 'dim', all ? text : shorten(text, terminal.width - indent.length))
+      );
+    });
+    return [
+      wrap(sayEffect(effect, result, PLAIN), terminal.width, label),
+      ...(figures ? [paint(terminal, 'dim', wrap(figures, terminal.width, indent))] : []),
+      ...shown,
+      ...more(lines.length - shown.length, 'line', indent),
+    ];
+  };
+  const effects = cap(result.effects, MOST.effects);
+  const rows = listLaunchRows(result);
+  const shownRows = cap(rows, MOST.rows);
+  return [
+    [paint(terminal, 'bold', sentence(sayComparison(result)))],
+    ...effects.map(renderEffect),
+    more(result.effects.length - effects.length, 'effect'),
+    listSettingChanges(result).map(sentence),
+    [...renderLaunches(shownRows, terminal), ...more(rows.length - shownRows.length, 'row')],
+    [...listCaveats(result), sayOutcome(result)].map(sentence),
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+/** A table where it fits, else a sentence for each row. */
+function renderLaunches(rows: readonly string[][], terminal: Terminal): string[] {
+  if (rows.length === 0) return [];
+  const [heading = '', ...lines] = table([LAUNCH_HEADING, ...rows.map((row) => row.map(printable))]);
+  if (lines.every((line) => widthOf(line) <= terminal.width)) return [paint(terminal, 'dim', heading), ...lines];
+  return rows.map(([client, places, tokens, left, moved]) => {
+    const text = `${client} in ${places}: about ${tokens} tokens${left ? `; budget left ${left}` : ''}; moved: ${moved}`;
+    return wrap(printable(text), terminal.width, '', '  ');
+  });
+}
