@@ -45,11 +45,11 @@ export const aiderLoader: Loader = {
       else ledger.send(path, 'configured', { setting });
     };
 
-    for (const path of listReadOnly(context, read)) send(path, 'read');
+    for (const path of listReadOnly(context, read)) send(path, '--read');
     const isOn = (key: (typeof KEYS)[number], usual: string) =>
       /^(?:true|yes|on|1)$/i.test(option(key).values[0] ?? usual);
     const [repository, addsIgnored] = [isOn('git', 'true') ? root : null, isOn('add-gitignore-files', 'false')];
-    for (const path of listEditable(context, option('file'), repository, addsIgnored, ledger)) send(path, 'file');
+    for (const path of listEditable(context, option('file'), repository, addsIgnored, ledger)) send(path, '--file');
     noteUnapplied(context, root, read, ledger);
 
     // A script of commands can add any file.
@@ -58,9 +58,9 @@ export const aiderLoader: Loader = {
       whyNot: (path) => {
         const twin = ledger.sentAs(path);
         if (twin) return skipped('duplicate', { cause: twin });
-        if (hasScript) return { status: 'unknown', reason: 'indeterminate', setting: 'load' };
+        if (hasScript) return { status: 'unknown', reason: 'indeterminate', setting: '--load' };
         // CONVENTIONS.md is the name that aider's manual suggests, so its absence is always worth a word.
-        return skipped(path.endsWith('/CONVENTIONS.md') ? 'excluded' : 'name-not-read', { setting: 'read' });
+        return skipped(path.endsWith('/CONVENTIONS.md') ? 'excluded' : 'name-not-read', { setting: '--read' });
       },
     };
   },
@@ -114,10 +114,10 @@ function refuseContent(view: FileView, path: string, encoding: string): Verdict 
   const codec = encoding.toLowerCase().replace(/[-_ ]/g, '');
   if (/^(?:latin1|iso88591|l1)$/.test(codec)) return null;
   const bytes = view.read(path) ?? new Uint8Array();
-  if (/^utf8(?:sig)?$/.test(codec)) return isUtf8(bytes) ? null : skipped('bad-encoding', { setting: 'encoding' });
+  if (/^utf8(?:sig)?$/.test(codec)) return isUtf8(bytes) ? null : skipped('bad-encoding', { setting: '--encoding' });
   // Of Python's other encodings, all that is relied on is that most of them agree on ASCII.
   const isPlain = !/^utf(?:16|32)/.test(codec) && bytes.every((byte) => byte < 0x80);
-  return isPlain ? null : { status: 'unknown', reason: 'indeterminate', setting: 'encoding' };
+  return isPlain ? null : { status: 'unknown', reason: 'indeterminate', setting: '--encoding' };
 }
 
 /** Points out the `read` lists that look as if they applied: one that another replaces, and one between launch and root. */

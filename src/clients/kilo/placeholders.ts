@@ -25,8 +25,8 @@ export function sendFilled(launch: Launch, { path, reason, details, isOwn }: Pic
   const isOutside = (file: string) => !isOwn && view.exists(file) && !isConfined(boundary, view.realPath(file));
   if (isOutside(path)) {
     // Outside git, the search runs to `/` and can choose files that are then refused.
-    if (!isConfined(boundary, path) && !worktree) ledger.skip(path, 'no-root');
-    else ledger.skip(path, view.realPath(path) === path ? 'import-outside' : 'link-outside', { cause: boundary });
+    if (!isConfined(boundary, path)) ledger.skip(path, worktree ? 'place-not-searched' : 'no-root');
+    else ledger.skip(path, 'link-outside', { cause: boundary });
     return;
   }
 

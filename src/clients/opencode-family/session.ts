@@ -1,6 +1,7 @@
 import { findCheckout } from '../../briefing/checkout.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Session, Touch } from '../../briefing/loader.js';
+import { hasBorrowedName } from '../../briefing/names.js';
 import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -79,15 +80,18 @@ function pickProjectFiles({ view, searched }: Launch, names: readonly string[], 
   for (const name of names) {
     const candidates = searched.map((dir) => child(dir, name));
     const present = candidates.filter((path) => isUsable(view, path, ledger) || view.exists(path));
-    // A loop of links makes the search for that name fail as a whole.
-    const cause = chosen[0] ?? candidates.find((path) => view.resolve(path).kind === 'loop');
-    if (cause === undefined) chosen = present;
-    else
+    const loop = candidates.find((path) => view.resolve(path).kind === 'loop');
+    const [preferred] = chosen;
+    if (preferred === undefined) {
+      // A loop of links makes the search for that name fail as a whole.
+      if (loop) for (const path of present) ledger.skip(path, 'link-loop', { cause: loop });
+      else chosen = present;
+    } else if (!hasBorrowedName(name)) {
       for (const path of present) {
         const sibling = chosen.find((other) => dirname(other) === dirname(path));
-        if (name !== 'CONTEXT.md' || chosen.length === 0)
-          ledger.skip(path, sibling ? 'shadowed' : 'fallback-disabled', { cause: sibling ?? cause });
+        ledger.skip(path, sibling ? 'shadowed' : 'fallback-disabled', { cause: sibling ?? preferred });
       }
+    }
   }
   return chosen.map((path) =>
     basename(path) === NAMES[0]

@@ -11,6 +11,7 @@ import { findUp } from '../../tree/walk.js';
 const NAMES = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'] as const;
 /** The first replaces pi's own system prompt, and the second is added to it. */
 const PROMPT_NAMES = ['SYSTEM.md', 'APPEND_SYSTEM.md'];
+/** Up to 1.9.1, two links to one file send it twice. */
 const DEDUPLICATES_LINKS = '1.10.0';
 
 export const piLoader: Loader = {
