@@ -44,6 +44,8 @@ export const copilotCliDriver: Driver = {
         COPILOT_PROVIDER_API_KEY: apiKey,
         COPILOT_MODEL: model ?? patches?.model ?? 'scripted-model',
         ...patches?.env,
+        // With less room, the client refuses long instructions for the sake of a model that is not there.
+        ...(model === null && { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '1000000000' }),
         // Exactly this spelling also trusts the folder.
         ...(trusted && { COPILOT_ALLOW_ALL: 'true' }),
         ...(extraDirs !== undefined && { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: stringsOf(extraDirs).join(',') }),

@@ -3,6 +3,7 @@ import { expandImports, type ImportReference, refuseUnusable } from '../../brief
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { decodeUtf8 } from '../../text/decode.js';
+import type { Range } from '../../text/ranges.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 
@@ -12,6 +13,8 @@ export const IMPORT_LIMITS = { hops: 8, files: 64, bytes: 512 * 1024 } as const;
 interface Mention {
   written: string;
   line: number;
+  /** Where its word starts and ends in the line. */
+  span: Range;
 }
 
 /** Where an instruction file's imports start from, and the directory that they may not leave. */
@@ -19,6 +22,9 @@ export interface ImportPlace {
   base: string;
   boundary: string;
 }
+
+/** No path is longer than the 4,096 characters that are looked at. */
+const TICKS_OR_MENTION = /`+|(?<![\w%+.-])@(?=([^\p{White_Space}"'<>`]{1,4096}))/gu;
 
 const mentionsOf = new WeakMap<Uint8Array, Mention[]>();
 
@@ -31,11 +37,22 @@ export function sendImports(context: LoadContext, path: string, place: ImportPla
   let bytes = 0;
   const baseOf = (from: string) => (from === path ? place.base : dirname(view.realPath(from)));
 
-  const find = (from: string): ImportReference[] =>
-    findMentions(view, from).map((mention) => ({ ...mention, to: locate(context, baseOf(from), mention.written) }));
+  // A bare name that leads nowhere is taken for prose, and a further `@` inside that word gets its turn.
+  const find = (from: string): ImportReference[] => {
+    const references: ImportReference[] = [];
+    let claimed = { line: 0, end: 0 };
+    for (const { written, line, span } of findMentions(view, from)) {
+      if (line === claimed.line && span[0] < claimed.end) continue;
+      const to = locate(context, baseOf(from), written);
+      if (/[/\\]/.test(written) || (view.exists(to) && written[0] !== '@')) claimed = { line, end: span[1] };
+      references.push({ written, line, to });
+    }
+    return references;
+  };
 
   const refuse = ({ written, to }: ImportReference, stack: readonly string[]): Verdict | null => {
-    if (isRooted(written)) return skipped(view.isFile(to) ? 'import-unsupported' : 'import-missing');
+    if (isRooted(written) || written[0] === '@')
+      return skipped(view.isFile(to) ? 'import-unsupported' : 'import-missing');
     // The system resolves the path, so `missing/../a.md` and `a.md/` lead nowhere.
     const asWritten = child(baseOf(stack.at(-1) as string), written);
     if (written.endsWith('/') || (view.exists(to) && !view.exists(asWritten))) return skipped('import-missing');
@@ -80,7 +97,7 @@ function findMentions(view: FileView, path: string): Mention[] {
 
 /**
  * The client does not parse Markdown. A line that starts with three backticks or tildes opens a fence and the next
- * such line closes it, whatever their lengths. Within a line, each backtick switches code on or off.
+ * such line closes it, whatever their lengths. A code span that is never closed ends with its line.
  */
 function scan(text: string): Mention[] {
   const mentions: Mention[] = [];
@@ -89,14 +106,12 @@ function scan(text: string): Mention[] {
     const marker = /^\p{White_Space}*(```|~~~)/u.exec(line)?.[1];
     if (marker !== undefined) fence = fence === undefined ? marker : fence === marker ? undefined : fence;
     if (marker !== undefined || fence !== undefined || !line.includes('@')) continue;
-    let inCode = false;
-    for (const [found, token] of line.matchAll(
-      /`|(?<![\w%+.-])@([^\p{White_Space}"'<>`@][^\p{White_Space}"'<>`]*)/gu,
-    )) {
-      if (found === '`') inCode = !inCode;
-      if (inCode || token === undefined) continue;
-      const written = withoutPunctuation(token);
-      if (/[./\\]/.test(written)) mentions.push({ written, line: index + 1 });
+    let code: string | undefined;
+    for (const { 0: found, 1: word, index: at } of line.matchAll(TICKS_OR_MENTION)) {
+      if (found !== '@') code = code === undefined ? found : code === found ? undefined : code;
+      if (code !== undefined || word === undefined) continue;
+      const written = withoutPunctuation(word);
+      if (/[./\\]/.test(written)) mentions.push({ written, line: index + 1, span: [at, at + word.length + 1] });
     }
   }
   return mentions;

@@ -95,11 +95,16 @@ export function sendRules(context: LoadContext, { root, config, extra }: Places,
     ? { reason: 'awaits-scope' as const, triggers: ['read' as const] }
     : { reason: 'on-request' as const, since: LISTED_RULES_LOAD_SINCE };
 
+  const namedFiles = ledger.entries.filter(({ reason }) => reason === 'discovered' || reason === 'user-file');
+  const namedAs = new Map(namedFiles.map(({ path }) => [view.realPath(path), path]));
+
   const listed: ListedRule[] = [];
   for (const paths of [ofUser, ofProject]) {
     const met = new Map<string, string>();
     for (const path of paths) {
-      const first = met.get(view.realPath(path));
+      // Of the two kinds of rule, only Claude's is dropped when it is a link to a named file.
+      const named = path.includes('/.claude/rules/') ? namedAs.get(view.realPath(path)) : undefined;
+      const first = met.get(view.realPath(path)) ?? named;
       if (first !== undefined) {
         ledger.skip(path, 'duplicate', { cause: first });
         continue;

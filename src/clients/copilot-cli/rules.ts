@@ -2,7 +2,7 @@ import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { isUsable, readText } from '../../briefing/parts.js';
 import { stripBom } from '../../text/decode.js';
-import { parseFrontmatter } from '../../text/frontmatter.js';
+import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
 import { isRecord, stringsOf } from '../../text/structured.js';
 import { child } from '../../tree/paths.js';
@@ -89,21 +89,22 @@ export function judgeRulePath(view: FileView, folder: string, path: string): Ver
   return findBelow(view, folder, /./).includes(path) ? null : skipped('link-not-followed');
 }
 
-/** Any line that starts with three dashes closes the frontmatter. */
 function parseHeader(text: string): Header {
-  const opening = /^---[ \t]*\r?(?=\n)/.exec(text)?.[0];
-  const end = opening === undefined ? -1 : text.indexOf('\n---', opening.length);
-  if (opening === undefined || end < 0) return { fields: {}, isYaml: true };
-  const source = text.slice(opening.length + 1, end + 1);
-  const parsed = parseFrontmatter(source);
-  if (parsed.ok) return { fields: isRecord(parsed.value) ? parsed.value : {}, isYaml: true };
+  const frontmatter = splitFrontmatter(text);
+  const parsed = frontmatter && parseFrontmatter(frontmatter.source);
+  if (parsed?.ok) return { fields: isRecord(parsed.value) ? parsed.value : {}, isYaml: true };
 
   // An unquoted `**/*.ts` is not YAML. The client then takes the rest of the key's line, so a list is lost.
+  // For this second look, any line that starts with three dashes ends the frontmatter.
+  const end = /^---[ \t]*\r?\n/.test(text) ? text.indexOf('\n---') : -1;
   const fields: Record<string, string> = {};
-  for (const [, key = '', rest = ''] of source.matchAll(/^(applyTo|paths):(\s[^\n]*)/gm)) {
-    const value = rest.startsWith('\n') ? '' : rest.trim();
-    fields[key] ??= /^(["'])(.*)\1$/.exec(value)?.[2] ?? value.split(/\s#/)[0] ?? '';
+  for (const [, key = '', rest = ''] of text.slice(0, Math.max(0, end)).matchAll(/^(applyTo|paths):[ \t]([^\n]*)/gm)) {
+    const written = rest.trim();
+    const isQuoted = /^["']/.test(written) && written.endsWith(written[0] as string);
+    const value = isQuoted ? written.slice(1, -1) : (written.split(/\s#/)[0] ?? '');
+    fields[key] ??= value;
   }
+  if (fields.applyTo === '' && fields.paths) delete fields.applyTo;
   return { fields, isYaml: false };
 }
 

@@ -42,7 +42,8 @@ export const copilotCloudLoader: Loader = {
     send(child(root, NAMES[0]), 'discovered');
 
     // The nearest AGENTS.md takes precedence. Whether those further up are sent as well is not said.
-    const nearest = agentsFiles(target !== null && isInside(root, target) ? dirname(target) : cwd).at(-1);
+    const farther = agentsFiles(target !== null && isInside(root, target) ? dirname(target) : cwd);
+    const nearest = farther.pop();
     for (const path of agentsFiles(cwd)) {
       if (path === nearest) send(path, 'discovered');
       else ledger.record(path, undocumented({ cause: nearest }));
@@ -63,7 +64,8 @@ export const copilotCloudLoader: Loader = {
         if (!isInside(root, touch.path)) return;
         const found = agentsFiles(dirname(touch.path)).filter((path) => !isInside(dirname(path), cwd));
         for (const path of found) {
-          if (path !== found.at(-1)) lazy.record(path, undocumented({ cause: found.at(-1) }));
+          if (farther.includes(path)) lazy.record(path, undocumented({ cause: nearest }));
+          else if (path !== found.at(-1)) continue;
           else if (isPlainFile(view, path, lazy)) sendAfter(touch, FILE_TRIGGERS, path, 'target-in-directory', lazy);
         }
         rules.touch(touch, lazy, () => [[relative(root, touch.path)]]);

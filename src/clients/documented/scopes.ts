@@ -66,9 +66,8 @@ export function sendIfMatching(
   }
   const matches = matcherOf(rule.globs);
   const answers = new Set(readings.map((names) => names.some((name) => matches(name))));
-  if (!answers.has(true)) ledger.record(rule.path, awaitingScope(rule, triggers));
-  else if (answers.has(false)) ledger.record(rule.path, undocumented({ scope }));
-  else return sendAfter(touch, triggers, rule.path, 'target-in-scope', ledger, { scope });
+  if (!answers.has(false)) return sendAfter(touch, triggers, rule.path, 'target-in-scope', ledger, { scope });
+  if (answers.has(true)) ledger.record(rule.path, undocumented({ scope }));
   return false;
 }
 

@@ -13,7 +13,7 @@ export const MAX_EXPANSIONS = 5000;
 export interface Surroundings {
   view: FileView;
   home: string;
-  /** Every directory that the command may be in by now. Branches are not followed, so `cd` only ever adds one. */
+  /** Every directory that the command may be in by now. A `cd` may fail or lie in a branch, so it mostly adds one. */
   cwds: string[];
   /** Every value that each variable may have. */
   variables: Map<string, string[]>;

@@ -27,10 +27,24 @@ export function shellIntents(command: string, around: Surroundings, depth = 0): 
       const { name, wordlist } = node as unknown as { name: Word; wordlist?: Word[] };
       assign(name.value, wordlist?.flatMap((word) => expandWord(word, around)) ?? [UNKNOWN], around);
     }
-    Object.values(node).forEach(visit);
+    if (node.type === 'AndOr' && !(node.operators as string[]).includes('||')) visitChain(node.commands as Command[]);
+    else Object.values(node).forEach(visit);
     if (node.type === 'Assignment') record(node as unknown as Assignment, around);
     if (node.type === 'Redirect') found.push(redirectIntents(node as unknown as Redirect, around));
     if (node.type === 'Command') found.push(commandIntents(node as unknown as Command, around, depth));
+  };
+  // In `cd dir && command`, the command runs in that directory or not at all.
+  const visitChain = (commands: readonly Command[]): void => {
+    const everywhere = new Set(around.cwds);
+    for (const command of commands) {
+      const [dir, ...more] = command.type === 'Command' && command.name?.value === 'cd' ? command.suffix : [];
+      const isPlain = dir?.type === 'Word' && more.length === 0 && !dir.value.startsWith('-');
+      const entered = isPlain ? expandWord(dir, around).flatMap((one) => locate(one, around)) : [];
+      visit(command);
+      for (const cwd of around.cwds) everywhere.add(cwd);
+      if (entered.length > 0 && !entered.some((one) => one.includes(UNKNOWN))) around.cwds = entered;
+    }
+    around.cwds = [...everywhere];
   };
   visit(script);
   return found.flat();

@@ -40,7 +40,11 @@ export function toolIntents(tool: string, kind: ToolKind | undefined, input: unk
     case 'shell':
       return required(commands, 'command').flatMap(run);
     case 'fetch':
-      return connections(valuesUnder(input, /^(?:urls?|prompt)$/));
+      // Gemini's tool takes its URLs in a sentence.
+      return connections([
+        ...valuesUnder(input, /^urls?$/),
+        ...valuesUnder(input, /^prompt$/).filter((text) => text.includes('://')),
+      ]);
     default:
       return [
         ...files(READING_NAME.test(tool) ? 'read' : 'write', paths),
