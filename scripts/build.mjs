@@ -1,16 +1,28 @@
 // Bundles the package into dist/. With --types it also writes the declaration files.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { collectLicenses } from './build/licenses.mjs';
+import { cheapBuiltins, commandEntries } from './build/plugins.mjs';
+import { cacheBytecode } from './build/warm.mjs';
+import { root } from './setup.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
-const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const read = (path) => readFileSync(join(root, path), 'utf8');
+const version = JSON.stringify(JSON.parse(read('package.json')).version);
+const commands = [
+  ...read('src/cli/dispatch.ts')
+    .split('as const')[0]
+    .matchAll(/'(\w+)'/g),
+]
+  .map(([, name]) => name)
+  .filter((name) => existsSync(join(root, `src/cli/commands/${name}.ts`)));
+const lazyLibraries = [...read('src/text/vendor.ts').matchAll(/lazy<.*>\('([^']+)'\)/g)].map(([, name]) => name);
 
 const common = {
   absWorkingDir: root,
+  outdir: dist,
   bundle: true,
   platform: 'node',
   target: 'node20.20',
@@ -18,80 +30,58 @@ const common = {
   mainFields: ['module', 'main'],
   minifyWhitespace: true,
   minifySyntax: true,
+  legalComments: 'none',
   logLevel: 'warning',
   metafile: true,
 };
 
-// Importing a built-in as an ES module runs every lazy getter on it, which costs milliseconds per module.
-const cheapBuiltins = {
-  name: 'cheap-builtins',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => {
-      const names = Object.keys(process.getBuiltinModule(path)).filter((name) => /^[a-z]\w*$/i.test(name));
-      const lines = names.map((name) => `export const ${name} = /* @__PURE__ */ pick('${name}');`);
-      return {
-        contents: `const builtin = /* @__PURE__ */ process.getBuiltinModule('${path}');
-          const pick = (name) => builtin[name];
-          export default builtin;
-          ${lines.join('\n')}`,
-      };
-    });
-  },
-};
-
-const shared = {
+const library = {
   ...common,
   format: 'esm',
   splitting: true,
-  outdir: dist,
-  chunkNames: '[name]-[hash]',
+  outExtension: { '.js': '.mjs' },
   plugins: [cheapBuiltins],
-  define: { BUNDLED_VERSION: JSON.stringify(version) },
+  define: { BUNDLED_VERSION: version },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 };
 
-const lazyLibraries = [...readFileSync(join(root, 'src/text/vendor.ts'), 'utf8').matchAll(/lazy<.*>\('([^']+)'\)/g)];
-const entries = { index: 'src/index.ts', runtime: 'src/runtime/index.ts' };
+// What src/cli/bin.ts loads. It supplies `require`, and cannot supply `import()`.
+const script = { ...common, format: 'cjs', outExtension: { '.js': '.cjs' }, supported: { 'dynamic-import': false } };
 
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...shared, entryPoints: { cli: 'src/cli/bin.ts' } }),
-  ...Object.entries(entries)
-    .filter(([, file]) => existsSync(join(root, file)))
-    .map(([name, file]) => build({ ...shared, entryPoints: { [name]: file }, chunkNames: `${name}-[name]-[hash]` })),
+  build({ ...common, format: 'cjs', entryPoints: { cli: 'src/cli/bin.ts' } }),
   build({
-    ...common,
-    format: 'cjs',
-    minify: true,
-    entryPoints: Object.fromEntries(lazyLibraries.map(([, name]) => [name, name])),
-    outdir: join(dist, 'vendor'),
-    outExtension: { '.js': '.cjs' },
+    ...script,
+    entryPoints: Object.fromEntries([...commands, 'help'].map((name) => [`cli-${name}`, `command:${name}`])),
+    plugins: [cheapBuiltins, commandEntries(root, commands)],
+    define: { BUNDLED_VERSION: version, 'import.meta.url': 'bundle.url' },
+    banner: { js: "'use strict';const bundle={get url(){return require('node:url').pathToFileURL(__filename).href}};" },
   }),
+  build({
+    ...script,
+    minify: true,
+    entryPoints: Object.fromEntries(lazyLibraries.map((name) => [`vendor/${name}`, name])),
+  }),
+  build({ ...library, entryPoints: { index: 'src/index.ts' }, chunkNames: 'index-[name]-[hash]' }),
+  build({ ...library, entryPoints: { runtime: 'src/runtime/index.ts' }, chunkNames: 'runtime-[name]-[hash]' }),
 ]);
+
+// esbuild leaves other scripts raw inside regular expressions.
+for (const file of readdirSync(dist, { recursive: true }).filter((name) => basename(name).endsWith('.cjs'))) {
+  const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(join(dist, file), read(`dist/${file}`).replace(/[\u0080-\uFFFF]/g, escapeUnit));
+}
 chmodSync(join(dist, 'cli.js'), 0o755);
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(results));
+writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(root, results));
+cacheBytecode(join(dist, 'cli.js'));
 
 if (process.argv.includes('--types')) {
-  const compiler = join(root, 'node_modules/typescript/bin/tsc');
   const flags = ['--declaration', '--emitDeclarationOnly', '--outDir', join(dist, 'types')];
-  execFileSync(process.execPath, [compiler, ...flags], { cwd: root, stdio: 'inherit' });
-}
-
-/** The bundle holds copies of its libraries, so it has to carry their licences. */
-function collectLicenses(builds) {
-  const inputs = builds.flatMap((result) => Object.keys(result.metafile.inputs));
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  return [...folders]
-    .sort()
-    .map((folder) => {
-      const { name, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-      const file = ['LICENSE', 'LICENSE.md', 'LICENSE.txt', 'LICENSE-MIT', 'license']
-        .map((candidate) => join(root, folder, candidate))
-        .find(existsSync);
-      return `${name} (${license})\n\n${file ? readFileSync(file, 'utf8') : ''}`;
-    })
-    .join('\n\n');
+  execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), ...flags], {
+    cwd: root,
+    stdio: 'inherit',
+  });
+  writeFileSync(join(dist, 'types/package.json'), '{ "type": "module" }\n');
 }

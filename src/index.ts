@@ -1,1 +1,24 @@
+// The library: one function for each command, returning the document that `--format json` prints.
+export * from './api/affected.js';
+export type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './api/annotate.js';
+export * from './api/bisect.js';
+export * from './api/canary.js';
+export * from './api/check.js';
+export * from './api/clients.js';
+export * from './api/contract.js';
+export * from './api/doctor.js';
+export * from './api/explain.js';
+export * from './api/gate.js';
+export * from './api/hook.js';
+export * from './api/init.js';
+export * from './api/probe.js';
+export * from './api/release.js';
+export type { SituationOptions } from './api/situation.js';
+export * from './api/survey.js';
+export type { Difference, DifferenceKind } from './briefing/compare.js';
+export type { Cut } from './briefing/cut.js';
+export type { Reason } from './briefing/reasons.js';
+export type * from './briefing/types.js';
 export { BriefedError } from './errors.js';
+export type { Fault, FaultKind } from './lab/faults.js';
+export type { SurveyResult } from './lab/survey/types.js';

@@ -7,7 +7,7 @@ import { Ledger, type LedgerEntry, skipped, type Verdict } from './ledger.js';
 import type { ClientChoice, LoadContext, Session, Situation, Touch } from './loader.js';
 import { governedDirectory, hasBorrowedName } from './names.js';
 import { describeSource, withHashes } from './source.js';
-import { type Basis, type Briefing, isSent, type Status, TRIGGERS } from './types.js';
+import { type Basis, type Briefing, isSent, type Status, TRIGGERS, type Trigger } from './types.js';
 
 export interface PredictOptions {
   /**
@@ -15,6 +15,8 @@ export interface PredictOptions {
    * Pass a shorter list when asking about many situations in a large repository.
    */
   account?: readonly string[];
+  /** The triggers to try in order to learn what is conditional. By default all; each one left out saves time. */
+  triggers?: readonly Trigger[];
 }
 
 /** What a client version is told in a situation, by its loader model. */
@@ -36,7 +38,7 @@ export function predict(
   const met = [...launch.entries, ...lazy.entries];
   const entries = failure
     ? [...new Set([...met.map(({ path }) => path), ...account])].map((path) => entryOf(path, failure))
-    : accountForAll(workspace, session, lazy, met, account);
+    : accountForAll(workspace, session, lazy, met, { account, triggers: options.triggers ?? TRIGGERS });
 
   const shorten = (path: string) => (path.startsWith('/') ? relative(root, path) : path);
   return withHashes(workspace, {
@@ -104,7 +106,7 @@ function accountForAll(
   session: Session,
   ledger: Ledger,
   met: LedgerEntry[],
-  account: readonly string[],
+  { account, triggers }: Required<PredictOptions>,
 ): LedgerEntry[] {
   const sent = met.filter(isSent);
   const sentPaths = new Set(sent.map(({ path }) => path));
@@ -117,7 +119,7 @@ function accountForAll(
   met.forEach(offer);
 
   const unmet = account.filter((path) => !sentPaths.has(path) && !others.has(path));
-  const awaited = findConditional(workspace, session, ledger, unmet);
+  const awaited = findConditional(workspace, session, ledger, unmet, triggers);
   awaited.forEach(offer);
   const awaitedAs = new Map(
     awaited.filter(({ status }) => status === 'conditional').map(({ path }) => [workspace.view.realPath(path), path]),
@@ -142,12 +144,13 @@ function findConditional(
   session: Session,
   ledger: Ledger,
   paths: readonly string[],
+  triggers: readonly Trigger[],
 ): LedgerEntry[] {
   if (!session.touch) return [];
   const found = new Map<string, LedgerEntry>();
   const dirs = new Set(paths.filter((path) => isInside(root, path)).map((path) => governedDirectory(path, root)));
   for (const dir of [...dirs].sort(comparePaths)) {
-    for (const trigger of TRIGGERS) {
+    for (const trigger of triggers) {
       const trial = ledger.fork();
       session.touch({ path: child(dir, 'any-file'), trigger, kind: 'file' }, trial);
       for (const entry of trial.entries) {

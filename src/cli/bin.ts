@@ -1,4 +1,32 @@
 #!/usr/bin/env node
-import { main } from './main.js';
+// The executable, built as CommonJS. Most of a short run would go on compiling, so it loads one command's bundle
+// together with the bytecode that the build cached for it. V8 sets aside a cache that another Node made.
+import { chooseCommand } from './dispatch.js';
 
-process.exitCode = await main(process.argv.slice(2));
+const { readFileSync } = process.getBuiltinModule('node:fs');
+const { Script } = process.getBuiltinModule('node:vm');
+
+/** The scripts that were loaded, by file. The build reads their bytecode from here. */
+export const loaded = new Map<string, InstanceType<typeof Script>>();
+
+function load(id: string): unknown {
+  if (!id.startsWith('./')) return require(id);
+  const filename = `${__dirname}/${id.slice(2)}`;
+  // The bundles are ASCII, and Latin-1 is the quickest to decode.
+  const source = `(function(module,exports,require,__filename){${readFileSync(filename, 'latin1')}\n})`;
+  const script = new Script(source, { filename, cachedData: readCache(`${filename}.cache`) });
+  loaded.set(filename, script);
+  const inner = { exports: {} };
+  script.runInThisContext()(inner, inner.exports, load, filename);
+  return inner.exports;
+}
+
+function readCache(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+load(`./cli-${chooseCommand(process.argv.slice(2))}.cjs`);

@@ -1,30 +1,17 @@
+import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { printable } from '../text/printable.js';
+import { didYouMean } from '../text/suggest.js';
 import { VERSION } from '../version.js';
+import { COMMAND_NAMES, chooseCommand } from './dispatch.js';
 
-/** Each has a file in `commands/` that exports `register`. Only the one that is called is loaded. */
-const COMMANDS = [
-  'explain',
-  'probe',
-  'check',
-  'diff',
-  'bisect',
-  'survey',
-  'canary',
-  'contract',
-  'gate',
-  'hook',
-  'init',
-  'affected',
-  'release',
-  'clients',
-  'doctor',
-];
-const DEFAULT_COMMAND = 'explain';
+/** What a file in `commands/` exports. */
+export interface CommandModule {
+  register(program: Command): void;
+}
 
-/** The program with the named commands, by default all of them. */
-export async function createProgram(names: readonly string[] = COMMANDS): Promise<Command> {
+export function createProgram(commands: readonly CommandModule[]): Command {
   const program = new Command('briefed')
     .description('Know which instructions each coding agent receives, prove it, and release them like code.')
     .version(VERSION, '-V, --version', 'print the version')
@@ -45,27 +32,19 @@ export async function createProgram(names: readonly string[] = COMMANDS): Promis
       'after',
       '\nWith no command, briefed explains the current directory.\n\nExample:\n  briefed packages/web --target packages/web/src/app.ts',
     );
-  for (const name of names) {
-    const module = (await import(`./commands/${name}.ts`).catch(() => null)) as {
-      register(program: Command): void;
-    } | null;
-    module?.register(program);
-  }
+  for (const { register } of commands) register(program);
   return program;
 }
 
-/** Runs one command line and returns its exit code. */
-export async function main(args: readonly string[]): Promise<number> {
+/** Runs one command line and returns its exit code. `commands` must hold the one that `chooseCommand` names. */
+export async function main(args: readonly string[], commands: readonly CommandModule[]): Promise<number> {
   leaveQuietlyWhenPipeCloses();
   try {
     const [first = ''] = args;
-    const isAboutProgram = ['help', '-h', '--help', '-V', '--version'].includes(first);
-    const name = COMMANDS.includes(first) ? first : DEFAULT_COMMAND;
-    if (!isAboutProgram && name !== first) await refuseMistypedCommand(first);
-    const program = await createProgram(
-      first === '-V' || first === '--version' ? [] : isAboutProgram ? COMMANDS : [name],
-    );
-    await program.parseAsync(isAboutProgram || name === first ? args : [name, ...args], { from: 'user' });
+    const name = chooseCommand(args);
+    const isImplied = name !== 'help' && name !== first && first !== '-V' && first !== '--version';
+    if (isImplied) refuseMistypedCommand(first);
+    await createProgram(commands).parseAsync(isImplied ? [name, ...args] : args, { from: 'user' });
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -78,9 +57,9 @@ export async function main(args: readonly string[]): Promise<number> {
 }
 
 /** The default command takes a directory, so `briefed chek` would otherwise report a missing directory. */
-async function refuseMistypedCommand(word: string): Promise<void> {
-  if (!/^[a-z]+$/i.test(word) || process.getBuiltinModule('node:fs').existsSync(word)) return;
-  const hint = (await import('../text/suggest.js')).didYouMean(word, COMMANDS);
+function refuseMistypedCommand(word: string): void {
+  if (!/^[a-z]+$/i.test(word) || existsSync(word)) return;
+  const hint = didYouMean(word, COMMAND_NAMES);
   if (hint)
     throw new BriefedError('unknown-command', `"${word}" is not a command, and that directory does not exist${hint}`);
 }

@@ -5,9 +5,9 @@ import { IS_BUNDLED } from '../version.js';
 function lazy<Library>(name: string): () => Library {
   let library: Library | undefined;
   return () => {
-    library ??= process.getBuiltinModule('node:module').createRequire(import.meta.url)(
-      IS_BUNDLED ? `./vendor/${name}.cjs` : name,
-    ) as Library;
+    // In a bundle, `require` is the one that knows the cached bytecode.
+    const load = IS_BUNDLED ? require : process.getBuiltinModule('node:module').createRequire(import.meta.url);
+    library ??= load(IS_BUNDLED ? `./vendor/${name}.cjs` : name) as Library;
     return library;
   };
 }

@@ -3,12 +3,15 @@ import { diskStore } from './disk.js';
 import { git, resolveCommit, splitRecords } from './git.js';
 import { layoutNodes } from './layout.js';
 import { type IndexNode, indexStore } from './memory.js';
+import { once } from './once.js';
 import { child } from './paths.js';
 import { VIRTUAL_HOME, VIRTUAL_ROOT, virtualWorkspace, type Workspace } from './workspace.js';
 
 const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
 const EXECUTABLE_MODE = '100755';
+/** The line ends of a larger file are left as they are on disk. */
+const MAX_CONVERTED_BYTES = 8 * 1024 * 1024;
 
 export interface RevisionOptions {
   /** Chooses, by relative path, the files to fetch in one call to git. Any other file costs a call of its own. */
@@ -26,41 +29,78 @@ export function revisionWorkspace(root: string, revision: string, options: Revis
     root,
     wanted.map(({ id }) => id),
   );
-  const blob = (id: string): Buffer => {
-    if (!blobs.has(id)) blobs.set(id, git(root, ['cat-file', 'blob', id]));
-    return blobs.get(id) as Buffer;
-  };
+  const blob = blobReader(root, blobs);
+  return mount(
+    items.map((item) =>
+      item.mode === SUBMODULE_MODE ? [`${item.path}/.git`, { kind: 'dir' }] : [item.path, blobNode(item, blob)],
+    ),
+  );
+}
+
+/**
+ * The working tree as it would be committed by `git add -A`: no ignored file, and nothing above the root. What a
+ * checkout changes for this machine is undone: converted line ends, files left out of a sparse checkout, and links
+ * written as text.
+ */
+export function trackableWorkspace(root: string): Workspace {
+  const disk = diskStore();
+  const staged = splitRecords(git(root, ['ls-files', '-z', '-t', '--stage'])).map((record) => ({
+    ...parseRecord(record.slice(2), 1),
+    isSparse: record[0] === 'S',
+  }));
+  const untracked = splitRecords(git(root, ['ls-files', '-z', '--others', '--exclude-standard']));
+  const items = [
+    ...staged,
+    ...untracked.map((path) => ({ mode: path.endsWith('/') ? SUBMODULE_MODE : '', id: '', path, isSparse: false })),
+  ];
+  const blob = blobReader(root, new Map());
 
   return mount(
-    items.map(({ mode, id, path }): [string, IndexNode] => {
-      if (mode === SUBMODULE_MODE) return [`${path}/.git`, { kind: 'dir' }];
-      if (mode === LINK_MODE) return [path, { kind: 'link', target: () => blob(id).toString() }];
-      const read = (_: string, limit: number, offset: number) => blob(id).subarray(offset, offset + limit);
-      return [path, { kind: 'file', executable: mode === EXECUTABLE_MODE, size: () => blob(id).length, read }];
+    items.flatMap((item): [string, IndexNode][] => {
+      const { mode, path, isSparse } = item;
+      if (mode === SUBMODULE_MODE) return [[`${path.replace(/\/$/, '')}/.git`, { kind: 'dir' }]];
+      const onDisk = child(root, path);
+      const { kind, size, executable } = disk.entry(onDisk);
+      if (kind === 'missing' && isSparse) return [[path, blobNode(item, blob)]];
+      if (kind === 'link') return [[path, { kind: 'link', target: () => disk.readLink(onDisk) }]];
+      if (kind !== 'file') return [];
+      const isFlattenedLink =
+        mode === LINK_MODE && blob(item.id).equals(disk.read(onDisk, size, 0) ?? new Uint8Array());
+      if (isFlattenedLink) return [[path, blobNode(item, blob)]];
+
+      const content = once(() =>
+        size > MAX_CONVERTED_BYTES ? null : undoLineEnds(root, path, disk.read(onDisk, size, 0)),
+      );
+      const read = (_: string, limit: number, offset: number) =>
+        content()?.subarray(offset, offset + limit) ?? disk.read(onDisk, limit, offset);
+      // Windows has no run bit, so there the index decides.
+      const runs = process.platform === 'win32' ? mode === EXECUTABLE_MODE : executable;
+      return [[path, { kind: 'file', executable: runs, size: () => content()?.length ?? size, read }]];
     }),
   );
 }
 
-/** The working tree as it would be committed by `git add -A`: no ignored file, and nothing above the root. */
-export function trackableWorkspace(root: string): Workspace {
-  const disk = diskStore();
-  const staged = splitRecords(git(root, ['ls-files', '-z', '--stage'])).map((record) => parseRecord(record, 1));
-  const untracked = splitRecords(git(root, ['ls-files', '-z', '--others', '--exclude-standard']));
-  const items = [...staged, ...untracked.map((path) => ({ mode: path.endsWith('/') ? SUBMODULE_MODE : '', path }))];
+/** The bytes that git would store for a file with CRLF, when those have LF instead. Otherwise null. */
+function undoLineEnds(root: string, path: string, bytes: Uint8Array | null): Uint8Array | null {
+  const text = bytes && Buffer.from(bytes).toString('latin1');
+  if (!text?.includes('\r\n') || text.includes('\0')) return null;
+  const converted = Buffer.from(text.replaceAll('\r\n', '\n'), 'latin1');
+  const stored = git(root, ['hash-object', '--', path]).toString().trim();
+  const hash = process.getBuiltinModule('node:crypto').createHash(stored.length === 64 ? 'sha256' : 'sha1');
+  return hash.update(`blob ${converted.length}\0`).update(converted).digest('hex') === stored ? converted : null;
+}
 
-  return mount(
-    items.flatMap(({ mode, path }): [string, IndexNode][] => {
-      if (mode === SUBMODULE_MODE) return [[`${path.replace(/\/$/, '')}/.git`, { kind: 'dir' }]];
-      const onDisk = child(root, path);
-      const { kind, size, executable } = disk.entry(onDisk);
-      if (kind === 'link') return [[path, { kind: 'link', target: () => disk.readLink(onDisk) }]];
-      if (kind !== 'file') return [];
-      const read = (_: string, limit: number, offset: number) => disk.read(onDisk, limit, offset);
-      // Windows has no run bit, so there the index decides.
-      const runs = process.platform === 'win32' ? mode === EXECUTABLE_MODE : executable;
-      return [[path, { kind: 'file', executable: runs, size: () => size, read }]];
-    }),
-  );
+function blobReader(root: string, blobs: Map<string, Buffer>): (id: string) => Buffer {
+  return (id) => {
+    if (!blobs.has(id)) blobs.set(id, git(root, ['cat-file', 'blob', id]));
+    return blobs.get(id) as Buffer;
+  };
+}
+
+function blobNode({ mode, id }: { mode: string; id: string }, blob: (id: string) => Buffer): IndexNode {
+  if (mode === LINK_MODE) return { kind: 'link', target: () => blob(id).toString() };
+  const read = (_: string, limit: number, offset: number) => blob(id).subarray(offset, offset + limit);
+  return { kind: 'file', executable: mode === EXECUTABLE_MODE, size: () => blob(id).length, read };
 }
 
 function mount(nodes: [string, IndexNode][]): Workspace {

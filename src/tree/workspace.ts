@@ -1,6 +1,7 @@
 import { BriefedError } from '../errors.js';
 import { diskStore } from './disk.js';
 import { splitRecords, tryGit } from './git.js';
+import { once } from './once.js';
 import { ancestors, child, isInside, relative, toNativePath, toViewPath } from './paths.js';
 import { maskStore, type Store } from './store.js';
 import { FileView } from './view.js';
@@ -106,12 +107,4 @@ function trueCase(nativeDir: string): string {
   } catch {
     return toViewPath(nativeDir);
   }
-}
-
-function once<T>(compute: () => T): () => T {
-  let result: { value: T } | undefined;
-  return () => {
-    result ??= { value: compute() };
-    return result.value;
-  };
 }

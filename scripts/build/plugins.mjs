@@ -1,0 +1,43 @@
+/**
+ * Importing a built-in as an ES module runs every lazy getter on it, which costs milliseconds for each. This takes
+ * only the names that are used.
+ */
+export const cheapBuiltins = {
+  name: 'cheap-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => {
+      const names = Object.keys(process.getBuiltinModule(path)).filter((name) => /^[a-z]\w*$/i.test(name));
+      return {
+        contents: `const builtin = /* @__PURE__ */ process.getBuiltinModule('${path}');
+          const pick = (name) => builtin[name];
+          export default builtin;
+          ${names.map((name) => `export const ${name} = /* @__PURE__ */ pick('${name}');`).join('\n')}`,
+      };
+    });
+  },
+};
+
+/** Supplies the entry `command:<name>`, which runs the CLI with that one command. `command:help` has them all. */
+export function commandEntries(root, commands) {
+  return {
+    name: 'command-entries',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^command:/ }, ({ path }) => ({
+        path: path.slice('command:'.length),
+        namespace: 'command',
+      }));
+      bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => {
+        const names = path === 'help' ? commands : [path];
+        return {
+          resolveDir: root,
+          contents: `import { main } from './src/cli/main.ts';
+            ${names.map((name) => `import * as ${name} from './src/cli/commands/${name}.ts';`).join('\n')}
+            main(process.argv.slice(2), [${names}]).then((code) => { process.exitCode = code; });`,
+        };
+      });
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import * as commands from './commands.js';
+import * as manifest from './manifest.js';
+import * as rules from './rules.js';
+import * as schemas from './schemas.js';
+import * as sweeps from './sweeps.js';
+
+/** Every generated file, by its path. */
+export async function generateAll(): Promise<Record<string, string>> {
+  return Object.assign(
+    {},
+    ...(await Promise.all([commands, manifest, rules, schemas, sweeps].map(({ pages }) => pages()))),
+  );
+}

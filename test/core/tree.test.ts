@@ -1,0 +1,86 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { layoutWorkspace } from '../../src/tree/layout.js';
+import { chain, relative } from '../../src/tree/paths.js';
+import { revisionWorkspace, trackableWorkspace } from '../../src/tree/portable.js';
+import { openWorkingTree } from '../../src/tree/workspace.js';
+import { commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
+
+const LINKS = {
+  'real/deep/a.md': 'text',
+  'real/b.md': 'beside',
+  short: { link: 'real/deep' },
+  'through.md': { link: 'short/../b.md' },
+  dangling: { link: 'gone' },
+  ping: { link: 'pong' },
+  pong: { link: 'ping' },
+};
+const listing = ({ root, files, view }) =>
+  Object.fromEntries(files().map((path) => [relative(root, path), view.readLink(path) ?? `${view.read(path)}`]));
+
+test.each([
+  ['on disk', () => openWorkingTree(writeRepo(LINKS)).workspace],
+  ['in memory', () => layoutWorkspace({ tree: LINKS })],
+])('links resolve as the kernel resolves them, %s', (_, open) => {
+  const { view, root } = open();
+  const found = (path) => [view.resolve(`${root}/${path}`).kind, relative(root, view.realPath(`${root}/${path}`))];
+  expect(found('short/a.md')).toEqual(['file', 'real/deep/a.md']);
+  expect(found('through.md')).toEqual(['file', 'real/b.md']);
+  expect(['dangling', 'ping', 'ping/x', 'real/B.md', 'real/b.md/x'].map((path) => found(path)[0])).toEqual([
+    'missing',
+    'loop',
+    'loop',
+    'missing',
+    'missing',
+  ]);
+});
+
+test('the root is the nearest .git, by real path', () => {
+  const root = writeRepo({ 'sub/pkg/a': '', alias: { link: 'sub/pkg' } }, { git: ['.', 'sub'] });
+  const { workspace, dir } = openWorkingTree(join(root, 'alias'));
+  expect([workspace.root, dir]).toEqual([join(realpathSync(root), 'sub'), join(root, 'sub/pkg')]);
+});
+
+test('a commit and the trackable tree hold no ignored file and nothing above the root', () => {
+  const root = writeRepo({
+    'a.md': 'one',
+    'l.md': { link: 'a.md' },
+    '.gitignore': 'secret*',
+    'secret.md': 'x',
+    '../up.md': 'x',
+  });
+  const first = commit(root);
+  writeFiles(root, { 'a.md': 'two', 'new.md': 'new' });
+  const [then, now] = [revisionWorkspace(root, first), trackableWorkspace(root)];
+  expect(listing(then)).toEqual({ '.gitignore': 'secret*', 'a.md': 'one', 'l.md': 'a.md' });
+  expect(listing(now)).toEqual({ '.gitignore': 'secret*', 'a.md': 'two', 'l.md': 'a.md', 'new.md': 'new' });
+  expect(now.view.exists(`${now.root}/../up.md`)).toBe(false);
+  expect(() => revisionWorkspace(root, '--all')).toThrow('knows no commit');
+});
+
+test('converted line ends, a sparse checkout and flattened links do not change the trackable tree', () => {
+  const origin = writeRepo({
+    'a.md': 'one\ntwo\n',
+    'kept.md': 'one\r\n',
+    'l.md': { link: 'a.md' },
+    'far/b.md': 'far\n',
+  });
+  commit(origin);
+  const clone = join(tempDir(), 'clone');
+  git(origin, 'clone', '-q', '--sparse', '-c', 'core.autocrlf=true', '-c', 'core.symlinks=false', '.', clone);
+  expect(readFileSync(join(clone, 'a.md'), 'utf8')).toBe('one\r\ntwo\r\n');
+  expect(listing(trackableWorkspace(clone))).toEqual(listing(revisionWorkspace(origin, 'HEAD')));
+});
+
+test('untracked files and those above the root are local', () => {
+  const root = writeRepo({ 'a.md': '', '../up.md': '' });
+  commit(root);
+  writeFiles(root, { 'b.md': '' });
+  const { workspace } = openWorkingTree(root);
+  expect(['a.md', 'b.md', '../up.md'].map((path) => workspace.isLocal(join(root, path)))).toEqual([false, true, true]);
+});
+
+test('a chain does not mistake a longer name for a child', () => {
+  expect([chain('/a', '/a/b/c'), chain('/a', '/ab')]).toEqual([['/a', '/a/b', '/a/b/c'], []]);
+});
