@@ -7,7 +7,7 @@ import { chain, child, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { listLaunchDirectories } from './directories.js';
 import type { Severity } from './finding.js';
-import { Reach } from './reach.js';
+import { arrives, Reach } from './reach.js';
 import { scopePatterns } from './rule-scopes.js';
 import type { Scope } from './scope.js';
 
@@ -47,44 +47,85 @@ export function surveyLaunches(
   const filesIn = new Map<string, string[]>();
   for (const path of scope.files) {
     const dir = governedDirectory(path, root);
-    filesIn
-      .set(dir, filesIn.get(dir) ?? [])
-      .get(dir)
-      ?.push(path);
+    const files = filesIn.get(dir) ?? [];
+    files.push(path);
+    filesIn.set(dir, files);
   }
-  const namedIn = new Map([...filesIn].map(([dir, files]) => [dir, files.filter((path) => !isRuleFile(path))]));
-  const concerning = (cwd: string) =>
-    chain(root, cwd).flatMap((dir) => (dir === cwd ? filesIn : namedIn).get(dir) ?? []);
-  const dirs = new Set([...listLaunchDirectories(workspace, clients, scope.counts), ...filesIn.keys()]);
+  const dirs = new Set([...listLaunchDirectories(workspace, clients, scope.counts), ...filesIn.keys()].sort());
   const plain = declared.length === 0 ? findPlainDirectory(workspace, dirs, scope) : undefined;
 
   const survey: Survey = { launches: [], reach: new Reach(workspace) };
   for (const client of clients) {
-    const run = (situation: Situation, standing: Standing, account: readonly string[], tries?: string) => {
-      const briefing = predict(workspace, client, situation, { account });
-      survey.reach.add(client, briefing);
-      survey.launches.push({ client, cwd: situation.cwd, standing, tries, briefing });
-      return briefing;
-    };
-    const visit = (cwd: string, standing: Standing, account: readonly string[]) => {
-      const { sources } = run({ cwd }, standing, account);
-      const own = new Set(filesIn.get(cwd)?.map((path) => relative(root, path)));
-      for (const source of sources.filter(({ path }) => own.has(path))) {
-        const rule = resolve(root, source.path);
-        for (const target of targetsToTry(workspace, source)) {
-          const told = run({ cwd, target }, standing, [], rule).sources;
-          if (told.some((one) => one.path === source.path && isSent(one))) break;
-        }
-      }
-    };
-    for (const situation of declared) run(situation, 'declared', concerning(situation.cwd));
-    for (const dir of dirs) if (dir !== root) visit(dir, 'likely', concerning(dir));
-    // Some files load only on the way down from the root, under the root's settings.
-    const awaited = scope.files.filter((path) => !survey.reach.has(client, path));
-    visit(root, declared.length === 0 ? 'declared' : 'likely', [...new Set([...concerning(root), ...awaited])]);
-    if (plain) run({ cwd: plain }, 'possible', concerning(plain));
+    const tour = new Tour(workspace, client, filesIn, survey);
+    const atRoot = declared.length === 0 ? 'declared' : 'likely';
+    for (const dir of dirs) tour.visit(dir, dir === root ? atRoot : 'likely');
+    tour.descend(atRoot);
+    for (const situation of declared) tour.launch(situation, 'declared');
+    if (plain) tour.launch({ cwd: plain }, 'possible');
   }
   return survey;
+}
+
+/** One client's launches. Each accounts for few files, so that the work grows no faster than the repository. */
+class Tour {
+  /** By directory, the files other than rules that a launch there sends. A launch below should send them too. */
+  readonly #inherited = new Map<string, string[]>();
+  /** Files that a launch in their own directory misses, and that one at the root may find on its way down. */
+  readonly #missed: string[] = [];
+  #rootSettings: string | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly client: ClientChoice,
+    private readonly filesIn: ReadonlyMap<string, readonly string[]>,
+    private readonly survey: Survey,
+  ) {}
+
+  launch(situation: Situation, standing: Standing): Briefing {
+    const { cwd } = situation;
+    const account = chain(this.workspace.root, cwd).flatMap(
+      (dir) => (dir === cwd ? this.filesIn : this.#inherited).get(dir) ?? [],
+    );
+    return this.#record({ cwd, standing }, situation, account);
+  }
+
+  /** Launches in a directory with files of its own. The directories above it must be visited first. */
+  visit(cwd: string, standing: Standing): void {
+    const { root } = this.workspace;
+    const briefing = this.launch({ cwd }, standing);
+    const settings = JSON.stringify(briefing.settings);
+    this.#rootSettings ??= settings;
+    const own = new Map(this.filesIn.get(cwd)?.map((path) => [relative(root, path), path]));
+    const sent: string[] = [];
+    for (const source of briefing.sources) {
+      const path = own.get(source.path);
+      if (path === undefined) continue;
+      if (isSent(source) && !isRuleFile(path)) sent.push(path);
+      const isFinal = source.reason === 'name-not-read' && settings === this.#rootSettings;
+      if (!arrives(source) && !isFinal && cwd !== root) this.#missed.push(path);
+      for (const target of targetsToTry(this.workspace, source)) {
+        const { sources } = this.#record({ cwd, standing, tries: path }, { cwd, target }, []);
+        if (sources.some((one) => one.path === source.path && isSent(one))) break;
+      }
+    }
+    this.#inherited.set(cwd, sent);
+    // What the scoped rules above wait for is judged in their own directory.
+    briefing.sources = briefing.sources.filter(({ path, reason }) => reason !== 'awaits-scope' || own.has(path));
+  }
+
+  descend(standing: Standing): void {
+    const cwd = this.workspace.root;
+    const missed = this.#missed.filter((path) => !this.survey.reach.has(this.client, path));
+    if (missed.length > 0) this.#record({ cwd, standing }, { cwd }, missed);
+  }
+
+  #record(launch: Omit<Launch, 'client' | 'briefing'>, situation: Situation, account: readonly string[]): Briefing {
+    const { workspace, client, survey } = this;
+    const briefing = predict(workspace, client, situation, { account });
+    survey.reach.add(client, briefing);
+    survey.launches.push({ ...launch, client, briefing });
+    return briefing;
+  }
 }
 
 /** A scoped rule needs a launch of its own when dialects differ on its globs, or when it may import something. */

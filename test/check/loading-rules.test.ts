@@ -189,11 +189,7 @@ const CASES = {
       { '.claude/rules/a.md': scoped('globs: src/**'), 'src/a.ts': '' },
       ['warning ignored-scope-key .claude/rules/a.md:2'],
     ],
-    [
-      'paths for globs',
-      { '.cursor/rules/a.mdc': scoped('paths: src/**'), 'src/a.ts': '' },
-      ['warning ignored-scope-key .cursor/rules/a.mdc:2'],
-    ],
+    ['applyTo for paths', { '.qwen/rules/a.md': scoped('applyTo: src/**'), 'src/a.ts': '' }, ['warning ignored-scope-key .qwen/rules/a.md:2']],
     [
       'globs for applyTo',
       { '.github/instructions/a.instructions.md': scoped('globs: src/**'), 'src/a.ts': '' },

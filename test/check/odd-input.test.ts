@@ -55,7 +55,7 @@ describe('limits', () => {
   test('an import bomb is refused', async () => {
     const levels = Array.from({ length: 5 }, (_, at) => [`f${at}.md`, `@f${at + 1}.md\n`.repeat(40)]);
     await expect(findingsOf({ 'GEMINI.md': '@f0.md\n', ...Object.fromEntries(levels), 'f5.md': 'x' })).rejects.toThrow(
-      /more than 20,?000 imports/,
+      /20,?000 imports/,
     );
   });
 

@@ -38,7 +38,7 @@ It is an error when a glob under \`declared_references.globs\` misses one of its
       const { launch, path, source } = sighting;
       if (source.reason === 'beyond-limit' && source.setting && source.cause)
         yield describeWildSetting(context, sighting);
-      if (!isRuleFile(path) || !isAtHome(context, sighting) || launch.tries) continue;
+      if (launch.tries || !isRuleFile(path) || !isAtHome(context, sighting)) continue;
       const tried = trials.get(`${launch.client.loader.id}@${launch.client.version} ${path}`) ?? [];
       for (const fault of judgeRule(context, sighting, tried)) yield { ...forClient(launch), ...fault };
     }
