@@ -162,12 +162,13 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   const { view, root } = workspace;
   const manifest = await readManifest(workspace);
   const inGit = view.exists(child(root, '.git'));
+  const thorough = options.base !== undefined || options.fix === true || options.dryRun === true;
   const input: CheckInput = {
     workspace,
     manifest,
     dir,
     clients: options.client,
-    ...(inGit && { history: gitHistory(root), checkout: root }),
+    ...(inGit && { history: gitHistory(root, undefined, { thorough }), checkout: root }),
   };
 
   const base = options.base === undefined ? null : findMergeBase(root, options.base, inGit);
@@ -259,7 +260,7 @@ async function compareWithBase(input: CheckInput, base: string): Promise<{ run: 
       manifest,
       settingsFrom: input.manifest,
       clients: input.clients,
-      history: gitHistory(root, base),
+      history: gitHistory(root, base, { thorough: true }),
     }).traced;
   } catch (error) {
     // A change may be the very one that brings the repository back within a limit.

@@ -24,7 +24,7 @@ export interface ImportIntent {
 }
 
 /** What an import that leads nowhere was meant to be. */
-export function readIntent(workspace: Workspace, { edge, from }: ImportSighting): ImportIntent {
+export function readIntent(workspace: Workspace, { edge, from }: Pick<ImportSighting, 'edge' | 'from'>): ImportIntent {
   const { view, root } = workspace;
   const written = edge.written.replace(TRAILING_PUNCTUATION, '').replace(/#.*/, '');
   const dir = dirname(from);
