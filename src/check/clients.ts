@@ -6,6 +6,7 @@ import { chooseClient, parseClients, requireLoader } from '../clients/select.js'
 import { pinsOf } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import type { Workspace } from '../tree/workspace.js';
+import { isCarried } from './directories.js';
 import type { Scope } from './scope.js';
 
 /** The clients asked for, else the manifest's, else those that the repository evidently uses. */
@@ -23,7 +24,7 @@ export function selectClients(
 
 /** `claude.md` shows the wish for a client as well as `CLAUDE.md` does. */
 function findEvident(workspace: Workspace, scope: Scope): Loader[] {
-  const inUse = clientsInUse(workspace, scope.owns);
+  const inUse = clientsInUse(workspace, (path) => scope.owns(path) && !isCarried(workspace, path));
   const names = new Set(
     scope.files.map((path) => path.slice(governedDirectory(path, workspace.root).length + 1).toLowerCase()),
   );

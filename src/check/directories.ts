@@ -1,7 +1,7 @@
 import { listInstructionFiles } from '../briefing/inventory.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import { governedDirectory, hasBorrowedName } from '../briefing/names.js';
-import { basename, comparePaths, isInside, relative } from '../tree/paths.js';
+import { basename, child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 
 const FOREIGN_FOLDER =
@@ -10,6 +10,15 @@ const FOREIGN_FOLDER =
 /** True for what lies in a folder of vendored code or test data. `path` is relative to the root. */
 export function isForeign(path: string): boolean {
   return FOREIGN_FOLDER.test(path);
+}
+
+const CARRIER_FOLDER = /(?:^|\/)(?:\.(?:ruler|rulesync|apm)|\.[\w-]+\/skills\/[^/]+)\//;
+
+/** True for a file that a skill carries or a generator compiles. Nobody launches a client there, whatever its name. */
+export function isCarried({ view, root }: Workspace, path: string): boolean {
+  const dir = dirname(path);
+  const name = relative(root, path);
+  return CARRIER_FOLDER.test(name) || (/(?:^|\/)skills\//.test(name) && view.isFile(child(dir, 'SKILL.md')));
 }
 
 /**
@@ -25,7 +34,7 @@ export function listLaunchDirectories(
   const { root } = workspace;
   const found = new Set([root]);
   for (const path of listInstructionFiles(workspace)) {
-    if (isInside(root, path) && !hasBorrowedName(path) && counts(path)) found.add(governedDirectory(path, root));
+    if (isInside(root, path) && !hasBorrowedName(path) && !isCarried(workspace, path) && counts(path)) found.add(governedDirectory(path, root));
   }
   const settings = clients.flatMap(({ loader }) => loader.settingsFiles.map(({ path }) => `/${path}`));
   const names = new Set(settings.map(basename));

@@ -35,7 +35,11 @@ export class Reach {
     return this.#files.get(client)?.has(relative(root, view.isFile(path) ? view.realPath(path) : path)) ?? false;
   }
 
-  byAny(path: string): boolean {
+  isEmpty(client: ClientChoice): boolean {
+ return !this.#files.get(client)?.size;
+}
+
+ byAny(path: string): boolean {
     return [...this.#files.keys()].some((client) => this.has(client, path));
   }
 }

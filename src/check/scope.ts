@@ -4,7 +4,7 @@ import { governedDirectory, hasBorrowedName, isInstructionLike, isRuleFile } fro
 import { readText } from '../briefing/parts.js';
 import { child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { isForeign } from './directories.js';
+import { isCarried, isForeign } from './directories.js';
 import { hasSlippedName, isPageAboutAgents } from './lookalikes.js';
 import { matchAny } from './patterns.js';
 
@@ -45,8 +45,8 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   };
   const counts = (path: string) =>
     (isInside(dir, path) || isInside(governedDirectory(path, root), dir)) &&
-    owns(path) &&
-    (isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path));
+    owns(path) && (dirname(path) === dir || !isCarried(workspace, path)) &&
+(isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path));
 
   const named = listInstructionFiles(workspace).filter((path) => !hasBorrowedName(path));
   const slipped: string[] = [];

@@ -23,7 +23,7 @@ export function renderCheck(
   const findings = visibleFindings(result, view);
   const say = (text: string) => wrap(printable(text), terminal.width);
   const fixable =
-    result.fixes.length > 0 ? 0 : findings.filter(({ fix, severity }) => fix && severity !== 'note').length;
+    result.fixes.length > 0 ? 0 : findings.filter(({ fix }) => fix).length;
   const [first] = findings;
   const hints = [
     ...(fixable > 0 ? [`--fix can try to repair ${count(fixable, 'finding')}.`] : []),

@@ -35,7 +35,7 @@ export function planFixes(input: CheckInput, before: CheckRun, findings: readonl
       attempt(group.slice(group.length >> 1));
     }
   };
-  attempt(findings.filter(({ fix, severity }) => fix !== null && severity !== 'note'));
+  attempt(findings.filter(({ fix }) => fix !== null));
   return plan;
 }
 

@@ -3,7 +3,7 @@ import { governedDirectory, isRuleFile } from '../../briefing/names.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { Source } from '../../briefing/types.js';
 import { listOf } from '../../text/words.js';
-import { basename, dirname } from '../../tree/paths.js';
+import { basename, child, dirname } from '../../tree/paths.js';
 import { findBareName, isPointer, planBridge, sharedShare } from '../bridges.js';
 import { isOptional } from '../import-intent.js';
 import { arrives } from '../reach.js';
@@ -127,8 +127,11 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
 
   const isAttempt =
     pointer !== undefined && linesOf(workspace, pointer).some((row) => row.includes(`@${basename(path)}`));
-  const getsNothing = launch.cwd === root && !launch.briefing.sources.some(arrives);
-  const isMinor = isShared(path) ? false : !getsNothing && !isAttempt;
+  const getsNothing = launch.cwd === root && reach.isEmpty(launch.client);
+  // When the client does not read the name at all, the finding at the root has said so.
+  const top = child(root, 'AGENTS.md');
+  const isRepeat = path !== top && source.reason === 'name-not-read' && view.isFile(top) && reach.isEmpty(launch.client);
+  const isMinor = isShared(path) ? isRepeat : !getsNothing && !isAttempt;
   const fix = isShared(path) ? planBridge(workspace, launch.client.loader, launch.cwd, path) : undefined;
   return {
     ...forClient(launch),

@@ -27,6 +27,9 @@ const REMEDIES: readonly [name: RegExp, remedy: string][] = [
   [/\/\.?gemini[^/]*$/i, 'Name it GEMINI.md, in the directory that it is about.'],
 ];
 
+/** An editor can be set to read other folders, or be opened on a subdirectory. */
+const MAY_BE_READ = /^(?!\.github\/).*\/.*\.instructions\.md$|\/\.(?:windsurfrules|cursorrules|clinerules|cline\/rules\/.*\.md)$/;
+
 export const unrecognizedNameRule: Rule = {
   id: 'unrecognized-name',
   severity: 'warning',
@@ -46,7 +49,7 @@ Rename or move the file as the finding says, or import it. When another instruct
       if (/^readme\./i.test(basename(path)) || isReadByItsClient(context, path)) continue;
       const isMentioned = context.documents.some((one) => one.path !== path && isPointedAt(context, one, path));
       yield {
-        severity: isMentioned ? 'note' : 'warning',
+        severity: isMentioned || MAY_BE_READ.test(show(context, path)) ? 'note' : 'warning',
         path,
         line: 1,
         subject: '',
