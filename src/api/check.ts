@@ -1,16 +1,14 @@
-import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
-import { keepIntroduced } from '../check/base.js';
-import { BASELINE_FILE } from '../check/baseline.js';
-import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
+import type { Comparison } from '../check/base.js';
+import { BASELINE_FILE, type BaselineEntry } from '../check/baseline.js';
+import { type CheckInput, runCheck } from '../check/engine.js';
 import type { Finding, Severity } from '../check/finding.js';
-import { gitHistory, readMoves } from '../check/history.js';
+import { gitHistory } from '../check/history.js';
 import { applyBaseline, openBaseline, saveBaseline } from '../check/known-findings.js';
 import { findRule, RULES } from '../check/rules.js';
 import { BriefedError } from '../errors.js';
-import { readManifest, tryReadManifest } from '../manifest/read.js';
+import { readManifest } from '../manifest/read.js';
 import { didYouMean } from '../text/suggest.js';
-import { resolveCommit, tryGit } from '../tree/git.js';
-import { basename, child, relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
+import { child, relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
 
 export type { Baseline, BaselineEntry } from '../check/baseline.js';
@@ -63,6 +61,8 @@ export interface CheckResult {
     max_warnings: number | null;
     /** The texts that were read. */
     files: number;
+    /** Instruction files that were not read, because they are vendored, test data or excluded. */
+    left_alone: number;
     /** The launch directories that were resolved. */
     directories: number;
     /** Findings left out by an inline comment. */
@@ -120,7 +120,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   if (!options.fix && !options.dryRun) return first.result;
 
   const { planFixes } = await import('../check/fix/plan.js');
-  const plan = planFixes(first.input, first.run ?? runCheck(first.input), first.result.findings);
+  const plan = planFixes(first.input, first.result.findings);
   const describe = ({ rule, path, line, fix }: Finding, status: Repair['status'], reason: string | null = null) => ({
     status,
     rule,
@@ -156,8 +156,7 @@ function refuseMisuse({ updateBaseline, base, baseline, fix, dryRun, maxWarnings
   }
 }
 
-/** `run` is that of the working tree, and is absent when two revisions were compared instead. */
-async function inspect(options: CheckOptions): Promise<{ result: CheckResult; input: CheckInput; run?: CheckRun }> {
+async function inspect(options: CheckOptions): Promise<{ result: CheckResult; input: CheckInput }> {
   const { workspace, dir } = openWorkingTree(options.dir ?? '.');
   const { view, root } = workspace;
   const manifest = await readManifest(workspace);
@@ -171,26 +170,29 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     ...(inGit && { history: gitHistory(root, undefined, { thorough }), checkout: root }),
   };
 
-  const base = options.base === undefined ? null : findMergeBase(root, options.base, inGit);
-  const { run, fresh } = base === null ? { run: runCheck(input), fresh: null } : await compareWithBase(input, base);
+  const change = options.base === undefined ? null : await compare(input, options.base);
+  const run = change?.run ?? runCheck(input);
 
   const named = options.baseline
     ? toViewPath(options.baseline)
     : manifest?.check.baseline && resolve(root, manifest.check.baseline);
   const isRequired = Boolean(options.baseline) && !options.updateBaseline;
   const path = named || child(root, BASELINE_FILE);
-  // An entry can be called dead only by a run that could have found it.
-  const judges = (file: string) =>
-    options.client === undefined && (dir === root || run.scope.counts(resolve(run.context.workspace.root, file)));
+  // An entry is called dead only by a run that could have found it, and by a change only if that mended it.
+  const atBase = change && new Set(change.before.map(({ fingerprint }) => fingerprint));
+  const judges = ({ path: file, fingerprint }: BaselineEntry) =>
+    options.client === undefined &&
+    (atBase?.has(fingerprint) ?? true) &&
+    (dir === root || run.scope.counts(resolve(run.context.workspace.root, file)));
   let baseline = options.baseline === false ? null : openBaseline(workspace, path, isRequired);
   if (options.updateBaseline)
     baseline = await saveBaseline(
       workspace,
       path,
       run.findings,
-      baseline?.entries.filter((entry) => !judges(entry.path)) ?? [],
+      baseline?.entries.filter((entry) => !judges(entry)) ?? [],
     );
-  const shown = fresh ?? run.findings;
+  const shown = change?.fresh ?? run.findings;
   const { findings, baselined } = applyBaseline({ workspace, manifest, baseline, all: run.findings, shown, judges });
 
   const tally = (severity: Severity) => findings.filter((finding) => finding.severity === severity).length;
@@ -201,7 +203,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     root: toNativePath(root),
     passed: tally('error') === 0 && (limit === null || tally('warning') <= limit),
     clients: clients.map(({ loader, version }) => ({ client: loader.id, version })),
-    base,
+    base: change?.base ?? null,
     findings,
     summary: {
       errors: tally('error'),
@@ -209,6 +211,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
       notes: tally('note'),
       max_warnings: limit,
       files: documents.length,
+      left_alone: run.scope.leftAlone,
       directories: new Set(launches.map(({ cwd }) => cwd)).size,
       suppressed: run.suppressed,
       baselined,
@@ -221,52 +224,11 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     },
     fixes: [],
   };
-  return { result, input, run: base === null ? run : undefined };
+  return { result, input };
 }
 
-function findMergeBase(root: string, revision: string, inGit: boolean): string {
-  if (!inGit)
-    throw new BriefedError(
-      'not-a-repository',
-      `--base needs a git repository, and ${toNativePath(root)} is not in one`,
-    );
-  const base = tryGit(root, ['merge-base', resolveCommit(root, revision), 'HEAD'])?.trim();
-  if (base) return base;
-  throw new BriefedError(
-    'no-merge-base',
-    `HEAD and ${revision} share no commit here; in a shallow clone, fetch more history (git fetch --unshallow)`,
-  );
-}
-
-/** Both sides hold only what git tracks or would track, so that no personal file passes for part of the change. */
-async function compareWithBase(input: CheckInput, base: string): Promise<{ run: CheckRun; fresh: Finding[] }> {
-  const { revisionWorkspace, trackableWorkspace } = await import('../tree/portable.js');
-  const { root } = input.workspace;
-  const head = trackableWorkspace(root);
-  const dir = resolve(head.root, relative(root, input.dir ?? root));
-  const run = runCheck({ ...input, workspace: head, dir });
-
-  const prefetch = (path: string) =>
-    isInstructionLike(`/${path}`) ||
-    isSettingsLike(`/${path}`) ||
-    /^(?:SKILL\.md|package\.json|\.gitignore|[Mm]akefile)$/.test(basename(path));
-  const workspace = revisionWorkspace(root, base, { prefetch });
-  let before: CheckRun['traced'] = [];
-  try {
-    const manifest = (await tryReadManifest(workspace))?.manifest ?? null;
-    before = runCheck({
-      workspace,
-      dir,
-      manifest,
-      settingsFrom: input.manifest,
-      clients: input.clients,
-      history: gitHistory(root, base, { thorough: true }),
-    }).traced;
-  } catch (error) {
-    // A change may be the very one that brings the repository back within a limit.
-    if (!(error instanceof BriefedError) || error.code.startsWith('git-')) throw error;
-  }
-  const fresh = keepIntroduced(run.traced, before, readMoves(root, [base])).map(({ finding }) => finding);
-  // How links are checked out is a fact about this machine.
-  return { run, fresh: fresh.filter(({ rule }) => rule !== 'flattened-symlink') };
+async function compare(input: CheckInput, revision: string): Promise<Comparison & { base: string }> {
+  const { compareWithBase, findMergeBase } = await import('../check/base.js');
+  const base = findMergeBase(input.workspace.root, revision, input.checkout !== undefined);
+  return { base, ...(await compareWithBase(input, base)) };
 }

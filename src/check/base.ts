@@ -1,11 +1,78 @@
+import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
+import { BriefedError } from '../errors.js';
+import { tryReadManifest } from '../manifest/read.js';
+import { resolveCommit, tryGit } from '../tree/git.js';
+import { basename, relative, resolve, toNativePath } from '../tree/paths.js';
+import { revisionWorkspace, trackableWorkspace } from '../tree/portable.js';
 import type { Traced } from './collect.js';
-import { compareSeverities } from './finding.js';
+import { type CheckInput, type CheckRun, runCheck } from './engine.js';
+import { compareSeverities, type Finding } from './finding.js';
+import { gitHistory, readMoves } from './history.js';
+
+export interface Comparison {
+  /** Of the working tree. */
+  run: CheckRun;
+  /** The findings at the base. */
+  before: Finding[];
+  /** The findings that the change introduced. */
+  fresh: Finding[];
+}
+
+export function findMergeBase(root: string, revision: string, inGit: boolean): string {
+  if (!inGit)
+    throw new BriefedError(
+      'not-a-repository',
+      `--base needs a git repository, and ${toNativePath(root)} is not in one`,
+    );
+  const base = tryGit(root, ['merge-base', resolveCommit(root, revision), 'HEAD'])?.trim();
+  if (base) return base;
+  throw new BriefedError(
+    'no-merge-base',
+    `HEAD and ${revision} share no commit here; in a shallow clone, fetch more history (git fetch --unshallow)`,
+  );
+}
+
+/** Both sides hold only what git tracks or would track, so that no personal file passes for part of the change. */
+export async function compareWithBase(input: CheckInput, base: string): Promise<Comparison> {
+  const { root } = input.workspace;
+  const head = trackableWorkspace(root);
+  const dir = resolve(head.root, relative(root, input.dir ?? root));
+  const run = runCheck({ ...input, workspace: head, dir });
+
+  const prefetch = (path: string) =>
+    isInstructionLike(`/${path}`) ||
+    isSettingsLike(`/${path}`) ||
+    /^(?:SKILL\.md|package\.json|\.gitignore|[Mm]akefile)$/.test(basename(path));
+  const workspace = revisionWorkspace(root, base, { prefetch });
+  let before: CheckRun['traced'] = [];
+  try {
+    const manifest = (await tryReadManifest(workspace))?.manifest ?? null;
+    before = runCheck({
+      workspace,
+      dir,
+      manifest,
+      settingsFrom: input.manifest,
+      clients: input.clients,
+      history: gitHistory(root, base, { thorough: true }),
+    }).traced;
+  } catch (error) {
+    // A change may be the very one that brings the repository back within a limit.
+    if (!(error instanceof BriefedError) || error.code.startsWith('git-')) throw error;
+  }
+  const fresh = keepIntroduced(run.traced, before, readMoves(root, [base])).map(({ finding }) => finding);
+  // How links are checked out is a fact about this machine.
+  return {
+    run,
+    before: before.map(({ finding }) => finding),
+    fresh: fresh.filter(({ rule }) => rule !== 'flattened-symlink'),
+  };
+}
 
 /**
  * The findings that a change brought about or made worse. `moves` gives the new name of each file that it renamed.
  * Lines are not compared, since any edit shifts them.
  */
-export function keepIntroduced(
+function keepIntroduced(
   after: readonly Traced[],
   before: readonly Traced[],
   moves: ReadonlyMap<string, string | null>,
@@ -14,10 +81,7 @@ export function keepIntroduced(
   const known = new Map<string, Traced[]>();
   for (const old of before) {
     const key = identify(old, moves.get(old.finding.path) ?? old.finding.path);
-    known
-      .set(key, known.get(key) ?? [])
-      .get(key)
-      ?.push(old);
+    known.set(key, [...(known.get(key) ?? []), old]);
   }
   const earlier = new Map<Traced, Traced>();
   // Of several findings on one subject, those on an unchanged line are paired first.

@@ -6,6 +6,9 @@ import { readDocument } from './documents.js';
 import type { Fix } from './finding.js';
 import { substanceOf } from './source-text.js';
 
+/** The files that hold a directory's instructions as a whole. */
+export const MAIN_FILE: RegExp = /\/(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.github\/copilot-instructions\.md)$/;
+
 /** No bridge is longer. */
 const MAX_BRIDGE_BYTES = 2048;
 

@@ -9,13 +9,17 @@ import type { Workspace } from '../tree/workspace.js';
 import { isCarried } from './directories.js';
 import type { Scope } from './scope.js';
 
+/** As `--client` takes them, or already chosen. */
+export type AskedClients = string | readonly string[] | readonly ClientChoice[];
+
 /** The clients asked for, else the manifest's, else those that the repository evidently uses. */
 export function selectClients(
   workspace: Workspace,
   scope: Scope,
   manifest: Manifest | null,
-  asked?: string | readonly string[],
-): ClientChoice[] {
+  asked?: AskedClients,
+): readonly ClientChoice[] {
+  if (isChosen(asked)) return asked;
   const pins = pinsOf(manifest);
   if (asked !== undefined) return parseClients(asked, pins);
   const pinned = Object.keys(pins).map(requireLoader);
@@ -31,4 +35,8 @@ function findEvident(workspace: Workspace, scope: Scope): Loader[] {
   return LOADERS.filter(
     (loader) => inUse.includes(loader) || loader.markers.some((marker) => names.has(marker.toLowerCase())),
   );
+}
+
+function isChosen(clients: AskedClients | undefined): clients is readonly ClientChoice[] {
+  return Array.isArray(clients) && clients.every((client) => typeof client !== 'string');
 }

@@ -34,7 +34,8 @@ export function listLaunchDirectories(
   const { root } = workspace;
   const found = new Set([root]);
   for (const path of listInstructionFiles(workspace)) {
-    if (isInside(root, path) && !hasBorrowedName(path) && !isCarried(workspace, path) && counts(path)) found.add(governedDirectory(path, root));
+    if (isInside(root, path) && !hasBorrowedName(path) && !isCarried(workspace, path) && counts(path))
+      found.add(governedDirectory(path, root));
   }
   const settings = clients.flatMap(({ loader }) => loader.settingsFiles.map(({ path }) => `/${path}`));
   const names = new Set(settings.map(basename));

@@ -1,10 +1,11 @@
-import type { ClientChoice, Situation } from '../briefing/loader.js';
+import type { Situation } from '../briefing/loader.js';
 import type { Manifest } from '../manifest/types.js';
 import { splitRecords, tryGit } from '../tree/git.js';
 import { isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { selectClients } from './clients.js';
+import { type AskedClients, selectClients } from './clients.js';
 import { Collector, type Traced } from './collect.js';
+import { isForeign } from './directories.js';
 import { listDocuments } from './documents.js';
 import type { Finding } from './finding.js';
 import type { History } from './history.js';
@@ -22,8 +23,7 @@ export interface CheckInput {
   history?: History | null;
   /** An absolute view path. By default, the root. */
   dir?: string;
-  /** As `--client` takes them, or already chosen. */
-  clients?: string | readonly string[] | readonly ClientChoice[];
+  clients?: AskedClients;
   /** The view path of the working tree, where git is asked which files are links. */
   checkout?: string;
   /** The manifest whose `check` section applies, when that is not `manifest`. */
@@ -45,17 +45,17 @@ export function runCheck(input: CheckInput): CheckRun {
   const { workspace, manifest = null, settingsFrom = manifest, dir = workspace.root } = input;
   const grade = createGrader(settingsFrom);
   const { exclude = [], include = [] } = settingsFrom?.check ?? {};
-  const scope = defineScope(workspace, { dir, exclude, include });
+  const launched = (manifest?.execution_classes ?? []).map(({ cwd }) => cwd).filter((cwd) => isForeign(`${cwd}/`));
+  const scope = defineScope(workspace, { dir, exclude, include: [...include, ...launched] });
   const context = createContext(input, scope);
 
   const collector = new Collector(workspace);
   const suppressions = new Suppressions(workspace);
   const suppressed = new Set<string>();
-  const isOwn = new Map<string, boolean>();
+
   const report = (rule: Rule, fault: Fault) => {
     const { path, line, subject } = fault;
-    if (!isOwn.has(path)) isOwn.set(path, scope.owns(path));
-    if (!isOwn.get(path)) return;
+    if (!scope.owns(path)) return;
     const isHidden = rule !== deadSuppressionRule && suppressions.hide(rule.id, path, line);
     const severity = grade(rule.id, relative(workspace.root, path), fault.severity ?? rule.severity);
     if (severity === 'off') return;
@@ -73,7 +73,7 @@ export function runCheck(input: CheckInput): CheckRun {
 
 function createContext(input: CheckInput, scope: Scope): RuleContext {
   const { workspace, manifest = null, history = null, clients: asked, checkout } = input;
-  const clients = isChosen(asked) ? asked : selectClients(workspace, scope, manifest, asked);
+  const clients = selectClients(workspace, scope, manifest, asked);
   const { launches, reach } = surveyLaunches(workspace, clients, scope, listDeclared(workspace, manifest));
   let links: Set<string> | undefined;
   return {
@@ -85,15 +85,12 @@ function createContext(input: CheckInput, scope: Scope): RuleContext {
     documents: listDocuments(workspace, scope, clients, reach),
     launches,
     reach,
+    owns: scope.owns,
     isLinkInGit(path) {
       links ??= checkout === undefined ? new Set() : listLinks(checkout);
       return links.has(relative(workspace.root, path));
     },
   };
-}
-
-function isChosen(clients: CheckInput['clients']): clients is readonly ClientChoice[] {
-  return Array.isArray(clients) && clients.every((client) => typeof client !== 'string');
 }
 
 /** A class whose directory is gone is left to `declared-reference`. */

@@ -3,7 +3,7 @@ import { isIgnored } from '../briefing/gitignore.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { ImportSighting } from './sightings.js';
-import { linesOf } from './source-text.js';
+import { lineOf } from './source-text.js';
 
 const PROSE_FILE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
 const TRAILING_PUNCTUATION = /[.,:;!?)\]*_'"`>。，、：；）]+$/;
@@ -29,7 +29,7 @@ export function readIntent(workspace: Workspace, { edge, from }: Pick<ImportSigh
   const written = edge.written.replace(TRAILING_PUNCTUATION, '').replace(/#.*/, '');
   const dir = dirname(from);
   const target = resolve(dir, written);
-  const row = linesOf(workspace, from)[edge.line - 1] ?? '';
+  const row = lineOf(workspace, from, edge.line);
   const nearMiss = written === '' ? null : findNearMiss(workspace, dir, written, edge.written, row);
   const judge = (kind: ImportIntent['kind']) => ({ kind, written, target, nearMiss });
 
@@ -62,7 +62,8 @@ export function isOptional({ view, root }: Workspace, path: string): boolean {
 
 function findNearMiss(workspace: Workspace, dir: string, written: string, raw: string, row: string): NearMiss | null {
   const { view, root } = workspace;
-  const rest = row.slice(row.indexOf(`@${raw}`) + 1, row.indexOf(`@${raw}`) + 300);
+  const at = row.indexOf(`@${raw}`);
+  const rest = at < 0 ? '' : row.slice(at + 1, at + 300);
   const spaced = /^\S+(?: \S+){1,4}?\.\w+/.exec(rest)?.[0];
   const isFileName = /[./]/.test(written);
   const candidates: [NearMiss['kind'], string | false | undefined][] = [

@@ -50,7 +50,7 @@ export async function saveBaseline(
   return { path, text, entries: baseline.findings };
 }
 
-export interface Comparison {
+export interface BaselineInput {
   workspace: Workspace;
   manifest: Manifest | null;
   baseline: BaselineFile | null;
@@ -58,12 +58,12 @@ export interface Comparison {
   all: readonly Finding[];
   /** Those that would be reported without a baseline. */
   shown: readonly Finding[];
-  /** Whether the run could have found a fault in this file. */
-  judges(path: string): boolean;
+  /** Whether the run can tell that this entry is dead. */
+  judges(entry: BaselineEntry): boolean;
 }
 
 /** Leaves out the findings that the baseline accepts, and adds one for each entry that is dead. */
-export function applyBaseline({ workspace, manifest, baseline, all, shown, judges }: Comparison): {
+export function applyBaseline({ workspace, manifest, baseline, all, shown, judges }: BaselineInput): {
   findings: Finding[];
   baselined: number;
 } {
@@ -77,7 +77,7 @@ export function applyBaseline({ workspace, manifest, baseline, all, shown, judge
     deadBaselineRule.severity,
   );
   for (const entry of findDeadEntries(baseline.entries, all, baseline.text)) {
-    if (severity !== 'off' && judges(entry.path))
+    if (severity !== 'off' && judges(entry))
       collector.add(deadBaselineRule.id, describeDeadEntry(baseline.path, entry), severity);
   }
   return {

@@ -3,6 +3,8 @@ import { governedDirectory, isRuleFile } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
 import { predict } from '../briefing/predict.js';
 import { type Briefing, isSent, type Source } from '../briefing/types.js';
+import { BriefedError } from '../errors.js';
+import { count } from '../text/words.js';
 import { chain, child, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { listLaunchDirectories } from './directories.js';
@@ -10,6 +12,11 @@ import type { Severity } from './finding.js';
 import { arrives, Reach } from './reach.js';
 import { scopePatterns } from './rule-scopes.js';
 import type { Scope } from './scope.js';
+
+/** For one client. A root file's imports are followed again from each directory. */
+const MAX_IMPORTS_IN_ALL = 200_000;
+/** The instructions in a project template are meant for the repositories that are made from it. */
+const TEMPLATE = /(?:^|\/)(?:template(?:\/|$)|templates\/.)/;
 
 /**
  * How sure it is that someone starts a client there. `declared` is an execution class, or the root when there is
@@ -58,7 +65,8 @@ export function surveyLaunches(
   for (const client of clients) {
     const tour = new Tour(workspace, client, filesIn, survey);
     const atRoot = declared.length === 0 ? 'declared' : 'likely';
-    for (const dir of dirs) tour.visit(dir, dir === root ? atRoot : 'likely');
+    for (const dir of dirs)
+      tour.visit(dir, dir === root ? atRoot : TEMPLATE.test(relative(root, dir)) ? 'possible' : 'likely');
     tour.descend(atRoot);
     for (const situation of declared) tour.launch(situation, 'declared');
     if (plain) tour.launch({ cwd: plain }, 'possible');
@@ -73,6 +81,7 @@ class Tour {
   /** Files that a launch in their own directory misses, and that one at the root may find on its way down. */
   readonly #missed: string[] = [];
   #rootSettings: string | undefined;
+  #imports = 0;
 
   constructor(
     private readonly workspace: Workspace,
@@ -122,6 +131,13 @@ class Tour {
   #record(launch: Omit<Launch, 'client' | 'briefing'>, situation: Situation, account: readonly string[]): Briefing {
     const { workspace, client, survey } = this;
     const briefing = predict(workspace, client, situation, { account });
+    this.#imports += briefing.imports.length;
+    if (this.#imports > MAX_IMPORTS_IN_ALL) {
+      throw new BriefedError(
+        'too-many-imports',
+        `${client.loader.title} follows more than ${count(MAX_IMPORTS_IN_ALL, 'import')} over all launch directories, which is the most that check follows; check one directory at a time`,
+      );
+    }
     survey.reach.add(client, briefing);
     survey.launches.push({ ...launch, client, briefing });
     return briefing;

@@ -36,10 +36,10 @@ export class Reach {
   }
 
   isEmpty(client: ClientChoice): boolean {
- return !this.#files.get(client)?.size;
-}
+    return !this.#files.get(client)?.size;
+  }
 
- byAny(path: string): boolean {
+  byAny(path: string): boolean {
     return [...this.#files.keys()].some((client) => this.has(client, path));
   }
 }

@@ -62,6 +62,8 @@ export interface RuleContext {
   /** What each client is told in each launch directory. */
   launches: readonly Launch[];
   reach: Reach;
+  /** False for what is vendored, test data or excluded. A fault there is not reported. */
+  owns(path: string): boolean;
   /** Whether git records a symbolic link at a path, whatever the disk holds there. */
   isLinkInGit(path: string): boolean;
 }

@@ -7,6 +7,7 @@ import type { Workspace } from '../tree/workspace.js';
 import { isCarried, isForeign } from './directories.js';
 import { hasSlippedName, isPageAboutAgents } from './lookalikes.js';
 import { matchAny } from './patterns.js';
+import { remember } from './remember.js';
 
 export interface ScopeOptions {
   /** Only what instructs this directory or one below it. */
@@ -25,6 +26,8 @@ export interface Scope {
   /** The paths that count and are, or look like, instruction files. */
   files: readonly string[];
   skills: readonly string[];
+  /** How many instruction files under `dir` do not count. */
+  leftAlone: number;
 }
 
 export function defineScope(workspace: Workspace, { dir, exclude, include }: ScopeOptions): Scope {
@@ -34,7 +37,9 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   const isMarkedVendored = readVendoredMarks(workspace);
   const isApart = trackApartDirectories(workspace, dir);
 
-  const owns = (path: string) => {
+  const verdicts = remember<boolean>();
+  const owns = (path: string) => verdicts(path, () => judge(path));
+  const judge = (path: string) => {
     if (!isInside(root, path) || isExcluded(relative(root, path))) return false;
     if (isIncluded(relative(root, path))) return true;
     // To ask about a directory of test data by name is to want it checked.
@@ -45,8 +50,9 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   };
   const counts = (path: string) =>
     (isInside(dir, path) || isInside(governedDirectory(path, root), dir)) &&
-    owns(path) && (dirname(path) === dir || !isCarried(workspace, path)) &&
-(isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path));
+    owns(path) &&
+    (dirname(path) === dir || !isCarried(workspace, path)) &&
+    (isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path));
 
   const named = listInstructionFiles(workspace).filter((path) => !hasBorrowedName(path));
   const slipped: string[] = [];
@@ -56,7 +62,8 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
     else if (hasSlippedName(path)) slipped.push(path);
   }
   const files = [...new Set([...named, ...slipped])].filter(counts).sort(comparePaths);
-  return { counts, owns, files, skills: skills.filter((path) => isInside(dir, path) && owns(path)) };
+  const leftAlone = named.filter((path) => isInside(dir, path) && !owns(path)).length;
+  return { counts, owns, files, leftAlone, skills: skills.filter((path) => isInside(dir, path) && owns(path)) };
 }
 
 /** Whether a directory lies in a submodule, a worktree or something that git ignores, such as build output. */

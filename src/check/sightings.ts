@@ -1,7 +1,7 @@
 // What the rules about loading share: each source and import edge of each launch, with absolute paths.
 import { governedDirectory } from '../briefing/names.js';
-import type { ImportEdge, Source } from '../briefing/types.js';
-import { child, isInside, relative, resolve } from '../tree/paths.js';
+import type { Briefing, ImportEdge, Source } from '../briefing/types.js';
+import { child, relative, resolve } from '../tree/paths.js';
 import type { Launch } from './launches.js';
 import { arrives } from './reach.js';
 import type { Fault, RuleContext } from './rule.js';
@@ -34,9 +34,9 @@ export function showDirectory(context: RuleContext, dir: string): string {
   return dir === context.workspace.root ? 'the root' : `${show(context, dir)}/`;
 }
 
-/** The file that holds a path's text, unless that lies outside the repository. */
-export function textOwner({ workspace: { view, root } }: RuleContext, path: string): string {
-  return view.isFile(path) && isInside(root, view.realPath(path)) ? view.realPath(path) : path;
+/** The file that holds a path's text, unless that is not the repository's own. */
+export function textOwner({ workspace: { view }, owns }: RuleContext, path: string): string {
+  return view.isFile(path) && owns(view.realPath(path)) ? view.realPath(path) : path;
 }
 
 export function* findSources(context: RuleContext, wanted: (source: Source) => boolean): Generator<Sighting> {
@@ -55,10 +55,14 @@ export function* findImports(context: RuleContext, wanted: (edge: ImportEdge) =>
   }
 }
 
+const arriving = new WeakMap<Briefing, Set<string>>();
+
 /** Whether a file's text gets to the client in this launch, under any name. */
 export function arrivesIn(context: RuleContext, { briefing }: Launch, path: string): boolean {
   const realPath = show(context, context.workspace.view.realPath(path));
-  return briefing.sources.some((source) => source.real_path === realPath && arrives(source));
+  const paths = arriving.get(briefing) ?? new Set(briefing.sources.filter(arrives).map((one) => one.real_path));
+  arriving.set(briefing, paths);
+  return paths.has(realPath);
 }
 
 /** Whether the launch is in the directory that the file instructs. */
@@ -74,13 +78,4 @@ export function forClient({ client }: Launch): Pick<Fault, 'client'> {
 /** The fields of a fault that does. */
 export function inLaunch(launch: Launch): Pick<Fault, 'client' | 'cwd'> {
   return { ...forClient(launch), cwd: launch.cwd };
-}
-
-/** Remembers a result for each key. A root file is met again in every launch below it. */
-export function remember<Value>(): (key: string, compute: () => Value) => Value {
-  const known = new Map<string, Value>();
-  return (key, compute) => {
-    if (!known.has(key)) known.set(key, compute());
-    return known.get(key) as Value;
-  };
 }

@@ -11,6 +11,11 @@ export function linesOf(workspace: Workspace, path: string): readonly string[] {
   return lines;
 }
 
+/** The start of one line. A line can hold thousands of faults, and each would search all of it. */
+export function lineOf(workspace: Workspace, path: string, line: number): string {
+  return linesOf(workspace, path)[line - 1]?.slice(0, 4000) ?? '';
+}
+
 /** The columns of some text on a line, for a fault. Empty when it is not there. */
 export function spanOf(
   workspace: Workspace,
@@ -18,7 +23,7 @@ export function spanOf(
   line: number,
   text: string,
 ): { column?: number; endColumn?: number } {
-  const index = linesOf(workspace, path)[line - 1]?.indexOf(text) ?? -1;
+  const index = lineOf(workspace, path, line).indexOf(text);
   return index < 0 ? {} : { column: index + 1, endColumn: index + 1 + text.length };
 }
 

@@ -22,8 +22,7 @@ export function renderCheck(
 ): string {
   const findings = visibleFindings(result, view);
   const say = (text: string) => wrap(printable(text), terminal.width);
-  const fixable =
-    result.fixes.length > 0 ? 0 : findings.filter(({ fix }) => fix).length;
+  const fixable = result.fixes.length > 0 ? 0 : findings.filter(({ fix }) => fix).length;
   const [first] = findings;
   const hints = [
     ...(fixable > 0 ? [`--fix can try to repair ${count(fixable, 'finding')}.`] : []),
@@ -35,7 +34,7 @@ export function renderCheck(
     `${describeCounts(result, view)}.`,
   );
   return [
-    ...findings.map((finding) => renderFinding(finding, terminal, locate)),
+    ...groupAlike(findings).map((group) => renderGroup(group, terminal, locate)),
     result.fixes.map((repair) => wrap(printable(describeRepair(repair)), terminal.width, '', '  ')).join('\n'),
     [verdict, ...[...describeCoverage(result, view), ...hints].map((line) => paint(terminal, 'dim', say(line)))].join(
       '\n',
@@ -45,20 +44,38 @@ export function renderCheck(
     .join('\n\n');
 }
 
-function renderFinding(finding: Finding, terminal: Terminal, locate: (path: string) => string): string {
-  const { path, line, column, severity, rule, remedy } = finding;
-  const place = `${printable(locate(path))}:${line}${column === null ? '' : `:${column}`}`;
+/** Files that have the very same fault as a whole share one paragraph. */
+function groupAlike(findings: readonly Finding[]): [Finding, ...Finding[]][] {
+  const groups = new Map<string, [Finding, ...Finding[]]>();
+  for (const finding of findings) {
+    const { rule, severity, remedy, fingerprint } = finding;
+    const key = isOfWholeFile(finding) ? [rule, severity, describeFinding(finding), remedy].join() : fingerprint;
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  return [...groups.values()];
+}
+
+function isOfWholeFile({ line, column }: Finding): boolean {
+  return line === 1 && column === null;
+}
+
+function renderGroup(group: [Finding, ...Finding[]], terminal: Terminal, locate: (path: string) => string): string {
+  const [first] = group;
+  const heads = group.map(({ path, line, column, severity, rule }) => {
+    const place = `${printable(locate(path))}:${line}${column === null ? '' : `:${column}`}`;
+    return `${paint(terminal, 'bold', place)}  ${paint(terminal, STYLES[severity], severity)}  ${rule}`;
+  });
   return [
-    `${paint(terminal, 'bold', place)}  ${paint(terminal, STYLES[severity], severity)}  ${rule}`,
-    wrap(printable(describeFinding(finding)), terminal.width, '  '),
-    ...renderFrame(finding, terminal),
-    wrap(printable(remedy), terminal.width, `  ${paint(terminal, 'green', '→')} `),
+    ...heads,
+    wrap(printable(describeFinding(first)), terminal.width, '  '),
+    ...(isOfWholeFile(first) ? [] : renderFrame(first, terminal)),
+    wrap(printable(first.remedy), terminal.width, `  ${paint(terminal, 'green', '→')} `),
   ].join('\n');
 }
 
-/** The line at fault, cut to the terminal's width around the text that is meant. A fault of a whole file has none. */
+/** The line at fault, cut to the terminal's width around the text that is meant. */
 function renderFrame({ excerpt, line, column, end_column, severity }: Finding, terminal: Terminal): string[] {
-  if (excerpt === null || (line === 1 && column === null)) return [];
+  if (excerpt === null) return [];
   const gutter = (label: string) => paint(terminal, 'dim', `  ${label.padStart(String(line).length + 2)} │ `);
   const room = terminal.width - widthOf(gutter(''));
   const start = column === null || column > excerpt.length ? 0 : column - 1;

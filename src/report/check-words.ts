@@ -23,10 +23,11 @@ export function describeFinding({ message, directories, blame }: Finding): strin
   return message + where + cause;
 }
 
-export function describeRepair({ status, description, reason }: Repair): string {
-  return status === 'refused'
-    ? `Not fixed: ${description}, because ${reason}.`
-    : `${status === 'applied' ? 'Fixed' : 'Would fix'}: ${description}.`;
+export function describeRepair({ status, path, line, description, reason }: Repair): string {
+  const what = description.includes(path) || line === 1 ? description : `${description} at ${path}:${line}`;
+  if (status === 'refused')
+    return `Not fixed: ${what}. ${reason?.replace(/^(?:it|the) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`;
+  return `${status === 'applied' ? 'Fixed' : 'Would fix'}: ${what}.`;
 }
 
 /** `2 errors and 1 warning`, or that there are none. */
@@ -57,6 +58,9 @@ export function describeCoverage({ summary, clients, baseline }: CheckResult, { 
   return [
     ...(isOverLimit ? [`That is more than the ${count(summary.max_warnings ?? 0, 'warning')} allowed.`] : []),
     summary.files === 0 ? 'No instruction files were found.' : `Checked ${count(summary.files, 'file')}${who}.`,
+    ...(summary.left_alone > 0
+      ? [`Left alone as vendored, test data or excluded: ${count(summary.left_alone, 'file')}.`]
+      : []),
     ...(hidden.length > 0 ? [`Not shown: ${listOf(hidden)}.`] : []),
     ...(baseline?.updated ? [`Wrote ${count(baseline.entries, 'entry', 'entries')} to ${baseline.path}.`] : []),
   ];

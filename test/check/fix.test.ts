@@ -52,6 +52,12 @@ test('a root bridge is refused when it would switch off nested files', async () 
   expect(readdirSync(dir)).not.toContain('CLAUDE.md');
 });
 
+test('a client in use is protected although it was not asked about', async () => {
+  const dir = writeRepo({ 'AGENTS.md': RULES, 'web/AGENTS.md': 'Web\n', '.claude/settings.json': '{}' });
+  expect(statuses(await check({ dir, fix: true, client: 'claude@2.1.226' }))).toContain('refused unreachable');
+  expect(readdirSync(dir)).not.toContain('CLAUDE.md');
+});
+
 test('a harmful repair is held back, and the others are made', async () => {
   const dir = writeRepo({
     'AGENTS.md': RULES,

@@ -36,6 +36,8 @@ const CASES = {
       { 'AGENTS.md': RULES, 'vendor/x/CLAUDE.md': '@gone.md\n', 'tests/fixtures/AGENTS.md': filler(40_000) },
       [],
     ],
+    ['a file that a skill carries', { ...BRIDGED, '.agents/skills/a/AGENTS.md': filler(40_000) }, []],
+    ['a project template', { ...BRIDGED, 'cli/template/AGENTS.md': OTHER }, []],
     ['another repository inside', { 'AGENTS.md': RULES, 'sub/CLAUDE.md': '@gone.md\n' }, [], { git: ['.', 'sub'] }],
     ['a good name of a client not asked about', { 'AGENTS.md': RULES, 'GEMINI.md': OTHER }, [], { clients: 'codex' }],
   ],
@@ -59,6 +61,11 @@ const CASES = {
         ...manifest('execution_classes: [{id: web, cwd: web}]'),
       },
       ['error truncated web/AGENTS.md:193'],
+    ],
+    [
+      'through a link into vendored files',
+      { 'AGENTS.md': { link: 'vendor/a.md' }, 'vendor/a.md': filler(40_000) },
+      ['error truncated AGENTS.md:513'],
     ],
     [
       'not under a raised budget',
@@ -103,6 +110,11 @@ const CASES = {
       'an import for a client without imports',
       { 'CLAUDE.md': RULES, 'AGENTS.md': '@CLAUDE.md\n' },
       ['warning unreachable CLAUDE.md:1'],
+    ],
+    [
+      'an import in the shared file',
+      { 'AGENTS.md': 'Rules\n@docs/a.md\n', 'docs/a.md': OTHER },
+      ['warning unreachable AGENTS.md:2'],
     ],
     ['an old version', { 'AGENTS.md': RULES }, ['warning unreachable AGENTS.md:1'], { clients: 'claude@2.1.226' }],
     ['a dangling link', { 'CLAUDE.md': { link: 'gone.md' } }, ['error unreachable CLAUDE.md:1']],
@@ -189,7 +201,16 @@ const CASES = {
       { '.claude/rules/a.md': scoped('globs: src/**'), 'src/a.ts': '' },
       ['warning ignored-scope-key .claude/rules/a.md:2'],
     ],
-    ['applyTo for paths', { '.qwen/rules/a.md': scoped('applyTo: src/**'), 'src/a.ts': '' }, ['warning ignored-scope-key .qwen/rules/a.md:2']],
+    [
+      'paths for globs',
+      { '.cursor/rules/a.mdc': scoped('paths: src/**'), 'src/a.ts': '' },
+      ['warning ignored-scope-key .cursor/rules/a.mdc:2'],
+    ],
+    [
+      'applyTo for paths',
+      { '.qwen/rules/a.md': scoped('applyTo: src/**'), 'src/a.ts': '' },
+      ['warning ignored-scope-key .qwen/rules/a.md:2'],
+    ],
     [
       'globs for applyTo',
       { '.github/instructions/a.instructions.md': scoped('globs: src/**'), 'src/a.ts': '' },

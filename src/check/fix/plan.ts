@@ -1,7 +1,10 @@
+import type { ClientChoice } from '../../briefing/loader.js';
 import { relative } from '../../tree/paths.js';
+import { selectClients } from '../clients.js';
 import { type CheckInput, type CheckRun, runCheck } from '../engine.js';
 import type { Finding } from '../finding.js';
 import { arrives } from '../reach.js';
+import { defineScope } from '../scope.js';
 import { locate, showDirectory } from '../sightings.js';
 import { type FileChange, resolveEdits, withChanges } from './changes.js';
 
@@ -15,16 +18,20 @@ export interface FixPlan {
  * Chooses the fixes that are safe. Each set of them is tried on a copy in memory, where every client is predicted
  * again. A set that does harm is halved until the fixes at fault are found.
  */
-export function planFixes(input: CheckInput, before: CheckRun, findings: readonly Finding[]): FixPlan {
+export function planFixes(input: CheckInput, findings: readonly Finding[]): FixPlan {
   const plan: FixPlan = { accepted: [], refused: [], changes: [] };
+  const fixable = findings.filter(({ fix }) => fix !== null);
+  if (fixable.length === 0) return plan;
+  // The whole repository and every client in use are judged, even when only some were asked about.
+  const whole = { ...input, dir: input.workspace.root, history: null, clients: listConcerned(input) };
+  const before = runCheck(whole);
+
   const attempt = (group: readonly Finding[]): void => {
     const [only] = group;
     if (!only) return;
-    const changes = resolveEdits(
-      input.workspace,
-      [...plan.accepted, ...group].flatMap(({ fix }) => fix?.edits ?? []),
-    );
-    const harm = typeof changes === 'string' ? changes : findHarm(input, before, changes, group);
+    const edits = [...plan.accepted, ...group].flatMap(({ fix }) => fix?.edits ?? []);
+    const changes = resolveEdits(input.workspace, edits);
+    const harm = typeof changes === 'string' ? changes : findHarm(whole, before, changes, group);
     if (harm === null) {
       plan.accepted.push(...group);
       plan.changes = changes as FileChange[];
@@ -35,8 +42,18 @@ export function planFixes(input: CheckInput, before: CheckRun, findings: readonl
       attempt(group.slice(group.length >> 1));
     }
   };
-  attempt(findings.filter(({ fix }) => fix !== null));
+  attempt(fixable);
   return plan;
+}
+
+function listConcerned({ workspace, manifest = null, clients }: CheckInput): ClientChoice[] {
+  const scope = defineScope(workspace, { dir: workspace.root, exclude: [], include: [] });
+  const pinned = selectClients(workspace, scope, manifest);
+  const evident = selectClients(workspace, scope, null).filter(
+    ({ loader }) => !pinned.some((one) => one.loader === loader),
+  );
+  const all = [...selectClients(workspace, scope, manifest, clients), ...pinned, ...evident];
+  return [...new Map(all.map((choice) => [`${choice.loader.id}@${choice.version}`, choice])).values()];
 }
 
 function findHarm(
@@ -46,12 +63,9 @@ function findHarm(
   fixed: readonly Finding[],
 ): string | null {
   const { root } = input.workspace;
-  const workspace = withChanges(input.workspace, changes);
-  // The whole repository is judged, even when only a part of it is being fixed.
-  const whole = (input.dir ?? root) === root ? before : runCheck({ ...input, dir: root, history: null });
-  const after = runCheck({ ...input, workspace, dir: root, history: null, clients: whole.context.clients });
+  const after = runCheck({ ...input, workspace: withChanges(input.workspace, changes) });
   const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
-  return findLoss(whole, after, renames) ?? findNewFault(whole, after, renames, fixed);
+  return findLoss(before, after, renames) ?? findNewFault(before, after, renames, fixed);
 }
 
 function findLoss(before: CheckRun, after: CheckRun, renames: ReadonlyMap<string, string>): string | null {
@@ -84,11 +98,12 @@ function findNewFault(
 ): string | null {
   const identify = ({ rule, path }: Finding, subject: string) => `${rule}\0${renames.get(path) ?? path}\0${subject}`;
   const known = new Map(before.traced.map(({ finding, subject, extent }) => [identify(finding, subject), extent]));
-  const meant = new Set(fixed.map(({ fingerprint }) => fingerprint));
+  const meant = new Map(fixed.map((finding) => [`${finding.fingerprint} ${finding.line}`, finding]));
   const renamed = new Set([...renames].flatMap(([from, to]) => (from === to ? [] : to)));
   for (const { finding, subject, extent } of after.traced) {
     if (finding.severity === 'note' || finding.rule.startsWith('stale-')) continue;
-    if (meant.has(finding.fingerprint) && finding.fix) return 'it would not cure the fault';
+    const uncured = finding.fix && meant.get(`${finding.fingerprint} ${finding.line}`);
+    if (uncured?.clients.every((client) => finding.clients.includes(client))) return 'it would not cure the fault';
     const earlier = known.get(identify(finding, subject));
     // A file that no client loaded under its old name had nothing to lose.
     if (!LOSSES.has(finding.rule) || renamed.has(finding.path)) continue;

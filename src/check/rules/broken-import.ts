@@ -1,7 +1,8 @@
 import { dirname, relative, resolve } from '../../tree/paths.js';
 import { type ImportIntent, isOptional, readIntent } from '../import-intent.js';
+import { remember } from '../remember.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { arrivesIn, findImports, forClient, type ImportSighting, remember, show, textOwner } from '../sightings.js';
+import { arrivesIn, findImports, forClient, type ImportSighting, show, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';
 
 const BROKEN = new Set(['import-missing', 'dangling-link', 'link-loop', 'unreadable']);

@@ -1,5 +1,6 @@
 import { isSent, type Source } from '../../briefing/types.js';
 import { count } from '../../text/words.js';
+import { comparePaths } from '../../tree/paths.js';
 import { holdsOnlyImports } from '../bridges.js';
 import type { Launch } from '../launches.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
@@ -17,11 +18,17 @@ Keep one name that the client reads, or remove the second import. Where another 
   *check(context) {
     for (const launch of context.launches) {
       const bySize = new Map<number, Source[]>();
+      const repeated = new Set<string>();
       for (const source of launch.briefing.sources.filter(isSent)) {
+        if (repeated.has(source.path)) continue;
         const alike = bySize.get(source.bytes) ?? [];
         const first = alike.find((one) => one.real_path === source.real_path || one.sha256 === source.sha256);
-        if (!first) bySize.set(source.bytes, [...alike, source]);
-        else if (!holdsOnlyImports(context.workspace, locate(context, source.path)))
+        if (!first) {
+          bySize.set(source.bytes, [...alike, source]);
+          continue;
+        }
+        repeated.add(source.path);
+        if (!holdsOnlyImports(context.workspace, locate(context, source.path)))
           yield describe(context, launch, first, source);
       }
     }
@@ -33,16 +40,12 @@ function describe(context: RuleContext, launch: Launch, first: Source, second: S
   const edge = launch.briefing.imports.findLast(
     ({ from, to }) => from === imported?.imported_by && to === imported.path,
   );
-  // Clients send the pair in either order, and the finding must not depend on that.
-  const isLink = (source: Source) => source.path !== source.real_path;
-  const [kept, spare] =
-    isLink(first) === isLink(second)
-      ? [first, second].sort((a, b) => a.path.length - b.path.length || (a.path < b.path ? -1 : 1))
-      : isLink(first)
-        ? [second, first]
-        : [first, second];
-  const path = locate(context, edge?.from ?? spare?.path ?? '');
-  const other = edge ? edge.to : (kept?.path ?? '');
+  // Clients send the pair in either order, and the finding must not depend on that. A link or a deeper file is spare.
+  const rank = ({ path, real_path }: Source) => (path === real_path ? path.length : Number.MAX_SAFE_INTEGER);
+  const isFirstKept = (rank(first) - rank(second) || comparePaths(first.path, second.path)) <= 0;
+  const [kept, spare] = isFirstKept ? [first, second] : [second, first];
+  const path = locate(context, edge?.from ?? spare.path);
+  const other = edge ? edge.to : kept.path;
   const relation = first.real_path === second.real_path ? 'the same file' : 'the same text';
   return {
     ...inLaunch(launch),

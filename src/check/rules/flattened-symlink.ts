@@ -1,5 +1,9 @@
-import { findBareName } from '../bridges.js';
+import { CLIENT_FOLDERS } from '../../briefing/names.js';
+import { readText } from '../../briefing/parts.js';
+import { child, dirname, resolve } from '../../tree/paths.js';
 import type { Rule } from '../rule.js';
+
+const MAX_LINK_BYTES = 1024;
 
 export const flattenedSymlinkRule: Rule = {
   id: 'flattened-symlink',
@@ -9,16 +13,24 @@ export const flattenedSymlinkRule: Rule = {
 
 Turn \`core.symlinks\` on and check the file out again. A file that holds an import such as \`@AGENTS.md\` works on every platform.`,
 
-  *check({ workspace, files, isLinkInGit }) {
-    for (const path of files) {
-      const bare = workspace.view.entryKind(path) === 'file' && findBareName(workspace, path);
-      if (!bare || !isLinkInGit(path)) continue;
+  *check({ workspace, files, documents, launches, isLinkInGit }) {
+    const { view } = workspace;
+    const folders = [...new Set(launches.map(({ cwd }) => cwd))].flatMap((dir) =>
+      view
+        .list(dir)
+        .flatMap(({ name }) => (CLIENT_FOLDERS.includes(name) ? [name, `${name}/rules`, `${name}/instructions`] : []))
+        .map((name) => child(dir, name)),
+    );
+    for (const path of new Set([...files, ...folders, ...documents.map((document) => document.path)])) {
+      if (view.entryKind(path) !== 'file' || view.size(path) > MAX_LINK_BYTES) continue;
+      const target = readText(view, path);
+      if (!/^[^@\n]+$/.test(target) || !view.exists(resolve(dirname(path), target)) || !isLinkInGit(path)) continue;
       yield {
         path,
         line: 1,
         subject: '',
-        message: `Git records a link to ${bare.text}, but this checkout has a text file, so agents get only that name.`,
-        remedy: `Set core.symlinks to true and check it out again, or commit a file that holds @${bare.text}.`,
+        message: `Git records a link to ${target}, but this checkout has a text file, so agents get only that name.`,
+        remedy: 'Set core.symlinks to true and check it out again, or commit an import or a copy in place of the link.',
       };
     }
   },

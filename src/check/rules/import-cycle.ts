@@ -1,5 +1,6 @@
 import type { ImportEdge } from '../../briefing/types.js';
 import { holdsOnlyImports } from '../bridges.js';
+import { remember } from '../remember.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, locate, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';
@@ -16,9 +17,10 @@ Remove the import that closes the cycle, or put it in backticks if it is only a 
 
   *check(context) {
     const { workspace } = context;
+    const chains = remember<string[]>();
     const reported = new Map<string, string>();
     for (const { launch, edge, from } of findImports(context, ({ outcome }) => outcome === 'import-cycle')) {
-      const chain = traceCycle(launch.briefing.imports, edge);
+      const chain = chains(`${edge.from}\0${edge.to}`, () => traceCycle(launch.briefing.imports, edge));
       const members = [...new Set(chain.map((member) => textOwner(context, locate(context, member))))].sort();
       const path = textOwner(context, from);
       // Clients that enter a cycle at different files close it at different imports.

@@ -1,6 +1,7 @@
 import { type ImportIntent, readIntent } from '../import-intent.js';
+import { remember } from '../remember.js';
 import type { Rule } from '../rule.js';
-import { findImports, forClient, remember, textOwner } from '../sightings.js';
+import { findImports, forClient, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';
 
 export const mangledMentionRule: Rule = {

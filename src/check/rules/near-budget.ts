@@ -29,6 +29,7 @@ Shorten that file now, while there is time to choose what goes.`,
       const bytes = context.workspace.view.read(path) ?? new Uint8Array();
       yield {
         ...inLaunch(launch),
+        severity: launch.standing === 'possible' ? 'note' : 'warning',
         path,
         line: lineOfByte(bytes, bytes.length - 1),
         subject: '',

@@ -1,8 +1,9 @@
 import { type Cut, describeCut } from '../../briefing/cut.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { severityIn } from '../launches.js';
+import { remember } from '../remember.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { findSources, inLaunch, remember, type Sighting, showDirectory, textOwner } from '../sightings.js';
+import { findSources, inLaunch, type Sighting, showDirectory, textOwner } from '../sightings.js';
 
 export const truncatedRule: Rule = {
   id: 'truncated',
@@ -49,7 +50,7 @@ function describe(context: RuleContext, { launch, source, path }: Sighting, cut:
       const why =
         isTooLarge && !source.cause
           ? `: it is larger than ${cap}`
-          : ` in ${showDirectory(context, launch.cwd)}: ${source.cause ?? 'earlier text'} takes most of ${cap}${isTooLarge ? ', which this file alone would pass' : ''}`;
+          : ` in ${showDirectory(context, launch.cwd)}: the files before it${source.cause ? `, chiefly ${source.cause},` : ''} leave ${cut.byte === 0 ? 'nothing' : 'no more'} of ${cap}${isTooLarge ? ', which this file alone would pass' : ''}`;
       return `${what}${why}.${describeLoss(cut)}`;
     },
     remedy: () => {

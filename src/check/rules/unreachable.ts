@@ -4,7 +4,8 @@ import type { Reason } from '../../briefing/reasons.js';
 import type { Source } from '../../briefing/types.js';
 import { listOf } from '../../text/words.js';
 import { basename, child, dirname } from '../../tree/paths.js';
-import { findBareName, isPointer, planBridge, sharedShare } from '../bridges.js';
+import { findBareName, isPointer, MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
+import { findBareBridges, findUnexpandedImports } from '../false-bridges.js';
 import { isOptional } from '../import-intent.js';
 import { arrives } from '../reach.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
@@ -15,13 +16,11 @@ import {
   inLaunch,
   isAtHome,
   locate,
-  remember,
   type Sighting,
   show,
   showDirectory,
-  textOwner,
 } from '../sightings.js';
-import { linesOf, spanOf } from '../source-text.js';
+import { linesOf } from '../source-text.js';
 import { classifyShadow } from './shadowed.js';
 
 export const unreachableRule: Rule = {
@@ -37,6 +36,7 @@ Put a bridge beside the file, such as a \`CLAUDE.md\` that holds \`@AGENTS.md\`.
 
   *check(context) {
     yield* findBareBridges(context);
+    yield* findUnexpandedImports(context);
     const files = new Set(context.files.map((path) => show(context, path)));
     const isLost = (source: Source) => (!arrives(source) && files.has(source.path)) || source.reason === 'client-fails';
     for (const sighting of findSources(context, isLost)) {
@@ -53,11 +53,12 @@ const OBSTACLES: Partial<Record<Reason, [cause: string, remedy: string]>> = {
   unreadable: ['It cannot be read', 'Give it read permission.'],
   'link-outside': ['It is a link that leads out of the project', 'Keep a copy of the file in the repository.'],
   'link-not-followed': ['It is a link, and links are not followed there', 'Replace the link with a copy or an import.'],
+  'refused-reference': [
+    'It holds a reference such as {env:NAME}, for which the whole file is dropped',
+    'Write the reference in other words.',
+  ],
   'git-ignored': ['Git ignores it', 'Take it out of .gitignore.'],
 };
-
-/** The files that hold a directory's instructions as a whole. */
-const MAIN_FILE = /\/(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.github\/copilot-instructions\.md)$/;
 
 function judge(context: RuleContext, sighting: Sighting): Fault | null {
   const { launch, source, path } = sighting;
@@ -130,18 +131,19 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
   const getsNothing = launch.cwd === root && reach.isEmpty(launch.client);
   // When the client does not read the name at all, the finding at the root has said so.
   const top = child(root, 'AGENTS.md');
-  const isRepeat = path !== top && source.reason === 'name-not-read' && view.isFile(top) && reach.isEmpty(launch.client);
+  const isRepeat =
+    path !== top && source.reason === 'name-not-read' && view.isFile(top) && reach.isEmpty(launch.client);
   const isMinor = isShared(path) ? isRepeat : !getsNothing && !isAttempt;
   const fix = isShared(path) ? planBridge(workspace, launch.client.loader, launch.cwd, path) : undefined;
   return {
     ...forClient(launch),
-    severity: isMinor ? 'note' : 'warning',
+    severity: isMinor || launch.standing === 'possible' ? 'note' : 'warning',
     path,
     line: 1,
     subject: '',
     message: (who, loaders) =>
       `Never loaded by ${who}${loaders.length === 1 ? `: ${describeCause(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
-    remedy: (_, loaders) => describeRemedy(context, loaders, launch.cwd, path),
+    remedy: (_, loaders) => describeRemedy(loaders, path.slice(launch.cwd.length + 1)),
     fix,
   };
 }
@@ -154,16 +156,14 @@ function describeCause({ reason, cause, setting, since }: Source): string {
   return `it does not read this name${setting ? ` unless ${setting} lists it` : ''}`;
 }
 
-function describeRemedy(context: RuleContext, loaders: readonly Loader[], dir: string, path: string): string {
-  const within = dir === context.workspace.root ? '' : `${show(context, dir)}/`;
-  const name = path.slice(dir.length + 1);
+function describeRemedy(loaders: readonly Loader[], name: string): string {
   const namesOf = (imports: boolean) => [
-    ...new Set(loaders.filter((one) => (one.imports !== null) === imports).map(({ names }) => within + names[0])),
+    ...new Set(loaders.filter((one) => (one.imports !== null) === imports).map(({ names }) => names[0])),
   ];
   const [bridges, links] = [namesOf(true), namesOf(false)];
   return [
-    ...(bridges.length > 0 ? [`Put the line @${name} in ${listOf(bridges)}.`] : []),
-    ...(links.length > 0 ? [`Make ${listOf(links)} a link to it, or move the text there.`] : []),
+    ...(bridges.length > 0 ? [`Put the line @${name} in the ${listOf(bridges)} of this directory.`] : []),
+    ...(links.length > 0 ? [`Make the ${listOf(links)} of this directory a link to it, or move the text there.`] : []),
   ].join(' ');
 }
 
@@ -193,30 +193,4 @@ function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault | null 
         ? `Remove ${source.cause}, or start in ${showDirectory(context, home)}.`
         : `Start in ${showDirectory(context, home)}.`,
   };
-}
-
-function* findBareBridges(context: RuleContext): Generator<Fault> {
-  const { workspace } = context;
-  const names = remember<ReturnType<typeof findBareName>>();
-  for (const { launch, source, path } of findSources(context, (one) => one.status === 'loaded' && !one.imported_by)) {
-    const bare = names(source.path, () => {
-      const found = findBareName(workspace, path);
-      return found && !context.isLinkInGit(path) ? found : null;
-    });
-    const at = bare && textOwner(context, path);
-    if (!bare || !at || arrivesIn(context, launch, `${dirname(at)}/${bare.text}`)) continue;
-    const canImport = launch.client.loader.imports !== null;
-    const edit = { kind: 'replace', path: at, line: bare.line, from: bare.text, to: `@${bare.text}` } as const;
-    yield {
-      ...forClient(launch),
-      ...spanOf(workspace, at, bare.line, bare.text),
-      severity: canImport ? 'error' : 'warning',
-      path: at,
-      line: bare.line,
-      subject: bare.text,
-      message: (who) => `This is a file name and not an import, so only the name ${bare.text} reaches ${who}.`,
-      remedy: canImport ? `Write @${bare.text}.` : `Make this file a link to ${bare.text}, or move the text here.`,
-      fix: canImport ? { description: `Write @${bare.text} in ${show(context, at)}`, edits: [edit] } : undefined,
-    };
-  }
 }

@@ -28,7 +28,8 @@ const REMEDIES: readonly [name: RegExp, remedy: string][] = [
 ];
 
 /** An editor can be set to read other folders, or be opened on a subdirectory. */
-const MAY_BE_READ = /^(?!\.github\/).*\/.*\.instructions\.md$|\/\.(?:windsurfrules|cursorrules|clinerules|cline\/rules\/.*\.md)$/;
+const MAY_BE_READ =
+  /^(?!\.github\/).*\/.*\.instructions\.md$|\/\.(?:windsurfrules|cursorrules|clinerules|cline\/rules\/.*\.md)$/;
 
 export const unrecognizedNameRule: Rule = {
   id: 'unrecognized-name',
