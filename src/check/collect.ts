@@ -22,7 +22,8 @@ interface Group {
   fault: Fault;
   severity: Severity;
   clients: Set<string>;
-  directories: Set<string>;
+  /** Each with whether the fault is more than a note there. */
+  directories: Map<string, boolean>;
   fixes: Map<string, Fix>;
 }
 
@@ -42,14 +43,14 @@ export class Collector {
       fault,
       severity,
       clients: new Set(),
-      directories: new Set(),
+      directories: new Map(),
       fixes: new Map(),
     };
     this.#groups.set(key, group);
     const order = compareSeverities(severity, group.severity) || (fault.extent ?? 0) - (group.fault.extent ?? 0);
     if (order > 0) Object.assign(group, { fault, severity });
     if (fault.client) group.clients.add(fault.client);
-    if (fault.cwd) group.directories.add(fault.cwd);
+    if (fault.cwd) group.directories.set(fault.cwd, severity !== 'note' || group.directories.get(fault.cwd) === true);
     if (fault.fix) group.fixes.set(JSON.stringify(fault.fix.edits), fault.fix);
   }
 
@@ -90,7 +91,10 @@ export class Collector {
       message: word(fault.message),
       remedy: word(fault.remedy),
       clients: [...clients],
-      directories: [...directories].sort(comparePaths).map(shorten),
+      directories: [...directories.keys()]
+        .filter((dir) => severity === 'note' || directories.get(dir))
+        .sort(comparePaths)
+        .map(shorten),
       excerpt: this.#quote(fault),
       fix: edits.length > 0 ? { description, edits: edits.map((edit) => mapPaths(edit, shorten)) } : null,
       blame: blame ? { commit: blame.commit, from: shorten(blame.from), to: blame.to && shorten(blame.to) } : null,

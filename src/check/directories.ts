@@ -1,6 +1,6 @@
 import { listInstructionFiles } from '../briefing/inventory.js';
 import type { ClientChoice } from '../briefing/loader.js';
-import { governedDirectory, hasBorrowedName } from '../briefing/names.js';
+import { CLIENT_FOLDERS, governedDirectory, hasBorrowedName } from '../briefing/names.js';
 import { basename, child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 
@@ -38,10 +38,12 @@ export function listLaunchDirectories(
       found.add(governedDirectory(path, root));
   }
   const settings = clients.flatMap(({ loader }) => loader.settingsFiles.map(({ path }) => `/${path}`));
+  settings.sort((a, b) => b.length - a.length);
   const names = new Set(settings.map(basename));
   for (const path of workspace.files()) {
     const tail = names.has(basename(path)) && settings.find((candidate) => path.endsWith(candidate));
-    if (tail && isInside(root, path.slice(0, -tail.length)) && counts(path)) found.add(path.slice(0, -tail.length));
+    const dir = tail && path.slice(0, -tail.length);
+    if (dir && isInside(root, dir) && !CLIENT_FOLDERS.includes(basename(dir)) && counts(path)) found.add(dir);
   }
   return [...found].sort(comparePaths);
 }

@@ -13,7 +13,7 @@ const statuses = ({ fixes }) => fixes.map(({ status, rule }) => `${status} ${rul
 
 test('each kind of repair is made, and a dry run writes nothing', async () => {
   const dir = writeRepo({
-    'AGENTS.md': 'Locks are in `src/lock.ts`.\n',
+    'AGENTS.md': 'Do not edit generated files.\nLocks are in `src/lock.ts`.\n',
     'CLAUDE.md': { link: 'AGENTS.md' },
     'src/lock.ts': filler(640),
     'web/AGENTS.md': 'Web\r\n',
@@ -33,7 +33,7 @@ test('each kind of repair is made, and a dry run writes nothing', async () => {
 
   const result = await check({ dir, fix: true });
   expect(brief(result.findings)).toEqual([]);
-  expect(read(dir, 'AGENTS.md')).toBe('Locks are in `src/locking.ts`.\n');
+  expect(read(dir, 'AGENTS.md')).toBe('Do not edit generated files.\nLocks are in `src/locking.ts`.\n');
   expect(lstatSync(join(dir, 'CLAUDE.md')).isSymbolicLink()).toBe(true);
   expect(read(dir, 'web/CLAUDE.md')).toBe('@AGENTS.md\r\n');
   expect(read(dir, 'api/CLAUDE.md')).toBe('@AGENTS.md\n');

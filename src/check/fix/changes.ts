@@ -6,8 +6,9 @@ import { readDocument } from '../documents.js';
 import type { Edit } from '../finding.js';
 import { type Replacement, replaceInBytes } from './edit-bytes.js';
 
+/** A notice about the file itself. "Do not edit generated files" is an ordinary instruction. */
 const GENERATED =
-  /@generated\b|\b(?:auto-?generated|generated (?:by|from|file))\b.{0,200}\bdo not (?:edit|modify)|\bdo not (?:edit|modify)\b.{0,200}\bgenerated\b|<!--\s*(?:auto-?)?generated (?:by|from)\b/is;
+  /@generated\b|<!--[^>]{0,200}?(?:\b(?:auto-?)?generated\b|\bdo not edit\b)|\bthis file (?:is|was|has been) (?:auto\w*[- ]?)?generated\b|^[#>*\s]*(?:auto-?)?generated (?:by|from)\b/im;
 
 /** What happens to one file. Paths are absolute. */
 export interface FileChange {

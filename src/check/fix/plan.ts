@@ -1,4 +1,5 @@
 import type { ClientChoice } from '../../briefing/loader.js';
+import { isRuleFile } from '../../briefing/names.js';
 import { relative } from '../../tree/paths.js';
 import { selectClients } from '../clients.js';
 import { type CheckInput, type CheckRun, runCheck } from '../engine.js';
@@ -78,8 +79,9 @@ function findLoss(before: CheckRun, after: CheckRun, renames: ReadonlyMap<string
     const kept = new Set(sources?.filter(arrives).map(({ real_path }) => real_path));
     for (const source of launch.briefing.sources.filter(arrives)) {
       const path = renames.get(source.real_path) ?? source.real_path;
-      // A launch accounts for a file below its directory only while no other launch loads that file.
-      const isAway = source.status === 'conditional' && !sources?.some(({ real_path }) => real_path === path);
+      // Scoped rules and files that load later are not accounted for in every launch.
+      const mayBeLeftOut = source.status === 'conditional' || isRuleFile(locate(context, source.path));
+      const isAway = mayBeLeftOut && !sources?.some(({ real_path }) => real_path === path);
       if (sources && !isAway ? kept.has(path) : context.reach.has(launch.client, locate(context, path))) continue;
       return `${launch.client.loader.title} would lose ${source.path} in ${showDirectory(context, launch.cwd)}`;
     }
