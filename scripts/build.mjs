@@ -1,6 +1,7 @@
-// Bundles the package into dist/. With --types it also writes the declaration files.
+// Bundles the package into dist/. With --types it also writes the declaration files, and with --quick it
+// caches no bytecode.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { collectLicenses } from './build/licenses.mjs';
@@ -15,9 +16,7 @@ const commands = [
   ...read('src/cli/dispatch.ts')
     .split('as const')[0]
     .matchAll(/'(\w+)'/g),
-]
-  .map(([, name]) => name)
-  .filter((name) => existsSync(join(root, `src/cli/commands/${name}.ts`)));
+].map(([, name]) => name);
 const lazyLibraries = [...read('src/text/vendor.ts').matchAll(/lazy<.*>\('([^']+)'\)/g)].map(([, name]) => name);
 
 const common = {
@@ -75,7 +74,7 @@ for (const file of readdirSync(dist, { recursive: true }).filter((name) => basen
 chmodSync(join(dist, 'cli.js'), 0o755);
 writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(root, results));
-cacheBytecode(join(dist, 'cli.js'));
+if (!process.argv.includes('--quick')) cacheBytecode(join(dist, 'cli.js'));
 
 if (process.argv.includes('--types')) {
   const flags = ['--declaration', '--emitDeclarationOnly', '--outDir', join(dist, 'types')];

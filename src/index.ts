@@ -6,6 +6,7 @@ export * from './api/canary.js';
 export * from './api/check.js';
 export * from './api/clients.js';
 export * from './api/contract.js';
+export * from './api/diff.js';
 export * from './api/doctor.js';
 export * from './api/explain.js';
 export * from './api/gate.js';

@@ -132,8 +132,10 @@ function optionalPart(file: Buffer, at: number, isFirst: boolean): Range | null 
     const frontmatter = splitFrontmatter(decodeUtf8(file));
     if (frontmatter) return [0, byteOffset(file, frontmatter.end)];
   }
-  const close = startsWith(file, at, COMMENT_START) ? file.indexOf('-->', at + 2) : -1;
-  return close < 0 ? null : [at, close + 3];
+  if (!startsWith(file, at, COMMENT_START)) return null;
+  // Of a comment that is never closed, a client may strip just the opening.
+  const close = file.indexOf('-->', at + 2);
+  return [at, close < 0 ? at + COMMENT_START.length : close + 3];
 }
 
 function nextComment(file: Buffer, after: number): number {

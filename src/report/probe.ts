@@ -89,7 +89,7 @@ function renderProbe(probe: Probe, terminal: Terminal): string[] {
 }
 
 /** Of identical files, the one that the prediction names is the least confusing to show. The others stay listed. */
-function nameAsPredicted(source: Source, { predicted }: Probe): Source {
+export function nameAsPredicted(source: Source, { predicted }: Probe): Source {
   const sent = predicted.sources.filter(isSent);
   const twin = sent.some(({ path }) => path === source.path)
     ? undefined
@@ -97,7 +97,7 @@ function nameAsPredicted(source: Source, { predicted }: Probe): Source {
   return twin ? { ...source, path: twin.path, real_path: twin.real_path } : source;
 }
 
-function sayDisagreement({ kind, path, before, after }: Difference, { predicted }: Probe): string {
+export function sayDisagreement({ kind, path, before, after }: Difference, { predicted }: Probe): string {
   if (kind === 'removed') return `${path} was predicted, and not ${before?.status === 'listed' ? 'named' : 'sent'}.`;
   if (kind === 'reordered') return `${path} came in another place than predicted.`;
   if (kind === 'retimed')

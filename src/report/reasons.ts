@@ -81,7 +81,7 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
     `it links to ${real_path}, outside ${cause === '.' ? 'the repository' : `${cause}/`}`,
   'link-not-followed': () => 'it is a link, and links are not followed here',
   'bad-encoding': () => 'it is not taken for UTF-8 text',
-  'refused-reference': ({ key }) => `it holds ${key}, which the client refuses`,
+  'refused-reference': ({ key }) => `it holds ${key}, for which the client drops the whole file`,
   'import-missing': () => 'the import leads to no file',
   'import-cycle': ({ imported_by }) => `${imported_by} imports it in a cycle`,
   'import-depth': ({ limit, imported_by }) => `the import in ${imported_by} is more than ${limit} levels deep`,
@@ -103,7 +103,10 @@ const REMEDIES: Partial<Record<Reason, (source: Source) => string>> = {
   'scope-ignored': ({ key, path }) =>
     `Scope it with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
   shadowed: ({ cause }) => `Merge the two, or remove ${cause}.`,
-  'fallback-disabled': ({ path }) => `Add a CLAUDE.md beside it that holds @${nameOf(path)}.`,
+  'fallback-disabled': ({ path }) =>
+    nameOf(path) === 'AGENTS.md'
+      ? 'Add a CLAUDE.md beside it that holds @AGENTS.md.'
+      : 'Add an AGENTS.md beside it; a link will do.',
   'name-not-read': ({ setting, since }) =>
     since ? 'Upgrade, or import it from a file that is read.' : setting ? `Add the name to ${setting}.` : '',
   'wrong-case': () => 'Rename it.',
@@ -116,6 +119,7 @@ const REMEDIES: Partial<Record<Reason, (source: Source) => string>> = {
     cause === '.' || !setting
       ? `Keep a copy inside${setting ? `, or set ${setting}` : ''}.`
       : `Start in the root, use a link in place of the import, or approve external imports (${setting}).`,
+  'refused-reference': () => 'Reword it, or put $ before it.',
   'import-cycle': () => 'Remove that import.',
   'bad-encoding': () => 'Save it as UTF-8.',
 };

@@ -16,6 +16,9 @@ export const yaml = lazy<typeof import('yaml')>('yaml');
 export const toml = lazy<typeof import('smol-toml')>('smol-toml');
 export const jsonc = lazy<typeof import('jsonc-parser')>('jsonc-parser');
 export const marked = lazy<typeof import('marked')>('marked');
+/** The versions that Claude Code bundles. Later ones read some input differently. */
+export const marked15 = lazy<typeof import('marked-15')>('marked-15');
+export const ignore705 = lazy<typeof import('ignore')>('ignore-7.0.5');
 export const picomatch = lazy<typeof import('picomatch')>('picomatch');
 export const minimatch = lazy<typeof import('minimatch')>('minimatch');
 export const ignore = lazy<typeof import('ignore')>('ignore');
