@@ -13,23 +13,16 @@ import { observe } from '../lab/observe.js';
 import { listReleases } from '../lab/package-managers.js';
 import { lastWords } from '../lab/process.js';
 import { withStage } from '../lab/stage.js';
-import { pinsOf, readManifest } from '../manifest/read.js';
-import { compareVersions, nearestVersion } from '../text/versions.js';
-import { relative, toNativePath, toViewPath } from '../tree/paths.js';
-import { openWorkingTree } from '../tree/workspace.js';
 
-export interface BisectOptions {
-  /** The launch directory. By default, the current one. */
-  dir?: string;
+import { compareVersions, nearestVersion } from '../text/versions.js';
+import { relative, toNativePath } from '../tree/paths.js';
+import { openSituation, type SituationOptions } from './situation.js';
+
+export interface BisectOptions extends Omit<SituationOptions, 'client'> {
   /** The older release, as `id@version`. */
   from: string;
   /** The newer release, as `id@version` or a bare version. */
   to: string;
-  /** A file that the scripted model touches. */
-  target?: string;
-  trigger?: Trigger;
-  /** By default, true. */
-  trusted?: boolean;
   /** Go on after the first change, until the briefing is the newer release's. */
   all?: boolean;
   /** Leave the releases that were installed in the cache. */
@@ -84,14 +77,13 @@ export interface BisectResult {
 
 /** Finds the client release at which a repository's briefing changes, by running about log n real releases. */
 export async function bisect(options: BisectOptions): Promise<BisectResult> {
-  const { signal, onProgress, trigger = 'read' } = options;
-  const { workspace, dir: cwd } = openWorkingTree(options.dir ?? '.');
-  const pins = pinsOf(await readManifest(workspace));
+  const { signal, onProgress } = options;
+  const { workspace, situation, pins } = await openSituation({ ...options, client: options.from });
+  const { cwd, target, trigger = 'read', trusted } = situation;
   const from = parseClient(options.from, pins);
   const to = parseClient(/^v?\d/.test(options.to) ? `${from.loader.id}@${options.to}` : options.to, pins);
   const driver = requireDriver(from.loader.id);
   requireRange(from, to);
-  const target = options.target === undefined ? null : toViewPath(options.target);
 
   return withStage(workspace, { needed: [cwd, target ?? cwd], sandbox: options.sandbox }, async (stage) => {
     onProgress?.(`Listing the releases of ${driver.id}`);
@@ -103,7 +95,7 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
         driver,
         client,
         cwd,
-        trusted: options.trusted,
+        trusted,
         declared: from.declared,
         timeoutSeconds: options.timeout,
         signal,

@@ -3,6 +3,7 @@ import type { Difference } from '../briefing/compare.js';
 import type { Source } from '../briefing/types.js';
 import { printable } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
+import { sayFault } from './faults.js';
 import { paint, type Terminal, table, wrap } from './terminal.js';
 
 export function renderBisect(result: BisectResult, terminal: Terminal): string {
@@ -59,5 +60,9 @@ function describeDifference({ kind, before, after }: Difference): string {
 }
 
 function describeStep({ fault }: BisectStep): string {
-  return [fault?.kind.replaceAll('-', ' '), fault?.detail, fault?.stderr].filter(Boolean).join(': ');
+  if (fault === null) return '';
+  const { kind, detail, stderr } = fault;
+  return kind === 'install-failed'
+    ? `it did not install: ${detail}`
+    : sayFault({ kind, detail }) + (stderr && `: ${stderr}`);
 }

@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .requiredOption('--from <client>', 'the older release, as id@version')
     .requiredOption('--to <client>', 'the newer release, as id@version or a bare version')
     .option('--target <file>', 'a file that the agent touches')
-    .addOption(new Option('--trigger <trigger>', 'how it touches the target').choices(TRIGGERS).default('read'))
+    .addOption(new Option('--trigger <trigger>', 'how it touches the target (default: read)').choices(TRIGGERS))
     .option('--untrusted', 'run the client in a folder that the user has not trusted')
     .option('--all', 'find every change, not only the first')
     .option('--keep', 'leave the releases that were installed in the cache')

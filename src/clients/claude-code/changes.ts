@@ -52,7 +52,7 @@ export function behaviourOf({ since, seenIn }: LoadContext): Behaviour {
     comparesWholeNames: seenIn('2.1.319'),
     forgivesSettings: seenIn('2.1.319'),
     loadsOnWrite: since('2.1.288'),
-    loadsOnShell: seenIn('2.1.319'),
+    loadsOnShell: since('2.1.293'),
     remembersLaunch: seenIn('2.1.319'),
     cutsLazyFiles: seenIn('2.1.319'),
     knowsWorktreesLazily: seenIn('2.1.319'),

@@ -40,6 +40,40 @@ export function findMentions(text: string, matters: (word: string) => boolean): 
 /** What the client removes from a text that holds `<!--`: the comments in each top-level block that starts with one. */
 export function findStripped(text: string, keepsLinkDefinitions: boolean): Range[] {
   const unixText = text.replace(/\r\n?/g, '\n');
+  const stripped = findPlainComments(unixText) ?? lexStripped(unixText, keepsLinkDefinitions);
+  return unixText.length === text.length ? stripped : restoreLineEnds(text, stripped);
+}
+
+/**
+ * The usual comments, each alone on its line, found without loading the lexer. Null for a text in which anything
+ * could change their meaning: other HTML, a link definition, a fence that is not plain, or an underlined heading.
+ */
+export function findPlainComments(text: string): Range[] | null {
+  if (/\]:|[\u2028\u2029]/.test(text)) return null;
+  const comments: Range[] = [];
+  const last = text.lastIndexOf('<!--');
+  let isFenced = false;
+  for (const { 0: line, index } of text.matchAll(/.+/g)) {
+    if (index > last) break;
+    if (isFenced ? line === '```' : /^```\w*$/.test(line)) isFenced = !isFenced;
+    else if (/```|~~~/.test(line)) return null;
+    else if (isFenced) continue;
+    else if (/^<!--[^<>]{2,}-->$/.test(line)) comments.push([index, index + line.length]);
+    else if (/^[\s>*+.)\d-]*</.test(line)) return null;
+  }
+  const isUnderlined = (block: string) => /^(?:<!--|```)/m.test(block) && /\n {0,3}(?:=+|-+) *$/m.test(block);
+  return text.split('\n\n').some(isUnderlined)
+    ? null
+    : comments.map(([start, end]) => [start, skipLineEnds(text, end)]);
+}
+
+function skipLineEnds(text: string, from: number): number {
+  let end = from;
+  while (text[end] === '\n') end++;
+  return end;
+}
+
+export function lexStripped(unixText: string, keepsLinkDefinitions: boolean): Range[] {
   const stripped: Range[] = [];
   let at = 0;
   for (const { type, raw } of lex(unixText, false)) {
@@ -49,10 +83,10 @@ export function findStripped(text: string, keepsLinkDefinitions: boolean): Range
     at = start + (unixText.startsWith(raw, start) ? raw : raw.trimEnd()).length;
     if (type === 'def' && !keepsLinkDefinitions) stripped.push([start, at]);
     if (type !== 'html' || !startsWithComment(raw)) continue;
-    if (withoutComments(raw).trim() === '') stripped.push([start, at]);
+    if (withoutComments(raw).trim() === '') stripped.push([start, skipLineEnds(unixText, at)]);
     else for (const [from, to] of findComments(raw)) stripped.push([start + from, start + to]);
   }
-  return unixText.length === text.length ? stripped : restoreLineEnds(text, stripped);
+  return stripped;
 }
 
 function lex(text: string, inline: boolean): Token[] {

@@ -1,8 +1,9 @@
 import { skipped, type Verdict } from '../../briefing/ledger.js';
-import { obstacle } from '../../briefing/parts.js';
+
 import { TRIGGERS } from '../../briefing/types.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
 import { isInLaunchDir, type Run } from './run.js';
 import { canMatch, isTameScope } from './scope.js';
 import { APPROVAL_SETTING, type Found, type Search } from './search.js';
@@ -16,36 +17,57 @@ export function findRules(search: Search, folder: string, forTouch = false): Fou
   const { view, behaviour } = run;
   if (!view.isDir(folder)) return [];
   const confined = behaviour.confinesRuleLinks && !search.mayLeave;
-  const entered = new Set<string>();
+  const isShut = confined && folderLeaves(run, folder, forTouch);
+  const refuseLink = (link: string) =>
+    (behaviour.excludesRuleLinks ? search.exclusion(link) : null) ??
+    (confined && view.entryKind(link) === 'link' && !isInLaunchDir(run, view.realPath(link)) ? linkOutside(run) : null);
 
-  // `refusal` is what keeps the client out of a folder. The walk goes on, to give each rule in it that verdict.
-  const walk = (dir: string, refusal: Verdict | null): Found[] => {
-    const realDir = view.realPath(dir);
-    if (entered.has(`${refusal?.reason}${realDir}`)) return [];
-    entered.add(`${refusal?.reason}${realDir}`);
-    return view.list(dir).flatMap(({ name, kind }) => {
+  const group = relative(run.cwd, folder);
+  const found: Found[] = [];
+  for (const { shown, path, indirect } of listRules(view, folder)) {
+    const refusal = isShut
+      ? linkOutside(run)
+      : indirect.reduce<Verdict | null>((first, link) => first ?? refuseLink(link), null);
+    if (refusal) ledger.record(shown, refusal);
+    else for (const file of search.file(path, 'always-on-rule', shown)) found.push(file);
+  }
+  for (const file of found) {
+    const { ignoredKey } = file.document.scope;
+    file.details.order_group = group;
+    if (ignoredKey === undefined || file.reason !== 'always-on-rule') continue;
+    file.reason = 'scope-ignored';
+    file.details.key = ignoredKey;
+  }
+  return found;
+}
+
+interface RuleEntry {
+  shown: string;
+  /** With links resolved. */
+  path: string;
+  /** The folders on the way to it, and the file itself, that are links or lie behind one. */
+  indirect: readonly string[];
+}
+
+const listings = new WeakMap<FileView, Map<string, readonly RuleEntry[]>>();
+
+/** A folder that links lead to is entered once. It is listed by its own name too, in case the link is refused. */
+function listRules(view: FileView, folder: string): readonly RuleEntry[] {
+  const byFolder = listings.get(view) ?? new Map<string, readonly RuleEntry[]>();
+  const entered = new Set([view.realPath(folder)]);
+  const walk = (dir: string, way: readonly string[]): RuleEntry[] =>
+    view.list(dir).flatMap(({ name, kind }) => {
       const shown = child(dir, name);
       const path = view.exists(shown) ? view.realPath(shown) : shown;
-      const verdict =
-        refusal ??
-        (behaviour.excludesRuleLinks && path !== shown ? search.exclusion(shown) : null) ??
-        (confined && kind === 'link' && !isInLaunchDir(run, path) && view.exists(shown) ? linkOutside(run) : null);
-      if (view.isDir(shown)) return refusal && kind === 'link' ? [] : walk(shown, verdict);
-      if (!name.endsWith('.md')) return [];
-      if (!verdict && view.isFile(shown)) return search.file(path, 'always-on-rule', shown);
-      const problem = obstacle(view, shown);
-      ledger.record(shown, verdict ?? skipped(problem === null || problem === 'missing' ? 'unreadable' : problem));
-      return [];
+      const indirect = path === shown ? way : [...way, shown];
+      if (!view.isDir(shown)) return name.endsWith('.md') ? [{ shown, path, indirect }] : [];
+      if (kind === 'link' && entered.has(path)) return [];
+      entered.add(path);
+      return walk(shown, indirect);
     });
-  };
-
-  const group = { order_group: relative(run.cwd, folder) };
-  return walk(folder, confined && folderLeaves(run, folder, forTouch) ? linkOutside(run) : null).map((file) => {
-    const { ignoredKey } = file.document.scope;
-    const isMisread = ignoredKey !== undefined && file.reason === 'always-on-rule';
-    const details = { ...file.details, ...group, ...(isMisread && { key: ignoredKey }) };
-    return { ...file, reason: isMisread ? 'scope-ignored' : file.reason, details };
-  });
+  const entries = byFolder.get(folder) ?? walk(folder, []);
+  listings.set(view, byFolder.set(folder, entries));
+  return entries;
 }
 
 /**

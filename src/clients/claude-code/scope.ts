@@ -28,6 +28,7 @@ export function readScope(frontmatter: string, mendsCrlf: boolean): Scope {
   return ignoredKey === undefined ? { patterns: null } : { patterns: null, ignoredKey };
 }
 
+const tameness = new WeakMap<readonly string[], boolean>();
 const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
 
 /**
@@ -38,7 +39,7 @@ export function matchesScope(patterns: readonly string[], path: string): boolean
   if (path === '.' || path.startsWith('..')) return false;
   let matches = matchers.get(patterns);
   if (!matches) {
-    const list = ignore()().add(patterns.map(asIgnoreLine).filter(compiles));
+    const list = ignore()().add(patterns.map(asIgnoreLine).map(withoutNegatedClasses).filter(compiles));
     matches = (candidate) => list.ignores(candidate);
     matchers.set(patterns, matches);
   }
@@ -52,12 +53,19 @@ export function canMatch(patterns: readonly string[]): boolean {
 
 /** False when briefed will not run one of the patterns, because it could take very long. */
 export function isTameScope(patterns: readonly string[]): boolean {
-  return patterns.every((pattern) => isTameGlob(pattern.replace(/[{}()]/g, '_')));
+  const isTame = tameness.get(patterns) ?? patterns.every((pattern) => isTameGlob(pattern.replace(/[{}()]/g, '_')));
+  tameness.set(patterns, isTame);
+  return isTame;
 }
 
 /** The client drops a final `/**`. So `src/**` becomes `src`, which also matches `lib/src/a.ts`. */
 function asIgnoreLine(pattern: string): string {
   return pattern.endsWith('/**') ? pattern.slice(0, -3) : pattern;
+}
+
+/** To the client, `[!a]` and `[^a]` are ordinary sets of two characters. */
+function withoutNegatedClasses(line: string): string {
+  return line.replace(/(?<!\\)\[(?=[!^])/g, '[\\');
 }
 
 function compiles(line: string): boolean {

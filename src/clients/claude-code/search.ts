@@ -66,10 +66,11 @@ export class Search {
   }
 
   #follow(file: Omit<Found, 'document' | 'edges' | 'refused'>, document: Document, above: readonly string[]): Found[] {
-    const self: Found = { ...file, document, edges: [], refused: [] };
-    const stack = [...above, file.shown];
+    const { path, shown, origin, reason, details } = file;
+    const self: Found = { path, shown, origin, reason, details, document, edges: [], refused: [] };
+    const stack = [...above, shown];
     const found = [self];
-    for (const reference of findImports(this.run, document, this.run.view.realPath(file.path))) {
+    for (const reference of findImports(this.run, document, this.run.view.realPath(path))) {
       if (++this.#followed > MAX_IMPORTS) {
         throw new BriefedError(
           'too-many-imports',
