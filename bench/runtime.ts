@@ -25,7 +25,7 @@ const DISCOVER = `
 
 export const runtimeBenchmark: Benchmark = () =>
   withTempDir((root) => {
-    const entry = pathToFileURL(resolve('dist/runtime.js')).href;
+    const entry = pathToFileURL(resolve('dist/runtime.mjs')).href;
     let cwd = root;
     for (let level = 0; level <= LEVELS; level++) {
       cwd = level === 0 ? root : join(cwd, `level-${level}`);

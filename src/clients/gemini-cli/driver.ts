@@ -30,7 +30,8 @@ export const geminiCliDriver: Driver = {
     executables: ['node_modules/@google/gemini-cli/bundle/gemini.js', 'node_modules/@google/gemini-cli/dist/index.js'],
     node: 20,
   }),
-  timeoutSeconds: 120,
+  // On Node 20, cutting a tool's result at 64 KiB takes the client several times as long as the rest of its run.
+  timeoutSeconds: 300,
   writesToRepository: false,
 
   launch({ url, apiKey, model, prompt, mention, trusted, declared, readHome }) {

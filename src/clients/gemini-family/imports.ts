@@ -16,7 +16,7 @@ export type ImportFormat = 'tree' | 'flat';
 
 /** Where Gemini CLI and its fork Qwen Code differ. */
 export interface ImportDialect {
-  references(bytes: Uint8Array): readonly Reference[];
+  references(bytes: Uint8Array, path: string): readonly Reference[];
   /** The directory that the imports of an instruction file, at any depth, must stay in. */
   boundary(path: string): string;
   /** Whether the boundary is checked after links are resolved. */
@@ -63,7 +63,7 @@ export function expand(
   const visit = (copy: Copy, stack: readonly string[]): void => {
     copy.isReplaced = view.realPath(copy.path) === replaced;
     const bytes = copy.isReplaced ? null : view.read(copy.path);
-    const references = bytes ? dialect.references(bytes) : [];
+    const references = bytes ? dialect.references(bytes, copy.path) : [];
     const depth = stack.length;
     const earlier = copy.imports;
     copy.imports = [];

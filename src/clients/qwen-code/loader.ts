@@ -11,9 +11,8 @@ import { listRecursively } from '../../tree/walk.js';
 import { activeExtensions } from '../gemini-family/extensions.js';
 import { join, takeNewFiles } from '../gemini-family/files.js';
 import { expand, type ImportDialect, recordCopies } from '../gemini-family/imports.js';
-import { referenceFinder } from '../gemini-family/references.js';
 import { noteUnreadSettings } from '../gemini-family/settings.js';
-import { findLexedCode } from './code.js';
+import { findReferences } from './code.js';
 import { findElided, OUTPUT_LIMIT } from './output-limit.js';
 import { matchesRule, parseRule, type Rule } from './rules.js';
 import { CONTEXT_KEYS, DEFAULT_NAMES, type QwenSettings, readQwenSettings, SETTINGS_FILE } from './settings.js';
@@ -25,7 +24,6 @@ const EXTENSION_FILES = {
   install: '.qwen-extension-install.json',
   context: 'QWEN.md',
 };
-const references = referenceFinder(findLexedCode);
 
 export const qwenCodeLoader: Loader = {
   id: 'qwen-code',
@@ -90,7 +88,7 @@ class QwenSession implements Session {
     const further = included.flatMap((dir) => this.#search(dir));
     const local = trusted && this.#root ? [child(this.#root, LOCAL_FILE)] : [];
     const dialect: ImportDialect = {
-      references,
+      references: (bytes, path) => findReferences(view, bytes, path),
       boundary: (path) => findRoot(view, dirname(path)) ?? dirname(path),
       resolvesLinks: false,
       manglesMissing: false,
