@@ -130,7 +130,9 @@ class Tour {
 
   #record(launch: Omit<Launch, 'client' | 'briefing'>, situation: Situation, account: readonly string[]): Briefing {
     const { workspace, client, survey } = this;
-    const briefing = predict(workspace, client, situation, { account });
+    // Only the root has anything below it to wait for that no other launch accounts for.
+    const triggers = situation.cwd === workspace.root ? (['read'] as const) : [];
+    const briefing = predict(workspace, client, situation, { account, triggers });
     this.#imports += briefing.imports.length;
     if (this.#imports > MAX_IMPORTS_IN_ALL) {
       throw new BriefedError(

@@ -32,9 +32,12 @@ export function matchesEverything(pattern: string): boolean {
 /** The top-level keys of a text's frontmatter, each with its value read as a list. */
 export function readFields(text: string): Field[] {
   const fields: Field[] = [];
-  for (const [index, row] of (splitFrontmatter(text)?.source ?? '').split(/\r?\n/).entries()) {
+  const source = splitFrontmatter(text)?.source ?? '';
+  const margin = /^[ \t]*/.exec(source)?.[0] ?? '';
+  for (const [index, written] of source.split(/\r?\n/).entries()) {
     const line = index + 2;
-    const [, key, rest] = /^["']?([\w-]+)["']?[ \t]*:(.*)$/.exec(row) ?? [];
+    const row = written.slice(written.startsWith(margin) ? margin.length : 0);
+    const [, key, rest] = /^["']?([\w-]+)["']?\s*[:：](.*)$/.exec(row) ?? [];
     if (key !== undefined) fields.push({ key, line, values: [] });
     const values = splitValues(rest ?? row.replace(/^\s*-\s/, ''));
     for (const value of values) fields.at(-1)?.values.push({ text: value, line });

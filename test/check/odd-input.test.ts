@@ -21,6 +21,19 @@ test.each([
   expect(brief(await findingsOf(tree))).toEqual([]);
 });
 
+test.each([
+  ['tabs', 'paths:\n\t- "src/**"', []],
+  ['a space before the colon', 'paths : src/**', []],
+  ['no space after it', 'paths:src/**', ['ignored-scope-key']],
+  ['no-break spaces', 'paths:\n\u00a0\u00a0- "src/**"', ['ignored-scope-key']],
+  ['a full-width colon', 'paths：src/**', ['ignored-scope-key']],
+  ['curly quotes', 'paths: “src/**”', ['dead-glob']],
+  ['an indented key', '  paths: lib/**', ['dead-glob']],
+])('frontmatter with %s works, or is named', async (_, frontmatter, rules) => {
+  const findings = await findingsOf({ '.claude/rules/a.md': `---\n${frontmatter}\n---\nRule\n`, 'src/a.ts': '' });
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
+});
+
 describe('encoding', () => {
   test.each([
     ['Persian with joiners and marks', 'می\u200cخواهم \u200f\u2067npm\u2069 را'],
@@ -36,6 +49,7 @@ describe('encoding', () => {
     ['UTF-16', Buffer.from('\uFEFF# Rules\n', 'utf16le'), 'error', 1, 'UTF-16'],
     ['UTF-16 without a BOM', Buffer.from('# Rules\n', 'utf16le'), 'error', 1, 'UTF-16'],
     ['a legacy quote', Buffer.from('# Rules\nIt\x92s so\n', 'latin1'), 'warning', 2, 'Byte 10 (0x92)'],
+    ['a lone carriage return', '# Rules\rText\r', 'warning', 1, 'carriage return'],
     ['a zero-width space', 'a\nrun\u200btests', 'warning', 2, 'U+200B'],
     ['a direction override', 'a\n\nallow \u202eyned\u202c', 'error', 3, 'U+202E'],
     ['tag characters', 'Be kind\u{e0068}\u{e0069}', 'error', 1, '2 invisible tag characters'],

@@ -18,7 +18,7 @@ export const encodingRule: Rule = {
   id: 'encoding',
   severity: 'error',
   summary: 'UTF-16, invalid bytes, and hidden or direction-changing characters',
-  explanation: `Clients read UTF-8. A file in UTF-16, as a redirection in Windows PowerShell writes it, arrives as noise or not at all: that is an error. A byte from a legacy code page arrives as U+FFFD, which is a warning, or an error if a client in use drops the file for it.
+  explanation: `Clients read UTF-8. A file in UTF-16, as a redirection in Windows PowerShell writes it, arrives as noise or not at all: that is an error. A byte from a legacy code page arrives as U+FFFD, which is a warning, or an error if a client in use drops the file for it. Lines that end in a lone carriage return are a warning too.
 
 Characters that a reviewer cannot see make the agent read something other than what was approved. Unicode tag characters and direction overrides are errors, and other invisible ones are warnings. A byte order mark, CRLF, emoji, and the joiners and marks that a script needs are not reported.
 
@@ -58,6 +58,10 @@ function judgeBytes({ workspace: { view } }: RuleContext, path: string, isDroppe
 }
 
 function* findHidden({ path, text }: Document): Generator<Fault> {
+  if (!text.includes('\n') && /\r./.test(text)) {
+    const message = 'Its lines end in a lone carriage return, so clients find no frontmatter in it and count one line.';
+    yield { severity: 'warning', path, line: 1, subject: 'line-ends', message, remedy: 'Save it with LF or CRLF.' };
+  }
   const lineAt = lineLocator(text);
   const reported = new Set<string>();
   for (const { 0: run, index } of text.matchAll(HIDDEN)) {

@@ -57,7 +57,7 @@ function judge(context: RuleContext, sighting: Sighting): Fault | null {
       fix: planRename(context, path, field, ownKey),
     };
   }
-  if (source.reason !== 'scope-ignored') return null;
+  if (source.reason !== 'scope-ignored' && source.reason !== 'always-on-rule') return null;
   const isBorrowed = ownKey === null || !launch.client.loader.markers.some((marker) => path.includes(`/${marker}/`));
   const fault = isBorrowed ? null : findSyntaxFault(context, path);
   return {
@@ -78,7 +78,11 @@ function planRename(context: RuleContext, path: string, field: Field, to: string
 }
 
 function findSyntaxFault({ workspace }: RuleContext, path: string): string | null {
-  const parsed = parseFrontmatter(splitFrontmatter(readDocument(workspace, path))?.source ?? '');
+  const source = splitFrontmatter(readDocument(workspace, path))?.source ?? '';
+  if (/^[ \t]*[\u00a0\u3000]|^[\w-]+:[\u00a0\u3000]/m.test(source))
+    return 'The frontmatter is spaced with no-break or wide spaces';
+  if (/^[\w-]+(?::\S|：)/m.test(source)) return 'A key in the frontmatter is not followed by a plain colon and a space';
+  const parsed = parseFrontmatter(source);
   if (!parsed.ok) return `The frontmatter is not valid YAML (${parsed.message})`;
   return workspace.view.readPart(path, 1)?.[0] === 0xef ? 'A byte order mark hides the frontmatter' : null;
 }
