@@ -33,28 +33,32 @@ export interface Behaviour {
   /** A file that was sent at launch is not sent again after a touch. */
   remembersLaunch: boolean;
   cutsLazyFiles: boolean;
-  /** A touch treats a worktree as the checkout that owns it, and leaves out that checkout's own files. */
-  knowsWorktreesLazily: boolean;
+  /** A touch under `.claude/worktrees` counts as one of the main checkout's file. */
+  mapsWorktreeTargets: boolean;
+  /** Launched in a worktree, a touch leaves out the scoped rules of the checkout that holds it. */
+  skipsOwnerRules: boolean;
 }
 
+/** Each `since` was found by `briefed bisect`. Where `seenIn` stands, the first release is not known. */
 export function behaviourOf({ since, seenIn }: LoadContext): Behaviour {
   return {
-    readsAgentsMd: since(AGENTS_MD_SINCE),
+    resolvesImportLinks: since('2.1.232'),
+    confinesRuleLinks: since('2.1.232'),
+    skipsBom: since('2.1.239'),
+    excludesRuleLinks: since('2.1.239'),
     mayReadAgentsMd: since(AGENTS_MD_FLAG_SINCE),
-    skipsBom: seenIn('2.1.319'),
-    keepsLinkDefinitions: seenIn('2.1.358'),
-    trimsPunctuation: seenIn('2.1.358'),
-    resolvesImportLinks: seenIn('2.1.319'),
-    confinesRuleLinks: seenIn('2.1.319'),
-    excludesRuleLinks: seenIn('2.1.319'),
-    mendsCrlfFrontmatter: seenIn('2.1.358'),
+    readsAgentsMd: since(AGENTS_MD_SINCE),
+    remembersLaunch: since('2.1.281'),
+    mapsWorktreeTargets: since('2.1.286'),
+    loadsOnWrite: since('2.1.288'),
+    loadsOnShell: since('2.1.293'),
+    cutsLazyFiles: since('2.1.309'),
+    keepsLinkDefinitions: since('2.1.330'),
+    mendsCrlfFrontmatter: since('2.1.337'),
+    trimsPunctuation: since('2.1.339'),
+    skipsOwnerRules: seenIn('2.1.319'),
     guardsVariables: seenIn('2.1.319'),
     comparesWholeNames: seenIn('2.1.319'),
     forgivesSettings: seenIn('2.1.319'),
-    loadsOnWrite: since('2.1.288'),
-    loadsOnShell: since('2.1.293'),
-    remembersLaunch: seenIn('2.1.319'),
-    cutsLazyFiles: seenIn('2.1.319'),
-    knowsWorktreesLazily: seenIn('2.1.319'),
   };
 }

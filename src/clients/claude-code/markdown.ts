@@ -1,8 +1,8 @@
-// The client runs marked over each file, without GitHub's extensions, to find comments and imports.
-import type { Token } from 'marked';
+// The comments that the client strips from a file, and the imports that it finds there.
+import type { Token } from 'marked-15';
 import { findCodeSpans, findFences } from '../../text/markdown.js';
 import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
-import { marked } from '../../text/vendor.js';
+import { lex } from './lexer.js';
 
 export interface Mention {
   /** The path as it is written, with `\ ` still escaped and any `#fragment` still on it. */
@@ -32,7 +32,9 @@ export function findMentions(text: string, matters: (word: string) => boolean): 
   const positions = new Map<string, number>();
   for (const { 1: word = '', index } of [...inProse, ...possible]) if (!positions.has(word)) positions.set(word, index);
   const words = new Set(
-    textRuns(lex(text, true)).flatMap((run) => [...run.matchAll(MENTION)].map(({ 1: word = '' }) => word)),
+    textRuns(lex(text.replace(/\r\n?/g, '\n'), '@').tokens).flatMap((run) =>
+      [...run.matchAll(MENTION)].map(({ 1: word = '' }) => word),
+    ),
   );
   return [...words].map((word) => ({ word, index: positions.get(word) ?? Math.max(0, text.indexOf(`@${word}`)) }));
 }
@@ -74,37 +76,22 @@ function skipLineEnds(text: string, from: number): number {
 }
 
 export function lexStripped(unixText: string, keepsLinkDefinitions: boolean): Range[] {
-  const stripped: Range[] = [];
-  let at = 0;
-  for (const { type, raw } of lex(unixText, false)) {
-    // A token that marked joined from two may hold a line break that the text lacks.
-    const found = unixText.startsWith(raw, at) ? at : unixText.indexOf(raw.trimEnd(), at);
-    const start = found < 0 ? at : found;
-    at = start + (unixText.startsWith(raw, start) ? raw : raw.trimEnd()).length;
-    if (type === 'def' && !keepsLinkDefinitions) stripped.push([start, at]);
-    if (type !== 'html' || !startsWithComment(raw)) continue;
-    if (withoutComments(raw).trim() === '') stripped.push([start, skipLineEnds(unixText, at)]);
-    else for (const [from, to] of findComments(raw)) stripped.push([start + from, start + to]);
-  }
-  return stripped;
+  const { html, definitions } = lex(unixText, null);
+  const comments = html.flatMap(([start, end]): Range[] => {
+    const block = unixText.slice(start, end);
+    if (!startsWithComment(block)) return [];
+    if (withoutComments(block).trim() === '') return [[start, skipLineEnds(unixText, end)]];
+    return findComments(block).map(([from, to]) => [start + from, start + to]);
+  });
+  return keepsLinkDefinitions ? comments : [...comments, ...definitions].sort((a, b) => a[0] - b[0]);
 }
 
-function lex(text: string, inline: boolean): Token[] {
-  const lexer = new (marked().Lexer)({ gfm: false });
-  const tokens = lexer.blockTokens(text.replace(/\r\n?/g, '\n'), lexer.tokens);
-  for (const block of inline ? lexer.inlineQueue : [])
-    if (block.src.includes('@')) lexer.inlineTokens(block.src, block.tokens);
-  return tokens;
-}
-
-/** A paragraph of a list item is also one run as a whole, so there an import counts even in a code span or a comment. */
-function textRuns(tokens: readonly Token[], inItem = false): string[] {
+/** The text of a list item is also one run as a whole, so there an import counts even in a code span or a comment. */
+function textRuns(tokens: readonly Token[]): string[] {
   return tokens.flatMap((token) => {
     if (token.type === 'html') return startsWithComment(token.raw) ? [withoutComments(token.raw)] : [];
-    if (token.type === 'image') return [];
-    const children: Token[] = ('items' in token ? token.items : 'tokens' in token ? token.tokens : undefined) ?? [];
-    const inner = textRuns(children, token.type === 'list_item');
-    return token.type === 'text' || (token.type === 'paragraph' && inItem) ? [token.text, ...inner] : inner;
+    const inner = textRuns(('items' in token ? token.items : 'tokens' in token ? token.tokens : undefined) ?? []);
+    return token.type === 'text' ? [token.text, ...inner] : token.type === 'image' ? [] : inner;
   });
 }
 

@@ -24,7 +24,7 @@ export function routeTo({ view, cwd, behaviour }: Run, target: string): Route {
     ancestors(from)
       .filter((above) => above !== cwd && isBelow(above))
       .reverse();
-  const worktree = behaviour.knowsWorktreesLazily
+  const worktree = behaviour.mapsWorktreeTargets
     ? below(dir).find((above) => dirname(above).endsWith(WORKTREES) && dirname(above) !== cwd)
     : undefined;
   if (worktree === undefined) return { dirs: below(dir), targetFor: () => target, inCheckout: (path) => path };

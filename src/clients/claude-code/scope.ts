@@ -2,7 +2,7 @@
 import { parseFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { isRecord, MAX_YAML_ALIASES, valueAt } from '../../text/structured.js';
-import { ignore, yaml } from '../../text/vendor.js';
+import { ignore705, yaml } from '../../text/vendor.js';
 
 export interface Scope {
   /** The patterns as they are written, with lists split and braces expanded. Null for a file that always applies. */
@@ -33,13 +33,13 @@ const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
 
 /**
  * The patterns are lines of a .gitignore file: case is ignored, a pattern without a slash matches at any depth, a
- * directory stands for all it holds, and `./src` matches nothing. `path` is relative to the rule's project.
+ * directory stands for all it holds, `./src` matches nothing, and `[!a]` is no negation. `path` is relative to the rule's project.
  */
 export function matchesScope(patterns: readonly string[], path: string): boolean {
   if (path === '.' || path.startsWith('..')) return false;
   let matches = matchers.get(patterns);
   if (!matches) {
-    const list = ignore()().add(patterns.map(asIgnoreLine).map(withoutNegatedClasses).filter(compiles));
+    const list = ignore705()().add(patterns.map(asIgnoreLine).filter(compiles));
     matches = (candidate) => list.ignores(candidate);
     matchers.set(patterns, matches);
   }
@@ -63,14 +63,9 @@ function asIgnoreLine(pattern: string): string {
   return pattern.endsWith('/**') ? pattern.slice(0, -3) : pattern;
 }
 
-/** To the client, `[!a]` and `[^a]` are ordinary sets of two characters. */
-function withoutNegatedClasses(line: string): string {
-  return line.replace(/(?<!\\)\[(?=[!^])/g, '[\\');
-}
-
 function compiles(line: string): boolean {
   try {
-    ignore()().add([line]).ignores('a');
+    ignore705()().add([line]).ignores('a');
     return true;
   } catch {
     return false;

@@ -50,6 +50,17 @@ export class Search {
   /** An instruction file and then its imports, depth first. Why it cannot be used goes in the ledger. */
   file(path: string, reason: Reason, shown: string = path): Found[] {
     if (this.run.view.entryKind(path) === 'missing') return [];
+    try {
+      return this.#read(path, reason, shown);
+    } catch (error) {
+      // The lexer refuses Markdown that nests too deeply.
+      if (!(error instanceof RangeError)) throw error;
+      this.ledger.record(shown, { status: 'unknown', reason: 'beyond-limit' });
+      return [];
+    }
+  }
+
+  #read(path: string, reason: Reason, shown: string): Found[] {
     const opened = this.#open(path, shown, []);
     if (!('status' in opened)) return this.#follow({ path, shown, origin: path, reason, details: {} }, opened, []);
     if (opened.reason !== 'import-missing' && (opened.reason !== 'duplicate' || opened.cause !== shown))

@@ -109,7 +109,7 @@ function findNestedFiles(run: Run, ledger: Ledger, route: Route): Found[] {
     );
   }
   for (const dir of searchedDirs(cwd)) {
-    if (behaviour.knowsWorktreesLazily && belongsToOwner(checkout, dir)) continue;
+    if (behaviour.skipsOwnerRules && belongsToOwner(checkout, dir)) continue;
     found.push(...inScope(findRules(search, child(dir, RULES_FOLDER), true), dir));
   }
   return found;
