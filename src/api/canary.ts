@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { plantFiles, type Removal, removePlanting } from '../contract/manual/files.js';
+import { isInstructionLike } from '../briefing/names.js';
+import { locatePlanting, plantFiles, type Removal, removePlanting } from '../contract/manual/files.js';
 import {
   closeJournal,
   findJournal,
@@ -86,11 +87,20 @@ export async function canaryScore(options: CanaryOptions & { answer: string }): 
 /** Takes every token out again, and keeps what the user has written meanwhile. */
 export async function canaryRemove(options: CanaryOptions = {}): Promise<CanaryRemoveResult> {
   const { journal } = open(options);
+  const plantings = readPlantings(journal);
   // A folder that one planting made can go only after the plantings that came to share it.
-  const made = [...new Set(readPlantings(journal).flatMap((planting) => planting.made))].sort();
-  const files = readPlantings(journal)
-    .sort((a, b) => a.made.length - b.made.length)
-    .map((planting) => ({ ...describe(planting), outcome: removePlanting(journal, { ...planting, made }) }));
+  const made = [...new Set(plantings.flatMap((planting) => planting.made))].sort();
+  const candidates = () => {
+    const { workspace } = openWorkingTree(journal.root);
+    return workspace
+      .files()
+      .filter((path) => isInstructionLike(path) || /\.(?:mdc?|bak)$/i.test(path))
+      .map(toNativePath);
+  };
+  const files = plantings.map((planting) => {
+    const path = locatePlanting(journal, planting, candidates);
+    return { ...describe(planting), path, outcome: removePlanting(journal, { ...planting, made }, path) };
+  });
   closeJournal(journal);
   return { schema: 'briefed/canary-remove/v1', root: journal.root, files };
 }

@@ -39,7 +39,7 @@ export function maskCredentialShapes(text: string): string {
 /** The values of the variables whose names say that they hold a credential. */
 export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
   return Object.entries(env).flatMap(([name, value]) =>
-    value && value.length >= 12 && /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD)(?:_|$)/i.test(name) ? [value] : [],
+    value && value.length >= 12 && /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? [value] : [],
   );
 }
 

@@ -51,7 +51,14 @@ export function buildAllowlist(results: readonly TrialResult[]): Allowlist {
 }
 
 export function checkAllowlist(results: readonly TrialResult[], { cases }: Allowlist): Refusal[] {
-  return results.filter(isComparable).flatMap((result) => {
+  // One allowlist can serve separate runs of separate clients, but a client that ran must have run every case.
+  const absent = cases.flatMap((approved) => {
+    const own = results.filter(({ run }) => run.surface === approved.surface);
+    const message = `the approved case ${approved.case} was not run`;
+    const isAbsent = own[0] && !own.some(({ run }) => run.case === approved.case);
+    return isAbsent && own[0] ? refusal('allowlist', 'case-missing', message, whose(own[0].run)) : [];
+  });
+  const differing = results.filter(isComparable).flatMap((result) => {
     const { id, run } = result;
     const candidates = cases.filter((approved) => approved.surface === run.surface && approved.case === run.case);
     const approved = candidates.find(({ pins }) => pins.tool_version?.includes(run.tool_version)) ?? candidates[0];
@@ -68,6 +75,7 @@ export function checkAllowlist(results: readonly TrialResult[], { cases }: Allow
     }
     return refusals;
   });
+  return [...differing, ...absent];
 }
 
 export function readAllowlist(path: string): Allowlist {

@@ -49,8 +49,22 @@ function plantFile(journal: Journal, real: string, names: string[]): void {
   inPlaceOrReplace(real, () => fs.appendFileSync(real, line), Buffer.concat([bytes, line]));
 }
 
-export function removePlanting(journal: Journal, planting: Planting): Removal {
-  const named = resolve(journal.root, planting.path);
+/** Where a planted file is now. One that was moved or renamed is found among `candidates` by its token. */
+export function locatePlanting(
+  journal: Journal,
+  planting: Planting,
+  candidates: () => readonly string[],
+): Planting['path'] {
+  if (fs.existsSync(resolve(journal.root, planting.path))) return planting.path;
+  const moved = candidates().find((path) => {
+    const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= MOST_FILE_BYTES && holdsToken(fs.readFileSync(path), planting.token);
+  });
+  return moved === undefined ? planting.path : shorten(journal, moved);
+}
+
+export function removePlanting(journal: Journal, planting: Planting, path = planting.path): Removal {
+  const named = resolve(journal.root, path);
   fs.rmSync(temporaryOf(named), { force: true });
   const isFile = fs.statSync(named, { throwIfNoEntry: false })?.isFile();
   const removal = isFile ? restoreFile(named, planting) : planting.original ? 'gone' : 'deleted';
