@@ -64,7 +64,7 @@ test('the built entry loads neither the models nor the command line until a clie
     name,
     ...[...read(name).matchAll(/(?:from|import)\s*"\.\/([^"]+)"/g)].flatMap(([, next]) => withImports(next)),
   ];
-  const eager = withImports('runtime.js');
+  const eager = withImports('runtime.mjs');
   const lazy = readdirSync(dist).filter((name) => name.startsWith('runtime-') && !eager.includes(name));
   expect(eager.map(read).join()).not.toMatch(/GEMINI\.md|commander/);
   expect(lazy.map(read).join()).toContain('GEMINI.md');

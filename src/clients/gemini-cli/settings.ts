@@ -3,7 +3,7 @@ import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf } from '../../text/structured.js';
-import { child, dirname, toViewPath } from '../../tree/paths.js';
+import { child, dirname, resolve, toViewPath } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 import { declaredSettings } from '../gemini-family/declared.js';
 import { IMPORT_MAX_DEPTH, type ImportFormat } from '../gemini-family/imports.js';
@@ -53,6 +53,11 @@ export function readGeminiSettings(context: LoadContext, ledger: Ledger): Gemini
   if (fileName.value && added.length !== [fileName.value].flat().length)
     refuse(fileName.origin, 'context.fileName must be a string or a list of strings');
   const names = [...new Set([...added.filter(Boolean).map((name) => posix.normalize(name)), DEFAULT_NAME])];
+
+  // The names that are asked for are resolved from the launch directory first, and there a loop of links is fatal.
+  const asked = (fileName.value ? added : [DEFAULT_NAME]).map((name) => resolve(cwd, name));
+  const loop = asked.find((path) => view.resolve(path).kind === 'loop');
+  if (loop) ledger.fail('client-fails', { cause: loop });
 
   // A lone string is read letter by letter, and its `.` matches in every directory.
   const boundary = lastValue(layers, 'context', 'memoryBoundaryMarkers');
