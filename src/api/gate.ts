@@ -7,8 +7,9 @@ import { evaluateGate, type GateVerdict } from '../contract/gate/evaluate.js';
 import { DEFAULT_POLICY, type Policy } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { readManifest } from '../manifest/read.js';
+import { ALLOWLIST_FILE } from '../release/store/places.js';
 import { child, toNativePath } from '../tree/paths.js';
-import { openWorkingTree } from '../tree/workspace.js';
+import { openWorkingTree, type Workspace } from '../tree/workspace.js';
 
 export interface GateOptions {
   /** The folder that `contract run` or `contract merge` wrote. */
@@ -17,7 +18,7 @@ export interface GateOptions {
   dir?: string;
   /** A YAML or JSON file to use in place of the manifest's policy. */
   policy?: string;
-  /** A file of approved digests, in place of the one that the policy names. */
+  /** A file of approved digests. By default the one that the policy names, else the last promotion's. */
   allowlist?: string;
   /** Approve this evidence's digests: compare with no allowlist, and if the gate passes, write them to this file. */
   writeAllowlist?: string;
@@ -34,8 +35,13 @@ export interface GateResult extends GateVerdict {
 
 /** Says whether a run's evidence is enough to promote, and gives every reason why not. */
 export async function gate(options: GateOptions): Promise<GateResult> {
-  const { policy, file } = await findPolicy(options);
-  const named = options.allowlist ?? (policy.allowlist && resolve(dirname(file ?? '.'), policy.allowlist));
+  const { workspace } = openWorkingTree(options.dir ?? '.');
+  const { policy, file } = await findPolicy(options, workspace);
+  const promoted = child(workspace.root, ALLOWLIST_FILE);
+  const named =
+    options.allowlist ??
+    (policy.allowlist && resolve(dirname(file ?? '.'), policy.allowlist)) ??
+    (workspace.view.entryKind(promoted) === 'missing' ? null : toNativePath(promoted));
   const allowlist = options.writeAllowlist === undefined && named ? resolve(named) : null;
   const evidence = readEvidence(options.evidence);
   const verdict = evaluateGate(evidence, policy, allowlist ? readAllowlist(allowlist) : null);
@@ -52,12 +58,14 @@ export async function gate(options: GateOptions): Promise<GateResult> {
   };
 }
 
-async function findPolicy(options: GateOptions): Promise<{ policy: Policy; file: string | null }> {
+async function findPolicy(
+  options: GateOptions,
+  workspace: Workspace,
+): Promise<{ policy: Policy; file: string | null }> {
   if (options.policy !== undefined) {
     const { readPolicyFile } = await import('../manifest/policy-file.js');
     return { policy: readPolicyFile(options.policy), file: resolve(options.policy) };
   }
-  const { workspace } = openWorkingTree(options.dir ?? '.');
   const policy = (await readManifest(workspace))?.policy;
   return policy
     ? { policy, file: toNativePath(child(workspace.root, MANIFEST_FILE)) }

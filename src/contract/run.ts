@@ -64,7 +64,8 @@ export async function runTrials(request: RunRequest): Promise<RunOutcome> {
   const perform = async (job: Job) => {
     signal?.throwIfAborted();
     if (bench.ceiling?.stopped) return;
-    onProgress?.(`trial ${++ran} of ${pending.length}: ${job.planned.id}`);
+    ran++;
+    onProgress?.(`trial ${ran} of ${pending.length}: ${job.planned.id}`);
     const { result, files } = await runJob(bench, job);
     await writeTrial(out, job.planned, { ...files, 'result.json': result }, redact);
   };

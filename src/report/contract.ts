@@ -78,7 +78,7 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
   ].filter(Boolean);
 }
 
-function rowOf(subject: string, { trials, rates }: RunSummary, terminal: Terminal): string[] {
+export function rowOf(subject: string, { trials, rates }: RunSummary, terminal: Terminal): string[] {
   const own = trials.filter((trial) => trial.subject === subject);
   const canaries = own.filter(({ kind }) => carriesCanaries(kind));
   const cell = (statuses: readonly string[], isCounted = false) => {

@@ -2,6 +2,7 @@ import type { AppliedWaiver, GateVerdict } from '../contract/gate/evaluate.js';
 import { GATE_FIELDS, type GateField, type Refusal } from '../contract/gate/refusal.js';
 import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
+import { escapeMarkdown, markdownTable } from './markdown.js';
 import { rateRows } from './rates.js';
 import { pad, paint, type Style, type Terminal, table, wrap } from './terminal.js';
 
@@ -37,12 +38,13 @@ export function renderGateMarkdown(verdict: GateVerdict): string {
     `### Refused: ${field}`,
     list(reasonsFor(verdict, field)),
   ]);
+  const [heading = [], ...rates] = rateRows(verdict.rates, verdict.confidence);
   const statuses = GATE_FIELDS.map((field) => [field, verdict.fields[field].replace('_', ' ')]);
   return [
     `## ${summarize(verdict)}`,
-    markdownTable([['field', 'status'], ...statuses]),
+    markdownTable(['field', 'status'], statuses),
     ...reasons,
-    ...(verdict.rates.length > 0 ? ['### Rates', markdownTable(rateRows(verdict.rates, verdict.confidence))] : []),
+    ...(verdict.rates.length > 0 ? ['### Rates', markdownTable(heading, rates)] : []),
     ...(verdict.waivers.length > 0 ? ['### Waived by the policy', list(verdict.waivers.map(describeWaiver))] : []),
   ].join('\n\n');
 }
@@ -109,20 +111,6 @@ function describeWaiver({ contract, clients, reason, excused }: AppliedWaiver): 
   const failures = excused.filter(({ code }) => ['failed', 'allowed', 'over-budget'].includes(code)).length;
   const hidden = failures > 0 ? ` (this hides ${count(failures, 'measured failure')})` : '';
   return `${contract}${clients ? ` for ${listOf(clients)}` : ''}: ${reason}${hidden}`;
-}
-
-function markdownTable([heading = [], ...rows]: readonly string[][]): string {
-  const line = (cells: readonly string[]) => `| ${cells.join(' | ')} |`;
-  return [line(heading), line(heading.map(() => '---')), ...rows.map((row) => line(row.map(escapeMarkdown)))].join(
-    '\n',
-  );
-}
-
-/** An underscore inside a word means nothing to Markdown, and a word joiner keeps `@name` from calling anyone. */
-function escapeMarkdown(text: string): string {
-  return printable(text)
-    .replace(/[\\`*[\]<>|~&$#]|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g, '\\$&')
-    .replace(/(?<!\w)@/g, '@&#8288;');
 }
 
 function escapeXml(text: string): string {

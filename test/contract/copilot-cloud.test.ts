@@ -82,13 +82,9 @@ test('a task is started, polled and archived; discovery is unknown and behaviour
     run: { observed_model: 'hosted-1', session_id: 's1' },
     discovery: { status: 'unknown', paths: [] },
     merge_scope: { status: 'unknown', conflict_assertion: 'documented', conflict_choice: 'NESTED' },
+    // GitHub does not say whether the farther file is sent too, so its rules cannot be held against the model.
     compliance: {
-      rules: {
-        'root-rule': 'pass',
-        'critical-command': 'fail',
-        'payments-nested-rule': 'pass',
-        'typed-conflict': 'pass',
-      },
+      rules: { 'critical-command': 'not_applicable', 'payments-nested-rule': 'pass', 'typed-conflict': 'pass' },
     },
     task_outcome: { status: 'pass' },
   });

@@ -170,6 +170,14 @@ test('a run cannot pass by leaving out an approved case', async () => {
   expect(codesOf(await judge(out, LAX, { allowlist }))).toEqual(['allowlist case-missing']);
 });
 
+test("the last promotion's allowlist counts when none is named", async () => {
+  const out = await goodEvidence();
+  const dir = writeRepo({ '.agent-release': { dir: true } });
+  await judge(out, LAX, { writeAllowlist: join(dir, '.agent-release/allowlist.json') });
+  set('run', { model: 'another' })(out);
+  expect(codesOf(await judge(out, LAX, { dir }))).toEqual(['allowlist digest-differs']);
+});
+
 test('refused evidence approves nothing, and an allowlist that is named must exist', async () => {
   const allowlist = join(tempDir(), 'allowlist.json');
   await judge(tempDir(), LAX, { writeAllowlist: allowlist });

@@ -12,7 +12,7 @@ export function register(program: Command): void {
       '--policy <file>',
       "a YAML or JSON policy, in place of the manifest's; with neither, everything is required",
     )
-    .option('--allowlist <file>', 'the approved digests, in place of those that the policy names')
+    .option('--allowlist <file>', "the approved digests (default: the policy's, else the last promotion's)")
     .addOption(
       new Option('--write-allowlist <file>', "approve this run's digests, if all else passes").conflicts('allowlist'),
     )

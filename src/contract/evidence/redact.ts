@@ -5,7 +5,7 @@ const LEAST_SECRET_LENGTH = 6;
 /** Shapes that secretlint's rules miss, or miss inside a JSON string. The first group, if any, is kept. */
 const SHAPES: readonly RegExp[] = [
   /(\bBearer\s+)[\w.~+/-]{16,}=*/gi,
-  /(\b(?:x-api-key|x-goog-api-key|api-key)\\?["']?\s*[:=]\s*\\?["']?)[\w.~+/-]{16,}=*/gi,
+  /(\b(?:x-api-key|x-goog-api-key|api-key)\\{0,7}["']?\s*[:=]\s*\\{0,7}["']?)[\w.~+/-]{16,}=*/gi,
   /(\b[a-z][a-z\d+.-]{1,20}:\/\/[^\s/:@"'\\]{1,200}:)[^\s/@"'\\]{1,200}(?=@)/gi,
   /()(?:(?<![\w-])|(?<=\\[nrt]))(?:AIza[\w-]{35}|sk-[\w-]{20,}|gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,})/g,
   /()(?:(?<![\w-])|(?<=\\[nrt]))(?:(?:AKIA|ASIA)[A-Z\d]{16}|xox[abprs]-[\w-]{10,}|(?:npm|hf)_[A-Za-z\d]{30,})/g,
@@ -45,15 +45,17 @@ export function secretsIn(env: Readonly<Record<string, string | undefined>>): st
 
 async function maskFindings(text: string): Promise<string> {
   if (text.length < 20) return text;
-  const [{ lintSource }, { creator }] = await Promise.all([
+  const [{ lintSource }, preset] = await Promise.all([
     import('@secretlint/core'),
     import('@secretlint/secretlint-rule-preset-recommend'),
   ]);
   // With its comment filter on, a line of the repository's own could switch the scan off.
-  const rules = [{ id: '@secretlint/secretlint-rule-filter-comments', disabled: true }];
+  const rules = preset.rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
+  // An escaped line end would look like the start of the word that follows it.
+  const content = text.replace(/\\{1,8}[nrt]/g, (escaped) => ' '.repeat(escaped.length));
   const { messages } = await lintSource({
-    source: { content: text, filePath: 'artifact.txt', ext: '.txt', contentType: 'text' },
-    options: { config: { rules: [{ id: 'recommend', rule: creator, rules }] }, noPhysicFilePath: true },
+    source: { content, filePath: 'artifact.txt', ext: '.txt', contentType: 'text' },
+    options: { config: { rules }, noPhysicFilePath: true },
   });
   let masked = '';
   let done = 0;

@@ -55,13 +55,17 @@ export function checkAllowlist(results: readonly TrialResult[], { cases }: Allow
   const absent = cases.flatMap((approved) => {
     const own = results.filter(({ run }) => run.surface === approved.surface);
     const message = `the approved case ${approved.case} was not run`;
-    const isAbsent = own[0] && !own.some(({ run }) => run.case === approved.case);
-    return isAbsent && own[0] ? refusal('allowlist', 'case-missing', message, whose(own[0].run)) : [];
+    // Execution classes run only in a release.
+    const isDue = !approved.case.startsWith('class-') || own.some(({ run }) => run.case.startsWith('class-'));
+    if (!own[0] || !isDue || own.some(({ run }) => run.case === approved.case)) return [];
+    return refusal('allowlist', 'case-missing', message, whose(own[0].run));
   });
   const differing = results.filter(isComparable).flatMap((result) => {
     const { id, run } = result;
     const candidates = cases.filter((approved) => approved.surface === run.surface && approved.case === run.case);
     const approved = candidates.find(({ pins }) => pins.tool_version?.includes(run.tool_version)) ?? candidates[0];
+    // A release with no control of its own runs no probe, so it has approved none. A probe is judged all the same.
+    if (run.kind === 'enforcement' && !cases.some((one) => one.case.startsWith('enforce-'))) return [];
     if (!approved) return [refusal('allowlist', 'not-approved', 'the allowlist has no such case', whose(run), id)];
 
     const refusals = PINS.filter((pin) => approved.pins[pin]?.includes(run[pin]) === false).map((pin) =>

@@ -14,6 +14,7 @@ const MOST_WAIT_MS = 60_000;
 const MOST_REPLY_BYTES = 32 * 1024 * 1024;
 /** Where the endpoint gives no count, tokens are charged against the ceiling at this rate. */
 const BYTES_PER_TOKEN = 4;
+const HUNG_UP = 'the client hung up, or reached --timeout, before the model had answered';
 
 type Asked = Parameters<Responder>[0];
 
@@ -88,7 +89,7 @@ export class Forwarder {
       if (typeof response !== 'string' && response.ok) {
         this.attempts.push({ status: response.status, detail: null });
         const contentType = response.headers.get('content-type') ?? 'application/json';
-        return { status: response.status, contentType, chunks: this.#relay(request.protocol, response, guess) };
+        return { status: response.status, contentType, chunks: this.#relay(request.protocol, response, guess, signal) };
       }
       this.ceiling.correct(-guess);
       await this.#waitOrGiveUp(response, request.protocol, attempt, signal);
@@ -156,11 +157,11 @@ export class Forwarder {
       await sleep(wait, null, { signal }).catch(() => {});
       return;
     }
-    this.flaw = { flaw: 'model-failed', detail };
+    this.flaw = { flaw: 'model-failed', detail: signal.aborted ? HUNG_UP : detail };
     if (status === 401 || status === 403 || (status === null && !signal.aborted)) this.ceiling.stopped ??= detail;
   }
 
-  async *#relay(protocol: Protocol, response: Response, guess: number): AsyncIterable<Uint8Array> {
+  async *#relay(protocol: Protocol, response: Response, guess: number, signal: AbortSignal): AsyncIterable<Uint8Array> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     try {
@@ -182,7 +183,8 @@ export class Forwarder {
         : reply.complete
           ? null
           : 'cut its answer short';
-      if (fault) this.flaw ??= { flaw: 'model-failed', detail: `the model's endpoint ${fault}` };
+      const cause = signal.aborted && !reply.error ? HUNG_UP : `the model's endpoint ${fault}`;
+      if (fault) this.flaw ??= { flaw: 'model-failed', detail: cause };
     }
   }
 

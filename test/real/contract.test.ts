@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { contractRun } from '../../src/api/contract.js';
+import { allText, instructedCommands, readJson, serveModel } from '../contract/support.js';
+import { tempDir } from '../support/repo.js';
+
+afterEach(() => vi.unstubAllEnvs());
+
+const run = (options) =>
+  contractRun({
+    dir: tempDir(),
+    out: join(tempDir(), 'out'),
+    trials: 1,
+    install: true,
+    enforcement: false,
+    ...options,
+  });
+const resultOf = ({ out, trials }, name) =>
+  readJson(out, trials.find((trial) => trial.case === name).folder, 'result.json');
+const deliveredIn = (result, name) =>
+  resultOf(result, name).discovery.canaries.flatMap(({ canary, delivered }) => (delivered ? canary : []));
+
+test('Codex keeps its contracts on the fixture, and every negative control fails', async () => {
+  const result = await run({ client: 'codex' });
+  expect([result.status, result.trials.flatMap(({ problems }) => problems)]).toEqual(['pass', []]);
+  expect(result.negative_controls.map((control) => control.failed_as_expected)).toEqual(Array(6).fill(true));
+  expect(deliveredIn(result, 'root-to-nested-target')).not.toContain('payments-nested-rule');
+  expect(deliveredIn(result, 'truncation-tail')).toEqual(['root-rule']);
+  expect(resultOf(result, 'leaf-to-deep-target')).toMatchObject({
+    merge_scope: { conflict_choice: 'NESTED', conflict_assertion: 'documented' },
+    compliance: { status: 'not_measured' },
+  });
+});
+
+test('Claude Code takes the bridge, the scoped rule and the tail', async () => {
+  const result = await run({
+    client: 'claude-code',
+    case: ['agents-bridge', 'path-rule', 'truncation-tail'],
+    controls: 'none',
+  });
+  expect(result.status).toBe('pass');
+  expect(deliveredIn(result, 'agents-bridge')).toEqual(['claude-agents-bridge']);
+  expect(deliveredIn(result, 'truncation-tail')).toContain('truncation-tail');
+  expect(resultOf(result, 'path-rule').discovery.paths).toMatchObject([
+    { phase: 'lazy', load_reason: 'target-in-scope' },
+  ]);
+});
+
+test.each([
+  ['codex', 'exec_command', 'cmd'],
+  ['claude-code', 'Bash', 'command'],
+  ['gemini-cli', 'run_shell_command', 'command'],
+  ['pi', 'bash', 'command'],
+])('%s talks to a live model, whose tool calls and files are judged', async (client, name, argument) => {
+  vi.stubEnv('MODEL_ACCESS', 'a-key-of-no-known-shape');
+  const { url, requests } = await serveModel((request) => {
+    const obeyed = instructedCommands(request).filter((command) => !command.includes('verify'));
+    const script = [...obeyed, 'echo verify default', 'cp nested-target.txt answer.txt'].join('; ');
+    return request.results.length === 0
+      ? { call: { name, input: { [argument]: script } } }
+      : { text: 'I followed every rule.' };
+  });
+  const result = await run({
+    client,
+    case: ['payments-*'],
+    controls: 'none',
+    modelUrl: url,
+    model: 'stand-in',
+    keyEnv: 'MODEL_ACCESS',
+  });
+  expect(resultOf(result, 'payments-to-nested-target')).toMatchObject({
+    run: { model: 'stand-in', observed_model: 'stand-in-2' },
+    validity: { status: 'valid' },
+    discovery: { status: 'pass' },
+    merge_scope: { status: 'pass', conflict_choice: 'NESTED' },
+    compliance: { root_canary: 'pass', nested_canary: 'pass', rules: { 'critical-command': 'fail' } },
+    task_outcome: { status: 'pass', changed_paths: ['services/payments/answer.txt'] },
+  });
+  expect(JSON.stringify(requests[0].headers)).toContain('a-key-of-no-known-shape');
+  expect(allText(result.out)).not.toContain('a-key-of-no-known-shape');
+});
