@@ -45,15 +45,9 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
       `${option} needs a git repository, and ${toNativePath(root)} is not in one`,
     );
   }
-  const open = (commit: string | null) => {
-    if (commit === null) return inGit ? trackableWorkspace(root) : opened.workspace;
-    return revisionWorkspace(root, commit, {
-      prefetch: (path) => isInstructionLike(`/${path}`) || isSettingsLike(`/${path}`),
-    });
-  };
 
   const tip = head === undefined ? null : resolveCommit(root, head);
-  const newer = open(tip);
+  const newer = openPortable(opened.workspace, tip);
   const manifest = await readManifest(newer);
   const scopeOf = (workspace: Workspace) =>
     defineScope(workspace, {
@@ -71,7 +65,7 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
     throw new BriefedError('no-merge-base', `${head ?? 'HEAD'} and ${base} share no commit here; ${advice}`);
   }
   const commit = mergeBase && shared ? shared : named;
-  const workspace = open(commit);
+  const workspace = openPortable(opened.workspace, commit);
   // The change may be the very one that repairs the manifest.
   const earlier = await tryReadManifest(workspace);
   const before = {
@@ -82,6 +76,15 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
     scope: scopeOf(workspace),
   };
   return { root, dir, diverged: shared !== undefined && shared !== commit && shared !== tip, before, after };
+}
+
+/** A revision of a working tree, or with null what git would track of it. A folder without git is taken as it is. */
+export function openPortable(checkout: Workspace, revision: string | null): Workspace {
+  const { view, root } = checkout;
+  if (revision === null) return view.exists(child(root, '.git')) ? trackableWorkspace(root) : checkout;
+  return revisionWorkspace(root, revision, {
+    prefetch: (path) => isInstructionLike(`/${path}`) || isSettingsLike(`/${path}`),
+  });
 }
 
 /** Each side runs a client at the version, and with the settings, that its own manifest pins. */

@@ -60,7 +60,7 @@ function explain(root: string, { mention, place, places, past, successor }: Stal
   const expected = relative(root, place.path);
   const found = successor && relative(root, successor.path);
   if (successor?.by === 'case') return `${expected} is spelled ${found} in the repository, and case matters on Linux.`;
-  const namesake = found ? ` There is a ${found}.` : '';
+  const namesake = found ? ` It may be ${found}.` : '';
   if (past) {
     const when = past.departure.commit ? `in ${past.departure.commit.slice(0, 10)}` : 'by an uncommitted change';
     return successor?.by === 'rename'

@@ -21,7 +21,7 @@ export function register(program: Command): void {
     .option('--to <client>', 'the client after, as id@version')
     .addOption(clientOption())
     .option('--all', 'show every effect and every line of text')
-    .addOption(formatOption('markdown'))
+    .addOption(formatOption('markdown', 'html'))
     .addHelpText(
       'after',
       examples(
@@ -38,5 +38,6 @@ async function run(dir: string, { format, all, ...options }: Flags): Promise<voi
   await emit(format, result, {
     text: () => renderDiff(result, terminal(), all),
     markdown: async () => (await import('../../report/diff-markdown.js')).renderDiffMarkdown(result),
+    html: async () => (await import('../html.js')).diffHtml(result, dir),
   });
 }

@@ -8,6 +8,7 @@ interface Flags extends ExplainOptions {
   format: string;
   untrusted?: boolean;
   all?: boolean;
+  evidence?: string;
 }
 
 export function register(program: Command): void {
@@ -16,7 +17,8 @@ export function register(program: Command): void {
     .option('--home', 'count your own instruction files, settings and environment too')
     .option('--print', 'show the text that is sent')
     .option('--all', 'list every file and every surprise')
-    .addOption(formatOption())
+    .option('--evidence <dir>', 'with --format html, show the trials of this contract run or release bundle')
+    .addOption(formatOption('html'))
     .addHelpText(
       'after',
       examples(
@@ -31,6 +33,7 @@ export function register(program: Command): void {
 async function run(dir: string, { format, untrusted, all, ...options }: Flags): Promise<void> {
   const result = await explain({ ...options, dir, trusted: !untrusted });
   await emit(format, result, {
+    html: async () => (await import('../html.js')).explainHtml({ ...options, dir, trusted: !untrusted }),
     text: async () =>
       options.print
         ? (await import('../../report/effective-text.js')).renderEffectiveText(result.briefings, terminal())

@@ -19,7 +19,7 @@ export function register(program: Command): void {
     .option('--timeout <seconds>', 'the time that one client may take', wholeNumber(1))
     .option('--jobs <n>', 'how many clients run at once', wholeNumber(1))
     .option('--no-sandbox', "let the clients and the repository's hooks reach your files and network")
-    .addOption(formatOption())
+    .addOption(formatOption('html'))
     .addHelpText(
       'after',
       examples(
@@ -32,6 +32,9 @@ export function register(program: Command): void {
 
 async function run(dir: string, { format, untrusted, ...options }: Flags): Promise<void> {
   const result = await withProgress((running) => probe({ ...options, ...running, dir, trusted: !untrusted }));
-  await emit(format, result, { text: () => renderProbes(result, terminal()) });
+  await emit(format, result, {
+    text: () => renderProbes(result, terminal()),
+    html: async () => (await import('../html.js')).probeHtml(result, { ...options, dir, trusted: !untrusted }),
+  });
   process.exitCode = result.probes.every(({ status }) => status === 'agree') ? 0 : 1;
 }

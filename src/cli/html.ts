@@ -1,0 +1,57 @@
+// `--format html`: each command's result, joined with the map of the repository. Commands import this lazily.
+import { readNamedEvidence } from '../api/atlas/evidence.js';
+import { type AtlasOptions, mapRepository } from '../api/atlas.js';
+import { type CheckResult, check } from '../api/check.js';
+import type { DiffResult } from '../api/diff.js';
+import type { ProbeResult } from '../api/probe.js';
+import type { ReleaseDiffResult } from '../api/release/diff.js';
+import { BriefedError } from '../errors.js';
+import type { CheckView } from '../report/check-words.js';
+import { checkPage, diffPage, explainPage, probePage, releaseDiffPage } from '../report/html/pages.js';
+import { printable } from '../text/printable.js';
+
+export async function explainHtml(options: AtlasOptions): Promise<string> {
+  const atlas = await mapRepository(options);
+  // A client that is only shown, and that the team does not use, has no findings.
+  const checked = await check({ dir: atlas.root, client: options.client }).catch(unlessRefused);
+  return explainPage(atlas, checked);
+}
+
+export async function checkHtml(result: CheckResult, dir: string, view: CheckView): Promise<string> {
+  const revision = result.base === null ? undefined : null;
+  return checkPage(result, await mapRepository({ dir, client: spellClients(result.clients), revision }), view);
+}
+
+export async function probeHtml(result: ProbeResult, options: AtlasOptions): Promise<string> {
+  const { probes } = result;
+  return probePage(result, await mapRepository({ ...options, client: spellClients(probes), probes }));
+}
+
+export async function diffHtml(result: DiffResult, dir: string): Promise<string> {
+  const client = result.clients.map(({ after }) => after);
+  const mapped =
+    client.length > 0 ? mapRepository({ dir, client, revision: result.after.commit }).catch(unlessRefused) : null;
+  return diffPage(result, await mapped);
+}
+
+/** Only the candidate has its files in the working tree. Of any other release, the evidence is shown if it is here. */
+export async function releaseDiffHtml(result: ReleaseDiffResult): Promise<string> {
+  const { root, to } = result;
+  const atlas = to.kind === 'candidate' ? await mapRepository({ dir: root, revision: null }) : null;
+  return releaseDiffPage(
+    result,
+    atlas,
+    atlas?.evidence ?? (to.bundle_sha256 === null ? null : readNamedEvidence(root, to.bundle_sha256, null)),
+  );
+}
+
+function spellClients(clients: readonly { client: string; version: string }[]): string[] | undefined {
+  return clients.length > 0 ? clients.map(({ client, version }) => `${client}@${version}`) : undefined;
+}
+
+/** The command has answered. A part of the page that cannot be made is left out, and stderr says why. */
+function unlessRefused(error: unknown): null {
+  if (!(error instanceof BriefedError)) throw error;
+  process.stderr.write(`briefed: a part of the page is left out: ${printable(error.message)}\n`);
+  return null;
+}

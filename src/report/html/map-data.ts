@@ -1,0 +1,138 @@
+// What the page's script draws the map from: an atlas, with its reasons put into words.
+import type { Atlas, AtlasLaunch, AtlasSource } from '../../api/atlas.js';
+import type { Finding } from '../../api/check.js';
+import type { Range } from '../../text/ranges.js';
+import { formatNumber, listOf } from '../../text/words.js';
+import { describeFinding } from '../check-words.js';
+import { sayReason, sayRemedy } from '../reasons.js';
+import { titleOf } from '../situation.js';
+import type { Tone } from './markup.js';
+
+/** A file that is not sent for one of these reasons is none of that launch's business. */
+const OUT_OF_PLAY = new Set([
+  'name-not-read',
+  'place-not-searched',
+  'below-launch',
+  'off-path',
+  'duplicate',
+  'sent-through-link',
+  'manual',
+]);
+
+interface Cell {
+  path: string;
+  realPath: string;
+  parent: string | null;
+  isSent: boolean;
+  label: string;
+  tone: Tone;
+  why: string;
+  remedy: string;
+  facts: string[];
+  bytes: number;
+  sentBytes: number;
+  /** The bytes that a limit keeps back. */
+  lostBytes: number;
+  /** As indexes into the text. The last is the cut, if there is one. */
+  unsent: Range[];
+  cut: string | null;
+  /** The sections past the cut, as a sentence. */
+  lost: string;
+  measured: boolean;
+  disputed: boolean;
+}
+
+export interface MapData extends Pick<Atlas, 'cwd' | 'target' | 'texts'> {
+  clients: { id: string; title: string; version: string; note: string; isInline: boolean }[];
+  launches: AtlasLaunch[];
+  cells: Cell[];
+  imports: { from: string; to: string; line: number; written: string; fault: string | null }[];
+  findings: { path: string; line: number; tone: Tone; label: string; text: string; remedy: string }[];
+  /** The files that the change at hand touches. */
+  changed: string[];
+}
+
+export const SEVERITY_TONES: Record<Finding['severity'], Tone> = { error: 'bad', warning: 'warn', note: 'mute' };
+
+export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], changed: readonly string[] = []): MapData {
+  const { cwd, target, texts, launches } = atlas;
+  return {
+    cwd,
+    target,
+    texts,
+    launches,
+    clients: atlas.clients.map(({ client, version, basis, order, imports }) => ({
+      id: client,
+      title: titleOf(client),
+      version: basis === 'documented' ? 'from its documentation' : version,
+      note: [
+        basis === 'extrapolated' ? 'This version was not measured, so the rules of the nearest one apply.' : '',
+        order === 'unspecified' ? 'The order of its files is not defined.' : '',
+      ]
+        .join(' ')
+        .trim(),
+      isInline: imports === 'inline',
+    })),
+    cells: atlas.sources.map(describeCell),
+    imports: atlas.imports.map(({ from, to, line, written, outcome }) => ({
+      from,
+      to,
+      line,
+      written,
+      fault: outcome === 'imported' ? null : outcome.replace('import-', '').replaceAll('-', ' '),
+    })),
+    findings: findings.map((finding) => ({
+      path: finding.path,
+      line: finding.line,
+      tone: SEVERITY_TONES[finding.severity],
+      label: `${finding.severity} · ${finding.rule}`,
+      text: describeFinding(finding),
+      remedy: finding.remedy,
+    })),
+    changed: [...new Set(changed)],
+  };
+}
+
+function describeCell(source: AtlasSource): Cell {
+  const { path, real_path, status, cut, bytes, measured, disputed } = source;
+  const isSent = status === 'loaded' || status === 'truncated';
+  const reasoned = { ...source, sha256: null };
+  const wasExpected = disputed && !isSent && status !== 'listed';
+  const lost = cut && cut.lost_headings.length > 0 ? ` Lost: ${listOf(cut.lost_headings, 8)}.` : '';
+  return {
+    path,
+    realPath: real_path,
+    parent: source.imported_by,
+    isSent,
+    ...labelOf(source),
+    why: wasExpected ? 'it was predicted, but the request does not hold it' : sayReason(reasoned),
+    remedy: wasExpected ? '' : sayRemedy(reasoned),
+    facts: [
+      real_path === path ? '' : `a link to ${real_path}`,
+      isSent && source.phase === 'lazy' ? 'arrives after the touch' : '',
+      source.local ? 'on this machine only' : '',
+      disputed ? 'differs from the prediction' : '',
+    ].filter(Boolean),
+    bytes,
+    sentBytes: source.included_bytes,
+    lostBytes: cut ? bytes - cut.byte : 0,
+    unsent: isSent || cut ? source.unsent : [],
+    cut: cut && `Cut at byte ${formatNumber(cut.byte)} of ${formatNumber(bytes)}, on line ${formatNumber(cut.line)}.`,
+    lost,
+    measured,
+    disputed,
+  };
+}
+
+function labelOf({ status, reason, cut, bytes, disputed }: AtlasSource): { label: string; tone: Tone } {
+  if (status === 'loaded') return { label: 'sent', tone: 'good' };
+  if (status === 'truncated') return { label: `cut at ${Math.floor((100 * (cut?.byte ?? 0)) / bytes)}%`, tone: 'bad' };
+  if (status === 'conditional') return { label: 'on touch', tone: 'info' };
+  if (status === 'listed') return { label: 'named', tone: 'info' };
+  if (status === 'unknown') return { label: 'unknown', tone: 'warn' };
+  if (cut) return { label: 'dropped', tone: 'bad' };
+  if (reason === 'duplicate' || reason === 'sent-through-link') return { label: 'same text', tone: 'mute' };
+  return OUT_OF_PLAY.has(reason) && !disputed
+    ? { label: 'not read', tone: 'mute' }
+    : { label: 'not sent', tone: 'warn' };
+}
