@@ -37,6 +37,7 @@ const SETTINGS_FILE =
 
 /** `path` is absolute. */
 export function isInstructionLike(path: string): boolean {
+  if (!path.includes('/.') && !/\.md$/i.test(path)) return false;
   const name = basename(path);
   if (INSTRUCTION_NAME.test(name)) return !isAboutAgents(path, name);
   return BORROWED_NAME.test(name) || (path.includes('/.') && RULE_FILE.test(path));

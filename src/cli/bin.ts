@@ -29,4 +29,10 @@ function readCache(path: string): Buffer | undefined {
   }
 }
 
+// This V8 starts its optimising compiler so early that a run of a fifth of a second pays for it and never gains.
+if (process.versions.v8.startsWith('11.')) {
+  // A change of flags makes Node set aside its own cached bytecode, so what every command needs is loaded first.
+  process.getBuiltinModule('node:child_process');
+  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=4000000');
+}
 load(`./cli-${chooseCommand(process.argv.slice(2))}.cjs`);

@@ -1,6 +1,10 @@
 import { BriefedError, errorCode } from '../errors.js';
 import { toNativePath } from './paths.js';
 
+export const LINK_MODE = '120000';
+export const SUBMODULE_MODE = '160000';
+export const EXECUTABLE_MODE = '100755';
+
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 /** A git hook exports these for its own repository. They would redirect a command meant for another. */
 const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];

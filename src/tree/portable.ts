@@ -1,15 +1,12 @@
 // Workspaces that are the same on every machine: they hold only what git tracks or would track.
 import { diskStore } from './disk.js';
-import { git, resolveCommit, splitRecords } from './git.js';
+import { EXECUTABLE_MODE, git, LINK_MODE, resolveCommit, SUBMODULE_MODE, splitRecords } from './git.js';
 import { layoutNodes } from './layout.js';
 import { type IndexNode, indexStore } from './memory.js';
 import { once } from './once.js';
 import { child } from './paths.js';
 import { VIRTUAL_HOME, VIRTUAL_ROOT, virtualWorkspace, type Workspace } from './workspace.js';
 
-const LINK_MODE = '120000';
-const SUBMODULE_MODE = '160000';
-const EXECUTABLE_MODE = '100755';
 /** The line ends of a larger file are left as they are on disk. */
 const MAX_CONVERTED_BYTES = 8 * 1024 * 1024;
 
@@ -69,7 +66,7 @@ export function trackableWorkspace(root: string): Workspace {
       if (isFlattenedLink) return [[path, blobNode(item, blob)]];
 
       const content = once(() =>
-        size > MAX_CONVERTED_BYTES ? null : undoLineEnds(root, path, disk.read(onDisk, size, 0)),
+        size > MAX_CONVERTED_BYTES ? null : undoLineEnds(root, item, disk.read(onDisk, size, 0)),
       );
       const read = (_: string, limit: number, offset: number) =>
         content()?.subarray(offset, offset + limit) ?? disk.read(onDisk, limit, offset);
@@ -81,13 +78,22 @@ export function trackableWorkspace(root: string): Workspace {
 }
 
 /** The bytes that git would store for a file with CRLF, when those have LF instead. Otherwise null. */
-function undoLineEnds(root: string, path: string, bytes: Uint8Array | null): Uint8Array | null {
+function undoLineEnds(
+  root: string,
+  { path, id }: { path: string; id: string },
+  bytes: Uint8Array | null,
+): Uint8Array | null {
   const text = bytes && Buffer.from(bytes).toString('latin1');
-  if (!text?.includes('\r\n') || text.includes('\0')) return null;
+  if (!bytes || !text?.includes('\r\n') || text.includes('\0') || isBlob(bytes, id)) return null;
   const converted = Buffer.from(text.replaceAll('\r\n', '\n'), 'latin1');
-  const stored = git(root, ['hash-object', '--', path]).toString().trim();
-  const hash = process.getBuiltinModule('node:crypto').createHash(stored.length === 64 ? 'sha256' : 'sha1');
-  return hash.update(`blob ${converted.length}\0`).update(converted).digest('hex') === stored ? converted : null;
+  return isBlob(converted, id) || isBlob(converted, git(root, ['hash-object', '--', path]).toString().trim())
+    ? converted
+    : null;
+}
+
+function isBlob(bytes: Uint8Array, id: string): boolean {
+  const hash = process.getBuiltinModule('node:crypto').createHash(id.length === 64 ? 'sha256' : 'sha1');
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }
 
 function blobReader(root: string, blobs: Map<string, Buffer>): (id: string) => Buffer {

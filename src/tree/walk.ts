@@ -7,13 +7,22 @@ const FOREIGN_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '
 /** A file by one of these names marks its folder as a cache or a Python environment. */
 const FOREIGN_MARKERS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg']);
 
-/** Every path under `root` that is not a directory, sorted. Links are listed and not followed. */
-export function walkTree(view: FileView, root: string): string[] {
+const IN_FOREIGN_FOLDER = new RegExp(`(?:^|/)(?:${[...FOREIGN_FOLDERS].join('|').replaceAll('.', '\\.')})(?:/|$)`);
+
+export function isInForeignFolder(relativePath: string): boolean {
+  return IN_FOREIGN_FOLDER.test(relativePath);
+}
+
+/**
+ * Every path under `root` that is not a directory, sorted. Links are listed and not followed. Unless `isOwn`, the
+ * root may itself turn out to be a cache.
+ */
+export function walkTree(view: FileView, root: string, isOwn = true): string[] {
   const found: string[] = [];
   const pending = [view.realPath(root)];
   for (let dir = pending.pop(); dir !== undefined; dir = pending.pop()) {
     const entries = view.scan(dir);
-    if (dir !== root && entries.some(({ name }) => FOREIGN_MARKERS.has(name))) continue;
+    if (!(isOwn && dir === root) && entries.some(({ name }) => FOREIGN_MARKERS.has(name))) continue;
     for (const { name, kind } of entries) {
       if (FOREIGN_FOLDERS.has(name)) continue;
       (kind === 'dir' ? pending : found).push(child(dir, name));

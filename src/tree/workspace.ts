@@ -1,6 +1,7 @@
 import { BriefedError } from '../errors.js';
 import { diskStore } from './disk.js';
 import { splitRecords, tryGit } from './git.js';
+import { listWorkingTree } from './listing.js';
 import { once } from './once.js';
 import { ancestors, child, isInside, relative, toNativePath, toViewPath } from './paths.js';
 import { maskStore, type Store } from './store.js';
@@ -56,25 +57,28 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
   const root = findUp(whole, dir, ['.git']) ?? dir;
   const home = whole.realPath(toViewPath(process.getBuiltinModule('node:os').homedir()));
   const view = options.home ? whole : new FileView(maskStore(disk, isUserOwned(home, dir, root)));
-  const inGit = view.exists(child(root, '.git'));
-  const listPaths = (...args: string[]) => {
-    const output = inGit ? tryGit(root, ['ls-files', '-z', ...args]) : null;
-    return output === null ? null : new Set(splitRecords(output).map((path) => child(root, path.replace(/\/$/, ''))));
-  };
-  const tracked = once(() => listPaths('--cached'));
+  const listing = once(() => listWorkingTree(view, root));
+  const tracked = once(() => new Set(listing().tracked));
+  // A tracked ancestor is a submodule or a link to a directory.
+  const isTracked = (path: string) =>
+    ancestors(path).some((at) => isInside(root, at) && tracked().has(relative(root, at)));
 
   const workspace: Workspace = {
     view,
     root,
     home: options.home ? home : null,
     env: options.home ? process.env : {},
-    files: once(() => walkTree(view, root)),
-    // A tracked ancestor is a submodule or a link to a directory.
-    isLocal: (path) =>
-      !isInside(root, path) || (tracked() !== null && !ancestors(path).some((at) => tracked()?.has(at))),
-    ignored: once(() => listPaths('--others', '--ignored', '--exclude-standard', '--directory')),
+    files: () => listing().files,
+    isLocal: (path) => !isInside(root, path) || (listing().tracked !== null && !isTracked(path)),
+    ignored: once(() => listIgnored(view, root)),
   };
   return { workspace, dir };
+}
+
+function listIgnored(view: FileView, root: string): Set<string> | null {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const output = view.exists(child(root, '.git')) ? tryGit(root, args) : null;
+  return output === null ? null : new Set(splitRecords(output).map((path) => child(root, path.replace(/\/$/, ''))));
 }
 
 /**

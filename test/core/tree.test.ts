@@ -1,9 +1,10 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { chain, relative } from '../../src/tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../../src/tree/portable.js';
+import { walkTree } from '../../src/tree/walk.js';
 import { openWorkingTree } from '../../src/tree/workspace.js';
 import { commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 
@@ -71,6 +72,35 @@ test('converted line ends, a sparse checkout and flattened links do not change t
   git(origin, 'clone', '-q', '--sparse', '-c', 'core.autocrlf=true', '-c', 'core.symlinks=false', '.', clone);
   expect(readFileSync(join(clone, 'a.md'), 'utf8')).toBe('one\r\ntwo\r\n');
   expect(listing(trackableWorkspace(clone))).toEqual(listing(revisionWorkspace(origin, 'HEAD')));
+});
+
+test('the listing that git helps with is the one that a walk gives', () => {
+  const root = writeRepo({
+    'a/kept': '',
+    'a/gone': '',
+    'vendor/node_modules/x': '',
+    '.gitignore': 'out\n',
+    link: { link: 'a' },
+  });
+  commit(root);
+  rmSync(join(root, 'a/gone'));
+  writeFiles(root, {
+    'a/new': '',
+    'out/deep/AGENTS.md': '',
+    'target/CACHEDIR.TAG': '',
+    'inner/.git/HEAD': '',
+    'inner/é b': '',
+  });
+  const { view, files } = openWorkingTree(root).workspace;
+  expect(files()).toEqual(walkTree(view, root));
+  expect(files().map((path) => relative(root, path))).toEqual([
+    '.gitignore',
+    'a/kept',
+    'a/new',
+    'inner/é b',
+    'link',
+    'out/deep/AGENTS.md',
+  ]);
 });
 
 test('untracked files and those above the root are local', () => {

@@ -39,7 +39,7 @@ export const codexLoader: Loader = {
       ledger.record(path, { status, reason, ...(cause && { cause }) });
     // Any error but "not found" ends the search, and what was found before it is thrown away.
     const fault = met.entries.find(({ reason }) => reason === 'link-loop' || reason === 'unreadable');
-    if (!settings.trusted && context.seenIn('0.177.3')) for (const path of picked) ledger.skip(path, 'untrusted');
+    if (!settings.trusted && context.since('0.150.0')) for (const path of picked) ledger.skip(path, 'untrusted');
     else if (fault) for (const path of picked) ledger.skip(path, fault.reason, { cause: fault.path });
     else spendBudget(context, picked, settings.budget, ledger);
 
