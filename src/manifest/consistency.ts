@@ -68,7 +68,7 @@ function checkClient(name: string, pin: ClientPin): Fault[] {
   const declared = Object.entries(pin.settings);
   const defaults = declared.length > 0 ? defaultSettings(loader) : new Map<string, unknown>();
   return declared.flatMap(([key, value]) => {
-    if (!known.includes(key) && !defaults.has(key) && Object.keys(loader.settings).length > 0) {
+    if (!known.includes(key) && !defaults.has(key)) {
       return fault(`${loader.id} has no setting "${key}"${suggestAmong(key, known, 'settings')}`, 'settings', key);
     }
     const kind = kindWanted(key === LINE_TARGET_SETTING ? 0 : defaults.get(key), value);

@@ -50,6 +50,8 @@ describe('a mistake has a line and a way out', () => {
     ['clients:\n  claude:\n  claude_code:', 4, 'repeats "claude-code"'],
     ['clients:\n  cursor:\n    support: qualified', 4, 'support: predicted'],
     ['clients:\n  codex:\n    settings:\n      authoring_line_target: many', 5, 'must be a whole number'],
+    ['clients:\n  codex:\n    settings: { project_doc_max_byte: 1 }', 4, 'did you mean "project_doc_max_bytes"?'],
+    ['clients:\n  codex:\n    settings: { project_doc_max_bytes: 32k }', 4, 'must be a whole number'],
     ['clients:\n  codex:\n    trials: 1', 4, 'indent it less'],
     ['clients:\n\tcodex: {}', 3, 'indent with spaces'],
     ['clients:\n\u00A0\u00A0codex: {}', 3, 'use plain spaces'],

@@ -94,6 +94,7 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
 function propose(draft: Draft, path: string, content: Content | null, keys: string[] = []): void {
   const action = content === null ? 'delete' : keys.length > 0 ? 'restore-keys' : 'restore';
   const isKept = draft.consent.keep.includes(path);
+  draft.steps = draft.steps.filter((step) => step.path !== path);
   draft.steps.push({ action: isKept ? 'keep' : action, path, keys });
   if (!isKept) draft.changes.set(path, content);
 }

@@ -105,21 +105,31 @@ function removeProperty(text: string, offset: number, length: number): string {
 
 function setTomlKey(text: string, keys: readonly string[], value: unknown): string {
   const statements = splitToml(text);
-  const assignment = (from: number) => {
+  const assignment = (from: number, comment = '') => {
     const name = keys.slice(from).map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key)));
-    return value === undefined ? '' : `${name.join('.')} = ${inlineToml(value)}${lineEndOf(text)}`;
+    return value === undefined ? '' : `${name.join('.')} = ${inlineToml(value)}${comment}${lineEndOf(text)}`;
   };
   const holder = statements.find(
     ({ table, data }) =>
       table.every((key, at) => keys[at] === key) && valueAt(data, ...keys.slice(table.length)) !== undefined,
   );
-  if (holder) return statements.map((one) => (one === holder ? assignment(one.table.length) : one.text)).join('');
+  if (holder)
+    return statements
+      .map((one) => (one === holder ? assignment(one.table.length, finalComment(one.text)) : one.text))
+      .join('');
   const header = statements.find(({ table, data }) => data === undefined && isSame(table, keys.slice(0, -1)));
   if (header)
     return statements
       .map((one) => (one === header ? one.text.trimEnd() + lineEndOf(text) + assignment(keys.length - 1) : one.text))
       .join('');
   return assignment(0) + text;
+}
+
+/** A `#` starts the comment if what stands before it is the whole statement. */
+function finalComment(statement: string): string {
+  const marks = [...statement.matchAll(/[ \t]*#/g)];
+  const mark = marks.find(({ index }) => parseData(statement.slice(0, index), 'toml').ok);
+  return mark ? statement.slice(mark.index).trimEnd() : '';
 }
 
 interface TomlStatement {

@@ -1,0 +1,116 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test, vi } from 'vitest';
+import { parse } from 'yaml';
+import { check } from '../../src/api/check.js';
+import { init } from '../../src/api/init.js';
+import { findOnPath } from '../../src/lab/process.js';
+import { parseManifest } from '../../src/manifest/parse.js';
+import { briefed, commit, writeRepo } from '../support/repo.js';
+import { contents, install, MANIFEST, read, release, useIsolatedMachine } from './support.js';
+
+vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
+const actionlint = findOnPath('actionlint');
+useIsolatedMachine();
+
+const WORKFLOW = '.github/workflows/instruction-release.yml';
+
+test('with an AGENTS.md, a release needs no editing', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n' });
+  const { clients, waivers } = await init({ dir });
+  expect(waivers.map(({ contract }) => contract).sort()).toEqual([
+    'approvals',
+    'compliance',
+    'enforcement',
+    'task_outcome',
+  ]);
+  expect(parse(read(dir, MANIFEST))).toMatchObject({ trials: 1, stages: { length: 1 } });
+  for (const { client, version } of clients) install(`${client}@${version}`);
+  commit(dir);
+  await release(dir);
+});
+
+test('it finds the clients, the bridge, the owners and the directories', async () => {
+  const dir = writeRepo({
+    'AGENTS.md': 'Rules.\n',
+    'CLAUDE.md': { link: 'AGENTS.md' },
+    '.cursor/rules/a.mdc': '---\nalwaysApply: true\n---\nRule.\n',
+    '.github/CODEOWNERS': '* @all\n/AGENTS.md @org/tooling # ours\n/src @dev\n',
+    'README.md': 'Hello.\n',
+    'apps/web/AGENTS.md': 'Web.\n',
+    'apps/web/.env': 'KEY=1\n',
+    'apps/web/src/main.ts': 'x',
+    'vendor/lib/GEMINI.md': 'Theirs.\n',
+  });
+  await init({ dir });
+  const { manifest } = parseManifest(read(dir, MANIFEST));
+  expect(Object.keys(manifest.clients)).toEqual(['codex', 'claude-code', 'cursor']);
+  expect(manifest).toMatchObject({
+    repository: { owners: ['@org/tooling'] },
+    clients: {
+      'claude-code': { imports: [{ from: 'CLAUDE.md', to: 'AGENTS.md', bridge: 'symlink' }] },
+      cursor: { support: 'predicted' },
+    },
+    execution_classes: [
+      { cwd: '.', target_path: 'README.md' },
+      { id: 'apps-web', cwd: 'apps/web', target_path: 'apps/web/src/main.ts' },
+    ],
+  });
+});
+
+test.each([
+  [
+    'the usual bridge, which a launch in a subdirectory loses',
+    { 'CLAUDE.md': '@AGENTS.md\n', 'web/AGENTS.md': 'Web.\n', 'web/a.ts': 'x' },
+  ],
+  [
+    'odd folder names',
+    Object.fromEntries(['true', '1e3', '日本語', 'a "b": #c'].map((name) => [`${name}/AGENTS.md`, `${name}\n`])),
+  ],
+  ['a budget of its own', { '.codex/config.toml': 'project_doc_max_bytes = 65536\n', 'GEMINI.md': 'Gemini.\n' }],
+])('the manifest holds with %s, also with its comments switched on', async (_, tree) => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n', ...tree });
+  expect((await init({ dir })).errors).toEqual([]);
+  expect((await check({ dir })).summary.errors).toBe(0);
+  const switchedOn = read(dir, MANIFEST).replace(/^ {4}# /gm, '    ');
+  const other = writeRepo({ 'AGENTS.md': 'Rules.\n', ...tree, [MANIFEST]: switchedOn });
+  expect((await check({ dir: other })).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+});
+
+test('it says what would be refused, and works outside git', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'A rule.\n'.repeat(5000) }, { git: [] });
+  expect((await init({ dir })).errors).toEqual([expect.stringContaining('(truncated)')]);
+});
+
+test('it never overwrites', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n', [MANIFEST]: 'schema: repo-instructions/v1\n' });
+  const before = contents(dir);
+  expect(briefed(dir, ['init'])).toMatchObject({ status: 2, stderr: expect.stringContaining('never overwrites') });
+  expect(await init({ dir, ci: true })).toMatchObject({ written: [WORKFLOW], existing: [MANIFEST] });
+  await expect(init({ dir, ci: true })).rejects.toThrow('never overwrites');
+  expect(contents(dir, ['.git', '.github'])).toEqual(before);
+});
+
+test('the workflow is read-only, pins each action by commit, and runs commands that exist', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n' });
+  await init({ dir, ci: true });
+  const { on, permissions, jobs } = parse(read(dir, WORKFLOW));
+  expect([Object.keys(on), permissions]).toEqual([
+    ['pull_request', 'workflow_dispatch', 'schedule'],
+    { contents: 'read' },
+  ]);
+  expect(Object.values(jobs).filter((job) => job.permissions)).toEqual([]);
+  const steps = Object.values(jobs).flatMap((job) => job.steps);
+  expect(steps.filter(({ uses }) => uses && !/@[0-9a-f]{40}$/.test(uses))).toEqual([]);
+  const commands = steps.flatMap(({ run }) => (run?.startsWith('briefed ') ? run : []));
+  expect(commands).toHaveLength(5);
+  for (const command of commands) {
+    const { stdout } = briefed(dir, [...command.split(' --')[0].split(' ').slice(1), '--help']);
+    for (const flag of command.match(/--[a-z]+/g) ?? []) expect(stdout).toContain(flag);
+  }
+});
+
+test.skipIf(!actionlint)('actionlint accepts the workflow', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n' });
+  await init({ dir, ci: true });
+  expect(spawnSync(actionlint, [WORKFLOW], { cwd: dir, encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
+});
