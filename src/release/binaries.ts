@@ -2,9 +2,11 @@
 import { findDriver, requireDriver } from '../clients/drivers.js';
 import { BriefedError } from '../errors.js';
 import { type InstalledClient, verifyInstalled } from '../lab/installed.js';
-import { type LocateOptions, locateClient, requireClient } from '../lab/locate.js';
+import { describeProgram, type LocateOptions, locateClient, requireClient } from '../lab/locate.js';
+import { findOnPath } from '../lab/process.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Manifest } from '../manifest/types.js';
+import type { Driver } from '../protocol/driver.js';
 import type { ReleaseRefusal } from './refusal.js';
 import type { ReleasePin } from './store/formats.js';
 import type { Release } from './store/read.js';
@@ -27,6 +29,8 @@ export interface ClientState {
   version: string;
   /** `installed` has no approved digest for this platform to be held to. */
   state: 'matches' | 'installed' | 'differs' | 'missing';
+  /** The program of this client on PATH, when it is not the released binary. It is digested, not run. */
+  other_on_path: string | null;
 }
 
 function describeBinary(installed: InstalledClient): Binary {
@@ -89,9 +93,20 @@ export async function inspectClients(
       client,
       version,
       state: !binary ? 'missing' : differs ? 'differs' : approved ? 'matches' : 'installed',
+      other_on_path: driver && approved ? findOtherOnPath(driver, version, approved) : null,
     });
   }
   return states;
+}
+
+function findOtherOnPath(driver: Driver, version: string, approved: string): string | null {
+  const program = findOnPath(driver.command);
+  try {
+    return program && describeProgram(driver, version, program).sha256 !== approved ? program : null;
+  } catch (error) {
+    if (error instanceof BriefedError) return program;
+    throw error;
+  }
 }
 
 /** Asking a program on PATH for its version needs a sandbox. A machine without one just has no usable client. */

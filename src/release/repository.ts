@@ -42,12 +42,3 @@ export function dirtyPaths({ root }: Repository): string[] {
     .map((record) => record.slice(3))
     .filter((path) => !isOwnOutput(path));
 }
-
-/** The id that git would give each regular file, after its filters unless `raw`. */
-export function blobIds({ root }: Repository, paths: readonly string[], raw = false): string[] {
-  if (paths.length === 0) return [];
-  const quote = (path: string) =>
-    `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"\n`;
-  const args = ['hash-object', '--stdin-paths', ...(raw ? ['--no-filters'] : [])];
-  return git(root, args, paths.map(quote).join('')).toString().trim().split('\n');
-}

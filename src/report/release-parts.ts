@@ -65,12 +65,13 @@ export function spellStages(stages: readonly { id: string; passed: boolean }[]):
   return stages.map(({ id, passed }) => `${id} (${passed ? 'passed' : 'to do'})`).join(', ');
 }
 
-export function spellClient({ client, version, state }: ClientState): string {
+export function spellClient({ client, version, state, other_on_path }: ClientState): string {
   const states: Record<ClientState['state'], string> = {
     matches: 'is installed, with the released digest',
     installed: 'is installed',
     differs: 'is installed, but its digest DIFFERS',
     missing: `is not installed; "briefed clients install ${client}@${version}" fetches it`,
   };
-  return `${client}@${version} ${states[state]}`;
+  const other = other_on_path ? `; ${other_on_path}, on PATH, is not the released binary` : '';
+  return `${client}@${version} ${states[state]}${other}`;
 }

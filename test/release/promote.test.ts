@@ -184,10 +184,18 @@ describe('status', () => {
     const check = () => briefed(clone, ['release', 'status', '--check'], { env: { BRIEFED_CACHE_DIR: tempDir() } });
     expect(check()).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(new RegExp(`${id}, released[^]*is not installed[^]*compliance: no model`)),
+      stdout: expect.stringMatching(new RegExp(`${id}, released.*is not installed.*compliance: no model`, 's')),
     });
     edit(clone, { 'web/AGENTS.md': 'Other.\n' });
     expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('file web/AGENTS.md changed') });
+  });
+
+  test('names a client on PATH that is not the released binary', async () => {
+    const { dir } = await released();
+    const programs = { codex: 'a later build', claude: 'claude-code@2.1.226' };
+    for (const [name, text] of Object.entries(programs)) edit(process.env.PATH, { [name]: { text, executable: true } });
+    const { clients } = await releaseStatus({ dir });
+    expect(clients.map(({ other_on_path }) => other_on_path)).toEqual([null, join(process.env.PATH, 'codex')]);
   });
 
   test('names a lock file that was edited, conflicted, or lacks an object', async () => {
@@ -271,7 +279,7 @@ describe('diff', () => {
     expect(differences(result, 'contracts')).toMatchObject([{ kind: 'added' }]);
     for (const format of ['text', 'markdown'])
       expect(briefed(dir, ['release', 'diff', '--format', format]).stdout).toMatch(
-        /6\. Loader events[^]*compliance: no model/,
+        /6\. Loader events.*compliance: no model/s,
       );
   });
 

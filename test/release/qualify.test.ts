@@ -208,7 +208,7 @@ describe('qualify', () => {
   });
 
   test('a client that is only predicted is shown as waived', async () => {
-    const only = manifest().replace(/clients:[^]*canaries/, 'clients:\n  cursor:\ncanaries');
+    const only = manifest().replace(/clients:.*canaries/s, 'clients:\n  cursor:\ncanaries');
     const { dir } = await released({ [MANIFEST]: only });
     expect((await releaseStatus({ dir })).waivers.at(-1)).toMatchObject({ contract: 'discovery', clients: ['cursor'] });
     expect(standIn.runs).toBe(0);

@@ -28,8 +28,8 @@ test('it restores files, links, settings and pins from a shallow clone, and touc
     'CLAUDE.md': { link: 'AGENTS.md' },
     'api/CLAUDE.md': '@notes.md\r\n',
     'api/notes.md': 'No final newline',
-    '.claude/rules/web.md': '---\npaths: ["web/**"]\n---\n@../../docs/scoped.md\n',
-    'docs/scoped.md': 'Scoped.\n',
+    '.claude/rules/web.md': '---\npaths: ["web/**"]\n---\n@../../web/scoped.md\n',
+    'web/scoped.md': 'Scoped.\n',
     'docs/old.md': 'An ordinary document.\n',
     '.codex/config.toml': '# Ours\nproject_doc_max_bytes = 40000\n',
   });
@@ -45,7 +45,7 @@ test('it restores files, links, settings and pins from a shallow clone, and touc
     'AGENTS.md': 'Other.\n',
     'CLAUDE.md': '@docs/old.md\n@docs/new.md\n',
     'docs/new.md': 'New.\n',
-    'docs/scoped.md': 'Changed.\n',
+    'web/scoped.md': 'Changed.\n',
     'api/notes.md': null,
     'web/AGENTS.md': null,
     'web/agents.md': 'Renamed.\n',
@@ -80,7 +80,7 @@ test('--to undoes a promotion, with its lock file and allowlist', async () => {
 
   const { clients } = await releaseRollback({ dir, to: id });
   expect(contents(dir)).toMatchObject(first);
-  expect(clients).toContainEqual({ client: 'claude-code', version: '2.1.226', state: 'matches' });
+  expect(clients).toContainEqual({ client: 'claude-code', version: '2.1.226', state: 'matches', other_on_path: null });
   expect((await releaseStatus({ dir })).history.at(-1)).toMatchObject({
     action: 'rollback',
     release_id: id,
@@ -94,7 +94,7 @@ test("permissions, hooks, the policy and a file's mode stay as they are today", 
   const settings = (excludes, deny) =>
     `{\n  "claudeMdExcludes": ["${excludes}"],\n  "permissions": { "deny": [${deny}] }\n}\n`;
   const { dir } = await released({
-    'CLAUDE.md': '@.claude/settings.json\n',
+    'api/CLAUDE.md': '@../.claude/settings.json\n',
     '.claude/settings.json': settings('**/a.md', ''),
   });
   const today = { required: ['approvals'], owners: ['@new'], more: '# A later comment\n' };
@@ -114,7 +114,7 @@ test("permissions, hooks, the policy and a file's mode stay as they are today", 
 });
 
 test('an imported file that is not prose needs consent', async () => {
-  const { dir } = await released({ 'CLAUDE.md': '@package.json\n', 'package.json': '{ "version": "1.0.0" }' });
+  const { dir } = await released({ 'api/CLAUDE.md': '@../package.json\n', 'package.json': '{ "version": "1.0.0" }' });
   change(dir, { 'package.json': '{ "version": "2.0.0" }', 'AGENTS.md': 'Other.\n' });
   const before = contents(dir);
   expect(briefed(dir, ['release', 'rollback'])).toMatchObject({

@@ -18,6 +18,9 @@ const TASK_FILES: Record<string, readonly string[]> = {
 const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun']);
 const WORD = /[\p{L}\p{N}_.@/+-]+/gu;
 
+/** The start of a glob is no mention of a folder. */
+const GLOB = /(?<![\w./-])[\w./-]*\/\*/g;
+
 type Command = ReleaseTerms['declared_references']['commands'][number];
 
 export function referenceReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
@@ -104,7 +107,7 @@ function findMentions({ workspace: { view, root }, files }: Side): Map<string, s
   const mentions = new Map<string, string>();
   for (const file of [...files].filter(isProse)) {
     const text = decodeText(view.readPart(child(root, file), 1 << 20) ?? new Uint8Array());
-    for (const word of new Set(text.match(WORD))) {
+    for (const word of new Set(text.replace(GLOB, ' ').match(WORD))) {
       const path = word.replace(/\.+$/, '');
       if (!/[./]/.test(path)) continue;
       for (const dir of [root, dirname(child(root, file))])

@@ -11,7 +11,7 @@ import { listOf } from '../../text/words.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
-import { portableTree, settle } from '../candidate/checkout.js';
+import { portableTree } from '../candidate/checkout.js';
 import { isSame } from '../candidate/drift.js';
 import { contentIn, isProse } from '../candidate/files.js';
 import { listSettingsFiles, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
@@ -59,7 +59,8 @@ interface Draft extends Omit<RollbackPlan, 'outcome'> {
 
 export function planRollback(repository: Repository, snapshot: Snapshot, consent: Consent): RollbackPlan {
   const release = snapshot.candidate;
-  const { workspace, candidate: underOldTerms } = settle(repository, portableTree(repository), release.terms);
+  const workspace = portableTree(repository);
+  const underOldTerms = describeCandidate(workspace, release.terms);
   const existed = readBystanders(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
   const draft: Draft = { repository, workspace, consent, existed, steps: [], changes: new Map(), refusals: [] };
 

@@ -1,5 +1,6 @@
 import type { Hashes } from '../../briefing/types.js';
-import { portableTree, settle } from '../candidate/checkout.js';
+import { describeCandidate } from '../candidate/candidate.js';
+import { portableTree } from '../candidate/checkout.js';
 import { type Drift, findDrift, graphKey } from '../candidate/drift.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { findRelease } from '../releases.js';
@@ -81,7 +82,7 @@ export function rollBack(
       previous: last?.release_id ?? null,
     });
     commit('rollback', new Map([...changes, ...eventChanges(event), ...pointer]));
-    return finish('rolled-back', settle(repository, portableTree(repository), candidate.terms).candidate);
+    return finish('rolled-back', describeCandidate(portableTree(repository), candidate.terms));
   });
 }
 

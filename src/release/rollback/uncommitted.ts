@@ -1,5 +1,5 @@
 import { git, splitRecords, tryGit } from '../../tree/git.js';
-import { blobIds, type Repository } from '../repository.js';
+import type { Repository } from '../repository.js';
 import { contentAt, entryAt } from '../store/disk.js';
 
 /**
@@ -23,4 +23,13 @@ export function findUncommitted(repository: Repository, paths: readonly string[]
     const target = Buffer.from(contentAt(repository, path)?.bytes ?? []).toString();
     return git(repository.root, ['hash-object', '--stdin'], target).toString().trim() !== committed.get(path);
   });
+}
+
+/** The id that git would give each regular file, after its filters unless `raw`. */
+function blobIds({ root }: Repository, paths: readonly string[], raw = false): string[] {
+  if (paths.length === 0) return [];
+  const quote = (path: string) =>
+    `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}"\n`;
+  const args = ['hash-object', '--stdin-paths', ...(raw ? ['--no-filters'] : [])];
+  return git(root, args, paths.map(quote).join('')).toString().trim().split('\n');
 }
