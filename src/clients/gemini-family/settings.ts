@@ -13,11 +13,12 @@ export function readSettingsObject(view: FileView, path: string, ledger: Ledger)
   return 'invalid';
 }
 
-/** Replaces `$NAME`, `${NAME}` and `${NAME:-default}`. A name that is not set stays as it is written. */
-export function expandVariables({ env, home }: LoadContext, text: string): string {
+/** Replaces `$NAME`, `${NAME}` and, for Gemini CLI alone, `${NAME:-default}`. A name that is not set stays as it is written. */
+export function expandVariables({ env, home }: LoadContext, text: string, takesDefaults = true): string {
   return text.replace(
     /\$(?:(\w+)|\{(\w+)(?::-([^}]*))?\})/g,
     (whole, bare?: string, braced?: string, fallback?: string) => {
+      if (fallback !== undefined && !takesDefaults) return whole;
       const name = bare ?? braced ?? '';
       const value = valueAt(env, name) ?? (name === 'HOME' ? home : null);
       return (typeof value === 'string' && (value !== '' || fallback === undefined) ? value : fallback) ?? whole;
@@ -26,14 +27,19 @@ export function expandVariables({ env, home }: LoadContext, text: string): strin
 }
 
 /** `context.includeDirectories`, which every layer adds to. A relative one starts at the launch directory. */
-export function includedDirectories(context: LoadContext, layers: readonly SettingsLayer[], ledger: Ledger) {
+export function includedDirectories(
+  context: LoadContext,
+  layers: readonly SettingsLayer[],
+  ledger: Ledger,
+  takesDefaults = true,
+) {
   const listed = layers.flatMap(({ origin, values }) =>
     stringsOf(valueAt(values, 'context', 'includeDirectories')).map((written) => ({ origin, written })),
   );
   const setting = listed.map(({ written }) => written);
   ledger.setting('context.includeDirectories', setting, listed.at(-1)?.origin ?? 'default');
   return listed.map(({ origin, written }) => {
-    const path = expandVariables(context, written).replace(/^~(?=\/|$)/, () => context.home ?? '/~');
+    const path = expandVariables(context, written, takesDefaults).replace(/^~(?=\/|$)/, () => context.home ?? '/~');
     return { origin, written, path: resolve(context.cwd, path) };
   });
 }

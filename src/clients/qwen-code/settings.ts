@@ -1,7 +1,7 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
-import { isRecord, mergeData, parseData, stringsOf } from '../../text/structured.js';
+import { isRecord, parseData, stringsOf } from '../../text/structured.js';
 import { child, dirname, resolve, toViewPath } from '../../tree/paths.js';
 import { declaredSettings } from '../gemini-family/declared.js';
 import { IMPORT_MAX_DEPTH, type ImportFormat } from '../gemini-family/imports.js';
@@ -38,7 +38,7 @@ export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSett
 
   // The setting replaces both default names.
   const fileName = lastValue(layers, 'context', 'fileName');
-  const given = stringsOf(fileName.value).map((name) => expandVariables(context, name).trim());
+  const given = stringsOf(fileName.value).map((name) => expandVariables(context, name, false).trim());
   if (fileName.value && given.length !== [fileName.value].flat().length) {
     const detail = 'context.fileName must be a string or a list of strings';
     const isFile = fileName.origin.startsWith('/');
@@ -52,7 +52,7 @@ export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSett
   ledger.setting('context.fileName', names, fileName.origin);
   ledger.setting('import_max_depth', IMPORT_MAX_DEPTH, 'default');
   const importFormat = ledger.setting('context.importFormat', format.value === 'flat' ? 'flat' : 'tree', format.origin);
-  const listed = includedDirectories(context, layers, ledger).filter(({ path }) => view.isDir(path));
+  const listed = includedDirectories(context, layers, ledger, false).filter(({ path }) => view.isDir(path));
   const loadsIncluded = ledger.setting('context.loadFromIncludeDirectories', Boolean(loads.value), loads.origin);
   const customIgnore = lastValue(layers, 'context', 'fileFiltering', 'customIgnoreFiles').value;
   return {
@@ -72,7 +72,7 @@ function readLayers(context: LoadContext, userDir: string | null, ledger: Ledger
   const read = (path: string | null): SettingsLayer[] => {
     const layer = path === null ? null : readSettingsObject(view, path, ledger);
     if (path === null || layer === null) return [];
-    if (layer !== 'invalid') return path === project && !trusted ? [] : [migrate(layer)];
+    if (layer !== 'invalid') return path === project && !trusted ? [] : [layer, oldSettings(layer)];
     const text = readText(view, path);
     const isReset = path === project && view.read(path) && (text.trim() === '' || !parseData(text, 'jsonc').ok);
     if (!isReset) ledger.fail('client-fails', { cause: path });
@@ -81,21 +81,23 @@ function readLayers(context: LoadContext, userDir: string | null, ledger: Ledger
   const system = userDir && toViewPath(env.QWEN_CODE_SYSTEM_SETTINGS_PATH || systemSettingsPath());
   const defaults =
     system && toViewPath(env.QWEN_CODE_SYSTEM_DEFAULTS_PATH || child(dirname(system), 'system-defaults.json'));
+  const user = read(userDir && child(userDir, 'settings.json'));
   return [
     ...read(defaults),
-    ...read(userDir && child(userDir, 'settings.json')),
-    { origin: 'manifest', values: declaredSettings(declared) },
+    ...user.toSpliced(1, 0, { origin: 'manifest', values: declaredSettings(declared) }),
     ...read(project),
     ...read(system),
   ];
 }
 
-/** A file without a `$version` of 2 or more may still use the old top-level names. */
-function migrate({ origin, values }: SettingsLayer): SettingsLayer {
+/** A file without a `$version` of 2 or more may still use the old top-level names, and those win over the new. */
+function oldSettings({ origin, values }: SettingsLayer): SettingsLayer {
   const old = Object.entries(CONTEXT_KEYS).filter(([, name]) => values[name] !== undefined);
-  if (Number(values.$version) >= 2 || old.every(([, name]) => isRecord(values[name]))) return { origin, values };
-  const context = mergeData(Object.fromEntries(old.map(([key, name]) => [key, values[name]])), values.context);
-  return { origin, values: { ...values, context } };
+  const isCurrent = Number(values.$version) >= 2 || old.every(([, name]) => isRecord(values[name]));
+  return {
+    origin,
+    values: isCurrent ? {} : { context: Object.fromEntries(old.map(([key, name]) => [key, values[name]])) },
+  };
 }
 
 function systemSettingsPath(): string {
