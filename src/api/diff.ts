@@ -160,6 +160,6 @@ function describeLaunch({ before, after }: Pair<Briefing>, { cwd, target }: Laun
 }
 
 function summarize({ client, version, basis, hashes, budget, sources }: Briefing): LaunchState {
-  const tokens = sources.reduce((sum, { included_bytes }) => sum + estimateTokens(included_bytes), 0);
+  const tokens = estimateTokens(sources.reduce((sum, { included_bytes }) => sum + included_bytes, 0));
   return { client, version, basis, hashes, tokens, budget };
 }

@@ -126,7 +126,9 @@ function sayPlaces({ where }: Effect, { directories: all }: DiffResult, voice: V
   };
   const places = where.map(({ directories }) => spell(directories));
   if (new Set(places).size === 1) return all === 1 && places[0] === 'the root' ? '' : ` in ${places[0]}`;
-  return ` (${where.map(({ client }, at) => `${titleOf(client)} in ${places[at]}`).join('; ')})`;
+  const titlesIn = (place: string) =>
+    where.filter((_, at) => places[at] === place).map(({ client }) => titleOf(client));
+  return ` (${[...new Set(places)].map((place) => `${listOf(titlesIn(place))} in ${place}`).join('; ')})`;
 }
 
 /** The frontier and the tokens of an effect. */
@@ -144,7 +146,7 @@ function signed(value: number): string {
   return `${value > 0 ? '+' : value < 0 ? '−' : ''}${formatNumber(Math.abs(value))}`;
 }
 
-export const LAUNCH_HEADING = ['Client', 'Launched in', 'Tokens (est.)', 'Budget left', 'What moved'];
+export const LAUNCH_HEADING = ['Client', 'Launched in', 'Token change (est.)', 'Budget left', 'What moved'];
 
 /** One row for the launches that are alike. The cells are plain text. */
 export function listLaunchRows({ launches }: DiffResult): string[][] {
@@ -164,7 +166,7 @@ function launchFigures({ before, after, moved }: LaunchDifference): string[] {
     budget ? `${formatNumber(Math.max(0, budget.limit - budget.used))} B` : 'no limit',
   );
   return [
-    `${formatNumber(after.tokens)}${change === 0 ? '' : ` (${signed(change)})`}`,
+    signed(change),
     was === is ? (after.budget ? (is as string) : '') : `${was} → ${is}`,
     moved.map((name) => HASH_NAMES[name]).join(', '),
   ];

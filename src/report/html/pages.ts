@@ -38,7 +38,7 @@ import {
 
 const MOST_EFFECTS_OPEN = 12;
 /** A longer patch starts folded. */
-const MOST_LINES_OPEN = 24;
+const MOST_LINES_OPEN = 30;
 const LINE_KINDS: Record<string, string> = { '+': 'plus', '-': 'minus', '@': 'hunk' };
 const PROBE_VERDICTS: Record<Probe['status'], [Tone, string]> = {
   agree: ['good', 'as predicted'],
@@ -171,6 +171,7 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
     ),
   );
   const rows = listLaunchRows(result);
+  const gravest = effects[0]?.where[0]?.directories.find((dir) => atlas?.launches.some(({ cwd }) => cwd === dir));
   const settings = listSettingChanges(result).map((sentence) => html`<p class="card pad">${sentence}</p>`);
   return renderPage({
     command: 'diff',
@@ -204,7 +205,7 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
     map:
       atlas &&
       prepareMap(
-        atlas,
+        { ...atlas, cwd: gravest ?? atlas.cwd },
         [],
         effects.map(({ path }) => path),
       ),
@@ -215,7 +216,7 @@ function renderEffect(effect: Effect, result: DiffResult, lines: readonly string
   const { kind, path, where, after } = effect;
   const tone = isLoss(effect) ? 'bad' : kind === 'added' ? 'good' : 'info';
   const sentence = sayEffect(effect, result, { text: escapeHtml, path: (text) => html`<code>${text}</code>`.source });
-  const isOpen = lines.length <= MOST_LINES_OPEN && kind === 'changed';
+  const isOpen = lines.length <= MOST_LINES_OPEN && (kind === 'changed' || kind === 'truncated');
   const patch =
     lines.length > 1 &&
     html`<details${isOpen && html` open`}><summary>${count(lines.length, 'line')} of patch</summary><pre class="patch">${lines.map((line) => html`<span class="${LINE_KINDS[line[0] ?? '']}">${line.replace(/\r$/, '')}</span>`)}</pre></details>`;

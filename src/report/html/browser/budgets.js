@@ -24,7 +24,12 @@ export function createBudgets(data, kit, open) {
       return h(
         'button',
         { type: 'button', onclick },
-        h('code', null, kit.place(launch.cwd)),
+        h(
+          'span',
+          null,
+          h('code', null, kit.place(launch.cwd)),
+          launch.measured && [' ', kit.badge({ tone: 'good', label: 'measured', measured: true })],
+        ),
         kit.bar(launch, scale),
         h('span.soft', null, kit.tokens(launch)),
         kit.headroom(launch),
