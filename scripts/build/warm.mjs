@@ -15,6 +15,11 @@ const FILES = {
   'src/CLAUDE.md': GUIDE,
   'src/notes.md': GUIDE,
   'src/a.ts': '',
+  'src/old.ts': 'export {};\n',
+  'lib/CLAUDE.md':
+    '# Lib\n\nNever use `src/old.ts`. Start at `src/old.ts`, e.g. with\u200b\n\n```\nsrc/\n├── a.ts\n└── b/\n```\n\n```ts\nimport a from "./a.js";\n```\n\n@gone.md\n',
+  '.github/copilot-instructions.md': GUIDE,
+  '.claude/skills/a/SKILL.md': `---\nname: a\n---\n${GUIDE}`,
   'package.json': '{ "scripts": { "test": "" } }',
   '.gitignore': 'dist\n',
   '.claude/settings.json': '{}',
@@ -25,6 +30,7 @@ const FILES = {
 };
 const RUNS = [
   ['check'],
+  ['check', '--base', 'HEAD^'],
   ['explain', 'src', '--client', 'all'],
   ['init'],
   ['explain', '--target', 'src/a.ts', '--format', 'json'],
@@ -43,13 +49,26 @@ export function cacheBytecode(cli) {
   const cwd = mkdtempSync(join(tmpdir(), 'briefed-build-'));
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
   const run = (command, ...args) => spawnSync(command, args, { cwd, env, stdio: 'ignore' });
+  const commit = () => {
+    run('git', 'add', '.');
+    const settings = [
+      'user.name=build',
+      'user.email=build@example.invalid',
+      'commit.gpgsign=false',
+      'core.hooksPath=none',
+    ];
+    run('git', ...settings.flatMap((setting) => ['-c', setting]), 'commit', '-m', 'warm');
+  };
   try {
     for (const [path, text] of Object.entries(FILES)) {
       mkdirSync(dirname(join(cwd, path)), { recursive: true });
       writeFileSync(join(cwd, path), text);
     }
     run('git', 'init');
-    run('git', 'add', '.');
+    commit();
+    // A move gives the history something to find.
+    run('git', 'mv', 'src/old.ts', 'src/new.ts');
+    commit();
     for (const args of RUNS) run(process.execPath, '-e', SAVE, cli, ...args);
   } finally {
     rmSync(cwd, { recursive: true, force: true });

@@ -227,8 +227,8 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   return { result, input };
 }
 
-async function compare(input: CheckInput, revision: string): Promise<Comparison & { base: string }> {
+async function compare(input: CheckInput, revision: string): Promise<(Comparison & { base: string }) | null> {
   const { compareWithBase, findMergeBase } = await import('../check/base.js');
   const base = findMergeBase(input.workspace.root, revision, input.checkout !== undefined);
-  return { base, ...(await compareWithBase(input, base)) };
+  return base === null ? null : { base, ...(await compareWithBase(input, base)) };
 }

@@ -18,12 +18,14 @@ export interface Comparison {
   fresh: Finding[];
 }
 
-export function findMergeBase(root: string, revision: string, inGit: boolean): string {
+/** Null before the first commit, when everything is new. */
+export function findMergeBase(root: string, revision: string, inGit: boolean): string | null {
   if (!inGit)
     throw new BriefedError(
       'not-a-repository',
       `--base needs a git repository, and ${toNativePath(root)} is not in one`,
     );
+  if (revision === 'HEAD' && tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null) return null;
   const base = tryGit(root, ['merge-base', resolveCommit(root, revision), 'HEAD'])?.trim();
   if (base) return base;
   throw new BriefedError(

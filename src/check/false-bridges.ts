@@ -1,11 +1,14 @@
 // Lines that were written to bring in a file, and that a client sends as they stand.
 
+import type { Loader } from '../briefing/loader.js';
+import { splitFrontmatter } from '../text/frontmatter.js';
 import { lineLocator } from '../text/lines.js';
-import { findFences } from '../text/markdown.js';
-import { covers } from '../text/ranges.js';
+import { findCodeSpans, findFences } from '../text/markdown.js';
+import { covers, mergeRanges, type Range } from '../text/ranges.js';
 import { basename, dirname, resolve } from '../tree/paths.js';
 import { findBareName, MAIN_FILE } from './bridges.js';
 import { readDocument } from './documents.js';
+import type { Launch } from './launches.js';
 import { remember } from './remember.js';
 import type { Fault, RuleContext } from './rule.js';
 import { arrivesIn, findSources, forClient, isAtHome, show, textOwner } from './sightings.js';
@@ -38,36 +41,95 @@ export function* findBareBridges(context: RuleContext): Generator<Fault> {
   }
 }
 
-/** An `@path` on a line of its own in the shared file, for a client that has no imports. */
+/** An `@path.md` on a line of its own, which names a file that is there, and which the client passes over. */
+interface Passed {
+  launch: Launch;
+  target: string;
+  written: string;
+  place: Pick<Fault, 'client' | 'path' | 'line' | 'column' | 'endColumn' | 'subject'>;
+}
+
+/** In the shared file, for a client that has no imports. */
 export function* findUnexpandedImports(context: RuleContext): Generator<Fault> {
+  const concerns = (loader: Loader, name: string) => loader.imports === null && name === 'AGENTS.md';
+  for (const { launch, target, place } of findPassedOver(context, concerns)) {
+    // That file has a finding of its own.
+    if (MAIN_FILE.test(target) && dirname(target) === launch.cwd) continue;
+    yield {
+      ...place,
+      severity: 'warning',
+      message: (who) => `${show(context, target)} is never loaded by ${who}: an import is plain text there.`,
+      remedy: 'Move the text here, or tell the agent in words when to open that file.',
+    };
+  }
+}
+
+/** In a client's own file, where the path is spelled in a way that its parser does not take. */
+export function* findUnparsedImports(context: RuleContext): Generator<Fault> {
+  const concerns = (loader: Loader, name: string) => loader.imports !== null && name === basename(loader.names[0]);
+  for (const { written, place } of findPassedOver(context, concerns)) {
+    const needsDot = !/^[A-Za-z./]/.test(written);
+    const edit = {
+      kind: 'replace',
+      path: place.path,
+      line: place.line,
+      from: `@${written}`,
+      to: `@./${written}`,
+    } as const;
+    yield {
+      ...place,
+      message: (who) =>
+        `@${written} is not taken for an import by ${who}${needsDot ? ': a path cannot start with that character' : ' where it stands'}.`,
+      remedy: needsDot
+        ? `Write @./${written}.`
+        : 'Give it a paragraph of its own, outside any HTML, in a file without a byte order mark.',
+      fix: needsDot
+        ? { description: `Import @./${written} in ${show(context, place.path)}`, edits: [edit] }
+        : undefined,
+    };
+  }
+}
+
+function* findPassedOver(context: RuleContext, concerns: (loader: Loader, name: string) => boolean): Generator<Passed> {
   const { workspace } = context;
-  for (const sighting of findSources(
-    context,
-    ({ status, path }) => status === 'loaded' && basename(path) === 'AGENTS.md',
-  )) {
-    const { launch } = sighting;
-    if (launch.client.loader.imports !== null || launch.briefing.basis === 'documented' || !isAtHome(context, sighting))
+  for (const sighting of findSources(context, ({ status }) => status === 'loaded')) {
+    const { launch, source } = sighting;
+    const { basis, imports } = launch.briefing;
+    if (
+      !concerns(launch.client.loader, basename(source.path)) ||
+      basis === 'documented' ||
+      !isAtHome(context, sighting)
+    )
       continue;
     const path = textOwner(context, sighting.path);
     const text = readDocument(workspace, path);
-    const lines = [...text.matchAll(/^@(\S+\.md)[ \t]*\r?$/gm)];
-    const code = lines.length > 0 ? findFences(text).map(({ range }) => range) : [];
     const lineAt = lineLocator(text);
-    for (const { 1: written = '', index } of lines) {
+    let quoted: Range[] | undefined;
+    for (const { 1: written = '', index } of text.matchAll(/^@(\S+\.md)[ \t]*\r?$/gm)) {
       const target = resolve(dirname(path), written);
-      const isJudgedItself = MAIN_FILE.test(target) && dirname(target) === launch.cwd;
-      if (isJudgedItself || covers(code, index) || !workspace.view.isFile(target) || arrivesIn(context, launch, target))
-        continue;
-      yield {
+      if (!workspace.view.isFile(target) || arrivesIn(context, launch, target)) continue;
+      quoted ??= findQuoted(text);
+      const isSeen = imports.some((edge) => edge.written === written);
+      if (isSeen || covers(quoted, index)) continue;
+      const line = lineAt(index);
+      const place = {
         ...forClient(launch),
-        ...spanOf(workspace, path, lineAt(index), `@${written}`),
-        severity: 'warning',
+        ...spanOf(workspace, path, line, `@${written}`),
         path,
-        line: lineAt(index),
+        line,
         subject: written,
-        message: (who) => `${show(context, target)} is never loaded by ${who}: an import is plain text there.`,
-        remedy: 'Move the text here, or tell the agent in words when to open that file.',
       };
+      yield { launch, target, written, place };
     }
   }
+}
+
+/** Frontmatter, code and comments, where an import is not meant to work. */
+function findQuoted(text: string): Range[] {
+  const fences = findFences(text);
+  const comments = [...text.matchAll(/<!--[\s\S]*?(?:-->|$)/g)].map(
+    ({ 0: all, index }): Range => [index, index + all.length],
+  );
+  const head: Range = [0, splitFrontmatter(text)?.end ?? 0];
+  return mergeRanges([head, ...fences.map(({ range }) => range), ...findCodeSpans(text, fences), ...comments]);
 }

@@ -11,7 +11,10 @@ const PROSE_FOLDER =
 
 /** A slip of the keyboard or the editor away from a name that clients read. */
 export function hasSlippedName(path: string): boolean {
-  return SLIPPED_NAME.test(path) && !/\/readme\.md$/i.test(path);
+  // It is asked of every file, and few get past the first test.
+  return (
+    /(?:\.(?:md ?|txt|markdown|mdc|mdx)|rules?)$/.test(path) && SLIPPED_NAME.test(path) && !/\/readme\.md$/i.test(path)
+  );
 }
 
 /** True for a file such as `agents.md` or `gemini.md` whose surroundings show that it is a page on that subject. */

@@ -70,6 +70,10 @@ test('a link that is checked out as text is told from a bridge without the @', a
   expect(await since(dir)).toEqual([]);
 });
 
+test('before the first commit, everything is new', async () => {
+  expect((await check({ dir: writeRepo({ 'CLAUDE.md': '@a.md\n' }), base: 'HEAD' })).summary.errors).toBe(1);
+});
+
 test('a revision that does not exist is named', async () => {
   await expect(check({ dir: branched({ a: '' }), base: 'mian' })).rejects.toThrow('git knows no commit named "mian"');
   await expect(check({ dir: writeRepo({ a: '' }, { git: [] }), base: 'main' })).rejects.toThrow(

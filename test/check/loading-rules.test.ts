@@ -169,6 +169,9 @@ const CASES = {
       { 'GEMINI.md': 'Follow @flow.md, always.\n', 'flow.md': RULES },
       ['error broken-import GEMINI.md:1'],
     ],
+    ['in another script', { 'CLAUDE.md': '@规则.md\n', '规则.md': RULES }, ['error broken-import CLAUDE.md:1']],
+    ['in another script, after ./', { 'CLAUDE.md': '@./规则.md\n', '规则.md': RULES }, []],
+    ['commented out', { 'CLAUDE.md': 'Rules\n\n<!--\n@a.md\n-->\n', 'a.md': RULES }, []],
     ['a cycle', { 'CLAUDE.md': 'A\n@b.md\n', 'b.md': 'B\n@CLAUDE.md\n' }, ['warning import-cycle b.md:2']],
     [
       'a cycle with no text',

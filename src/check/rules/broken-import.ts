@@ -1,4 +1,5 @@
 import { dirname, relative, resolve } from '../../tree/paths.js';
+import { findUnparsedImports } from '../false-bridges.js';
 import { type ImportIntent, isOptional, readIntent } from '../import-intent.js';
 import { remember } from '../remember.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
@@ -11,7 +12,7 @@ export const brokenImportRule: Rule = {
   id: 'broken-import',
   severity: 'error',
   summary: 'An import that leads to no file',
-  explanation: `An \`@path\` is resolved from the file that holds it, not from the root. It ends at the first space, and some clients take punctuation after it for part of the name. When it leads nowhere, most clients carry on without a word.
+  explanation: `An \`@path\` is resolved from the file that holds it, not from the root. It ends at the first space, and some clients take punctuation after it for part of the name. A path in another script needs \`./\` in front. When it leads nowhere, most clients carry on without a word.
 
 It is an error when the text was surely meant as an import, and a warning when it may be only a pointer to a source file. Prose such as \`@scope/pkg\` or \`@param\` is not reported here. A file that only some checkouts have, because git ignores it or it lies outside the repository, is a note.
 
@@ -19,6 +20,7 @@ Correct the path. \`--fix\` does so when the file was renamed, is spelled in ano
   fixable: true,
 
   *check(context) {
+    yield* findUnparsedImports(context);
     const intents = remember<ImportIntent>();
     const broken = [...findImports(context, ({ outcome }) => BROKEN.has(outcome))].flatMap((sighting) => {
       const { launch, edge } = sighting;
