@@ -18,7 +18,7 @@ export function register(program: Command): void {
     .argument('[dir]', 'check what instructs this directory and those below it', '.')
     .addOption(clientOption())
     .option('--base <rev>', 'report only what was introduced since the merge base with this revision')
-    .addOption(formatOption('sarif', 'github', 'markdown'))
+    .addOption(formatOption('sarif', 'github', 'markdown', 'html'))
     .option('--notes', 'show notes too (JSON always has them)')
     .option('--max-warnings <n>', 'fail when there are more warnings than this', wholeNumber(0))
     .option('--baseline <file>', 'the file of known findings (default: .briefed-baseline.json at the root)')
@@ -53,6 +53,7 @@ async function run(dir: string, { format, notes = false, explain, ...options }: 
     text: () => renderCheck(result, view, terminal(), fromHere),
     github: async () => (await import('../../report/check-github.js')).renderAnnotations(result, view),
     markdown: async () => (await import('../../report/check-markdown.js')).renderCheckMarkdown(result, view),
+    html: async () => (await import('../html.js')).checkHtml(result, dir, view),
     sarif: async () => (await import('../../report/check-sarif.js')).renderSarif(result, explainRules().rules, view),
   });
   process.exitCode = result.passed ? 0 : 1;
