@@ -40,6 +40,8 @@ export const copilotCliDriver: Driver = {
       ],
       env: {
         COPILOT_OFFLINE: 'true',
+        // A sandbox puts the repository on a mount of its own, where the search for a git root would end.
+        GIT_DISCOVERY_ACROSS_FILESYSTEM: '1',
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
         COPILOT_PROVIDER_API_KEY: apiKey,
         COPILOT_MODEL: model ?? patches?.model ?? 'scripted-model',

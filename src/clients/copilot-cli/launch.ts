@@ -1,4 +1,4 @@
-import { Ledger } from '../../briefing/ledger.js';
+import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { stringsOf } from '../../text/structured.js';
 import { ancestors, chain, child, relative, resolve } from '../../tree/paths.js';
@@ -24,6 +24,8 @@ export interface Places {
   root: string;
   /** From the launch directory's parent upward, without the root. */
   between: string[];
+  /** Outside git, 1.0.78 looks in every directory above, and takes the nearest file of each name. */
+  above: string[];
   /** The user's own folder. */
   config: string | null;
   extra: string[];
@@ -35,26 +37,27 @@ export interface ListedRule {
 }
 
 export function findPlaces(context: LoadContext, gitRoot: string | null, ledger: Ledger): Places {
-  const { view, cwd, home, env, declared, seenIn } = context;
+  const { cwd, home, env, declared, seenIn } = context;
   const fromEnv = env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS;
   const [lists, origin] =
     EXTRA_DIRS in declared
       ? [stringsOf(declared[EXTRA_DIRS]), 'manifest']
       : [stringsOf(fromEnv), fromEnv === undefined ? 'default' : 'environment'];
   const extra = lists.flatMap((list) => list.split(',').map((dir) => dir.trim())).filter(Boolean);
-  // Outside git, 1.0.78 adds the nearest directory above that holds an instruction file, however far up it is.
-  const holdsOne = (dir: string) => NESTED_NAMES.some((name) => findNamed(view, dir, name, new Ledger(view)));
-  const nearest = () => (seenIn('1.0.102') ? [] : stringsOf(ancestors(cwd).slice(1).find(holdsOne)));
   return {
     root: gitRoot ?? cwd,
-    between: gitRoot === null ? nearest() : chain(gitRoot, cwd).slice(1, -1).reverse(),
+    between: chain(gitRoot ?? cwd, cwd)
+      .slice(1, -1)
+      .reverse(),
+    above: gitRoot === null && !seenIn('1.0.102') ? ancestors(cwd).slice(1) : [],
     config: env.COPILOT_HOME ? resolve(cwd, env.COPILOT_HOME) : home && child(home, '.copilot'),
     extra: ledger.setting(EXTRA_DIRS, extra, origin).map((dir) => resolve(cwd, dir)),
   };
 }
 
 /** The user's file, then the root's and the launch directory's, and only then those in between. */
-export function sendNamedFiles(context: LoadContext, { root, between, config }: Places, ledger: Ledger): void {
+export function sendNamedFiles(context: LoadContext, places: Places, ledger: Ledger): void {
+  const { root, between, above, config } = places;
   const { view, cwd } = context;
   const sent: NamedFile[] = [];
   const offer = (file: NamedFile, reason: 'discovered' | 'user-file' = 'discovered') => {
@@ -80,12 +83,20 @@ export function sendNamedFiles(context: LoadContext, { root, between, config }: 
     merged.set(view.realPath(path), first ?? path);
   }
   for (const path of between.flatMap((dir) => find(dir, NESTED_NAMES))) offer(namedFile(path, root));
+  const taken = new Set<string>();
+  for (const [dir, name] of above.flatMap((one) => NESTED_NAMES.map((each) => [one, each] as const))) {
+    for (const path of find(dir, [name])) {
+      if (taken.has(name)) ledger.skip(path, 'no-root');
+      else offer(namedFile(path, root));
+      taken.add(name);
+    }
+  }
 }
 
 /** Sends the rules that apply everywhere. A scoped rule is only named to the model; those are returned. */
 export function sendRules(context: LoadContext, { root, config, extra }: Places, ledger: Ledger): ListedRule[] {
   const { view, cwd, since, seenIn } = context;
-  const dirs = [...new Set([root, ...(seenIn('1.0.102') ? [cwd] : []), ...extra])];
+  const dirs = [...new Set([root, cwd, ...extra])];
   const ofUser = config === null ? [] : findBelow(view, child(config, 'instructions'), RULE_NAME);
   const ofProject = [
     ...dirs.flatMap((dir) => findRuleFiles(context, dir)),
@@ -95,22 +106,27 @@ export function sendRules(context: LoadContext, { root, config, extra }: Places,
     ? { reason: 'awaits-scope' as const, triggers: ['read' as const] }
     : { reason: 'on-request' as const, since: LISTED_RULES_LOAD_SINCE };
 
-  const namedFiles = ledger.entries.filter(({ reason }) => reason === 'discovered' || reason === 'user-file');
-  const namedAs = new Map(namedFiles.map(({ path }) => [view.realPath(path), path]));
+  // 1.0.78 knows a rule by its path from the root or the launch directory, so one of the root's can hide the other's.
+  const ofCwd = new Set(seenIn('1.0.102') || cwd === root ? [] : findRuleFiles(context, cwd));
+  const named = new Map<string, string>();
 
   const listed: ListedRule[] = [];
   for (const paths of [ofUser, ofProject]) {
     const met = new Map<string, string>();
     for (const path of paths) {
-      // Of the two kinds of rule, only Claude's is dropped when it is a link to a named file.
-      const named = path.includes('/.claude/rules/') ? namedAs.get(view.realPath(path)) : undefined;
-      const first = met.get(view.realPath(path)) ?? named;
+      const first = met.get(view.realPath(path));
       if (first !== undefined) {
         ledger.skip(path, 'duplicate', { cause: first });
         continue;
       }
       met.set(view.realPath(path), path);
       const rule = readRule(context, path, ledger);
+      const name = relative(ofCwd.has(path) ? cwd : root, view.realPath(path));
+      if (rule && ofCwd.has(path) && named.has(name)) {
+        ledger.skip(path, 'shadowed', { cause: named.get(name), since: '1.0.102' });
+        continue;
+      }
+      if (rule) named.set(name, path);
       if (rule?.patterns) {
         listed.push({ path, patterns: rule.patterns });
         ledger.record(path, { status: 'listed', ...waiting, scope: rule.patterns.join(',') });

@@ -1,5 +1,6 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader, Touch } from '../../briefing/loader.js';
+import { isSent } from '../../briefing/types.js';
 import { chain, child, dirname, isInside, relative } from '../../tree/paths.js';
 import { findGitRoot } from './git-root.js';
 import { IMPORT_LIMITS } from './imports.js';
@@ -68,7 +69,8 @@ function sendAfterRead(context: LoadContext, { root }: Places, listed: ListedRul
     for (const { path, patterns } of listed) sendIfInScope(path, patterns, target, ledger);
   }
 
-  const met = new Map<string, string>();
+  const met = new Map(ledger.entries.filter(isSent).map(({ path }) => [view.realPath(path), path]));
+  const asListed = (path: string) => listed.find((rule) => view.realPath(rule.path) === view.realPath(path))?.path;
   const isNew = (path: string) => {
     const realPath = view.realPath(path);
     const first = met.get(realPath);
@@ -86,14 +88,14 @@ function sendAfterRead(context: LoadContext, { root }: Places, listed: ListedRul
     }
     for (const path of findRuleFiles(context, dir)) {
       const rule = isNew(path) ? readRule(context, path, ledger) : null;
-      if (rule?.patterns) sendIfInScope(path, rule.patterns, target, ledger);
+      if (rule?.patterns) sendIfInScope(asListed(path) ?? path, rule.patterns, target, ledger);
       else if (rule) sendUnscoped(rule, ledger);
     }
   }
 }
 
 function whyNot(context: LoadContext, { root }: Places, gitRoot: string | null, path: string): Verdict {
-  const { view, cwd, since, seenIn } = context;
+  const { view, cwd, since } = context;
   const [folder, owner, kind] = /^(.*)\/(\.github\/instructions|\.claude\/rules)(?=\/)/i.exec(path) ?? [];
   const lowered = path.toLowerCase();
   const name = NESTED_NAMES.findLast((one) => lowered.endsWith(`/${one.toLowerCase()}`));
@@ -115,6 +117,5 @@ function whyNot(context: LoadContext, { root }: Places, gitRoot: string | null, 
   if (kind !== kind.toLowerCase()) {
     return skipped('wrong-case', { cause: child(dir, kind.toLowerCase()) + path.slice(folder.length) });
   }
-  const later = dir === cwd && dir !== root && !seenIn('1.0.102') ? { since: '1.0.102' } : {};
-  return judgeRulePath(view, folder, path) ?? skipped('place-not-searched', later);
+  return judgeRulePath(view, folder, path) ?? skipped('place-not-searched');
 }

@@ -3,10 +3,11 @@ import { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { isUsable, readText } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
-import { stripBom } from '../../text/decode.js';
 import { basename, child, dirname } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { type ImportPlace, sendImports } from './imports.js';
+
+const BOM_BYTES = 3;
 
 export const OWN_NAME = '.github/copilot-instructions.md';
 export const AGENT_NAMES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'] as const;
@@ -51,9 +52,9 @@ export function sendNamed(context: LoadContext, { path, imports }: NamedFile, re
 /** Whether two files give the same text once their imports are put in. Those carry the paths of their sources. */
 export function readAlike(context: LoadContext, a: NamedFile, b: NamedFile): boolean {
   const { view } = context;
-  const bomBytes = 3;
-  if (Math.abs(view.size(a.path) - view.size(b.path)) > bomBytes) return false;
-  if (stripBom(readText(view, a.path)) !== stripBom(readText(view, b.path))) return false;
+  if ((view.size(a.path) - view.size(b.path)) % BOM_BYTES !== 0) return false;
+  const textOf = ({ path }: NamedFile) => readText(view, path).replace(/^\uFEFF+/, '');
+  if (textOf(a) !== textOf(b)) return false;
   const inserted = ({ path, imports }: NamedFile) => {
     const trial = new Ledger(view);
     if (imports) sendImports(context, path, imports, trial);
