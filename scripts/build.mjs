@@ -52,7 +52,10 @@ const results = await Promise.all([
   build({ ...common, format: 'cjs', entryPoints: { cli: 'src/cli/bin.ts' } }),
   build({
     ...script,
-    entryPoints: Object.fromEntries([...commands, 'help'].map((name) => [`cli-${name}`, `command:${name}`])),
+    entryPoints: {
+      'cli-html': 'src/cli/html.ts',
+      ...Object.fromEntries([...commands, 'help'].map((name) => [`cli-${name}`, `command:${name}`])),
+    },
     plugins: [cheapBuiltins, commandEntries(root, commands)],
     define: { BUNDLED_VERSION: version, 'import.meta.url': 'bundle.url' },
     banner: { js: "'use strict';const bundle={get url(){return require('node:url').pathToFileURL(__filename).href}};" },

@@ -8,7 +8,7 @@ export * from './api/clients.js';
 export * from './api/contract.js';
 export * from './api/diff.js';
 export * from './api/doctor.js';
-export * from './api/explain.js';
+export { type ExplainOptions, type ExplainResult, explain } from './api/explain.js';
 export * from './api/gate.js';
 export * from './api/hook.js';
 export * from './api/init.js';

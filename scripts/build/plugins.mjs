@@ -29,6 +29,10 @@ export function commandEntries(root, commands) {
         path: path.slice('command:'.length),
         namespace: 'command',
       }));
+      // The HTML report draws on nearly everything, so it is a bundle of its own, loaded when it is asked for.
+      bundler.onResolve({ filter: /^\.\.\/html\.js$/ }, ({ kind }) =>
+        kind === 'dynamic-import' ? { path: './cli-html.cjs', external: true } : undefined,
+      );
       bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => {
         const names = path === 'help' ? commands : [path];
         return {

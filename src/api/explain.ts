@@ -23,6 +23,11 @@ export interface ExplainResult {
 
 /** Predicts what each client is told when it is launched in a directory. It runs no client. */
 export async function explain(options: ExplainOptions = {}): Promise<ExplainResult> {
+  return structuredClone(await explainLazily(options));
+}
+
+/** Leaves each digest to be worked out when it is read. It is for a caller that renders at once and may need none. */
+export async function explainLazily(options: ExplainOptions): Promise<ExplainResult> {
   const { workspace, situation, choices } = await openSituation(options);
   const briefings = choices.map((choice) => annotate(workspace, predict(workspace, choice, situation), options.print));
   return {

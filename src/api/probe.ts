@@ -125,7 +125,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
     };
   });
   if (out) writeFileSync(resolveNative(out, 'probe.json'), printableJson(result));
-  return result;
+  return structuredClone(result);
 }
 
 interface Located {

@@ -8,9 +8,15 @@ const { Script } = process.getBuiltinModule('node:vm');
 
 /** The scripts that were loaded, by file. The build reads their bytecode from here. */
 export const loaded = new Map<string, InstanceType<typeof Script>>();
+const exported = new Map<string, unknown>();
 
 function load(id: string): unknown {
   if (!id.startsWith('./')) return require(id);
+  if (!exported.has(id)) exported.set(id, evaluate(id));
+  return exported.get(id);
+}
+
+function evaluate(id: string): unknown {
   const filename = `${__dirname}/${id.slice(2)}`;
   // The bundles are ASCII, and Latin-1 is the quickest to decode.
   const source = `(function(module,exports,require,__filename){${readFileSync(filename, 'latin1')}\n})`;

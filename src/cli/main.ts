@@ -48,7 +48,8 @@ export async function main(args: readonly string[], commands: readonly CommandMo
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    const isExpected = error instanceof BriefedError || /^E[A-Z]+$/.test(errorCode(error) ?? '');
+    // By name, because each bundle has its own copy of the class.
+    const isExpected = (error as Error | null)?.name === 'BriefedError' || /^E[A-Z]+$/.test(errorCode(error) ?? '');
     const hint = isExpected ? '' : ' (this is a fault in briefed; BRIEFED_DEBUG=1 shows where)';
     process.stderr.write(`briefed: ${printable(errorMessage(error))}${hint}\n`);
     if (process.env.BRIEFED_DEBUG) console.error(error);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { readText } from '../briefing/parts.js';
 import { diskStore } from '../tree/disk.js';
 import { EMPTY_GIT_DIR } from '../tree/layout.js';
@@ -34,9 +34,10 @@ export class Copy {
     this.#workspace = workspace;
     this.#selection = selection;
     try {
+      // Before any link exists: a `.git` file can name a folder whose HEAD is a link to one of the user's files.
+      for (const dir of selection.gitDirs) this.#writeGitSkeleton(dir);
       for (const path of selection.paths)
         if (!isInside(VIRTUAL_HOME, path)) this.#write(path, this.base + path, isSandboxed ? '' : this.base);
-      for (const dir of selection.gitDirs) this.#writeGitSkeleton(dir);
       this.#stamps = this.#stamp();
     } catch (error) {
       this.remove();
@@ -99,7 +100,7 @@ export class Copy {
     this.#makeDir(kind === 'dir' ? to : dirname(to));
     if (kind === 'link') {
       const target = view.readLink(path) ?? '';
-      symlinkSync(target.startsWith('/') ? linkPrefix + target : target, to);
+      if (!existsSync(to)) symlinkSync(target.startsWith('/') ? linkPrefix + target : target, to);
     } else if (kind === 'special') spawnSync('mkfifo', [to]);
     else if (kind === 'file') {
       // An instruction is read through the view's cache, so that prediction and attribution see the bytes copied.

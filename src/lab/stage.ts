@@ -1,4 +1,6 @@
+import { homedir } from 'node:os';
 import { BriefedError } from '../errors.js';
+import { isInside, toViewPath } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { Copy, type FileChange } from './copy.js';
 import { requireSandbox, type Sandbox } from './sandbox.js';
@@ -23,8 +25,12 @@ export class Stage {
   #isSharingSafe = true;
 
   constructor(workspace: Workspace, options: StageOptions = {}) {
-    if (workspace.root === '/')
-      throw new BriefedError('bad-directory', 'a client cannot be run on the whole file system; name a project folder');
+    if (isInside(workspace.root, toViewPath(homedir()))) {
+      throw new BriefedError(
+        'bad-directory',
+        `${workspace.root} holds your home directory, which is never shown to a client; name a project that has its own .git`,
+      );
+    }
     if (process.platform === 'win32')
       throw new BriefedError('no-sandbox', 'clients cannot be run on Windows itself; use WSL');
     this.workspace = workspace;

@@ -132,6 +132,22 @@ describe('isolation', () => {
     expect(json.probes[0].stderr).not.toContain('SECRET');
   });
 
+  test('a link in a folder that poses as a git directory is not written through', async () => {
+    const mine = join(tempDir(), 'mine.txt');
+    writeFileSync(mine, 'untouched');
+    const root = writeRepo({ 'inner/.git': 'gitdir: ../posing\n', 'posing/HEAD': { link: mine } }, { git: [] });
+    await run(root, { client: 'codex', bin: fakeClient('exit 0') });
+    expect(readFileSync(mine, 'utf8')).toBe('untouched');
+  });
+
+  test('a home directory is never copied', () => {
+    const root = writeRepo(RULES);
+    const { status, stderr } = briefed(root, ['probe', '-c', 'codex', '--bin', fakeClient('exit 0')], {
+      env: { HOME: root },
+    });
+    expect([status, stderr]).toEqual([2, expect.stringContaining('holds your home directory')]);
+  });
+
   test('Ctrl-C ends the client and leaves nothing behind', async () => {
     const [root, tmp] = [writeRepo(RULES), tempDir()];
     const before = snapshot(root);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ExplainOptions, explain } from '../../api/explain.js';
+import { type ExplainOptions, explainLazily } from '../../api/explain.js';
 import { renderExplanation } from '../../report/explain.js';
 import { addSituation, examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
@@ -31,7 +31,7 @@ export function register(program: Command): void {
 }
 
 async function run(dir: string, { format, untrusted, all, ...options }: Flags): Promise<void> {
-  const result = await explain({ ...options, dir, trusted: !untrusted });
+  const result = await explainLazily({ ...options, dir, trusted: !untrusted });
   await emit(format, result, {
     html: async () => (await import('../html.js')).explainHtml({ ...options, dir, trusted: !untrusted }),
     text: async () =>
