@@ -52,6 +52,20 @@ function addSetting(draft: Draft): void {
     },
     'additional directories': () =>
       write({ permissions: { additionalDirectories: [random.pick(['..', VIRTUAL_ROOT])] } }),
+    'denied paths': () => {
+      const path = random.pick([
+        'CLAUDE.md',
+        './AGENTS.md',
+        '/CLAUDE.md',
+        'src/**',
+        '**/notes*',
+        '.claude/**',
+        'f.ts',
+        `/${excludes[1]}`,
+      ]);
+      write({ permissions: { deny: [`${random.pick(['Read', 'Read', 'Edit'])}(${path})`] } });
+    },
+    'reads blocked outside': () => write({ permissions: { blockReadsOutsideWorkingDirectories: true } }),
     model: () => write({ model: random.pick(['sonnet', 'claude-sonnet-4-6']) }),
     'switch in the environment': () => Object.assign(env, { [random.pick(SWITCHES)]: random.pick(['1', 'true', '0']) }),
     'switch in settings': () => write({ env: { [random.pick(SWITCHES)]: '1' } }),

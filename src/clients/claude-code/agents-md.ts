@@ -2,7 +2,8 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import { chain, child, dirname, isInside } from '../../tree/paths.js';
 import { belongsToOwner } from './checkouts.js';
-import { AGENTS_NAMES, CLAUDE_NAMES, type Run, searchedDirs } from './run.js';
+import { AGENTS_NAMES, CLAUDE_NAMES } from './names.js';
+import { type Run, searchedDirs } from './run.js';
 import { type Found, Search } from './search.js';
 
 /** The CLAUDE.md or CLAUDE.local.md that switches the AGENTS.md fallback off, if there is one. */

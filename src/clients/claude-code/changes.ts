@@ -1,64 +1,66 @@
 import type { LoadContext } from '../../briefing/loader.js';
 
-export const AGENTS_MD_SINCE = '2.1.281';
-/** From here until `AGENTS_MD_SINCE`, a feature flag on the vendor's servers decides. Offline it is off. */
-const AGENTS_MD_FLAG_SINCE = '2.1.277';
+/**
+ * The ways in which releases differ. `since` is the first release that has the change, found by `briefed bisect`.
+ * `seenIn` is the first measured version that has it, where the first release is not known.
+ */
+export const CHANGES = {
+  resolvesImportLinks: {
+    since: '2.1.232',
+    says: 'An import that is a link out of the launch directory needs approval.',
+  },
+  confinesRuleLinks: { since: '2.1.232', says: 'So does a rule, or a folder of rules, that is such a link.' },
+  skipsBom: { since: '2.1.239', says: 'Frontmatter is found after a byte order mark.' },
+  excludesRuleLinks: { since: '2.1.239', says: "Excludes match a linked rule's own path, as well as its target." },
+  readsAgentsMd: {
+    since: '2.1.281',
+    says: 'AGENTS.md is read where there is no CLAUDE.md, with no remote feature flag.',
+  },
+  remembersLaunch: {
+    since: '2.1.281',
+    says: 'A file that was sent at launch is not sent again when a nested file imports it.',
+  },
+  mapsWorktreeTargets: {
+    since: '2.1.286',
+    says: "A touch under .claude/worktrees passes over the worktree's top-level files.",
+  },
+  loadsOnWrite: { since: '2.1.288', says: 'Writing a file loads nested CLAUDE.md files and rules.' },
+  loadsAgentsMdOnMention: { since: '2.1.290', says: 'Mentioning a file in the prompt loads nested AGENTS.md files.' },
+  loadsOnShell: { since: '2.1.293', says: 'Running cat on a file loads nested CLAUDE.md files and rules.' },
+  cutsLazyFiles: {
+    since: '2.1.309',
+    says: 'A nested CLAUDE.md or rule is cut at 150,000 characters, with the default model.',
+  },
+  obeysReadRules: { seenIn: '2.1.319', says: "A project's file is not sent if a permission rule denies reading it." },
+  skipsOwnerRules: {
+    seenIn: '2.1.319',
+    says: 'In a worktree, the scoped rules of the checkout around it no longer load.',
+  },
+  guardsVariables: {
+    seenIn: '2.1.319',
+    says: "A repository's settings cannot switch off attachments, or switch on the bare mode.",
+  },
+  comparesWholeNames: {
+    seenIn: '2.1.319',
+    says: 'An additional directory web-old no longer counts as lying below web.',
+  },
+  forgivesSettings: { seenIn: '2.1.319', says: 'A malformed hook no longer voids its whole settings file.' },
+  keepsLinkDefinitions: { since: '2.1.330', says: 'A file that holds a comment no longer loses its link definitions.' },
+  mendsCrlfFrontmatter: {
+    since: '2.1.337',
+    says: 'An unquoted pattern that starts with a star also works in a CRLF file.',
+  },
+  trimsPunctuation: { since: '2.1.339', says: 'An import of a Markdown file may be followed by punctuation.' },
+} as const;
 
-/** The ways in which releases differ. */
-export interface Behaviour {
-  readsAgentsMd: boolean;
-  mayReadAgentsMd: boolean;
-  /** Frontmatter is found after a byte order mark. */
-  skipsBom: boolean;
-  /** A file that holds a comment keeps its `[label]: url` lines. Before, they were lost with the comment. */
-  keepsLinkDefinitions: boolean;
-  /** `@notes.md.` imports `notes.md`. */
-  trimsPunctuation: boolean;
-  /** An import must stay inside the launch directory after links are resolved, too. */
-  resolvesImportLinks: boolean;
-  /** A rule that is a link out of the launch directory needs the same approval as an import. */
-  confinesRuleLinks: boolean;
-  /** An exclude pattern is tried on a linked rule's own path, and not only on where it leads. */
-  excludesRuleLinks: boolean;
-  /** `paths: *.ts`, which is not YAML, is mended in a file with CRLF line ends as well. */
-  mendsCrlfFrontmatter: boolean;
-  /** A repository's settings cannot set the variables that switch off attachments, or nearly everything. */
-  guardsVariables: boolean;
-  /** `web-old` is not taken for a directory inside `web`. */
-  comparesWholeNames: boolean;
-  /** A malformed hook no longer costs the whole settings file. */
-  forgivesSettings: boolean;
-  loadsOnWrite: boolean;
-  loadsOnShell: boolean;
-  /** A file that was sent at launch is not sent again after a touch. */
-  remembersLaunch: boolean;
-  cutsLazyFiles: boolean;
-  /** A touch under `.claude/worktrees` counts as one of the main checkout's file. */
-  mapsWorktreeTargets: boolean;
-  /** Launched in a worktree, a touch leaves out the scoped rules of the checkout that holds it. */
-  skipsOwnerRules: boolean;
-}
+/** From here until `readsAgentsMd`, a feature flag on the vendor's servers decides. Offline it is off. */
+export const AGENTS_MD_FLAG_SINCE = '2.1.277';
 
-/** Each `since` was found by `briefed bisect`. Where `seenIn` stands, the first release is not known. */
+export type Behaviour = Record<keyof typeof CHANGES, boolean>;
+
 export function behaviourOf({ since, seenIn }: LoadContext): Behaviour {
-  return {
-    resolvesImportLinks: since('2.1.232'),
-    confinesRuleLinks: since('2.1.232'),
-    skipsBom: since('2.1.239'),
-    excludesRuleLinks: since('2.1.239'),
-    mayReadAgentsMd: since(AGENTS_MD_FLAG_SINCE),
-    readsAgentsMd: since(AGENTS_MD_SINCE),
-    remembersLaunch: since('2.1.281'),
-    mapsWorktreeTargets: since('2.1.286'),
-    loadsOnWrite: since('2.1.288'),
-    loadsOnShell: since('2.1.293'),
-    cutsLazyFiles: since('2.1.309'),
-    keepsLinkDefinitions: since('2.1.330'),
-    mendsCrlfFrontmatter: since('2.1.337'),
-    trimsPunctuation: since('2.1.339'),
-    skipsOwnerRules: seenIn('2.1.319'),
-    guardsVariables: seenIn('2.1.319'),
-    comparesWholeNames: seenIn('2.1.319'),
-    forgivesSettings: seenIn('2.1.319'),
-  };
+  const behaviour: Record<string, boolean> = {};
+  for (const [name, change] of Object.entries(CHANGES))
+    behaviour[name] = 'since' in change ? since(change.since) : seenIn(change.seenIn);
+  return behaviour as Behaviour;
 }

@@ -2,8 +2,9 @@ import type { Ledger } from '../../briefing/ledger.js';
 import { child } from '../../tree/paths.js';
 import { addAgentsFiles, findBlockingRule, findFallbackBlocker, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
+import { RULES_FOLDER } from './names.js';
 import { awaitScope, findRules, isScoped } from './rules.js';
-import { RULES_FOLDER, type Run, searchedDirs } from './run.js';
+import { type Run, searchedDirs } from './run.js';
 import { type Found, noteImports, Search, send } from './search.js';
 
 /** What a touch needs to know of the launch. */

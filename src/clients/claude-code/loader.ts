@@ -2,11 +2,12 @@ import { skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Loader } from '../../briefing/loader.js';
 import { judgeName } from '../../briefing/parts.js';
 import { basename, dirname, isInside } from '../../tree/paths.js';
-import { AGENTS_MD_SINCE, behaviourOf } from './changes.js';
+import { AGENTS_MD_FLAG_SINCE, behaviourOf, CHANGES } from './changes.js';
 import { belongsToOwner, findCheckout } from './checkouts.js';
 import { type Launched, launch } from './launch.js';
 import { sendMemoryIndex } from './memory.js';
-import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER, type Run } from './run.js';
+import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER } from './names.js';
+import type { Run } from './run.js';
 import { readClaudeSettings } from './settings.js';
 import { touch } from './touch.js';
 
@@ -69,17 +70,17 @@ function judgeSpelling(path: string): Verdict | null {
 }
 
 function judgeAgentsFile(
-  { behaviour, settings, cwd }: Run,
+  { context, behaviour, settings, cwd }: Run,
   path: string,
   { blocker, project }: Launched,
 ): Verdict | null {
   const hasClaudeFile = project.some(({ reason }) => reason === 'discovered');
   if (basename(path) !== 'AGENTS.md' || isRule(path)) return null;
   if (!behaviour.readsAgentsMd) {
-    const details = { since: AGENTS_MD_SINCE };
-    const dependsOnFlag = behaviour.mayReadAgentsMd && !hasClaudeFile;
+    const details = { since: CHANGES.readsAgentsMd.since };
+    const dependsOnFlag = context.since(AGENTS_MD_FLAG_SINCE) && !hasClaudeFile;
     return dependsOnFlag
-      ? { ...details, status: 'unknown', reason: 'indeterminate' }
+      ? { ...details, status: 'unknown', reason: 'indeterminate', setting: 'a remote feature flag' }
       : skipped('name-not-read', details);
   }
   if (settings.mode === 'claude-md' || settings.mode === 'managed-only')

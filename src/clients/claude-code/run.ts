@@ -5,10 +5,6 @@ import type { Behaviour } from './changes.js';
 import type { Checkout } from './checkouts.js';
 import type { Settings } from './settings.js';
 
-export const CLAUDE_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'] as const;
-export const AGENTS_NAMES = ['AGENTS.md', '.claude/AGENTS.md'] as const;
-export const RULES_FOLDER = '.claude/rules';
-
 /** What stays fixed from the launch on. */
 export interface Run {
   context: LoadContext;

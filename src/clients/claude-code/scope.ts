@@ -29,7 +29,8 @@ export function readScope(frontmatter: string, mendsCrlf: boolean): Scope {
 }
 
 const tameness = new WeakMap<readonly string[], boolean>();
-const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
+const MAX_MATCHERS = 2000;
+const matchers = new Map<string, (path: string) => boolean>();
 
 /**
  * The patterns are lines of a .gitignore file: case is ignored, a pattern without a slash matches at any depth, a
@@ -37,11 +38,13 @@ const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
  */
 export function matchesScope(patterns: readonly string[], path: string): boolean {
   if (path === '.' || path.startsWith('..')) return false;
-  let matches = matchers.get(patterns);
+  const key = patterns.join('\n');
+  let matches = matchers.get(key);
   if (!matches) {
     const list = ignore705()().add(patterns.map(asIgnoreLine).filter(compiles));
     matches = (candidate) => list.ignores(candidate);
-    matchers.set(patterns, matches);
+    if (matchers.size >= MAX_MATCHERS) matchers.clear();
+    matchers.set(key, matches);
   }
   return matches(path);
 }

@@ -116,7 +116,9 @@ export class Search {
     if (earlier !== undefined)
       return skipped(stack.includes(earlier) ? 'import-cycle' : 'duplicate', { cause: earlier });
     const refusal =
-      (stack.length > 0 ? this.#refuseImport(path, realPath, stack.length) : null) ?? this.exclusion(path);
+      (stack.length > 0 ? this.#refuseImport(path, realPath, stack.length) : null) ??
+      this.exclusion(path) ??
+      this.#withhold(shown, stack[0] ?? shown);
     if (refusal) return refusal;
 
     this.seen.set(path, shown).set(realPath, shown);
@@ -127,6 +129,15 @@ export class Search {
     if (!bytes) return skipped('unreadable');
     const document = documentOf(bytes, behaviour);
     return document.content === '' ? skipped('empty') : document;
+  }
+
+  /** The user's and the organisation's files, and what they import, are never held back. */
+  #withhold(path: string, origin: string): Verdict | null {
+    const { behaviour, settings } = this.run;
+    const verdict = behaviour.obeysReadRules ? settings.permissions.withhold(path) : null;
+    return verdict && [settings.configDir, settings.managedDir].some((dir) => dir && isInside(dir, origin))
+      ? null
+      : verdict;
   }
 
   #refuseImport(path: string, realPath: string, hops: number): Verdict | null {

@@ -10,6 +10,7 @@ import type { Behaviour } from './changes.js';
 import type { Checkout } from './checkouts.js';
 import { MAX_HOPS } from './imports.js';
 import { lazyLimitFor } from './limits.js';
+import { type Permissions, readPermissions } from './permissions.js';
 import { findRejectedKey } from './validity.js';
 
 const MODES = ['claude-md-or-agents-md', 'claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
@@ -39,8 +40,7 @@ export interface Settings {
   disabledBy: string | null;
   /** The variable that switches lazy loading off, if one is set. */
   lazyDisabledBy: string | null;
-  /** Where a touch can load anything: the launch directory and `permissions.additionalDirectories`. */
-  workingDirs: string[];
+  permissions: Permissions;
   /** How many UTF-16 units of one file a touch may add. */
   lazyLimit: number;
   /** Where the client keeps its notes on this repository. Null when it keeps none, or they do not count. */
@@ -94,12 +94,7 @@ export function readClaudeSettings(
     approved: readApproval(context, checkout, ledger),
     disabledBy: firstOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'),
     lazyDisabledBy: firstOn('CLAUDE_CODE_DISABLE_ATTACHMENTS'),
-    workingDirs: [
-      cwd,
-      ...(context.trusted ? layers : own)
-        .flatMap(({ values }) => stringsOf(valueAt(values, 'permissions', 'additionalDirectories')))
-        .map((dir) => resolveWithHome(context, cwd, dir)),
-    ],
+    permissions: readPermissions(context, layers, own),
     lazyLimit: lazyLimitFor(variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
     memoryDir: remembers && configDir ? memoryDirOf(context, own, configDir, checkout) : null,
     excludedBy: excluder(context, excludes, ledger),

@@ -1,13 +1,14 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import type { Touch } from '../../briefing/loader.js';
-import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
 import { findNestedAgentsFiles, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
 import type { Launched } from './launch.js';
 import { type Cut, cutHookContext, cutToLines } from './limits.js';
+import { CLAUDE_NAMES, RULES_FOLDER } from './names.js';
 import { type Route, routeTo } from './route.js';
 import { awaitScope, describeScope, findRules, isScoped } from './rules.js';
-import { CLAUDE_NAMES, RULES_FOLDER, type Run, searchedDirs } from './run.js';
+import { type Run, searchedDirs } from './run.js';
 import { isTameScope, matchesScope } from './scope.js';
 import { type Found, noteImports, Search, send } from './search.js';
 
@@ -18,7 +19,11 @@ const MAX_SHELL_READ_BYTES = 10 * 1024 * 1024;
 type Addition = [Found, Cut | null];
 
 export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledger): void {
-  if (run.settings.lazyDisabledBy) return;
+  const { lazyDisabledBy, permissions } = run.settings;
+  const isRefused =
+    permissions.deniedBy('Read', target.path) ??
+    (target.trigger === 'write' && permissions.deniedBy('Edit', target.path));
+  if (lazyDisabledBy || isRefused) return;
   const agents = loadsAgentsFiles(run, launched, target) ? addAgentsFiles(run, launched, target.path, ledger) : [];
   const claude = loadsClaudeFiles(run, target) ? addClaudeFiles(run, launched, target.path, ledger) : [];
   for (const [file, cut] of target.trigger === 'mention' ? [...agents, ...claude] : [...claude, ...agents]) {
@@ -57,7 +62,8 @@ function isTarget({ path, shown }: Found, target: string, ledger: Ledger): boole
 }
 
 function loadsAgentsFiles(run: Run, { blocker }: Launched, { trigger, kind }: Touch): boolean {
-  return wantsAgentsFiles(run, blocker) && (trigger === 'read' || trigger === 'mention') && kind === 'file';
+  const counts = trigger === 'read' || (trigger === 'mention' && run.behaviour.loadsAgentsMdOnMention);
+  return wantsAgentsFiles(run, blocker) && counts && kind === 'file';
 }
 
 function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, kind }: Touch): boolean {
@@ -68,9 +74,7 @@ function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, k
     write: behaviour.loadsOnWrite,
     shell: behaviour.loadsOnShell && kind === 'file' && view.size(path) <= MAX_SHELL_READ_BYTES,
   };
-  const isWorkedIn = (spelling: string) =>
-    settings.workingDirs.some((dir) => isInside(dir, spelling) || isInside(view.realPath(dir), spelling));
-  return kind !== 'dir' && counts[trigger] && isWorkedIn(path) && isWorkedIn(view.realPath(path));
+  return kind !== 'dir' && counts[trigger] && [path, view.realPath(path)].every(settings.permissions.isWorkedIn);
 }
 
 /** The user's scoped rules, then each directory down to the target, then the scoped rules from the launch upward. */
