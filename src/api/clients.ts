@@ -1,6 +1,7 @@
 import type { ClientChoice } from '../briefing/loader.js';
 import { findDriver, requireDriver } from '../clients/drivers.js';
 import { LOADERS } from '../clients/loaders.js';
+import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
 import { installClient } from '../lab/install.js';
@@ -17,8 +18,6 @@ import { findOnPath } from '../lab/process.js';
 import { cacheDirectory } from '../lab/scratch.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import { openWorkingTree } from '../tree/workspace.js';
-
-const RUNNABLE = LOADERS.filter(({ id }) => findDriver(id));
 
 export interface ClientsOptions {
   /** `id` or `id@version`, or `all`. */

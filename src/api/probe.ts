@@ -4,8 +4,8 @@ import { compareBriefings, type Difference } from '../briefing/compare.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import { predict } from '../briefing/predict.js';
 import type { Briefing } from '../briefing/types.js';
-import { findDriver, requireDriver } from '../clients/drivers.js';
-import { LOADERS } from '../clients/loaders.js';
+import { requireDriver } from '../clients/drivers.js';
+import { RUNNABLE } from '../clients/runnable.js';
 import { BriefedError } from '../errors.js';
 import type { Fault } from '../lab/faults.js';
 import type { Progress } from '../lab/install.js';
@@ -83,10 +83,7 @@ export interface ProbeResult {
 
 /** Runs the real clients against a local recorder, and compares what they send with the prediction. */
 export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
-  const opened = await openSituation(
-    options,
-    LOADERS.filter(({ id }) => findDriver(id)),
-  );
+  const opened = await openSituation(options, RUNNABLE);
   const { workspace, situation } = opened;
   const { sandbox = true, signal, onProgress } = options;
   const out = options.out === undefined ? null : requireEmptyFolder(resolveNative(options.out));

@@ -1,7 +1,9 @@
 // The words for each reason. They complete a sentence about a file, so most start in lower case.
+
 import type { Reason } from '../briefing/reasons.js';
 import type { Source, Trigger } from '../briefing/types.js';
 import { formatNumber, listOf } from '../text/words.js';
+import { basename } from '../tree/paths.js';
 
 const TOUCHES: Record<Trigger, string> = {
   read: 'read',
@@ -11,7 +13,6 @@ const TOUCHES: Record<Trigger, string> = {
 };
 
 const folderOf = (path: string) => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
-const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 const bytes = (limit = 0) => `${formatNumber(limit)} bytes`;
 const touched = ({ triggers = ['read'] }: Source) =>
   listOf(
@@ -33,7 +34,7 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
   fallback: ({ cause, setting }) =>
     setting
       ? `a fallback name from ${setting}`
-      : `used because there is no ${cause ? nameOf(cause) : 'preferred file'}`,
+      : `used because there is no ${cause ? basename(cause) : 'preferred file'}`,
   imported: ({ imported_by }) => `imported by ${imported_by}`,
   'always-on-rule': () => 'a rule with no scope',
   'scope-ignored': ({ key }) =>
@@ -50,12 +51,12 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
     `the model is told of it${source.scope ? ` for ${source.scope}` : ''} and must open it itself${laterVersion(source)}`,
   manual: () => 'it loads only when you name it',
   shadowed: ({ cause }) => `${cause} takes its place`,
-  'fallback-disabled': ({ cause, path }) => `${cause} exists, which turns off the fallback to ${nameOf(path)}`,
+  'fallback-disabled': ({ cause, path }) => `${cause} exists, which turns off the fallback to ${basename(path)}`,
   duplicate: ({ cause }) => `its text is already sent${cause ? ` as ${cause}` : ''}`,
   'sent-through-link': ({ cause }) => `its text arrives through the link ${cause}`,
   'name-not-read': (source) => `this name is not read${laterVersion(source)}`,
   'wrong-case': ({ cause = '' }) =>
-    `the name must be spelled ${nameOf(cause)}; only a disk that ignores case would find it`,
+    `the name must be spelled ${basename(cause)}; only a disk that ignores case would find it`,
   'place-not-searched': (source) => `this name is not read in this place${laterVersion(source)}`,
   'below-launch': () => 'it is below the launch directory, and never loads whatever file is touched',
   'off-path': () => 'it is in another branch of the tree',
@@ -64,7 +65,7 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
   'above-launch': () => 'the directories above the launch directory are not searched',
   'worktree-owner': () => 'it is in the checkout that owns this worktree',
   excluded: ({ setting, cause }) =>
-    `${setting ?? 'a setting'}${cause && nameOf(cause) !== setting ? ` in ${cause}` : ''} leaves it out`,
+    `${setting ?? 'a setting'}${cause && basename(cause) !== setting ? ` in ${cause}` : ''} leaves it out`,
   'rule-disabled': ({ key }) => `${key ? `its "${key}"` : 'its frontmatter'} lets it apply to nothing`,
   untrusted: ({ status }) =>
     status === 'unknown'
@@ -104,7 +105,7 @@ const REMEDIES: Partial<Record<Reason, (source: Source) => string>> = {
     `Scope it with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
   shadowed: ({ cause }) => `Merge the two, or remove ${cause}.`,
   'fallback-disabled': ({ path }) =>
-    nameOf(path) === 'AGENTS.md'
+    basename(path) === 'AGENTS.md'
       ? 'Add a CLAUDE.md beside it that holds @AGENTS.md.'
       : 'Add an AGENTS.md beside it; a link will do.',
   'name-not-read': ({ setting, since }) =>

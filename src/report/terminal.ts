@@ -87,3 +87,18 @@ export function table(rows: readonly (readonly string[])[], right: readonly numb
       .trimEnd(),
   );
 }
+
+/** Shortens a plain text by dropping one end. */
+export function clip(text: string, width: number, keep: 'start' | 'end' = 'start'): string {
+  // No more of a long line is measured than could be shown.
+  const near = keep === 'start' ? text.slice(0, 4 * width) : text.slice(-4 * width);
+  if (near === text && widthOf(text) <= width) return text;
+  const kept: string[] = [];
+  let used = 1;
+  for (const character of keep === 'start' ? near : [...near].reverse()) {
+    used += widthOf(character);
+    if (used > width) break;
+    kept.push(character);
+  }
+  return keep === 'start' ? `${kept.join('')}…` : `…${kept.reverse().join('')}`;
+}

@@ -92,3 +92,16 @@ export function findHeadings(text: string): Heading[] {
       line: lineAt(index),
     }));
 }
+
+/** HTML comments with their marks, wherever they stand. One that is never closed is not a comment. */
+export function findComments(text: string, code: readonly Range[] = []): Range[] {
+  const comments: Range[] = [];
+  for (let open = text.indexOf('<!--'); open >= 0; ) {
+    const isInCode = covers(code, open);
+    const close = isInCode ? open + 1 : text.indexOf('-->', open + 4);
+    if (close < 0) break;
+    if (!isInCode) comments.push([open, close + 3]);
+    open = text.indexOf('<!--', close + 3);
+  }
+  return comments;
+}

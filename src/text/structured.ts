@@ -69,3 +69,9 @@ export function mergeData(base: unknown, over: unknown): unknown {
   const keys = new Set([...Object.keys(base), ...Object.keys(over)]);
   return Object.fromEntries([...keys].map((key) => [key, mergeData(valueAt(base, key), valueAt(over, key))]));
 }
+
+/** The string under a path of keys, or null. */
+export function stringAt(value: unknown, ...keys: readonly string[]): string | null {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'string' ? found : null;
+}
