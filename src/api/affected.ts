@@ -2,6 +2,7 @@ import { BriefedError } from '../errors.js';
 import { classifyChange } from '../release/affected/classify.js';
 import type { AffectedReason } from '../release/affected/side.js';
 import { openRepository } from '../release/repository.js';
+import { type Recovery, recover } from '../release/store/transaction.js';
 import { toNativePath } from '../tree/paths.js';
 
 export type { AffectedKind, AffectedReason } from '../release/affected/side.js';
@@ -23,17 +24,21 @@ export interface AffectedResult {
   /** The merge base. Null when git cannot find one. */
   base: string | null;
   reasons: AffectedReason[];
+  /** An interrupted change that this command finished first. */
+  recovered: Recovery | null;
 }
 
 /** Says whether a change touches anything that an instruction release depends on. */
 export async function affected({ dir, base, head }: AffectedOptions): Promise<AffectedResult> {
   if (!base) throw new BriefedError('bad-usage', 'name the revision to compare with, such as --base origin/main');
   const repository = openRepository(dir);
+  const recovered = await recover(repository);
   const found = await classifyChange(repository, base, head);
   return {
     schema: 'briefed/affected/v1',
     root: toNativePath(repository.root),
     affected: found.reasons.length > 0,
     ...found,
+    recovered,
   };
 }

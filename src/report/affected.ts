@@ -1,5 +1,5 @@
 import type { AffectedReason, AffectedResult } from '../api/affected.js';
-import { itemized } from './release-parts.js';
+import { itemized, paragraphs, recoveryLine } from './release-parts.js';
 import { paint, type Terminal } from './terminal.js';
 
 function describeReason({ kind, path, change, from, detail }: AffectedReason): string {
@@ -7,7 +7,11 @@ function describeReason({ kind, path, change, from, detail }: AffectedReason): s
   return `${kind}: ${what && detail ? `${what} (${detail})` : what || detail}`;
 }
 
-export function renderAffected({ affected, base, reasons }: AffectedResult, terminal: Terminal): string {
+export function renderAffected(result: AffectedResult, terminal: Terminal): string {
+  return paragraphs(recoveryLine(terminal, result), renderAnswer(result, terminal));
+}
+
+function renderAnswer({ affected, base, reasons }: AffectedResult, terminal: Terminal): string {
   if (!affected)
     return paint(
       terminal,

@@ -18,7 +18,11 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
     table(rows.map((row) => row.map(printable))),
     itemized(
       terminal,
-      paint(terminal, 'red', 'To mend before it can qualify ("briefed check" says how):'),
+      paint(
+        terminal,
+        'red',
+        'Gate one will refuse these. Mend them, or accept them with "briefed check --update-baseline":',
+      ),
       result.errors,
       5,
     ),

@@ -6,7 +6,7 @@ import { init } from '../../src/api/init.js';
 import { findOnPath } from '../../src/lab/process.js';
 import { parseManifest } from '../../src/manifest/parse.js';
 import { briefed, commit, writeRepo } from '../support/repo.js';
-import { contents, install, MANIFEST, read, release, useIsolatedMachine } from './support.js';
+import { contents, edit, install, MANIFEST, read, release, useIsolatedMachine } from './support.js';
 
 vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 const actionlint = findOnPath('actionlint');
@@ -74,6 +74,20 @@ test.each([
   const switchedOn = read(dir, MANIFEST).replace(/^ {4}# /gm, '    ');
   const other = writeRepo({ 'AGENTS.md': 'Rules.\n', ...tree, [MANIFEST]: switchedOn });
   expect((await check({ dir: other })).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+});
+
+test('beside the usual bridge, a nested directory is still guarded', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n', 'CLAUDE.md': '@AGENTS.md\n', 'web/AGENTS.md': 'Web.\n' });
+  expect(await init({ dir })).toMatchObject({ execution_classes: ['repo-root', 'web'], errors: [] });
+  edit(dir, { 'AGENTS.md': 'x'.repeat(32_768) });
+  const errors = (await check({ dir })).findings.filter(({ severity }) => severity === 'error');
+  expect(errors).toMatchObject([{ rule: 'truncated', path: 'web/AGENTS.md' }]);
+});
+
+test('a directory that would fail gate one is left as a comment', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'x'.repeat(32_000), 'web/AGENTS.md': 'y'.repeat(999), 'web/a.ts': 'a' });
+  expect(await init({ dir })).toMatchObject({ execution_classes: ['repo-root', 'web-from-root'], errors: [] });
+  expect(read(dir, MANIFEST)).toContain('# Left out: truncated in web/AGENTS.md');
 });
 
 test('it says what would be refused, and works outside git', async () => {

@@ -84,7 +84,7 @@ function addDiff(release: Command): void {
     .argument(...DIR)
     .option('--from <release>', 'an id, a label, a bundle, "previous" or "candidate"; by default, the last known good')
     .option('--to <release>', 'the same; by default, the candidate')
-    .addOption(formatOption('markdown'))
+    .addOption(formatOption('markdown', 'html'))
     .addHelpText('after', examples('briefed release diff', 'briefed release diff --from previous --to last-known-good'))
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/release/diff.js')).releaseDiff({ dir, ...options });
@@ -92,6 +92,7 @@ function addDiff(release: Command): void {
       await emit(format, result, {
         text: async () => (await words()).renderReleaseDiff(result, terminal()),
         markdown: async () => (await words()).renderReleaseDiffMarkdown(result),
+        html: async () => (await import('../html.js')).releaseDiffHtml(result),
       });
     });
 }

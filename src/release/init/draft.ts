@@ -4,7 +4,6 @@ import type { Finding } from '../../check/finding.js';
 import { parseManifest } from '../../manifest/parse.js';
 import { manifestError } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
-import { child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { ReleaseClass } from '../store/formats.js';
 import { describeClient, findOwners, nestedClasses, rootClass } from './discover.js';
@@ -19,36 +18,41 @@ export interface ManifestDraft {
 }
 
 /**
- * A manifest for a repository as it is. Declaring a class turns its warnings into errors, so a class that would
- * fail gate one is left as a comment, and its directory is reached from the root instead.
+ * A manifest for a repository as it is. Declaring a class turns its warnings into errors, and the usual bridge, a
+ * root `@AGENTS.md`, is dropped from every subdirectory. That stays a warning, so that the class can still guard
+ * against other losses. A class with any other error is left as a comment, and reached from the root instead.
  */
 export function draftManifest(workspace: Workspace, choices: readonly ClientChoice[]): ManifestDraft {
-  const base = { clients: choices.map((choice) => describeClient(workspace, choice)), owners: findOwners(workspace) };
-  const write = (classes: readonly ReleaseClass[], leftOut: Findings['leftOut'] = []): ManifestDraft => {
-    const text = manifestText({ ...base, classes, leftOut });
+  const clients = choices.map((choice) => describeClient(workspace, choice));
+  const base: Findings = { clients, owners: findOwners(workspace), classes: [], leftOut: [], droppers: [] };
+  const write = (found: Partial<Findings>): ManifestDraft => {
+    const text = manifestText({ ...base, ...found });
     const { manifest, mistakes } = parseManifest(text);
     if (!manifest) throw manifestError(mistakes);
     return { text, manifest };
   };
-  const errorsWith = (classes: readonly ReleaseClass[]): Finding[] =>
-    runCheck({ workspace, manifest: write(classes).manifest }).findings.filter(({ severity }) => severity === 'error');
+  const errorsWith = (found: Partial<Findings>): Finding[] =>
+    runCheck({ workspace, manifest: write(found).manifest }).findings.filter(({ severity }) => severity === 'error');
 
   const classes = [rootClass(workspace)];
-  const leftOut: Findings['leftOut'][number][] = [];
-  const nested = nestedClasses(workspace, choices, MOST_NESTED_CLASSES).filter(({ cwd }) =>
-    workspace.view.isDir(child(workspace.root, cwd)),
-  );
-  const known = new Set(nested.length > 0 ? errorsWith(classes).map(({ fingerprint }) => fingerprint) : []);
-  const newFault = (added: readonly ReleaseClass[]) =>
-    errorsWith([...classes, ...added]).find(({ fingerprint }) => !known.has(fingerprint));
-  if (nested.length === 0 || !newFault(nested)) return write([...classes, ...nested]);
+  const nested = nestedClasses(workspace, choices, MOST_NESTED_CLASSES);
+  if (nested.length === 0) return write({ classes });
+  const known = new Set(errorsWith({ classes }).map(({ fingerprint }) => fingerprint));
+  const faultsWith = (added: readonly ReleaseClass[], droppers: readonly string[]) =>
+    errorsWith({ classes: [...classes, ...added], droppers }).filter(({ fingerprint }) => !known.has(fingerprint));
 
+  const faults = faultsWith(nested, []);
+  const dropped = faults.filter(({ rule }) => rule === 'import-dropped');
+  const droppers = [...new Set(dropped.map(({ path }) => path))];
+  if (dropped.length === faults.length) return write({ classes: [...classes, ...nested], droppers });
+
+  const leftOut: Findings['leftOut'][number][] = [];
   for (const one of nested) {
-    const fault = newFault([one]);
+    const [fault] = faultsWith([one], droppers);
     const fromRoot = { ...one, id: `${one.id}-from-root`, cwd: '.' };
     if (fault) leftOut.push({ ...one, why: `${fault.rule} in ${fault.path}; "briefed check" says more` });
     if (!fault) classes.push(one);
-    else if (one.target_path && !newFault([fromRoot])) classes.push(fromRoot);
+    else if (one.target_path && faultsWith([fromRoot], droppers).length === 0) classes.push(fromRoot);
   }
-  return write(classes, leftOut);
+  return write({ classes, leftOut, droppers });
 }

@@ -10,6 +10,8 @@ export interface Findings {
   /** Classes that are written as comments, each with the reason. */
   leftOut: readonly (ReleaseClass & { why: string })[];
   owners: readonly string[];
+  /** Files with an import that a client drops in one of the classes. */
+  droppers: readonly string[];
 }
 
 const SOURCES_SHOWN = 8;
@@ -49,7 +51,18 @@ function indent(lines: readonly string[], prefix = '  '): string {
   return lines.map((line) => prefix + line).join('\n');
 }
 
-export function manifestText({ clients, classes, leftOut, owners }: Findings): string {
+function droppersText(paths: readonly string[]): string {
+  if (paths.length === 0) return '';
+  return `
+# A launch in one of the classes above loses an import of these files; "briefed check" says how to mend that.
+# Until then it is a warning. Delete this to make it an error.
+check:
+  overrides:
+    - { paths: ${value(paths)}, rules: { import-dropped: warning } }
+`;
+}
+
+export function manifestText({ clients, classes, leftOut, owners, droppers }: Findings): string {
   const unused = leftOut.flatMap((one) => [`Left out: ${printable(one.why)}`, ...classLines(one)]);
   const titles = listOf(clients.map(({ loader }) => loader.title));
   return `# What this repository releases to its coding agents. docs/manifest.md in the briefed package lists every key.
@@ -67,7 +80,7 @@ ${[indent(classes.flatMap(classLines)), indent(unused, '  # ')].filter(Boolean).
 # With "sources", loading any other file is an error. The "settings" shown are those in force.
 clients:
 ${indent(clients.flatMap(clientLines))}
-
+${droppersText(droppers)}
 # What the instructions rely on. Gate one checks that each exists, and runs nothing.
 # declared_references:
 #   paths: ["scripts/verify.sh"]
