@@ -1,9 +1,9 @@
 import type { Comparison } from '../check/base.js';
 import { BASELINE_FILE, type BaselineEntry } from '../check/baseline.js';
-import { type CheckInput, runCheck } from '../check/engine.js';
+import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
 import type { Finding, Severity } from '../check/finding.js';
 import { gitHistory } from '../check/history.js';
-import { applyBaseline, openBaseline, saveBaseline } from '../check/known-findings.js';
+import { applyBaseline, type BaselineFile, openBaseline, saveBaseline } from '../check/known-findings.js';
 import { findRule, RULES } from '../check/rules.js';
 import { BriefedError } from '../errors.js';
 import { readManifest } from '../manifest/read.js';
@@ -173,25 +173,8 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   const change = options.base === undefined ? null : await compare(input, options.base);
   const run = change?.run ?? runCheck(input);
 
-  const named = options.baseline
-    ? toViewPath(options.baseline)
-    : manifest?.check.baseline && resolve(root, manifest.check.baseline);
-  const isRequired = Boolean(options.baseline) && !options.updateBaseline;
-  const path = named || child(root, BASELINE_FILE);
-  // An entry is called dead only by a run that could have found it, and by a change only if that mended it.
-  const atBase = change && new Set(change.before.map(({ fingerprint }) => fingerprint));
-  const judges = ({ path: file, fingerprint }: BaselineEntry) =>
-    options.client === undefined &&
-    (atBase?.has(fingerprint) ?? true) &&
-    (dir === root || run.scope.counts(resolve(run.context.workspace.root, file)));
-  let baseline = options.baseline === false ? null : openBaseline(workspace, path, isRequired);
-  if (options.updateBaseline)
-    baseline = await saveBaseline(
-      workspace,
-      path,
-      run.findings,
-      baseline?.entries.filter((entry) => !judges(entry)) ?? [],
-    );
+  const judges = canJudgeEntry(options, input, run, change);
+  const baseline = await prepareBaseline(options, input, run.findings, judges);
   const shown = change?.fresh ?? run.findings;
   const { findings, baselined } = applyBaseline({ workspace, manifest, baseline, all: run.findings, shown, judges });
 
@@ -231,4 +214,32 @@ async function compare(input: CheckInput, revision: string): Promise<(Comparison
   const { compareWithBase, findMergeBase } = await import('../check/base.js');
   const base = findMergeBase(input.workspace.root, revision, input.checkout !== undefined);
   return base === null ? null : { base, ...(await compareWithBase(input, base)) };
+}
+
+/** An entry is called dead only by a run that could have found it, and by a change only if that mended it. */
+function canJudgeEntry(
+  { client }: CheckOptions,
+  { dir, workspace }: CheckInput,
+  run: CheckRun,
+  change: Comparison | null,
+): (entry: BaselineEntry) => boolean {
+  const atBase = change && new Set(change.before.map(({ fingerprint }) => fingerprint));
+  return ({ path, fingerprint }) =>
+    client === undefined &&
+    (atBase?.has(fingerprint) ?? true) &&
+    (dir === workspace.root || run.scope.counts(resolve(run.context.workspace.root, path)));
+}
+
+/** Reads the baseline in force, and writes it anew when that is asked for. */
+async function prepareBaseline(
+  { baseline: asked, updateBaseline }: CheckOptions,
+  { workspace, manifest }: CheckInput,
+  findings: readonly Finding[],
+  judges: (entry: BaselineEntry) => boolean,
+): Promise<BaselineFile | null> {
+  if (asked === false) return null;
+  const path = asked ? toViewPath(asked) : resolve(workspace.root, manifest?.check.baseline ?? BASELINE_FILE);
+  const baseline = openBaseline(workspace, path, Boolean(asked) && !updateBaseline);
+  if (!updateBaseline) return baseline;
+  return saveBaseline(workspace, path, findings, baseline?.entries.filter((entry) => !judges(entry)) ?? []);
 }

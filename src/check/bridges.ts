@@ -11,6 +11,7 @@ export const MAIN_FILE: RegExp = /\/(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.githu
 
 /** No bridge is longer. */
 const MAX_BRIDGE_BYTES = 2048;
+const MAX_POINTER_LINES = 5;
 
 /** The name of a file, when that is all that another file holds. */
 export function findBareName(workspace: Workspace, path: string): { text: string; line: number } | null {
@@ -22,13 +23,19 @@ export function findBareName(workspace: Workspace, path: string): { text: string
   return view.isFile(target) && view.realPath(target) !== view.realPath(path) ? only : null;
 }
 
-/** True for a short file that only sends the reader to another one, by import or in words. */
+/** True for a short file that only sends the reader to another instruction file, by import or in words. */
 export function isPointer(workspace: Workspace, path: string): boolean {
-  if (workspace.view.size(path) > MAX_BRIDGE_BYTES) return false;
+  const { view, root } = workspace;
+  if (view.size(path) > MAX_BRIDGE_BYTES) return false;
   const lines = substanceOf(workspace, path);
-  return (
-    lines.length <= 8 && lines.some(({ text }) => /\b(?:AGENTS?|CLAUDE|GEMINI|instructions)\.md\b|^@\S+$/.test(text))
+  const names = lines.flatMap(
+    ({ text }) => text.match(/[\w./-]{0,200}\b(?:AGENTS?|CLAUDE|GEMINI|instructions)\.md\b/g) ?? [],
   );
+  const isAnother = (name: string) => {
+    const target = [dirname(path), root].map((base) => resolve(base, name)).find((one) => view.isFile(one));
+    return target !== undefined && view.realPath(target) !== view.realPath(path);
+  };
+  return lines.length <= MAX_POINTER_LINES && names.some(isAnother);
 }
 
 /** True for a file that holds imports and nothing else. */

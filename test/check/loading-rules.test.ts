@@ -18,6 +18,7 @@ const CASES = {
     ['a link as the bridge', { 'AGENTS.md': RULES, 'CLAUDE.md': { link: 'AGENTS.md' } }, []],
     ['the link the other way', { 'CLAUDE.md': RULES, 'AGENTS.md': { link: 'CLAUDE.md' } }, []],
     ['generated copies', { 'AGENTS.md': RULES, 'CLAUDE.md': `<!-- for Claude -->\n${RULES}`, 'GEMINI.md': RULES }, []],
+    ['a shared file that points at the other', { 'CLAUDE.md': RULES, 'AGENTS.md': 'Read CLAUDE.md first.\n' }, []],
     ['nested AGENTS.md alone', { 'AGENTS.md': RULES, 'web/AGENTS.md': OTHER }, []],
     [
       'prose with an @',
@@ -77,6 +78,11 @@ const CASES = {
     [
       'by an override',
       { 'AGENTS.md': RULES, 'AGENTS.override.md': '@AGENTS.md\nMine\n' },
+      ['warning shadowed AGENTS.md:1'],
+    ],
+    [
+      'although it is short and names itself',
+      { 'AGENTS.md': 'Keep AGENTS.md short.\n', 'AGENTS.override.md': OTHER },
       ['warning shadowed AGENTS.md:1'],
     ],
     ['by an empty file', { 'AGENTS.md': RULES, 'AGENTS.override.md': '' }, ['warning shadowed AGENTS.md:1']],

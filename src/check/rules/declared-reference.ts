@@ -25,8 +25,8 @@ Restore what is missing, or update the manifest together with the instructions t
         ...atKey(context),
         line,
         subject: message,
-        message: `${message}.`,
-        remedy: 'Fill in the value, or delete the key.',
+        message: `${message.split('; ')[0]}.`,
+        remedy: 'Write the real value, or delete the key.',
       };
     }
     yield* checkReferences(context, manifest);

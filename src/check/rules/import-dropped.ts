@@ -21,7 +21,7 @@ export const importDroppedRule: Rule = {
 
 It is an error in a declared launch directory, a warning in one that has instructions of its own, and a note in any other. An import from outside the repository is a warning at most, since each user can approve it.
 
-Start the client at the root, or use a symbolic link in place of the import.`,
+Start the client at the root, or use a symbolic link in place of the import. If everyone on the team approves such imports, say so in the manifest with Claude Code's setting \`external_imports_approved\`.`,
 
   *check(context) {
     const { view } = context.workspace;

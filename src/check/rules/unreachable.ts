@@ -126,14 +126,12 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     if (getsText || hasBetter || view.entryKind(path) === 'link') return null;
   }
 
-  const isAttempt =
+  const isImported =
     pointer !== undefined && linesOf(workspace, pointer).some((row) => row.includes(`@${basename(path)}`));
-  const getsNothing = launch.cwd === root && reach.isEmpty(launch.client);
+  const getsNothing = reach.isEmpty(launch.client);
   // When the client does not read the name at all, the finding at the root has said so.
-  const top = child(root, 'AGENTS.md');
-  const isRepeat =
-    path !== top && source.reason === 'name-not-read' && view.isFile(top) && reach.isEmpty(launch.client);
-  const isMinor = isShared(path) ? isRepeat : !getsNothing && !isAttempt;
+  const isRepeat = launch.cwd !== root && getsNothing && view.isFile(child(root, 'AGENTS.md'));
+  const isMinor = isShared(path) ? isRepeat : !isImported && !(getsNothing && launch.cwd === root);
   const fix = isShared(path) ? planBridge(workspace, launch.client.loader, launch.cwd, path) : undefined;
   return {
     ...forClient(launch),
