@@ -101,7 +101,7 @@ export async function installClients(options: ClientsOptions = {}): Promise<Clie
   const choices = await choose(options);
   if (choices.length === 0)
     throw new BriefedError(
-      'bad-option',
+      'bad-usage',
       `name the clients to install, such as "codex" or "all"; they are ${RUNNABLE.map(({ id }) => id).join(', ')}`,
     );
   const clients = await mapInParallel(choices, async ({ loader, version }) => {

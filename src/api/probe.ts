@@ -136,7 +136,7 @@ async function findClients(
   options: ProbeOptions & Progress,
 ): Promise<{ found: Located[]; missing: string[] }> {
   if (options.bin !== undefined && choices.length !== 1)
-    throw new BriefedError('bad-option', '--bin runs one program; say which client it is with --client');
+    throw new BriefedError('bad-usage', '--bin runs one program; say which client it is with --client');
   for (const { loader } of choices) requireDriver(loader.id);
   const namesVersion = (version: string) => [options.client ?? []].flat().some((spec) => spec.includes(version));
   const locate = async (choice: ClientChoice): Promise<Located | string> => {

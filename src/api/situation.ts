@@ -39,9 +39,9 @@ export async function openSituation(
 ): Promise<OpenedSituation> {
   const { client, trigger, trusted = true } = options;
   if (trigger !== undefined && !TRIGGERS.includes(trigger))
-    throw new BriefedError('bad-option', `the trigger must be one of ${TRIGGERS.join(', ')}`);
+    throw new BriefedError('bad-usage', `the trigger must be one of ${TRIGGERS.join(', ')}`);
   if (trigger !== undefined && options.target === undefined)
-    throw new BriefedError('bad-option', `the trigger "${trigger}" needs a file to touch; name one with --target`);
+    throw new BriefedError('bad-usage', `the trigger "${trigger}" needs a file to touch; name one with --target`);
   const { workspace, dir } = openWorkingTree(options.dir ?? '.', { home: options.home });
   const pins = pinsOf(await readManifest(workspace));
   const target = options.target === undefined ? null : locateTarget(workspace, dir, options.target);

@@ -9,7 +9,7 @@ import type { Run } from './run.js';
 /** Evidence is never written over anything. */
 export function requireEmptyFolder(dir: string): string {
   if (!existsSync(dir) || (statSync(dir).isDirectory() && readdirSync(dir).length === 0)) return dir;
-  throw new BriefedError('bad-option', `${dir} is not an empty folder; give --out a new one`);
+  throw new BriefedError('bad-usage', `${dir} is not an empty folder; give --out a new one`);
 }
 
 /** Writes all that was recorded of a run into `<out>/<client>@<version>`. */
