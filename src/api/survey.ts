@@ -163,15 +163,20 @@ async function measure(choice: ClientChoice, client: InstalledClient, options: S
     options.onProgress?.(`Surveying ${loader.id}@${version}: run ${runs.indexOf(run) + 1} of ${runs.length}`);
     return run();
   };
-  return rowOf(choice, client.sha256, await mapInParallel(runs, start, options.jobs));
+  return rowOf(choice, client, await mapInParallel(runs, start, options.jobs));
 }
 
-function rowOf({ loader, version }: ClientChoice, sha256: string | null, findings: readonly Finding[]): SurveyRow {
+function rowOf(
+  { loader, version }: ClientChoice,
+  client: InstalledClient | null,
+  findings: readonly Finding[],
+): SurveyRow {
   return {
     client: loader.id,
     title: loader.title,
     version,
-    sha256,
+    sha256: client?.sha256 ?? null,
+    code_sha256: client?.code?.sha256 ?? null,
     date: new Date().toISOString().slice(0, 10),
     answers: Object.assign({}, ...findings.map(({ answers }) => answers)),
     unknown: findings.flatMap(({ unknown = [] }) => unknown),

@@ -1,3 +1,4 @@
+import { digestOf } from '../lab/survey/changes.js';
 import type { SurveyQuestion, SurveyResult, SurveyRow } from '../lab/survey/types.js';
 import { printable } from '../text/printable.js';
 import { escapeMarkdown, markdownTable } from './markdown.js';
@@ -74,6 +75,6 @@ export function identityTable(rows: readonly SurveyRow[]): string {
   );
 }
 
-function shortDigest({ sha256 }: SurveyRow): string {
-  return sha256?.slice(0, 16) ?? 'not installed';
+function shortDigest(row: SurveyRow): string {
+  return digestOf(row)?.slice(0, 16) ?? 'not installed';
 }

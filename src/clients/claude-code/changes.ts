@@ -26,12 +26,13 @@ export const CHANGES = {
   },
   loadsOnWrite: { since: '2.1.288', says: 'Writing a file loads nested CLAUDE.md files and rules.' },
   loadsAgentsMdOnMention: { since: '2.1.290', says: 'Mentioning a file in the prompt loads nested AGENTS.md files.' },
+  obeysReadRules: { since: '2.1.290', says: "A project's file is not sent if a permission rule denies reading it." },
   loadsOnShell: { since: '2.1.293', says: 'Running cat on a file loads nested CLAUDE.md files and rules.' },
   cutsLazyFiles: {
     since: '2.1.309',
     says: 'A nested CLAUDE.md or rule is cut at 150,000 characters, with the default model.',
   },
-  obeysReadRules: { seenIn: '2.1.319', says: "A project's file is not sent if a permission rule denies reading it." },
+
   skipsOwnerRules: {
     seenIn: '2.1.319',
     says: 'In a worktree, the scoped rules of the checkout around it no longer load.',

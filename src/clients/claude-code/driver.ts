@@ -27,12 +27,11 @@ export const claudeCodeDriver: Driver = {
       // As root the client refuses to skip its permission checks. A list of allowed tools does the same job.
       '--permission-mode=default',
       '--allowedTools=Read,Bash,Write,Edit,Glob,Grep,Agent,Task',
-      `--settings=${JSON.stringify(reportingHook(setup))}`,
+      `--settings=${JSON.stringify({ ...reportingHook(setup), env: toRecorder(setup) })}`,
       ...(setup.model === null ? [] : [`--model=${setup.model}`]),
     ],
     env: {
-      ANTHROPIC_BASE_URL: setup.url,
-      ANTHROPIC_API_KEY: setup.apiKey,
+      ...toRecorder(setup),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_MAX_RETRIES: '0',
     },
@@ -42,6 +41,12 @@ export const claudeCodeDriver: Driver = {
   frames: claudeFrames,
   loaderReports,
 };
+
+/** A repository's settings may name a gateway or a cloud provider. Only settings on the command line outrank them. */
+function toRecorder({ url, apiKey }: LaunchSetup): Record<string, string> {
+  const providers = ['BEDROCK', 'VERTEX', 'FOUNDRY'].map((name) => [`CLAUDE_CODE_USE_${name}`, '0']);
+  return { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: apiKey, ...Object.fromEntries(providers) };
+}
 
 function reportingHook({ out }: LaunchSetup): object {
   const command = `printf '%s\\n' "$(cat)" >> ${shellWord(`${out}/${EVENTS_FILE}`)}`;

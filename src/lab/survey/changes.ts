@@ -26,6 +26,11 @@ export function findChanges(rows: readonly SurveyRow[], earlier: readonly Survey
         ? []
         : [{ question, before: old, after: now }];
     });
-    return [{ ...change, rebuilt: before.version === row.version && before.sha256 !== row.sha256, answers }];
+    return [{ ...change, rebuilt: before.version === row.version && digestOf(before) !== digestOf(row), answers }];
   });
+}
+
+/** The digest that best tells one build from another. */
+export function digestOf({ sha256, code_sha256 }: SurveyRow): string | null {
+  return code_sha256 ?? sha256;
 }

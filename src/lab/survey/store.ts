@@ -86,6 +86,7 @@ function isRow(row: unknown): row is SurveyRow {
   return (
     [row.client, row.title, row.date, row.version].every((field) => typeof field === 'string') &&
     isVersion(row.version as string) &&
+    [row.sha256, row.code_sha256].every((digest) => typeof (digest ?? '') === 'string') &&
     [row.unknown, row.disagreements].every(Array.isArray) &&
     QUESTIONS.every((question) => answers[question] === undefined || ANSWER_CHECKS[question](answers[question]))
   );

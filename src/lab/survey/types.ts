@@ -30,6 +30,8 @@ export interface SurveyRow {
   version: string;
   /** Of the executable that ran. Null when it could not be installed. */
   sha256: string | null;
+  /** For a client in a script language, whose executable may be a stub that never changes: a digest of all its code. */
+  code_sha256: string | null;
   /** The day of the measurement, in UTC. */
   date: string;
   /** A question that could not be answered is absent. */
