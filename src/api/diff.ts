@@ -56,7 +56,8 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
       const found = finder.find(briefings, launch);
       for (const effect of found) sightings.push({ client: pair.after.loader.id, launch, effect });
       const difference = describeLaunch(briefings, launch);
-      if (found.length > 0 || (launch.target === null && difference.moved.length > 0)) differences.push(difference);
+      const isComparable = launch.target === null && launch.lacking === undefined;
+      if (found.length > 0 || (isComparable && difference.moved.length > 0)) differences.push(difference);
     }
   }
   const spell = ({ loader, version }: ClientChoice) => `${loader.id}@${version}`;
@@ -128,19 +129,18 @@ function likenessOf({ kind, path, phase, before, after, patch, lost_headings: lo
   return JSON.stringify([kind, path, phase, patch, lost, states]);
 }
 
-/** 2 for text that its author still has and the model no longer gets, 1 for what else is not a plain edit. */
-export function gravityOf({ kind, file, before, after, lost_headings: lost }: Found): number {
-  const kept = (state: Found['before']) => (state?.cut ? state.bytes - state.cut.byte : 0);
-  if (kind === 'truncated' && (lost.length > 0 || kept(after) > kept(before))) return 2;
-  if (
-    kind === 'removed' &&
-    file !== 'deleted' &&
-    after?.status !== 'conditional' &&
-    !/^(?:duplicate|sent-through-link)$/.test(after?.reason ?? '') &&
-    !(after && after.included_bytes > 0)
-  )
-    return 2;
-  return kind === 'changed' ? 0 : 1;
+/** True when a file still holds text that the model no longer gets. */
+export function isLoss({ kind, file, before, after, lost_headings: lost }: Found): boolean {
+  const keptBack = (state: Found['before']) => (state?.cut ? state.bytes - state.cut.byte : 0);
+  if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
+  if (kind !== 'removed' || file === 'deleted') return false;
+  const stillArrives =
+    after?.status === 'conditional' || after?.reason === 'duplicate' || after?.reason === 'sent-through-link';
+  return !stillArrives && !after?.included_bytes;
+}
+
+function gravityOf(effect: Found): number {
+  return isLoss(effect) ? 2 : Number(effect.kind !== 'changed');
 }
 
 function describeLaunch({ before, after }: Pair<Briefing>, { cwd, target }: Launch): LaunchDifference {

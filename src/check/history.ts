@@ -49,6 +49,7 @@ export function gitHistory(root: string, revision?: string, { thorough }: Histor
     line ??= new FirstParents(root, revision ?? 'HEAD', distances);
     return line;
   };
+  const known = new Map<string, Departure | 'hidden' | null>();
   const moves = new Map<string | null, Map<string, string | null>>();
   const movesUnder = ({ path, commit }: Departure) => {
     const all = moves.get(commit) ?? readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD']);
@@ -57,16 +58,17 @@ export function gitHistory(root: string, revision?: string, { thorough }: Histor
   };
 
   return {
-    departures(paths) {
-      const found = new Map<string, Departure | 'hidden'>();
-      if (paths.length === 0) return found;
-      for (const path of revision ? [] : keepCommitted(root, paths)) {
+    departures(asked) {
+      const paths = asked.filter((path) => !known.has(path));
+      for (const path of paths) known.set(path, null);
+      for (const path of revision || paths.length === 0 ? [] : keepCommitted(root, paths)) {
         const departure = { path, commit: null };
-        found.set(path, movesUnder(departure).length > 0 ? departure : 'hidden');
+        known.set(path, movesUnder(departure).length > 0 ? departure : 'hidden');
       }
-      const rest = paths.filter((path) => !found.has(path));
-      for (const departure of firstParents().findRemovals(rest)) found.set(departure.path, departure);
-      return found;
+      const rest = paths.filter((path) => !known.get(path));
+      for (const departure of rest.length === 0 ? [] : firstParents().findRemovals(rest))
+        known.set(departure.path, departure);
+      return new Map(asked.flatMap((path) => [known.get(path) ?? []].flat().map((answer) => [path, answer] as const)));
     },
 
     destination(departure) {

@@ -1,8 +1,8 @@
-import type { DiffResult, Effect } from '../api/diff.js';
+import { type DiffResult, type Effect, isLoss } from '../api/diff.js';
 import { printableBlock } from '../text/printable.js';
 import { count } from '../text/words.js';
+import { sayEffect } from './diff-sentences.js';
 import {
-  isLoss,
   LAUNCH_HEADING,
   listCaveats,
   listFigures,
@@ -10,7 +10,6 @@ import {
   listSettingChanges,
   patchesToShow,
   sayComparison,
-  sayEffect,
   sayOutcome,
 } from './diff-words.js';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.js';

@@ -1,27 +1,17 @@
-// The sentences of a diff, for every format. Each format says how a path and other repository text are written.
+// The summaries and figures of a diff, for every format.
 import {
   type DiffResult,
   type DiffSide,
   type Effect,
-  gravityOf,
+  isLoss,
   type LaunchDifference,
   type SourceState,
 } from '../api/diff.js';
 import { count, formatNumber, listOf } from '../text/words.js';
-import { sayDirectory, sayReason } from './reasons.js';
+import { sayDirectory } from './reasons.js';
 import { titleOf } from './situation.js';
 
-export interface Voice {
-  path(text: string): string;
-  text(text: string): string;
-}
-
-const MOST_NAMED = 4;
 const HASH_NAMES = { sources: 'raw bytes', graph: 'graph', settings: 'settings', effective: 'effective text' } as const;
-
-export function isLoss(effect: Effect): boolean {
-  return gravityOf(effect) === 2;
-}
 
 export function sayComparison({ before, after, clients }: DiffResult): string {
   const spell = ({ revision, commit }: DiffSide) => {
@@ -57,78 +47,6 @@ export function listCaveats({ diverged, before, launches }: DiffResult): string[
       ? `${listOf([...guessed])}: not measured, so the rules of the nearest measured version apply.`
       : '',
   ].filter(Boolean);
-}
-
-/** One sentence that a reviewer can act on. */
-export function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
-  const { kind, before, after, file, where } = effect;
-  const path = voice.path(effect.path);
-  const who = listOf(where.map(({ client }) => titleOf(client)));
-  const verb = (stem: string) => (where.length === 1 ? `${stem}s` : stem);
-  const place = sayPlaces(effect, result, voice);
-  const why = (state: SourceState) => voice.text(sayReason({ ...state, local: false }));
-  const headings = (list: readonly string[]) =>
-    listOf(
-      list.map((heading) => `“${voice.text(heading)}”`),
-      MOST_NAMED,
-    );
-  const cause = result.before.commit === result.after.commit ? 'This version' : 'This change';
-  const budget = `${listOf(where.map(({ client }) => `${titleOf(client)}'s`))} budget`;
-
-  if (kind === 'changed') {
-    if (before?.scope !== after?.scope)
-      return `${path} now applies to ${sayScope(after, voice)}, not ${sayScope(before, voice)}, for ${who}${place}.`;
-    if (effect.patch === '') return `${path} is edited, but only in text that ${who} never ${verb('get')}${place}.`;
-    const waits = after?.status === 'conditional' ? ` It ${why(after)}.` : '';
-    return `${who} ${verb('get')} other text from ${path}${place}.${waits}`;
-  }
-  if (kind === 'reordered') return `${path} comes at another place in the order for ${who}${place}.`;
-  if (kind === 'retimed' && after?.status === 'conditional') return `${path} now ${why(after)}, for ${who}${place}.`;
-  if (kind === 'retimed')
-    return `${path} now reaches ${who} ${after?.phase === 'launch' ? 'at launch' : 'only once a file is touched'}${place}.`;
-  if (kind === 'added')
-    return `${who} now ${where.length === 1 ? 'gets' : 'get'} ${after?.status === 'listed' ? 'the name of ' : ''}${path}${place}${after && after.reason !== 'discovered' && !after.cut ? `: ${after.status === 'conditional' ? 'it ' : ''}${why(after)}` : ''}.`;
-  if (kind === 'removed') {
-    if (after?.status === 'unknown')
-      return `Whether ${who} still ${verb('get')} ${path}${place} is not known: ${why(after)}.`;
-    if (after?.cut) return `${cause} pushes all of ${path} out of ${budget}${place}.`;
-    if (after && after.included_bytes > 0) return `${who} ${verb('get')} ${path} one time fewer${place}.`;
-    const reason =
-      file === 'deleted'
-        ? 'the file is gone'
-        : after
-          ? `${after.status === 'conditional' ? 'it now ' : ''}${why(after)}`
-          : before?.imported_by
-            ? `${voice.path(before.imported_by)} no longer brings it in`
-            : 'nothing names it any more';
-    return `${who} no longer ${verb('get')} ${path}${place}: ${reason}.`;
-  }
-  if (effect.lost_headings.length > 0)
-    return `${cause} pushes ${headings(effect.lost_headings)} of ${path} out of ${budget}${place}.`;
-  if (!after?.cut) return `All of ${path} now fits in ${budget}${place}.`;
-  if (effect.regained_headings.length > 0)
-    return `${cause} brings ${headings(effect.regained_headings)} of ${path} back into ${budget}${place}.`;
-  const section = after.cut.section === null ? '' : `, inside ${headings([after.cut.section])}`;
-  return `${who} now ${verb('cut')} ${path} at line ${formatNumber(after.cut.line)}${section}${place}.`;
-}
-
-function sayScope(state: SourceState | null, voice: Voice): string {
-  return state?.scope ? voice.path(state.scope) : 'every file';
-}
-
-function sayPlaces({ where }: Effect, { directories: all }: DiffResult, voice: Voice): string {
-  const spell = (directories: readonly string[]) => {
-    if (all > 1 && directories.length === all) return 'every launch directory';
-    return listOf(
-      directories.map((dir) => (dir === '.' ? 'the root' : voice.path(`${dir}/`))),
-      MOST_NAMED,
-    );
-  };
-  const places = where.map(({ directories }) => spell(directories));
-  if (new Set(places).size === 1) return all === 1 && places[0] === 'the root' ? '' : ` in ${places[0]}`;
-  const titlesIn = (place: string) =>
-    where.filter((_, at) => places[at] === place).map(({ client }) => titleOf(client));
-  return ` (${[...new Set(places)].map((place) => `${listOf(titlesIn(place))} in ${place}`).join('; ')})`;
 }
 
 /** The frontier and the tokens of an effect. */

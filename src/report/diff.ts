@@ -1,8 +1,8 @@
-import type { DiffResult, Effect } from '../api/diff.js';
+import { type DiffResult, type Effect, isLoss } from '../api/diff.js';
 import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
+import { sayEffect } from './diff-sentences.js';
 import {
-  isLoss,
   LAUNCH_HEADING,
   listCaveats,
   listFigures,
@@ -10,7 +10,6 @@ import {
   listSettingChanges,
   patchesToShow,
   sayComparison,
-  sayEffect,
   sayOutcome,
 } from './diff-words.js';
 import { paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
@@ -80,7 +79,7 @@ function renderLaunches(rows: readonly string[][], terminal: Terminal): string[]
   const [heading = '', ...lines] = table([LAUNCH_HEADING, ...rows.map((row) => row.map(printable))]);
   if (lines.every((line) => widthOf(line) <= terminal.width)) return [paint(terminal, 'dim', heading), ...lines];
   return rows.map(([client, places, tokens, left, moved]) => {
-    const text = `${client} in ${places}: about ${tokens} tokens${left ? `; budget left ${left}` : ''}; moved: ${moved}`;
+    const text = `${client} in ${places}: tokens ${tokens}${left ? `; budget left ${left}` : ''}; moved: ${moved}`;
     return wrap(printable(text), terminal.width, '', '  ');
   });
 }

@@ -104,13 +104,23 @@ describe('between revisions', () => {
     expect(summary(await change(nested, { web: null }))).toEqual(['codex web removed web/AGENTS.md']);
   });
 
+  it('does not blame a new or deleted directory for how a client treats any subdirectory', async () => {
+    const bridged = { 'AGENTS.md': 'a\n', 'CLAUDE.md': '@AGENTS.md\n' };
+    const nested = { ...bridged, 'web/CLAUDE.md': 'w\n' };
+    const paths = ({ effects }) => [...new Set(effects.map(({ kind, path }) => `${kind} ${path}`))];
+    expect(paths(await change(bridged, nested))).toEqual(['added web/CLAUDE.md']);
+    expect(paths(await change(nested, { web: null }))).toEqual(['removed web/CLAUDE.md']);
+  });
+
   it('sees a scoped rule that no launch loads, and what it imports', async () => {
     const rule = (glob) => `---\npaths:\n  - "${glob}"\n---\nSee @../../style.md\n`;
-    const tree = { 'CLAUDE.md': 'a\n', '.claude/rules/ts.md': rule('src/**'), 'src/a.ts': '', 'style.md': 'tabs\n' };
+    // Claude Code sends an import at launch unless it has a scope of its own.
+ const style = (word) => `---\npaths:\n  - "src/**"\n---\n${word}\n`;
+ const tree = { 'CLAUDE.md': 'a\n', '.claude/rules/ts.md': rule('src/**'), 'src/a.ts': '', 'style.md': style('tabs') };
     const rescoped = await change(tree, { '.claude/rules/ts.md': rule('**/*.ts') });
     expect(rescoped.changes).toMatchObject([{ kind: 'changed', phase: 'lazy' }]);
     expect(renderDiff(rescoped, TERMINAL)).toContain('now applies to **/*.ts, not src');
-    expect((await change(tree, { 'style.md': 'spaces\n' })).changes).toMatchObject([
+    expect((await change(tree, { 'style.md': style('spaces') })).changes).toMatchObject([
       { path: 'style.md', target: 'src/a.ts' },
     ]);
   });

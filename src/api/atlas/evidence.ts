@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readEvidence } from '../../contract/evidence/read.js';
 import { summarizeRun } from '../../contract/summary.js';
 import { BriefedError } from '../../errors.js';
@@ -18,7 +18,7 @@ export function readNamedEvidence(root: string, name: string, manifest: Manifest
   if (dir === null) return null;
   const bundle = openBundle(dir);
   if (!('damage' in bundle)) return summarize(bundle.index.release_id, join(dir, BUNDLE.trials), manifest);
-  return summarize(name, dir, manifest);
+  return summarize(basename(dir), dir, manifest);
 }
 
 /** The trials of the newest intact bundle for the working tree's content. A bundle for other content says nothing. */

@@ -6,7 +6,7 @@ import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findHeadings } from '../../text/markdown.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { diff } from '../../text/vendor.js';
-import { resolve } from '../../tree/paths.js';
+import { isInside, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Launch } from './launches.js';
 import type { Pair } from './sides.js';
@@ -35,12 +35,17 @@ export class EffectFinder {
     const differences =
       launch.target === null ? [...told, ...compareAwaited(briefings, launch, told)] : told.filter(touched);
 
-    const explained = differences.map((one) => ({
-      ...one,
-      before: one.before ?? findUnsent(briefings.before, one.path),
-      after: one.after ?? findUnsent(briefings.after, one.path),
-      counts: { before: one.before, after: one.after },
-    }));
+    // In a directory that is new or gone, the files from above it have nothing to be compared with.
+    const isOwn = ({ path, before, after }: Difference) =>
+      [path, before?.imported_by, after?.imported_by].some((file) => file && isInside(launch.lacking as string, file));
+    const explained = differences
+      .filter((one) => launch.lacking === undefined || isOwn(one))
+      .map((one) => ({
+        ...one,
+        before: one.before ?? findUnsent(briefings.before, one.path),
+        after: one.after ?? findUnsent(briefings.after, one.path),
+        counts: { before: one.before, after: one.after },
+      }));
     const has = (kind: Difference['kind'], path: string) =>
       differences.some((one) => one.kind === kind && one.path === path);
     return explained.flatMap(({ kind, path, counts, ...sources }) => {

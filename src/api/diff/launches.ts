@@ -19,6 +19,8 @@ export interface Launch {
   account: readonly string[];
   /** Set when the launch is only there to see what a scoped rule imports. */
   importsOnly?: boolean;
+  /** The outermost directory on the way to `cwd` that one side lacks. */
+  lacking?: string;
 }
 
 export function listLaunches(sides: OpenedSides, clients: readonly Pair<ClientChoice>[]): Launch[] {
@@ -61,7 +63,13 @@ export function listLaunches(sides: OpenedSides, clients: readonly Pair<ClientCh
     awaited: new Set<string>(),
     account: onTheWay(launch.target ?? '.'),
   }));
-  return [...plain, ...touching].filter(({ cwd }) => isAsked(cwd));
+  const isLacking = (at: string) => [before, after].some(({ workspace: { view, root } }) => !view.isDir(root + at));
+  return [...plain, ...touching]
+    .filter(({ cwd }) => isAsked(cwd))
+    .map((launch) => ({
+      ...launch,
+      lacking: ancestors(resolve('/', launch.cwd)).slice(0, -1).findLast(isLacking)?.slice(1),
+    }));
 }
 
 /** A directory that one side lacks gets there what its nearest parent gets. */

@@ -10,6 +10,9 @@ import { TreeIndex } from './tree-index.js';
 import { type Evidence, type Successor, weigh } from './weigh.js';
 import { type Excuse, findExcuse, isStandIn } from './wording.js';
 
+/** A file that moved more often than this is looked for by its name. */
+const MAX_RENAMES = 4;
+
 export interface StalePath extends Evidence {
   severity: Severity;
 }
@@ -59,8 +62,8 @@ function judge(tree: TreeIndex, history: History | null, suspect: Suspect, past:
   const isFile = tree.usesExtension(extensionOf(mention.path));
   if (!past && !respelled && !isLink) {
     // Words with a slash between them, such as a branch or `and/or`, are not even notes.
-    if (isRooted ? !isFile && !mention.isDirectory && place.anchors === 0 && !mention.fence : isBare || !isFile)
-      return null;
+    const hasPathShape = isFile || mention.isDirectory || place.anchors > 0 || mention.fence !== null;
+    if (isRooted ? !hasPathShape : isBare || !isFile) return null;
   }
 
   if (mention.form === 'sample' && !past && !(isFile && tree.has(dirname(place.path)))) return null;
@@ -92,8 +95,6 @@ function findNamesake(tree: TreeIndex, { longForms }: Suspect, place: Place): st
   const near = named.filter((path) => isInside(tree.nearest(place.path), path));
   return near.length === 1 && named.length <= 3 ? (near[0] as string) : null;
 }
-
-const MAX_RENAMES = 4;
 
 function followRenames(tree: TreeIndex, history: History, past: Past): string | null {
   let { departure } = past;

@@ -56,35 +56,30 @@ function weighLink(tree: TreeIndex, { document, mention, past, excuse, successor
 
 function weighDeparted({ root }: TreeIndex, evidence: Evidence, past: Past): Severity {
   const { document, mention, excuse, successor, longForms, hasCompany, place } = evidence;
+  if (longForms.length > 0) return weighShorthand(evidence);
   const isFile = extensionOf(mention.path) !== '';
-  if (longForms.length > 0) {
-    // It can still be read as shorthand, which the author may mean if the document names the rest of the way.
-    if (
-      successor?.by !== 'rename' ||
-      !longForms.includes(successor.path) ||
-      excuse === 'example' ||
-      excuse === 'to-make'
-    )
-      return 'note';
-    return document.text.includes(relative(place.base, successor.path.slice(0, -mention.path.length - 1)))
-      ? 'note'
-      : 'error';
-  }
+  const isBare = !mention.path.includes('/');
   if (mention.form === 'sample' && !isFile) return 'note';
   // Many projects have a file by that name, so a skill for any project may name it by chance.
-  if (document.kind === 'skill' && !mention.path.includes('/') && place.base === root && !hasCompany) return 'note';
+  if (document.kind === 'skill' && isBare && place.base === root && !hasCompany) return 'note';
   if (excuse === 'to-make' && !isFile && !successor) return 'note';
-  if (past.wasCited && successor?.by === 'rename' && excuse !== 'gone') return 'error';
-  if (past.wasCited) return excuse === 'gone' || excuse === 'example' || excuse === 'to-make' ? 'warning' : 'error';
+  if (past.wasCited) {
+    const isExcused = excuse === 'gone' || excuse === 'example' || excuse === 'to-make';
+    return isExcused && successor?.by !== 'rename' ? 'warning' : 'error';
+  }
   if (excuse === 'gone' || excuse === 'to-make' || excuse === 'unread') return 'note';
-  if (
-    !mention.path.includes('/') &&
-    !mention.top &&
-    !(hasCompany && (successor || place.base !== root || isEntry(document.text, mention.index)))
-  )
-    return 'note';
-  if (excuse) return isFile && place.anchors > 0 && excuse !== 'optional' ? 'warning' : 'note';
-  return (isFile && place.anchors > 0) || isAboutThisTree(evidence) ? 'error' : 'note';
+  const isPlacedByList = hasCompany && (successor || place.base !== root || isEntry(document.text, mention.index));
+  if (isBare && !mention.top && !isPlacedByList) return 'note';
+  const isRootedFile = isFile && place.anchors > 0;
+  if (excuse) return isRootedFile && excuse !== 'optional' ? 'warning' : 'note';
+  return isRootedFile || isAboutThisTree(evidence) ? 'error' : 'note';
+}
+
+/** It moved under another directory and still reads as shorthand, which may be meant if the text names the rest. */
+function weighShorthand({ document, mention, excuse, successor, longForms, place }: Evidence): Severity {
+  if (successor?.by !== 'rename' || !longForms.includes(successor.path)) return 'note';
+  const rest = relative(place.base, successor.path.slice(0, -mention.path.length - 1));
+  return excuse === 'example' || excuse === 'to-make' || document.text.includes(rest) ? 'note' : 'error';
 }
 
 /** Git has no word on it: it never existed, it left long ago, or the clone is shallow. */

@@ -1,13 +1,13 @@
 // One page for each command that has `--format html`.
 import type { Atlas, AtlasEvidence } from '../../api/atlas.js';
 import type { CheckResult } from '../../api/check.js';
-import type { DiffResult, Effect } from '../../api/diff.js';
+import { type DiffResult, type Effect, isLoss } from '../../api/diff.js';
 import type { Probe, ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { type CheckView, describeCounts, describeCoverage, visibleFindings } from '../check-words.js';
+import { sayEffect } from '../diff-sentences.js';
 import {
-  isLoss,
   LAUNCH_HEADING,
   listCaveats,
   listFigures,
@@ -15,7 +15,6 @@ import {
   listSettingChanges,
   patchesToShow,
   sayComparison,
-  sayEffect,
   sayOutcome,
 } from '../diff-words.js';
 import { sayFault } from '../faults.js';

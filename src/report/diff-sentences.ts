@@ -1,0 +1,111 @@
+// One sentence for each effect of a diff, such as a reviewer can act on.
+import type { DiffResult, Effect, SourceState } from '../api/diff.js';
+import { formatNumber, listOf } from '../text/words.js';
+import { sayReason } from './reasons.js';
+import { titleOf } from './situation.js';
+
+/** How a format writes a path, and other text from the repository. */
+export interface Voice {
+  path(text: string): string;
+  text(text: string): string;
+}
+
+const MOST_NAMED = 4;
+
+/** The parts of a sentence, each written for its format. */
+interface Parts {
+  voice: Voice;
+  path: string;
+  who: string;
+  /** With the verb's ending for one client or for several. */
+  verb(stem: string): string;
+  /** It starts with a space, or is empty. */
+  place: string;
+  cause: string;
+  budget: string;
+  why(state: SourceState): string;
+}
+
+const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string> = {
+  added({ after }, { who, verb, path, place, why }) {
+    const what = after?.status === 'listed' ? `the name of ${path}` : path;
+    if (!after || after.reason === 'discovered' || after.cut) return `${who} now ${verb('get')} ${what}${place}.`;
+    return `${who} now ${verb('get')} ${what}${place}: ${after.status === 'conditional' ? 'it ' : ''}${why(after)}.`;
+  },
+
+  removed(effect, parts) {
+    const { after } = effect;
+    const { who, verb, path, place, cause, budget, why } = parts;
+    if (after?.status === 'unknown')
+      return `Whether ${who} still ${verb('get')} ${path}${place} is not known: ${why(after)}.`;
+    if (after?.cut) return `${cause} pushes all of ${path} out of ${budget}${place}.`;
+    if (after && after.included_bytes > 0) return `${who} ${verb('get')} ${path} one time fewer${place}.`;
+    return `${who} no longer ${verb('get')} ${path}${place}: ${sayRemoval(effect, parts)}.`;
+  },
+
+  changed({ before, after, patch }, { voice, who, verb, path, place, why }) {
+    const [was, is] = [before, after].map((state) => (state?.scope ? voice.path(state.scope) : 'every file'));
+    if (was !== is) return `${path} now applies to ${is}, not ${was}, for ${who}${place}.`;
+    if (patch === '') return `${path} is edited, but only in text that ${who} never ${verb('get')}${place}.`;
+    const waits = after?.status === 'conditional' ? ` It ${why(after)}.` : '';
+    return `${who} ${verb('get')} other text from ${path}${place}.${waits}`;
+  },
+
+  truncated(
+    { after, lost_headings: lost, regained_headings: regained },
+    { voice, who, verb, path, place, cause, budget },
+  ) {
+    const quote = (headings: readonly string[]) =>
+      listOf(
+        headings.map((heading) => `“${voice.text(heading)}”`),
+        MOST_NAMED,
+      );
+    if (lost.length > 0) return `${cause} pushes ${quote(lost)} of ${path} out of ${budget}${place}.`;
+    if (!after?.cut) return `All of ${path} now fits in ${budget}${place}.`;
+    if (regained.length > 0) return `${cause} brings ${quote(regained)} of ${path} back into ${budget}${place}.`;
+    const section = after.cut.section === null ? '' : `, inside ${quote([after.cut.section])}`;
+    return `${who} now ${verb('cut')} ${path} at line ${formatNumber(after.cut.line)}${section}${place}.`;
+  },
+
+  reordered: (_, { path, who, place }) => `${path} comes at another place in the order for ${who}${place}.`,
+
+  retimed({ after }, { path, who, place, why }) {
+    if (after?.status === 'conditional') return `${path} now ${why(after)}, for ${who}${place}.`;
+    return `${path} now reaches ${who} ${after?.phase === 'launch' ? 'at launch' : 'only once a file is touched'}${place}.`;
+  },
+};
+
+export function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
+  const titles = effect.where.map(({ client }) => titleOf(client));
+  return SENTENCES[effect.kind](effect, {
+    voice,
+    path: voice.path(effect.path),
+    who: listOf(titles),
+    verb: (stem) => (titles.length === 1 ? `${stem}s` : stem),
+    place: sayPlaces(effect, result, voice),
+    cause: result.before.commit === result.after.commit ? 'This version' : 'This change',
+    budget: `${listOf(titles.map((title) => `${title}'s`))} budget`,
+    why: (state) => voice.text(sayReason({ ...state, local: false })),
+  });
+}
+
+function sayRemoval({ file, before, after }: Effect, { voice, why }: Parts): string {
+  if (file === 'deleted') return 'the file is gone';
+  if (after) return `${after.status === 'conditional' ? 'it now ' : ''}${why(after)}`;
+  return before?.imported_by ? `${voice.path(before.imported_by)} no longer brings it in` : 'nothing names it any more';
+}
+
+function sayPlaces({ where }: Effect, { directories: all }: DiffResult, voice: Voice): string {
+  const spell = (directories: readonly string[]) => {
+    if (all > 1 && directories.length === all) return 'every launch directory';
+    return listOf(
+      directories.map((dir) => (dir === '.' ? 'the root' : voice.path(`${dir}/`))),
+      MOST_NAMED,
+    );
+  };
+  const places = where.map(({ directories }) => spell(directories));
+  if (new Set(places).size === 1) return all === 1 && places[0] === 'the root' ? '' : ` in ${places[0]}`;
+  const titlesIn = (place: string) =>
+    where.filter((_, at) => places[at] === place).map(({ client }) => titleOf(client));
+  return ` (${[...new Set(places)].map((place) => `${listOf(titlesIn(place))} in ${place}`).join('; ')})`;
+}
