@@ -12,7 +12,7 @@ import {
   sayComparison,
   sayOutcome,
 } from './diff-words.js';
-import { paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
+import { clip, paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
 
 const MOST = { effects: 20, lines: 16, rows: 12 };
 const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
@@ -63,14 +63,6 @@ export function renderDiff(result: DiffResult, terminal: Terminal, all = false):
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-}
-
-/** It keeps the start, where a patch has its sign. */
-function clip(text: string, width: number): string {
-  const characters = [...text.slice(0, 2 * width)];
-  if (text.length <= 2 * width && widthOf(text) <= width) return text;
-  while (widthOf(characters.join('')) >= width) characters.pop();
-  return `${characters.join('')}…`;
 }
 
 /** A table where it fits, else a sentence for each row. */

@@ -115,8 +115,13 @@ describe('between revisions', () => {
   it('sees a scoped rule that no launch loads, and what it imports', async () => {
     const rule = (glob) => `---\npaths:\n  - "${glob}"\n---\nSee @../../style.md\n`;
     // Claude Code sends an import at launch unless it has a scope of its own.
- const style = (word) => `---\npaths:\n  - "src/**"\n---\n${word}\n`;
- const tree = { 'CLAUDE.md': 'a\n', '.claude/rules/ts.md': rule('src/**'), 'src/a.ts': '', 'style.md': style('tabs') };
+    const style = (word) => `---\npaths:\n  - "src/**"\n---\n${word}\n`;
+    const tree = {
+      'CLAUDE.md': 'a\n',
+      '.claude/rules/ts.md': rule('src/**'),
+      'src/a.ts': '',
+      'style.md': style('tabs'),
+    };
     const rescoped = await change(tree, { '.claude/rules/ts.md': rule('**/*.ts') });
     expect(rescoped.changes).toMatchObject([{ kind: 'changed', phase: 'lazy' }]);
     expect(renderDiff(rescoped, TERMINAL)).toContain('now applies to **/*.ts, not src');

@@ -1,6 +1,6 @@
 // Finds what could be a path or a command in a document. Nothing here looks at the tree.
 import { splitFrontmatter } from '../../text/frontmatter.js';
-import { type Fence, findCodeSpans, findFences } from '../../text/markdown.js';
+import { type Fence, findCodeSpans, findComments, findFences } from '../../text/markdown.js';
 import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
@@ -86,17 +86,6 @@ function add(found: Mentions, form: Form, written: string, index: number, contex
   for (const { path, literal, isDirectory, isPrefix } of spellPaths(written)) {
     found.paths.push({ path, literal, isDirectory, isPrefix, form, written, index, fence, under, top });
   }
-}
-
-function findComments(text: string, code: readonly Range[]): Range[] {
-  const comments: Range[] = [];
-  for (let start = text.indexOf('<!--'); start >= 0; ) {
-    const end = covers(code, start) ? start : text.indexOf('-->', start);
-    if (end < 0) break;
-    comments.push([start, end]);
-    start = text.indexOf('<!--', end + 1);
-  }
-  return comments;
 }
 
 /** Returns where the links are, labels included: a label is a name for the target, and no path of its own. */
