@@ -63,8 +63,7 @@ export function checkBinaries(
     const refuse = (message: string) => ({ code: 'binary-digest', message: `${client}@${version} ${message}` });
     const pinned = manifest.clients[client]?.binary_sha256;
     const approved = pinned ?? approvedDigest(lastGood, client, version);
-    if (!intact)
-      return refuse('has changed since it was installed; install it again with "briefed clients install --force"');
+    if (!intact) return refuse('has changed since it was installed; "briefed clients install" mends it');
     if (approved === null || approved === digest) return [];
     const line = manifest.lineOf('clients', client, 'binary_sha256');
     return pinned

@@ -82,7 +82,7 @@ test('a newer bundle, snapshot, candidate or baseline is refused by name', async
   for (const [name, parse] of Object.entries({
     snapshot: parseSnapshot,
     candidate: parseCandidate,
-    baseline: parseBaseline,
+    'behavior-baseline': parseBaseline,
   })) {
     expect(() => parse(`{ "schema": "briefed/${name}/v2" }`, 'the file')).toThrow(`briefed/${name}/v2`);
   }

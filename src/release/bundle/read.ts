@@ -6,7 +6,7 @@ import { BriefedError } from '../../errors.js';
 import { listOf } from '../../text/words.js';
 import { comparePaths } from '../../tree/paths.js';
 import { onDisk, type Repository } from '../repository.js';
-import type { Baseline, Candidate } from '../store/formats.js';
+import type { BehaviorBaseline, Candidate } from '../store/formats.js';
 import { EVIDENCE_DIR } from '../store/places.js';
 import { listNames } from '../store/read.js';
 import { parseBaseline, parseCandidate, type Reader, reader } from '../store/shapes.js';
@@ -55,7 +55,7 @@ export function openBundle(dir: string): Bundle | { damage: string } {
   };
 }
 
-export function readReleased({ dir }: Bundle): { candidate: Candidate; baseline: Baseline } {
+export function readReleased({ dir }: Bundle): { candidate: Candidate; baseline: BehaviorBaseline } {
   return {
     candidate: readPart(dir, BUNDLE.candidate, parseCandidate),
     baseline: readPart(dir, BUNDLE.baseline, parseBaseline),

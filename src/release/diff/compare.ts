@@ -4,14 +4,14 @@ import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
 import { count, formatNumber } from '../../text/words.js';
 import { changeOf, graphKey, isSame, pairUp } from '../candidate/drift.js';
-import type { Baseline, Candidate, Graph } from '../store/formats.js';
+import type { BehaviorBaseline, Candidate, Graph } from '../store/formats.js';
 import { compareConduct } from './conduct.js';
 import { type Cause, type ReleaseDifference, type ReleaseDiffSection, SECTION_IDS, type SectionId } from './types.js';
 
 export interface Comparand {
   candidate: Candidate;
   /** Null for a candidate that has not been qualified. */
-  baseline: Baseline | null;
+  baseline: BehaviorBaseline | null;
 }
 
 type Facts = Record<string, string | null | undefined>;

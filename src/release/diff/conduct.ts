@@ -1,12 +1,12 @@
 import { count } from '../../text/words.js';
 import { changeOf, pairUp } from '../candidate/drift.js';
-import type { Baseline, BaselineCase, Conduct } from '../store/formats.js';
+import type { BaselineCase, BehaviorBaseline, Conduct } from '../store/formats.js';
 import type { Cause, ReleaseDifference } from './types.js';
 
 /** The cause of a change in what the resolver predicts for a case, or null when it predicts the same. */
 type Resolved = (client: string, name: string) => Cause | null;
 
-export function compareConduct(from: Baseline, to: Baseline, resolved: Resolved): ReleaseDifference[] {
+export function compareConduct(from: BehaviorBaseline, to: BehaviorBaseline, resolved: Resolved): ReleaseDifference[] {
   // A scripted model always does the same, so then only the client can account for other calls.
   const actor: Cause = from.model_kind === 'live' || to.model_kind === 'live' ? 'model' : 'client';
   const ranBoth = (client: string) => [from, to].every(({ cases }) => cases.some((one) => one.client === client));

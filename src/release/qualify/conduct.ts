@@ -10,8 +10,8 @@ import { comparePaths } from '../../tree/paths.js';
 import { choiceOf } from '../candidate/terms.js';
 import {
   BASELINE_SCHEMA,
-  type Baseline,
   type BaselineCase,
+  type BehaviorBaseline,
   type Candidate,
   type ClientFingerprint,
   type Conduct,
@@ -91,7 +91,7 @@ export function buildBaseline(
   all: readonly Trial[],
   findings: readonly Finding[],
   platform: string,
-): Baseline {
+): BehaviorBaseline {
   const trials = all.filter(({ result }) => result.run.kind !== 'control' && result.validity.status === 'valid');
   const cases = new Map<string, BaselineCase>();
   for (const { result, conduct } of trials) {

@@ -7,7 +7,7 @@ import type { DataFormat } from '../../text/structured.js';
 export const LOCK_SCHEMA = 'briefed/lock/v1';
 export const CANDIDATE_SCHEMA = 'briefed/candidate/v1';
 export const SNAPSHOT_SCHEMA = 'briefed/snapshot/v1';
-export const BASELINE_SCHEMA = 'briefed/baseline/v1';
+export const BASELINE_SCHEMA = 'briefed/behavior-baseline/v1';
 export const EVENT_SCHEMA = 'briefed/release-event/v1';
 export const APPROVAL_SCHEMA = 'briefed/approval/v1';
 export const JOURNAL_SCHEMA = 'briefed/journal/v1';
@@ -136,8 +136,8 @@ export interface BaselineCase {
 }
 
 /** The behaviour that later candidates are compared with. */
-export interface Baseline {
-  schema: 'briefed/baseline/v1';
+export interface BehaviorBaseline {
+  schema: 'briefed/behavior-baseline/v1';
   model_kind: 'scripted' | 'live';
   clients: ClientFingerprint[];
   cases: BaselineCase[];

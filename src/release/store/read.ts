@@ -5,7 +5,7 @@ import { sha256 } from '../../text/hash.js';
 import { comparePaths } from '../../tree/paths.js';
 import { onDisk, type Repository } from '../repository.js';
 import { contentAt, entryAt } from './disk.js';
-import type { Approval, Baseline, LockFile, ReleaseEvent, Snapshot } from './formats.js';
+import type { Approval, BehaviorBaseline, LockFile, ReleaseEvent, Snapshot } from './formats.js';
 import { LOCK_FILE, STORE_DIR } from './places.js';
 import { parseApproval, parseBaseline, parseEvent, parseLock, parseSnapshot, type Reader } from './shapes.js';
 
@@ -13,7 +13,7 @@ import { parseApproval, parseBaseline, parseEvent, parseLock, parseSnapshot, typ
 export interface Release {
   snapshot_sha256: string;
   snapshot: Snapshot;
-  baseline: Baseline;
+  baseline: BehaviorBaseline;
 }
 
 /** Objects have no extension and no telling name, so that no client or formatter takes one for its own. */

@@ -6,7 +6,7 @@ import {
   APPROVAL_SCHEMA,
   type Approval,
   BASELINE_SCHEMA,
-  type Baseline,
+  type BehaviorBaseline,
   CANDIDATE_SCHEMA,
   type Candidate,
   EVENT_SCHEMA,
@@ -99,7 +99,7 @@ export const parseSnapshot: Reader<Snapshot> = reader(
   }),
 );
 
-export const parseBaseline: Reader<Baseline> = reader(
+export const parseBaseline: Reader<BehaviorBaseline> = reader(
   BASELINE_SCHEMA,
   z.object({
     clients: rows({ client: text, version: text, platform: text, binary_sha256: maybeText, observed_models: texts }),
