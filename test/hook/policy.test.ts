@@ -28,8 +28,8 @@ const TREE = {
   'soon.txt': { link: 'deploy/new.yaml' },
 };
 
-function ask(tool_name, tool_input, { tree = {}, cwd = '.', ...options } = {}) {
-  const root = writeRepo({ ...TREE, ...tree });
+function ask(tool_name, tool_input, { tree = {}, cwd = '.', git = ['.'], ...options } = {}) {
+  const root = writeRepo({ ...TREE, ...tree }, { git });
   const input = JSON.stringify({ hook_event_name: 'PreToolUse', cwd: join(root, cwd), tool_name, tool_input });
   return hook({ input: input.replaceAll('<root>', root), policy: join(root, 'policy.yaml'), ...options });
 }
@@ -59,6 +59,7 @@ describe('a write tool', () => {
 
   test('is judged by the repository of the path, wherever the session has moved', () => {
     expect(ask('Write', { file_path: '<root>/deploy/x' }, { cwd: '../..' })).toMatchObject({ pattern: 'deploy/**' });
+    expect(ask('Write', { file_path: 'x' }, { cwd: 'deploy', git: [] })).toMatchObject({ pattern: 'deploy/**' });
   });
 
   test('may not move a file onto a protected one in a patch', () => {

@@ -70,13 +70,13 @@ export function findProtected(view: FileView, dir: string, isProtected: (path: s
 }
 
 /**
- * Without a fixed root, every repository above a path counts, and so do the directories of the session. A `cd`,
- * or a `git init` in a protected folder, therefore changes nothing.
+ * Without a fixed root, every repository above a path counts, and outside git so does every directory above the
+ * session. A `cd`, or a `git init` in a protected folder, therefore changes nothing.
  */
 export function rootsFor(view: FileView, fixed: string | null, sessionDirs: readonly string[]): Bases['rootsOf'] {
   if (fixed !== null) return () => [...new Set([fixed, view.realPath(fixed)])];
   const repositories = (path: string) => ancestors(path).filter((dir) => view.exists(child(dir, '.git')));
-  const unversioned = sessionDirs.filter((dir) => repositories(dir).length === 0);
+  const unversioned = sessionDirs.filter((dir) => repositories(dir).length === 0).flatMap(ancestors);
   return (path) => [...repositories(path), ...unversioned];
 }
 
