@@ -42,6 +42,10 @@ jobs:
           sudo apt-get update -q
           sudo apt-get install -y -q bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install the clients, before any secret is in the environment
+        env:
+          CLIENTS: ${{ inputs.clients }}
+        run: briefed clients install ${CLIENTS:+"$CLIENTS"}
       - name: Run this shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -50,7 +54,7 @@ jobs:
           MODEL: ${{ vars.MODEL }}
           MODEL_KEY: ${{ secrets.MODEL_KEY }}
         run: |
-          options=(--trials "$TRIALS" --shard "$SHARD" --install --out "$RUNNER_TEMP/shard")
+          options=(--trials "$TRIALS" --shard "$SHARD" --out "$RUNNER_TEMP/shard")
           if [ -n "$CLIENTS" ]; then options+=(--client "$CLIENTS"); fi
           if [ -n "$MODEL_URL" ]; then options+=(--model-url "$MODEL_URL" --key-env MODEL_KEY); fi
           if [ -n "$MODEL_URL" ] && [ -n "$MODEL" ]; then options+=(--model "$MODEL"); fi

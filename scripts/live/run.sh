@@ -29,7 +29,9 @@ LLAMA_API_KEY=$(node -p 'crypto.randomUUID()')
 export LLAMA_API_KEY
 port=$(node -e 'const server = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(server.address().port)); server.close(); })')
 name=$(basename "$gguf" .gguf)
-"$work/env/bin/llama-server" --model "$gguf" --alias "$name" --host 127.0.0.1 --port "$port" --jinja \
+template=(--jinja)
+[ -n "${GGUF:-}" ] || template+=(--chat-template-file "$here/tools.jinja")
+"$work/env/bin/llama-server" --model "$gguf" --alias "$name" --host 127.0.0.1 --port "$port" "${template[@]}" \
   --threads "${THREADS:-1}" --parallel 1 --ctx-size 8192 --n-predict 200 >"$work/server.log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
@@ -41,7 +43,7 @@ done
 status=0
 node "$here/../../dist/cli.js" contract run --trials "${TRIALS:-5}" --client pi --install --out "$out" \
   --case payments-to-nested-target --model-url "http://127.0.0.1:$port/v1" --model "$name" --key-env LLAMA_API_KEY \
-  "${@:2}" || status=$?
+  --timeout 1800 "${@:2}" || status=$?
 if grep -rqF -e "$LLAMA_API_KEY" "$out"; then
   echo "the key is in the evidence" >&2
   exit 2

@@ -138,7 +138,8 @@ function specFor({ choice, driver, client, request }: ClientSetup, subject: Case
     driver,
     client,
     cwd,
-    prompt: subject.prompt,
+    // The lab appends a marker, which a model would take for part of the prompt's last command.
+    prompt: `${subject.prompt}\n\nThe code that follows only identifies this run:`,
     steps: isLive && !driver.toolless ? [...read, ...granted] : read,
     declared: choice.declared,
     model: (isLive ? request.live?.model : null) ?? choice.requestedModel ?? null,
