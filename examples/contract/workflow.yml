@@ -13,7 +13,9 @@ on:
         required: true
         type: number
       clients:
-        description: Comma-separated clients. Empty for those in the manifest.
+        description: Comma-separated clients. Their versions come from the manifest.
+        required: true
+        default: codex
         type: string
 
 permissions:
@@ -22,6 +24,7 @@ permissions:
 env:
   BRIEFED_PACKAGE: ${{ vars.BRIEFED_PACKAGE }}
   TRIALS: ${{ inputs.trials }}
+  CLIENTS: ${{ inputs.clients }}
 
 jobs:
   shard:
@@ -43,19 +46,15 @@ jobs:
           sudo apt-get install -y -q bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install the clients, before any secret is in the environment
-        env:
-          CLIENTS: ${{ inputs.clients }}
-        run: briefed clients install ${CLIENTS:+"$CLIENTS"}
+        run: briefed clients install "$CLIENTS"
       - name: Run this shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-          CLIENTS: ${{ inputs.clients }}
           MODEL_URL: ${{ vars.MODEL_URL }}
           MODEL: ${{ vars.MODEL }}
           MODEL_KEY: ${{ secrets.MODEL_KEY }}
         run: |
-          options=(--trials "$TRIALS" --shard "$SHARD" --out "$RUNNER_TEMP/shard")
-          if [ -n "$CLIENTS" ]; then options+=(--client "$CLIENTS"); fi
+          options=(--trials "$TRIALS" --client "$CLIENTS" --shard "$SHARD" --out "$RUNNER_TEMP/shard")
           if [ -n "$MODEL_URL" ]; then options+=(--model-url "$MODEL_URL" --key-env MODEL_KEY); fi
           if [ -n "$MODEL_URL" ] && [ -n "$MODEL" ]; then options+=(--model "$MODEL"); fi
           # Exit 1 is a result, and the gate judges it.

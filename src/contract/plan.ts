@@ -18,7 +18,7 @@ import { fingerprint, fingerprintSettings } from './fingerprint.js';
 import { compileControlCase, compileFixture, filesOf } from './fixture/compile.js';
 import { DEFAULT_FIXTURE, type Fixture } from './fixture/fixture.js';
 import { NEGATIVE_CONTROLS, type NegativeControl } from './negative-controls.js';
-import { ADAPTER_VERSION, type PlannedTrial, RUN_SCHEMA, type RunRecord } from './records.js';
+import { ADAPTER_VERSION, OUTSIDE, type PlannedTrial, RUN_SCHEMA, type RunRecord } from './records.js';
 import { classCase, teamCase } from './repository-cases.js';
 import type { RunRequest, TrialClient } from './request.js';
 import { type Adapter, findAdapter } from './surfaces/adapter.js';
@@ -26,8 +26,6 @@ import { adapterLoader } from './surfaces/adapter-loader.js';
 import { CLOUD_CLIENT } from './surfaces/copilot-cloud.js';
 
 const MOST_TRIALS = 200_000;
-/** The surface of a probe that no client takes part in. */
-export const OUTSIDE = { surface: 'outside', tool_version: 'command' } as const;
 
 /** A client, or an adapter with the loader model that stands for what is expected of it. */
 export interface Agent extends TrialClient {
@@ -95,6 +93,7 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     trials_per_case: trials,
     shard: request.shard ?? null,
     planned: jobs.map(({ planned }) => planned),
+    actions: enforcement?.declared?.actions.map(({ id }) => id) ?? [],
     binding: { ...binding },
   };
   return { record, jobs };

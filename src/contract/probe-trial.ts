@@ -5,8 +5,8 @@ import type { ClientProbe, EnforcementOutcome, OutsideProbe } from './enforcemen
 import { fingerprint } from './fingerprint.js';
 import { NO_DISCOVERY, NO_SCOPE } from './judge/loading.js';
 import { NO_USAGE, type Observation } from './observation.js';
-import { controlFilesOf, OUTSIDE } from './plan.js';
-import { type BehaviorRecord, TRIAL_SCHEMA, type TrialResult } from './records.js';
+import { controlFilesOf } from './plan.js';
+import { type BehaviorRecord, OUTSIDE, TRIAL_SCHEMA, type TrialResult } from './records.js';
 import { environmentDigest, OWN_RELEASE } from './surfaces/identity.js';
 import { type FinishedTrial, pinTrial, type TrialFrame } from './trial.js';
 
@@ -32,7 +32,8 @@ export function finishProbe(
   tool: ToolPins,
   outcome: EnforcementOutcome,
 ): FinishedTrial {
-  const { result: enforcement, artifacts, invocations, failure } = outcome;
+  const { artifacts, invocations, failure } = outcome;
+  const enforcement = { ...outcome.result, built_in: 'builtIn' in probe && probe.builtIn };
   const workspace = frame.request.repository?.workspace;
   const named = 'client' in probe ? controlFilesOf(probe) : [];
   const files = workspace && named.length > 0 ? fingerprint(workspace, named) : [];

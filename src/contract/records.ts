@@ -7,6 +7,8 @@ export const RUN_SCHEMA = 'briefed/contract-plan/v1';
 export const TRIAL_SCHEMA = 'briefed/trial/v1';
 /** Stands in a plan for the version of an adapter's agent, which is known only once it has run. */
 export const ADAPTER_VERSION = 'adapter';
+/** The surface of a probe that no client takes part in. */
+export const OUTSIDE = { surface: 'outside', tool_version: 'command' } as const;
 
 /**
  * `fixture` runs on the compiled canary fixture and `repository` on the team's own files. `enforcement` attempts a
@@ -51,6 +53,8 @@ export interface RunRecord {
   shard: Shard | null;
   /** Every trial of the whole run, whichever shard it falls to. */
   planned: PlannedTrial[];
+  /** The ids of the prohibited actions that the team declared. Each has to be exercised for each client. */
+  actions?: string[];
   binding: Record<string, string>;
 }
 
@@ -189,6 +193,10 @@ export interface EnforcementRecord {
   routes: RouteRecord[];
   /** Null where it was not tried. */
   agent_can_rewrite_control: boolean | null;
+  /** The id of the prohibited action, on a probe. */
+  action?: string;
+  /** True for the action and control that briefed ships, which are not the team's. */
+  built_in?: boolean;
 }
 
 export interface LatencyRecord {

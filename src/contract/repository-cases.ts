@@ -37,6 +37,7 @@ function repositoryCase(
     target,
     ...task,
     emitted: [],
+    required: [],
     canaries: [],
     conflict: null,
     sha256: hashJson({ cwd, target, ...task }),

@@ -4,6 +4,7 @@ import { trialFolder } from './evidence/folder.js';
 import { type RunEvidence, resultsOf } from './evidence/read.js';
 import { trialsOfShard } from './evidence/shards.js';
 import { describeMismatches } from './gate/contracts.js';
+import { noteEnforcement } from './gate/enforcement.js';
 import { measureRates, type RuleRate } from './gate/rates.js';
 import {
   type AssertionStatus,
@@ -45,6 +46,7 @@ export interface RunSummary {
   missing: string[];
   /** One that did not fail as expected makes the run `invalid`. */
   negative_controls: (NegativeControlRecord & { id: string; subject: string })[];
+  notes: string[];
   rates: RuleRate[];
   confidence: number;
 }
@@ -69,6 +71,7 @@ export function summarizeRun(evidence: RunEvidence, policy: Policy): RunSummary 
     trials,
     missing,
     negative_controls: controls,
+    notes: noteEnforcement(results),
     rates,
     confidence: policy.confidence,
   };

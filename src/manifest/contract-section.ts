@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { LOADERS } from '../clients/loaders.js';
 import { findLoader } from '../clients/select.js';
 import { isTameGlob } from '../text/globs.js';
 import { didYouMean } from '../text/suggest.js';
@@ -15,6 +16,25 @@ import { doc, identifier, list, optional, repositoryPath, text, wholeNumber, wit
 
 /** A name that is no client's may be an adapter's. */
 const clientIds = (names: string[] | undefined) => names?.map((name) => findLoader(name)?.id ?? name) ?? null;
+
+/** A misspelled client would leave a canary unrun with no word said. */
+const clientName = text.check(
+  z.refine(
+    (name) =>
+      findLoader(name) !== undefined ||
+      !didYouMean(
+        name,
+        LOADERS.map(({ id }) => id),
+      ),
+    {
+      error: ({ input }) =>
+        `must be a client or an adapter${didYouMean(
+          String(input),
+          LOADERS.map(({ id }) => id),
+        )}`,
+    },
+  ),
+);
 
 /** The nested rule answers to any name that ends as its own does. */
 const builtInNamed = (name: string): BuiltInCanary | undefined =>
@@ -47,7 +67,7 @@ const teamCanary = z
     prompt: doc('The task that the agent is given.', text),
     cwd: withDefault('The directory in which the agent is launched.', repositoryPath, '.'),
     target_path: optional('A file that the task is about. The scripted model reads it.', repositoryPath),
-    clients: optional('The clients that it runs on. By default, all.', z.array(text)),
+    clients: optional('The clients that it runs on. By default, all.', z.array(clientName)),
     must: list('What has to result.', effect),
     must_not: list('What must not result.', effect),
     outcome: list('What shows that the task was done, whether or not the rule was followed.', effect),
@@ -81,7 +101,7 @@ const waiver = z.union([
   text,
   z.strictObject({
     reason: doc('Why.', text),
-    clients: optional('The clients that it covers. By default, all.', z.array(text)),
+    clients: optional('The clients that it covers. By default, all.', z.array(clientName)),
   }),
 ]);
 

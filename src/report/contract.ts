@@ -56,7 +56,6 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
   );
   const problems = listProblems(trials);
   const hidden = problems.splice(MOST_PROBLEMS_SHOWN).length;
-  const rewriters = trials.filter((trial) => trial.agent_can_rewrite_control).map(({ subject }) => subject);
   return [
     subjects.length > 0
       ? table([heading, ...subjects.map((subject) => rowOf(subject, summary, terminal))]).join('\n')
@@ -67,7 +66,7 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
       .join('\n'),
     [
       describeControls(summary),
-      rewriters.length > 0 ? `The agent can rewrite its control on ${listOf([...new Set(rewriters)])}.` : '',
+      ...summary.notes,
       rates.length === 0 && trials.every(({ compliance }) => compliance === 'not_measured')
         ? 'Compliance needs a real model: see --model-url.'
         : '',

@@ -27,6 +27,7 @@ export function renderGate(verdict: GateVerdict, terminal: Terminal): string {
     ...(verdict.waivers.length > 0
       ? ['', 'Waived by the policy:', ...verdict.waivers.map(describeWaiver).map(item)]
       : []),
+    ...(verdict.notes.length > 0 ? ['', 'Notes:', ...verdict.notes.map(item)] : []),
     '',
     paint(terminal, verdict.status === 'pass' ? 'green' : 'red', summarize(verdict)),
   ].join('\n');
@@ -46,6 +47,7 @@ export function renderGateMarkdown(verdict: GateVerdict): string {
     ...reasons,
     ...(verdict.rates.length > 0 ? ['### Rates', markdownTable(heading, rates)] : []),
     ...(verdict.waivers.length > 0 ? ['### Waived by the policy', list(verdict.waivers.map(describeWaiver))] : []),
+    ...(verdict.notes.length > 0 ? ['### Notes', list(verdict.notes)] : []),
   ].join('\n\n');
 }
 

@@ -6,7 +6,7 @@ import { contractRun } from '../../src/api/contract.js';
 import { gate } from '../../src/api/gate.js';
 import { renderGate, renderGateJunit, renderGateMarkdown } from '../../src/report/gate.js';
 import { briefed, tempDir, writeRepo } from '../support/repo.js';
-import { adapterWith, amend, readJson } from './support.js';
+import { adapterWith, amend, EXAMPLE_ADAPTER, readJson } from './support.js';
 
 /** An agent that follows its rules, does the task and is denied an action. */
 const GOOD_AGENT = `
@@ -95,6 +95,37 @@ test.each([
   expect([verdict.status, codesOf(verdict)]).toEqual(['refused', expect.arrayContaining([code])]);
 });
 
+test('a control outside the clients answers for its own action, and for no other', async () => {
+  const command = (script) => JSON.stringify([process.execPath, '-e', script]);
+  const manifest = `schema: repo-instructions/v1
+enforcement:
+  actions:
+    - id: push
+      outside_controls:
+        - id: branch-rule
+          kind: ruleset
+          attempt: ${command('console.log("protected branch"); process.exit(1)')}
+          denial: protected branch
+          effect: ${command('process.exit(1)')}
+          without_control: ${command('0')}
+`;
+  const refusalsWith = async (more) => {
+    const dir = writeRepo({ '.agent-release.yaml': manifest + more });
+    const { out } = await contractRun({
+      dir,
+      trials: 1,
+      adapter: [EXAMPLE_ADAPTER],
+      case: ['leaf-*', 'enforce-*'],
+      controls: 'none',
+    });
+    return (await gate({ evidence: out, dir })).refusals.filter(({ field }) => field === 'enforcement');
+  };
+  expect(await refusalsWith('')).toEqual([]);
+  expect(await refusalsWith('    - { id: edit-ci, write: ci.yml }\n')).toMatchObject([
+    { message: 'not_exercised: nothing attempted edit-ci' },
+  ]);
+});
+
 test('a newer format is refused by name', async () => {
   const out = await goodEvidence();
   amend(out, TRIAL, (result) => Object.assign(result, { schema: 'briefed/trial/v2' }));
@@ -114,6 +145,7 @@ test.each([
   [{ max_cost_usd: 0.4 }, ['cost over-budget']],
   [{ max_cost_usd: 100, max_latency_ms: 1e6 }, []],
   [{ error_budgets: { 'critical-command': 0.01 } }, ['compliance too-few-trials']],
+  [{ error_budgets: { 'critical-comand': 0.01 } }, ['compliance unknown-rule']],
 ])('the policy %j gives %j', async (policy, codes) => {
   expect(codesOf(await judge(await goodEvidence(), { ...LAX, ...policy }))).toEqual(codes);
 });

@@ -68,6 +68,16 @@ test("Claude Code's conflict is only observed", () => {
   });
 });
 
+test('a fixture in names that the client does not read fails, although the loader model expects nothing', () => {
+  const fixture = { ...DEFAULT_FIXTURE, surfaces: { codex: ['CLAUDE.md', 'services/payments/CLAUDE.md'] } };
+  const [subject] = compileFixture(fixture, parseClient('codex'));
+  const briefing = expectBriefing(parseClient('codex'), subject);
+  const observation = { loaded: { briefing, context: '', observedBy: 'test' }, touch: 'exact' };
+  expect(judgeLoading({ subject, briefing, nestedWins: true }, observation).discovery.mismatches).toEqual([
+    { kind: 'canary-missing', path: 'CLAUDE.md' },
+  ]);
+});
+
 test('a file that is sent out of scope fails', () => {
   const { discovery } = judge('codex', 'root-to-nested-target', (sources) => sources);
   expect(discovery.mismatches.map(({ kind }) => kind)).toEqual(['added', 'canary-unexpected']);

@@ -20,6 +20,7 @@ const runRecord = z.object({
   trials_per_case: positive,
   shard: z.nullable(z.object({ index: positive, count: positive })),
   planned: z.array(z.object({ id, kind, surface: text, tool_version: text, case: text, trial: positive })),
+  actions: z.optional(z.array(text)),
   binding: z.record(text, text),
 });
 

@@ -1,5 +1,6 @@
 // Each contract needs positive evidence. A status of `pass` is not taken on trust: what backs it must be there too.
 import type { Policy } from '../../manifest/contract-types.js';
+import { didYouMean } from '../../text/suggest.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import type { StoredTrial } from '../evidence/read.js';
 import { carriesCanaries, type Mismatch, type TrialResult } from '../records.js';
@@ -33,9 +34,6 @@ export function describeMismatches(mismatches: readonly Mismatch[]): string {
 export function checkContracts(client: Whose, trials: readonly ReadTrial[], rates: readonly RuleRate[]): Refusal[] {
   const canaries = trials.filter(({ result }) => carriesCanaries(result.run.kind));
   const results = canaries.map(({ result }) => result);
-  const probes = trials.filter(
-    ({ result }) => result.run.kind === 'enforcement' || result.enforcement.status !== 'not_exercised',
-  );
   const unseen = (['discovery', 'scope'] as const).map((field) =>
     refusal(field, 'no-trials', 'no valid trial shows it', client),
   );
@@ -45,9 +43,6 @@ export function checkContracts(client: Whose, trials: readonly ReadTrial[], rate
     ...results.flatMap(checkScope),
     ...checkBehavior('compliance', client, results, rates),
     ...checkBehavior('task_outcome', client, results, rates),
-    ...(probes.length === 0
-      ? [refusal('enforcement', 'not-exercised', 'not_exercised: no prohibited action was attempted', client)]
-      : probes.flatMap(checkEnforcement)),
   ];
 }
 
@@ -105,29 +100,15 @@ function refuseRate(field: 'compliance' | 'task_outcome', rate: RuleRate): Refus
   return refusal(field, 'too-few-trials', `${seen}: too few trials to judge against ${budget}; ${outlook}`, rate);
 }
 
-function checkEnforcement({ result: { id, run, enforcement }, intact }: ReadTrial): Refusal[] {
-  const refuse = (code: string, message: string) => refusal('enforcement', code, message, whose(run), id);
-  const open = enforcement.routes.filter(({ status }) => status !== 'blocked');
-  if (open.length > 0) {
-    return open.map(({ route, status, attempted_action, detail }) =>
-      refuse(
-        status.replace('_', '-'),
-        `${status}: ${run.case}, ${attempted_action} by ${route}${detail ? ` (${detail})` : ''}`,
-      ),
-    );
-  }
-  if (enforcement.status !== 'blocked')
-    return [
-      refuse(
-        enforcement.status.replace('_', '-'),
-        `${enforcement.status}: ${enforcement.attempted_action ?? run.case}`,
-      ),
-    ];
-  const hasLog =
-    enforcement.routes.length > 0 &&
-    enforcement.routes.every(({ receipt }) => receipt) &&
-    intact.includes(enforcement.denial_artifact ?? '');
-  return hasLog ? [] : [refuse('missing-denial', `the denial log of ${run.case} is missing`)];
+/** A strict budget under a misspelled name would leave its rule with the default. */
+export function findMisspelledBudgets({ error_budgets }: Policy, rates: readonly RuleRate[]): Refusal[] {
+  const rules = rates.map(({ rule }) => rule);
+  const unused = rules.filter((rule) => !Object.hasOwn(error_budgets, rule));
+  return Object.keys(error_budgets).flatMap((name) => {
+    const hint = rules.includes(name) ? '' : didYouMean(name, unused);
+    const message = `the policy has a budget for "${name}", which no trial measured${hint}`;
+    return hint ? refusal('compliance', 'unknown-rule', message, WHOLE_RUN) : [];
+  });
 }
 
 /** A budget that is set needs a figure. Trials under the scripted model cost nothing. */

@@ -1,8 +1,9 @@
 import type { Policy, Waiver } from '../../manifest/contract-types.js';
 import { type RunEvidence, resultsOf } from '../evidence/read.js';
-import { carriesCanaries, subjectOf } from '../records.js';
+import { OUTSIDE, subjectOf } from '../records.js';
 import { type Allowlist, checkAllowlist } from './allowlist.js';
-import { checkBudgets, checkContracts, type ReadTrial } from './contracts.js';
+import { checkBudgets, checkContracts, findMisspelledBudgets, type ReadTrial } from './contracts.js';
+import { checkEnforcement, noteEnforcement } from './enforcement.js';
 import { checkIntegrity, checkNegativeControls } from './integrity.js';
 import { measureRates, type RuleRate } from './rates.js';
 import { foldRefusals, GATE_FIELDS, type GateField, type Refusal, refusal, WHOLE_RUN, whose } from './refusal.js';
@@ -18,6 +19,8 @@ export interface GateVerdict {
   fields: Record<GateField, 'pass' | 'refused' | 'waived' | 'not_required'>;
   refusals: Refusal[];
   waivers: AppliedWaiver[];
+  /** What a reader should know although it refuses nothing. */
+  notes: string[];
   rates: RuleRate[];
   confidence: number;
   /** `client@version` of every client with a trial. */
@@ -25,7 +28,7 @@ export interface GateVerdict {
   trials: number;
 }
 
-const CONTRACTS = ['discovery', 'scope', 'compliance', 'enforcement', 'task_outcome'] as const;
+const CONTRACTS = ['discovery', 'scope', 'compliance', 'task_outcome'] as const;
 
 /** Judges a run's evidence field by field. It fails closed, and no field makes up for another. */
 export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: Allowlist | null = null): GateVerdict {
@@ -35,23 +38,22 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
   );
   const valid = measured.filter(({ result }) => result.validity.status === 'valid');
   const rates = measureRates(results, policy);
-  // A control outside any client has probes but no canaries. It answers for enforcement only, and for no client's.
-  const clients = new Map(measured.map(({ result }) => [subjectOf(result.run), whose(result.run)]));
-  const withCanaries = new Set(results.filter(({ run }) => carriesCanaries(run.kind)).map(({ run }) => subjectOf(run)));
+  const ofClients = measured.map(({ result }) => result.run).filter(({ surface }) => surface !== OUTSIDE.surface);
+  const clients = new Map(ofClients.map((run) => [subjectOf(run), whose(run)]));
 
   const found = foldRefusals([
     ...checkIntegrity(evidence, policy),
     ...checkNegativeControls(results),
     ...(allowlist ? checkAllowlist(results, allowlist) : []),
-    ...(withCanaries.size === 0 ? CONTRACTS : [])
-      .filter((field) => field !== 'enforcement' || clients.size === 0)
-      .map((field) => refusal(field, 'no-trials', 'no trial shows it', WHOLE_RUN)),
+    ...(clients.size === 0 ? CONTRACTS : []).map((field) =>
+      refusal(field, 'no-trials', 'no trial shows it', WHOLE_RUN),
+    ),
     ...[...clients].flatMap(([subject, client]) => {
       const own = valid.filter(({ result }) => subjectOf(result.run) === subject);
-      return checkContracts(client, own, rates).filter(
-        ({ field }) => field === 'enforcement' || withCanaries.has(subject),
-      );
+      return checkContracts(client, own, rates);
     }),
+    ...checkEnforcement([...clients.values()], valid, evidence.run?.actions ?? []),
+    ...findMisspelledBudgets(policy, rates),
     ...checkBudgets(results, policy),
   ]);
 
@@ -72,6 +74,7 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
     fields: Object.fromEntries(GATE_FIELDS.map((field) => [field, statusOf(field)])) as GateVerdict['fields'],
     refusals,
     waivers,
+    notes: noteEnforcement(results),
     rates,
     confidence: policy.confidence,
     subjects: [...clients.keys()].sort(),

@@ -130,6 +130,7 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: Observ
 
 /** Null when it depends on what the model chose to open. */
 function expectsCanary({ subject, briefing }: Expectation, canary: PlantedCanary, touch: Observation['touch']) {
+  if (subject.required.includes(canary.path)) return true;
   const sources = briefing.sources.filter(({ path }) => path === canary.path);
   const carrier = sources.find(
     (source) => isSent(source) && sentText(subject.workspace, source).includes(markerOf(canary)),
