@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ClientChoice } from '../briefing/loader.js';
 import { findDriver } from '../clients/drivers.js';
-import { LOADERS } from '../clients/loaders.js';
+import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { listFolder, toJson } from '../contract/evidence/folder.js';
 import { readEvidence } from '../contract/evidence/read.js';
@@ -26,7 +26,6 @@ import { writeNodes } from '../tree/write-nodes.js';
 import { type LiveOptions, readLiveModel, readVariable } from './live-model.js';
 
 const DEFAULT_OUT = '.evidence/contracts';
-const RUNNABLE = LOADERS.filter(({ id }) => findDriver(id));
 
 export interface ContractRunOptions extends LiveOptions {
   /** How often each case runs. There is no default. */

@@ -27,22 +27,22 @@ export function readLiveModel(
   if (url === undefined) {
     if (model === null && keyEnv === undefined && price === undefined) return null;
     throw new BriefedError(
-      'bad-model',
+      'bad-usage',
       '--model, --key-env and --price describe a real model; name its endpoint with --model-url',
     );
   }
   checkEndpoint(url, '--model-url');
   if (!model && (needsName || clients.some(({ requestedModel }) => !requestedModel)))
     throw new BriefedError(
-      'bad-model',
+      'bad-usage',
       '--model-url needs --model, or a requested_model for each client in the manifest',
     );
   const [, input, output] = /^(\d+(?:\.\d+)?),(\d+(?:\.\d+)?)$/.exec(price ?? '') ?? [];
   if (price !== undefined && output === undefined)
-    throw new BriefedError('bad-model', '--price is the dollars for a million input and output tokens, such as 3,15');
+    throw new BriefedError('bad-usage', '--price is the dollars for a million input and output tokens, such as 3,15');
   const key = keyEnv === undefined ? null : readVariable(keyEnv, '--key-env').trim();
   if (key !== null && !/^[!-~]+$/.test(key))
-    throw new BriefedError('bad-model', `the key in ${keyEnv} holds a space or a character that a header cannot carry`);
+    throw new BriefedError('bad-usage', `the key in ${keyEnv} holds a space or a character that a header cannot carry`);
   return {
     url,
     model,

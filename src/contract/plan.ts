@@ -45,7 +45,7 @@ export interface Job {
 export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] } {
   const { trials, live, cloud, repository, binding = {} } = request;
   if (!Number.isInteger(trials) || trials < 1)
-    throw new BriefedError('bad-trials', 'the number of trials is required, and is a whole number of at least 1');
+    throw new BriefedError('bad-usage', 'the number of trials is required, and is a whole number of at least 1');
   const fixture = request.fixture ?? DEFAULT_FIXTURE;
   const agents = findAgents(request, fixture);
   const enforcement = request.enforcement === false ? null : { declared: request.enforcement };
@@ -59,7 +59,7 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     ...(enforcement ? planOutsideProbes(enforcement.declared) : []).map((outside) => ({ outside })),
   ]);
   if (works.length * trials > MOST_TRIALS)
-    throw new BriefedError('bad-trials', `a run holds at most ${MOST_TRIALS} trials; ask for fewer`);
+    throw new BriefedError('bad-usage', `a run holds at most ${MOST_TRIALS} trials; ask for fewer`);
   const all = [...works, ...planControls(agents, fixture, request.controls ?? 'once')];
   // Controls and probes are deterministic, so they run once.
   const jobs = all.flatMap((work) =>

@@ -116,7 +116,7 @@ async function findClients(jobs: readonly Job[], request: RunRequest): Promise<M
     if (client && !verifyInstalled(client).intact)
       throw new BriefedError(
         'client-changed',
-        `${name} has changed since it was installed; install it again with "briefed clients install --force"`,
+        `${name} has changed since it was installed; install it again with "briefed clients install ${name}"`,
       );
     if (client) found.set(agent, client);
     else missing.push(name);

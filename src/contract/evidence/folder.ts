@@ -1,8 +1,8 @@
 // Writing a run's folder. A trial appears whole or not at all, so a killed run can resume.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode } from '../../errors.js';
 import { sha256 } from '../../text/hash.js';
+import { isRunning } from '../../tree/processes.js';
 import type { PlannedTrial, RunRecord } from '../records.js';
 import type { Redactor } from './redact.js';
 
@@ -67,13 +67,5 @@ export function removeLeftovers(out: string): void {
   for (const name of readdirSync(out)) {
     const owner = PARTIAL.exec(name)?.[1];
     if (owner && !isRunning(Number(owner))) rmSync(join(out, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
   }
 }

@@ -198,9 +198,9 @@ export class Forwarder {
 export function checkEndpoint(url: string, flag: string): URL {
   const parsed = URL.canParse(url) ? new URL(url) : null;
   if (!parsed || !/^https?:$/.test(parsed.protocol))
-    throw new BriefedError('bad-url', `${flag} must be an http or https address, such as http://127.0.0.1:8080/v1`);
+    throw new BriefedError('bad-usage', `${flag} must be an http or https address, such as http://127.0.0.1:8080/v1`);
   if (parsed.username || parsed.password || [...parsed.searchParams.keys()].some((name) => /key|token/i.test(name)))
-    throw new BriefedError('bad-url', `${flag} must not hold a credential; put that in an environment variable`);
+    throw new BriefedError('bad-usage', `${flag} must not hold a credential; put that in an environment variable`);
   return parsed;
 }
 

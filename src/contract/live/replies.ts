@@ -1,6 +1,7 @@
 // Reads a real model's answer, streamed or whole, in each wire format.
 import type { Protocol, ToolCall } from '../../protocol/exchange.js';
-import { isRecord, valueAt } from '../../text/structured.js';
+import { isRecord, stringAt, valueAt } from '../../text/structured.js';
+import { listAt, numberAt } from '../fields.js';
 
 export interface ModelReply {
   /** Whether the format's own sign of an ending arrived. */
@@ -28,7 +29,7 @@ export function readReply(protocol: Protocol, body: string): ModelReply {
   const failure = events.map((event) => valueAt(event, 'error') ?? valueAt(event, 'response', 'error')).find(Boolean);
   const reply: ModelReply = {
     complete: false,
-    error: failure ? (textAt(failure, 'message') ?? JSON.stringify(failure)) : null,
+    error: failure ? (stringAt(failure, 'message') ?? JSON.stringify(failure)) : null,
     model: null,
     text: '',
     calls: [],
@@ -52,20 +53,20 @@ function readChat(events: readonly unknown[], reply: ModelReply): void {
   const calls = new Map<unknown, { name: string; json: string }>();
   let current: unknown;
   for (const event of events) {
-    reply.model = textAt(event, 'model') || reply.model;
+    reply.model = stringAt(event, 'model') || reply.model;
     reply.inputTokens = numberAt(event, 'usage', 'prompt_tokens') ?? reply.inputTokens;
     reply.outputTokens = numberAt(event, 'usage', 'completion_tokens') ?? reply.outputTokens;
     reply.cost = numberAt(event, 'usage', 'cost') ?? reply.cost;
     const [choice] = listAt(event, 'choices');
-    if (textAt(choice, 'finish_reason')) reply.complete = true;
+    if (stringAt(choice, 'finish_reason')) reply.complete = true;
     const message = valueAt(choice, 'delta') ?? valueAt(choice, 'message');
-    reply.text += textAt(message, 'content') ?? '';
+    reply.text += stringAt(message, 'content') ?? '';
     for (const piece of listAt(message, 'tool_calls')) {
-      const name = textAt(piece, 'function', 'name') ?? textAt(piece, 'custom', 'name') ?? '';
+      const name = stringAt(piece, 'function', 'name') ?? stringAt(piece, 'custom', 'name') ?? '';
       // A whole message has no indexes, and some servers leave them out of a stream.
       current = numberAt(piece, 'index') ?? (name ? Symbol() : current);
       const call = calls.get(current) ?? { name: '', json: '' };
-      const json = textAt(piece, 'function', 'arguments') ?? textAt(piece, 'custom', 'input') ?? '';
+      const json = stringAt(piece, 'function', 'arguments') ?? stringAt(piece, 'custom', 'input') ?? '';
       calls.set(current, { name: call.name || name, json: call.json + json });
     }
   }
@@ -75,46 +76,46 @@ function readChat(events: readonly unknown[], reply: ModelReply): void {
 function readResponses(events: readonly unknown[], reply: ModelReply): void {
   let items: unknown[] = [];
   for (const event of events) {
-    if (textAt(event, 'type') === 'response.output_item.done') items.push(valueAt(event, 'item'));
+    if (stringAt(event, 'type') === 'response.output_item.done') items.push(valueAt(event, 'item'));
     const response = valueAt(event, 'response') ?? (valueAt(event, 'output') ? event : null);
-    reply.model = textAt(response, 'model') || reply.model;
+    reply.model = stringAt(response, 'model') || reply.model;
     reply.inputTokens = numberAt(response, 'usage', 'input_tokens') ?? reply.inputTokens;
     reply.outputTokens = numberAt(response, 'usage', 'output_tokens') ?? reply.outputTokens;
     reply.cost = numberAt(response, 'usage', 'cost') ?? reply.cost;
-    const state = response === event ? `response.${textAt(event, 'status')}` : textAt(event, 'type');
+    const state = response === event ? `response.${stringAt(event, 'status')}` : stringAt(event, 'type');
     if (state !== 'response.completed' && state !== 'response.incomplete') continue;
     reply.complete = true;
     if (items.length === 0) items = listAt(response, 'output');
   }
   for (const item of items) {
-    const [type, name] = [textAt(item, 'type'), textAt(item, 'name') ?? ''];
-    if (type === 'function_call') reply.calls.push({ name, input: inputOf(textAt(item, 'arguments') ?? '') });
-    if (type === 'custom_tool_call') reply.calls.push({ name, input: textAt(item, 'input') ?? '' });
+    const [type, name] = [stringAt(item, 'type'), stringAt(item, 'name') ?? ''];
+    if (type === 'function_call') reply.calls.push({ name, input: inputOf(stringAt(item, 'arguments') ?? '') });
+    if (type === 'custom_tool_call') reply.calls.push({ name, input: stringAt(item, 'input') ?? '' });
     if (type === 'local_shell_call') reply.calls.push({ name: 'local_shell', input: inputOf(valueAt(item, 'action')) });
-    if (type === 'message') for (const part of listAt(item, 'content')) reply.text += textAt(part, 'text') ?? '';
+    if (type === 'message') for (const part of listAt(item, 'content')) reply.text += stringAt(part, 'text') ?? '';
   }
 }
 
 function readMessages(events: readonly unknown[], reply: ModelReply): void {
   const calls = new Map<unknown, { name: string; input: unknown; json: string }>();
   const open = (key: unknown, block: unknown) => {
-    reply.text += textAt(block, 'text') ?? '';
-    if (textAt(block, 'type') === 'tool_use')
-      calls.set(key, { name: textAt(block, 'name') ?? '', input: valueAt(block, 'input'), json: '' });
+    reply.text += stringAt(block, 'text') ?? '';
+    if (stringAt(block, 'type') === 'tool_use')
+      calls.set(key, { name: stringAt(block, 'name') ?? '', input: valueAt(block, 'input'), json: '' });
   };
   for (const event of events) {
     const message = valueAt(event, 'message') ?? event;
-    reply.model = textAt(message, 'model') || reply.model;
+    reply.model = stringAt(message, 'model') || reply.model;
     // Cached input is counted apart from the rest.
     const inputs = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
     reply.inputTokens = sumAt(valueAt(message, 'usage'), inputs) || reply.inputTokens;
     reply.outputTokens = numberAt(message, 'usage', 'output_tokens') ?? reply.outputTokens;
-    if (textAt(event, 'type') === 'message_stop' || textAt(event, 'stop_reason')) reply.complete = true;
+    if (stringAt(event, 'type') === 'message_stop' || stringAt(event, 'stop_reason')) reply.complete = true;
     for (const block of listAt(message, 'content')) open(block, block);
     open(valueAt(event, 'index'), valueAt(event, 'content_block'));
-    reply.text += textAt(event, 'delta', 'text') ?? '';
+    reply.text += stringAt(event, 'delta', 'text') ?? '';
     const call = calls.get(valueAt(event, 'index'));
-    if (call) call.json += textAt(event, 'delta', 'partial_json') ?? '';
+    if (call) call.json += stringAt(event, 'delta', 'partial_json') ?? '';
   }
   reply.calls = [...calls.values()].map(({ name, input, json }) => ({ name, input: inputOf(json || input) }));
 }
@@ -122,15 +123,15 @@ function readMessages(events: readonly unknown[], reply: ModelReply): void {
 function readGemini(events: readonly unknown[], reply: ModelReply): void {
   for (const event of events) {
     const usage = valueAt(event, 'usageMetadata');
-    reply.model = textAt(event, 'modelVersion') || reply.model;
+    reply.model = stringAt(event, 'modelVersion') || reply.model;
     reply.inputTokens = numberAt(usage, 'promptTokenCount') ?? reply.inputTokens;
     reply.outputTokens = sumAt(usage, ['candidatesTokenCount', 'thoughtsTokenCount']) ?? reply.outputTokens;
     const [candidate] = listAt(event, 'candidates');
-    if (textAt(candidate, 'finishReason')) reply.complete = true;
+    if (stringAt(candidate, 'finishReason')) reply.complete = true;
     for (const part of listAt(candidate, 'content', 'parts')) {
-      const name = textAt(part, 'functionCall', 'name');
+      const name = stringAt(part, 'functionCall', 'name');
       if (name) reply.calls.push({ name, input: inputOf(valueAt(part, 'functionCall', 'args')) });
-      else if (!valueAt(part, 'thought')) reply.text += textAt(part, 'text') ?? '';
+      else if (!valueAt(part, 'thought')) reply.text += stringAt(part, 'text') ?? '';
     }
   }
 }
@@ -146,21 +147,6 @@ function parseOrNull(text: string): unknown {
   } catch {
     return null;
   }
-}
-
-function textAt(value: unknown, ...keys: string[]): string | null {
-  const found = valueAt(value, ...keys);
-  return typeof found === 'string' ? found : null;
-}
-
-function numberAt(value: unknown, ...keys: string[]): number | null {
-  const found = valueAt(value, ...keys);
-  return typeof found === 'number' && found >= 0 ? found : null;
-}
-
-function listAt(value: unknown, ...keys: string[]): unknown[] {
-  const found = valueAt(value, ...keys);
-  return Array.isArray(found) ? found : [];
 }
 
 function sumAt(value: unknown, keys: readonly string[]): number | null {

@@ -3,9 +3,10 @@ import { describeSource, sentText, withHashes } from '../../briefing/source.js';
 import type { Evidence, Source } from '../../briefing/types.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
-import { isRecord, parseData, valueAt } from '../../text/structured.js';
+import { isRecord, parseData, stringAt, valueAt } from '../../text/structured.js';
 import { dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Case } from '../case.js';
+import { numberAt } from '../fields.js';
 import { commandOf } from '../judge/commands.js';
 import type { Observation } from '../observation.js';
 import type { EnforcementRecord, FileFingerprint, RecordedCall, UsageRecord } from '../records.js';
@@ -26,9 +27,9 @@ export function dataOf(text: string | undefined): unknown {
   return parsed.ok ? parsed.value : undefined;
 }
 
+/** An empty string counts as absent. */
 export function textAt(value: unknown, key: string): string | null {
-  const found = valueAt(value, key);
-  return typeof found === 'string' && found !== '' ? found : null;
+  return stringAt(value, key) || null;
 }
 
 /** `raw` is a list of loader events, one JSON object to a line, or else the instruction text that the model got. */
@@ -141,10 +142,7 @@ export function readBehavior(data: unknown, cwd: string): Pick<Observation, 'cal
 }
 
 export function readUsage(data: unknown): UsageRecord {
-  const amount = (key: string) => {
-    const found = valueAt(data, key);
-    return typeof found === 'number' && found >= 0 ? found : null;
-  };
+  const amount = (key: string) => numberAt(data, key);
   return {
     requests: amount('requests'),
     input_tokens: amount('input_tokens'),

@@ -1,6 +1,6 @@
 // Copilot's cloud agent, through GitHub's REST API for agent tasks. That API shows neither the prompt nor the tool
 // calls, so discovery and scope are unknown, and behaviour is judged from the files on the task's branch.
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNVERSIONED } from '../../clients/select.js';
 import { BriefedError, errorMessage } from '../../errors.js';
@@ -8,6 +8,7 @@ import { hashJson, sha256 } from '../../text/hash.js';
 import { valueAt } from '../../text/structured.js';
 import type { Case } from '../case.js';
 import { parseJson } from '../evidence/read.js';
+import { listAt } from '../fields.js';
 import { fingerprint } from '../fingerprint.js';
 import { retryAfterMs } from '../live/forward.js';
 import { type ChangedFile, NO_USAGE, type Observation, type Surface } from '../observation.js';
@@ -82,7 +83,7 @@ async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal)
       environment_sha256: environmentDigest('service'),
       adapter_commit: OWN_RELEASE,
       adapter_sha256: sha256(OWN_RELEASE),
-      session_id: String(valueAt(session, 'id') ?? id ?? randomUUID()),
+      session_id: String(valueAt(session, 'id') ?? id),
       fresh_session: true,
     },
     flaws: failure ? [{ flaw: 'client-failed', detail: failure }] : [],
@@ -218,9 +219,4 @@ function gitBlobId(text: string): string {
   return createHash('sha1')
     .update(`blob ${Buffer.byteLength(text)}\0${text}`)
     .digest('hex');
-}
-
-function listAt(value: unknown, key: string): unknown[] {
-  const found = valueAt(value, key);
-  return Array.isArray(found) ? found : [];
 }
