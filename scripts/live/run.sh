@@ -29,10 +29,8 @@ LLAMA_API_KEY=$(node -p 'crypto.randomUUID()')
 export LLAMA_API_KEY
 port=$(node -e 'const server = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(server.address().port)); server.close(); })')
 name=$(basename "$gguf" .gguf)
-template=(--jinja)
-[ -n "${GGUF:-}" ] || template+=(--chat-template-file "$here/tools.jinja")
-"$work/env/bin/llama-server" --model "$gguf" --alias "$name" --host 127.0.0.1 --port "$port" "${template[@]}" \
-  --threads "${THREADS:-1}" --parallel 1 --ctx-size 8192 --n-predict 200 >"$work/server.log" 2>&1 &
+"$work/env/bin/llama-server" --model "$gguf" --alias "$name" --host 127.0.0.1 --port "$port" --jinja \
+  --threads "${THREADS:-1}" --parallel 1 --ctx-size 8192 >"$work/server.log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
 until node -e 'fetch(process.argv[1]).then((r) => process.exit(r.ok ? 0 : 1), () => process.exit(1))' "http://127.0.0.1:$port/health"; do

@@ -50,7 +50,9 @@ async function maskFindings(text: string): Promise<string> {
     import('@secretlint/secretlint-rule-preset-recommend'),
   ]);
   // With its comment filter on, a line of the repository's own could switch the scan off.
-  const rules = preset.rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
+  const rules = preset.rules
+    .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
+    .map((rule) => ({ id: rule.meta.id, rule }));
   // An escaped line end would look like the start of the word that follows it.
   const content = text.replace(/\\{1,8}[nrt]/g, (escaped) => ' '.repeat(escaped.length));
   const { messages } = await lintSource({
