@@ -3,6 +3,7 @@ import type { ToolCall } from '../../protocol/exchange.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, parseData, valueAt } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
+import { ancestors } from '../../tree/paths.js';
 
 const CONFIG = '.codex/config.toml';
 const OPENING = /^# AGENTS\.md instructions[^\n]*\n\n<INSTRUCTIONS>\n/;
@@ -96,7 +97,8 @@ function userConfig({ url, root, cwd, trusted, declared, readHome }: LaunchSetup
     },
     analytics: { enabled: false },
     features: { plugins: false },
-    projects: { [root]: trust, [cwd]: trust },
+    // Codex asks about the nearest git root, which in a layout need not be the workspace's.
+    projects: Object.fromEntries([root, ...ancestors(cwd)].map((dir) => [dir, trust])),
   };
   const own = readHome(CONFIG) ?? '';
   const parsed = parseData(own, 'toml');
