@@ -3,7 +3,7 @@ import type { ModelRequest } from '../../protocol/exchange.js';
 import { resolve } from '../../tree/paths.js';
 
 const AFTER_TOOLS = '</tools>\n';
-/** What follows the instructions: the first for the main agent, the others for a sub-agent. */
+/** One of these follows the instructions. Which it is depends on the version and the kind of agent. */
 const SEQUELS = ['\n<system_notifications>\n', '\n<session_context>\n', '\n<git_commit_trailer>\n'];
 const OPENING = '<custom_instruction>\n';
 const CLOSING = '\n</custom_instruction>';
@@ -25,8 +25,8 @@ export function copilotFrames({ parts }: ModelRequest, context: FrameContext): F
 /** Named files come in blocks without paths. Rules follow bare, among tables of those that are only listed. */
 function launchFrames(system: string, context: FrameContext): Frame[] {
   const start = system.indexOf(AFTER_TOOLS);
-  const end = SEQUELS.map((sequel) => system.lastIndexOf(sequel)).find((at) => at > start);
-  if (start < 0 || end === undefined) return [];
+  const end = Math.min(...SEQUELS.map((sequel) => system.lastIndexOf(sequel)).filter((at) => at > start));
+  if (start < 0 || end === Number.POSITIVE_INFINITY) return [];
   let rest = system.slice(start + AFTER_TOOLS.length, end + 1).replace(/^\n/, '');
 
   const frames: Frame[] = [];
