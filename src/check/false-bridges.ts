@@ -3,7 +3,7 @@
 import type { Loader } from '../briefing/loader.js';
 import { splitFrontmatter } from '../text/frontmatter.js';
 import { lineLocator } from '../text/lines.js';
-import { findCodeSpans, findFences } from '../text/markdown.js';
+import { findCodeSpans, findComments, findFences } from '../text/markdown.js';
 import { covers, mergeRanges, type Range } from '../text/ranges.js';
 import { basename, dirname, resolve } from '../tree/paths.js';
 import { findBareName, MAIN_FILE } from './bridges.js';
@@ -127,9 +127,11 @@ function* findPassedOver(context: RuleContext, concerns: (loader: Loader, name: 
 /** Frontmatter, code and comments, where an import is not meant to work. */
 function findQuoted(text: string): Range[] {
   const fences = findFences(text);
-  const comments = [...text.matchAll(/<!--[\s\S]*?(?:-->|$)/g)].map(
-    ({ 0: all, index }): Range => [index, index + all.length],
-  );
   const head: Range = [0, splitFrontmatter(text)?.end ?? 0];
-  return mergeRanges([head, ...fences.map(({ range }) => range), ...findCodeSpans(text, fences), ...comments]);
+  return mergeRanges([
+    head,
+    ...fences.map(({ range }) => range),
+    ...findCodeSpans(text, fences),
+    ...findComments(text),
+  ]);
 }

@@ -9,7 +9,7 @@ import {
   describeRepair,
   visibleFindings,
 } from './check-words.js';
-import { paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
+import { clip, paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
 
 const STYLES: Record<Finding['severity'], Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
 
@@ -97,19 +97,6 @@ function reveal(text: string): string {
     /[\u200b\u2060-\u2064\ufeff]|\udb40[\udc00-\uddef]/g,
     (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
   );
-}
-
-/** Keeps one end of a text, within a width. */
-function clip(text: string, width: number, keep: 'start' | 'end'): string {
-  if (widthOf(text) <= width) return text;
-  const kept: string[] = [];
-  let used = 1;
-  for (const character of keep === 'start' ? text : [...text].reverse()) {
-    used += widthOf(character);
-    if (used > width) break;
-    kept.push(character);
-  }
-  return keep === 'start' ? `${kept.join('')}…` : `…${kept.reverse().join('')}`;
 }
 
 /** One rule's page, or the list of all. */
