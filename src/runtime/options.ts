@@ -75,7 +75,7 @@ export function checkOptions(caller: string, options: unknown, checks: Checks, r
 }
 
 export function badOption(caller: string, message: string): BriefedError {
-  return new BriefedError('bad-option', `${caller}: ${message}`);
+  return new BriefedError('bad-usage', `${caller}: ${message}`);
 }
 
 function describe(value: unknown): string {

@@ -68,3 +68,26 @@ test('the stripped ranges leave what removing comments again and again leaves', 
   });
   fc.assert(holds, { seed: 3, numRuns: 1000 });
 });
+
+test('long rules lose their middle on a write, at the lines that were measured, and nothing on a read', () => {
+  const rule = (count, word) =>
+    `---\npaths: src/**\n---\n${Array.from({ length: count }, (_, at) => `${word} ${at} é ${'x'.repeat(80)}\n`).join('')}`;
+  const tree = {
+    '.qwen/rules/a.md': rule(150, 'aa'),
+    '.qwen/rules/b.md': `${rule(0, '')}Short rule.\n`,
+    '.qwen/rules/c.md': rule(500, 'cc'),
+    'src/a.ts': '',
+  };
+  expect(qwen(tree, { target: 'src/n.ts', trigger: 'write' }).sources).toMatchObject([
+    {
+      status: 'truncated',
+      excluded: [
+        [0, 22],
+        [9921, 13562],
+      ],
+    },
+    { path: '.qwen/rules/c.md', reason: 'over-budget', excluded: [[0, 5142]] },
+    { path: '.qwen/rules/b.md', status: 'skipped', reason: 'over-budget' },
+  ]);
+  expect(qwen(tree, { target: 'src/a.ts' }).sources.map(({ excluded }) => excluded)).toEqual(Array(3).fill([[0, 22]]));
+});

@@ -1,3 +1,5 @@
+// Not modelled: folders from `--include-directories` or an IDE, variables from a .env file in settings, and the
+// instructions of MCP servers. A mention also matches paths that differ only in case, which is not followed here.
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader, Session, Touch } from '../../briefing/loader.js';
 import { judgeName, judgePlace } from '../../briefing/parts.js';

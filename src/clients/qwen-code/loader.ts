@@ -1,3 +1,4 @@
+// Not modelled: the notes of its automatic memory, `--bare`, and the rules that a glob or grep call brings.
 import { compileIgnore } from '../../briefing/gitignore.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader, Session, Touch } from '../../briefing/loader.js';

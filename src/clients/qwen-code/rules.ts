@@ -1,6 +1,7 @@
 import { asBuffer, decodeUtf8 } from '../../text/decode.js';
 import { frontmatterFields } from '../../text/frontmatter.js';
 import { isTameGlob } from '../../text/globs.js';
+import { findComments } from '../../text/markdown.js';
 import { invertRanges, type Range } from '../../text/ranges.js';
 import { picomatch } from '../../text/vendor.js';
 
@@ -80,13 +81,7 @@ function withoutComments(text: string, start: number): Range[] {
   let kept: Range[] = [[start, text.length]];
   for (let round = 0; round < MAX_COMMENT_ROUNDS; round++) {
     const rest = kept.map((range) => text.slice(...range)).join('');
-    const comments: Range[] = [];
-    for (let at = rest.indexOf('<!--'); at >= 0; ) {
-      const end = rest.indexOf('-->', at + 4);
-      if (end < 0) break;
-      comments.push([at, end + 3]);
-      at = rest.indexOf('<!--', end + 3);
-    }
+    const comments = findComments(rest);
     const cuts =
       comments.length > 0 ? comments : Array.from(rest.matchAll(/<!--/g), ({ index }): Range => [index, index + 4]);
     kept = project(kept, invertRanges(cuts, rest.length));
