@@ -50,8 +50,12 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
     for (const source of sources) groups.set(source.path, [...(groups.get(source.path) ?? []), source]);
     return groups;
   });
+  const sentFiles = briefings.map(({ sources }) => new Set(sources.filter(isSent).map(({ real_path }) => real_path)));
   const paths = [...new Set(byPath.flatMap((groups) => [...groups.keys()]))].sort(byPlace);
-  const rows = paths.map((path) => ({ path, cells: byPath.map((groups) => cellOf(groups.get(path) ?? [])) }));
+  const rows = paths.map((path) => ({
+    path,
+    cells: byPath.map((groups, column) => cellOf(groups.get(path) ?? [], sentFiles[column])),
+  }));
   const matters = ({ cells }: (typeof rows)[number]) => cells.some(({ text }) => /sent|cut/.test(text));
   const weight = ({ cells }: (typeof rows)[number]) =>
     cells.some(({ text }) => text === 'lost') ? 0 : cells.some(({ text }) => text !== '·') ? 1 : 2;
@@ -108,7 +112,7 @@ export function totalSent({ sources }: Briefing): number {
   return sources.reduce((sum, source) => sum + source.included_bytes, 0);
 }
 
-function cellOf(sources: readonly Source[]): Cell {
+function cellOf(sources: readonly Source[], sentFiles: ReadonlySet<string> | undefined): Cell {
   const [source] = sources;
   if (!source) return { text: '·', style: 'dim' };
   const { status, reason, phase } = source;
@@ -124,7 +128,8 @@ function cellOf(sources: readonly Source[]): Cell {
   if (status === 'unknown') return { text: '?', style: 'yellow' };
   if (reason === 'duplicate') return { text: 'same', style: null };
   if (reason === 'sent-through-link') return { text: 'by link', style: null };
-  return NOT_MEANT.has(reason) ? { text: '·', style: 'dim' } : { text: 'lost', style: 'red' };
+  if (NOT_MEANT.has(reason)) return { text: '·', style: 'dim' };
+  return sentFiles?.has(source.real_path) ? { text: 'same', style: null } : { text: 'lost', style: 'red' };
 }
 
 /** From the top of the tree down, with a directory's own files before those below it. */

@@ -106,7 +106,7 @@ const REMEDIES: Partial<Record<Reason, (source: Source) => string>> = {
   shadowed: ({ cause }) => `Merge the two, or remove ${cause}.`,
   'fallback-disabled': ({ path }) =>
     basename(path) === 'AGENTS.md'
-      ? 'Add a CLAUDE.md beside it that holds @AGENTS.md.'
+      ? 'Add a CLAUDE.md beside it that holds @AGENTS.md, or put that line in the one that is there.'
       : 'Add an AGENTS.md beside it; a link will do.',
   'name-not-read': ({ setting, since }) =>
     since ? 'Upgrade, or import it from a file that is read.' : setting ? `Add the name to ${setting}.` : '',
