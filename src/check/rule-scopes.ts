@@ -73,17 +73,30 @@ export function findMatches(workspace: Workspace, base: string, pattern: string,
     if (one === '') continue;
     const prefix = child(base, literalFolder(one));
     const extension = /\.(\w+)$/.exec(one)?.[1];
-    const files = extension ? filesWithExtension(workspace, extension) : workspace.files();
+    const files = extension && literalFolder(one) === '' ? filesWithExtension(workspace, extension) : workspace.files();
     const word = one.split(/\[.*\]|\(.*\)|[*?/\\]/).reduce((a, b) => (b.length > a.length ? b : a));
     let matches: ((path: string) => boolean) | undefined;
     for (let at = firstFrom(files, prefix); files[at]?.startsWith(prefix); at++) {
       const path = files[at] as string;
       if (!path.includes(word) || !isInside(base, path)) continue;
-      matches ??= picomatch()(one, { dot: true, nonegate: true });
+      matches ??= compileGlob(one);
       if (matches(path.slice(base.length + 1)) && found.push(path) >= most) return found;
     }
   }
   return found;
+}
+
+/** Most globs hold only names and stars. Those are compiled here, which saves loading the matcher. */
+export function compileGlob(pattern: string): (path: string) => boolean {
+  const isSimple = pattern
+    .split('/')
+    .every((part) => part === '**' || (/^[\w*.-]+$/.test(part) && !/\*\*|^\.+$/.test(part)));
+  if (!isSimple) return picomatch()(pattern, { dot: true, nonegate: true });
+  const source = `/${pattern}`.replace(/\/\*\*|[*.]/g, (token) =>
+    token === '/**' ? '(?:/[^/]+)*' : token === '*' ? '[^/]*' : '\\.',
+  );
+  const expression = new RegExp(`^${source}$`);
+  return (path) => expression.test(`/${path}`);
 }
 
 function filesWithExtension(workspace: Workspace, extension: string): readonly string[] {
