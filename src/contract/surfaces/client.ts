@@ -12,6 +12,7 @@ import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { type Stage, withStage } from '../../lab/stage.js';
 import type { Driver, Step } from '../../protocol/driver.js';
 import { hashJson, sha256 } from '../../text/hash.js';
+import { parseData, stringAt } from '../../text/structured.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
@@ -235,9 +236,12 @@ function loaderLog({ workspace: { view } }: Stage, run: Run): string {
 }
 
 function describeFault({ kind, detail }: Fault, { process: ended }: Run): string {
+  // A client that prints JSON events gives its error in the last one, among much else.
+  const lastEvent = parseData(ended.stdout.trimEnd().split('\n').at(-1) ?? '', 'json');
+  const said = (lastEvent.ok && stringAt(lastEvent.value, 'result')) || ended.stderr || ended.stdout;
   const sentences: Partial<Record<Fault['kind'], string>> = {
     'timed-out': `the client did not finish in ${detail} s`,
-    crashed: `the client ended with ${detail}: ${lastWords(ended.stderr || ended.stdout)}`,
+    crashed: `the client ended with ${detail}: ${lastWords(said)}`,
     'no-request': 'the client sent no request',
     'no-tool': `the client offered no ${detail} tool`,
     'step-failed': `the target was not read (${detail})`,
