@@ -71,6 +71,8 @@ export function serveModel(decide) {
     const wire = WIRES.find(({ serves }) => serves(path));
     const request = wire.parse(body, path);
     const { contentType, body: text } = wire.encode(decide(request), { ...request, model: 'stand-in-2' }, count);
-    response.writeHead(200, { 'content-type': contentType }).end(text);
+    // The scripted model's Gemini answers lack the model's name, which real ones have.
+    const named = text.replace('"candidates":', '"modelVersion":"stand-in-2","candidates":');
+    response.writeHead(200, { 'content-type': contentType }).end(named);
   });
 }
