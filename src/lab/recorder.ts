@@ -65,7 +65,8 @@ export interface Recorder {
 export async function startRecorder(options: RecorderOptions): Promise<Recorder> {
   const exchanges: Exchange[] = [];
   const faults: unknown[] = [];
-  const server = createServer({ requestTimeout: 0 }, async (incoming, response) => {
+  // A client may reuse its connection after a slow tool call, and some exit when it was closed meanwhile.
+  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, async (incoming, response) => {
     const raw = await readBody(incoming);
     if (!raw) return void response.destroy();
     const exchange = record(incoming, raw, exchanges.length + 1);
