@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,7 @@ import { releasePromote, releaseRollback, releaseStatus } from '../../src/api/re
 import { openRepository } from '../../src/release/repository.js';
 import { withMutex } from '../../src/release/store/mutex.js';
 import { recover } from '../../src/release/store/transaction.js';
-import { briefed, CLI, cliEnv, git, PROJECT, tempDir } from '../support/repo.js';
+import { CLI, cliEnv, commit, git, PROJECT, tempDir } from '../support/repo.js';
 import {
   change,
   contents,
@@ -19,7 +19,6 @@ import {
   manifest,
   qualify,
   read,
-  release,
   released,
   useIsolatedMachine,
 } from './support.js';
@@ -40,84 +39,80 @@ const SECOND = {
   [MANIFEST]: manifest({ claude: '2.1.358' }),
 };
 
+/** The evidence lies elsewhere, so that the repository is quick to copy. */
 async function beforePromotion() {
   const { dir } = await released({ 'CLAUDE.md': { link: 'AGENTS.md' }, '.clinerules': 'One file.\n' });
   change(dir, SECOND);
-  await qualify(dir);
-  return dir;
+  const { path, bundle_sha256 } = await qualify(dir);
+  const bundle = join(tempDir(), bundle_sha256);
+  renameSync(path, bundle);
+  rmSync(join(dir, '.evidence'), { recursive: true });
+  return { dir, args: ['promote', '--bundle', bundle], run: (copy) => releasePromote({ dir: copy, bundle }) };
 }
 
 async function beforeRollback() {
-  const dir = await beforePromotion();
-  await release(dir);
-  rmSync(join(dir, '.evidence'), { recursive: true });
-  return dir;
+  const { dir, run } = await beforePromotion();
+  await run(dir);
+  commit(dir);
+  return { dir, args: ['rollback', '--to', 'previous'], run: (copy) => releaseRollback({ dir: copy, to: 'previous' }) };
 }
-
-const SCENARIOS = [
-  { name: 'promote', prepare: beforePromotion, args: ['promote'], run: (dir) => releasePromote({ dir }) },
-  {
-    name: 'rollback',
-    prepare: beforeRollback,
-    args: ['rollback', '--to', 'previous'],
-    run: (dir) => releaseRollback({ dir, to: 'previous' }),
-  },
-];
 
 /** An event holds the time, and its name a digest of that. */
 function stateOf(dir) {
   return JSON.stringify(contents(dir)).replace(/\d{4}-\d\d-\d\dT[\d:.]+Z|-[0-9a-f]{6}(?=\.json)/g, '');
 }
 
-function killAt(n, dir, args) {
-  return briefed(dir, ['release', ...args], {
-    env: { KILL_AT: String(n), NODE_OPTIONS: `--require ${JSON.stringify(FAULTS)}` },
-  });
+function start(cwd, args, env = {}) {
+  return promisify(execFile)(process.execPath, [CLI, 'release', ...args], { cwd, env: cliEnv(env) });
 }
 
-describe.each(SCENARIOS)('$name', ({ prepare, args, run }) => {
-  /** Spoils each write in turn, until the command gets through. Returns the state that each one led to. */
-  async function spoilEveryWrite(spoil) {
-    const start = await prepare();
-    const finished = copyOf(start);
-    await run(finished);
+/** True when the command has fewer writes, and ends by itself. */
+function survivesKillAt(n, dir, args) {
+  return start(dir, args, { KILL_AT: String(n), NODE_OPTIONS: `--require ${JSON.stringify(FAULTS)}` }).then(
+    () => true,
+    (error) => (error.signal === 'SIGKILL' ? false : Promise.reject(error)),
+  );
+}
+
+describe.each([
+  ['promote', beforePromotion],
+  ['rollback', beforeRollback],
+])('%s', { timeout: 1_800_000 }, (_, prepare) => {
+  /** Spoils each write, some at a time, until the command gets through. Returns the state that each one led to. */
+  async function spoilEveryWrite(atOnce, spoil) {
+    const scenario = await prepare();
+    const finished = copyOf(scenario.dir);
+    await scenario.run(finished);
     const states = new Map([
-      [stateOf(start), 'old'],
+      [stateOf(scenario.dir), 'old'],
       [stateOf(finished), 'new'],
     ]);
     const outcomes = [];
-    for (let n = 1, isThrough = false; !isThrough; n++) {
-      const dir = copyOf(start);
-      isThrough = await spoil(n, dir);
+    const attempt = async (n) => {
+      const dir = copyOf(scenario.dir);
+      const isThrough = await spoil(n, { ...scenario, dir });
       await recover(openRepository(dir));
-      outcomes.push(states.get(stateOf(dir)) ?? `mixed at write ${n}`);
+      outcomes[n - 1] = states.get(stateOf(dir)) ?? `mixed at write ${n}`;
       expect(existsSync(join(dir, JOURNAL))).toBe(false);
-      rmSync(dir, { recursive: true });
+      return isThrough;
+    };
+    for (let isThrough = false; !isThrough; ) {
+      const batch = Array.from({ length: atOnce }, (_, index) => outcomes.length + index + 1);
+      isThrough = (await Promise.all(batch.map(attempt))).includes(true);
     }
     return outcomes.join(' ');
   }
 
-  test('killed at any write, it leaves the old state or the new', { timeout: 900_000 }, async () => {
-    const outcomes = await spoilEveryWrite((n, dir) => {
-      const { status } = killAt(n, dir, args);
-      expect([null, 0]).toContain(status);
-      return status === 0;
-    });
+  test('killed at any write, it leaves the old state or the new', async () => {
+    const outcomes = await spoilEveryWrite(4, (n, { dir, args }) => survivesKillAt(n, dir, args));
     expect(outcomes).toMatch(/^(?:old ){10,}(?:new ){8,}new$/);
   });
 
-  test('with the disk full at any write, it says so and leaves the old state or the new', {
-    timeout: 900_000,
-  }, async () => {
-    const outcomes = await spoilEveryWrite(async (n, dir) => {
+  test('with the disk full at any write, it says so and leaves the old state or the new', async () => {
+    const outcomes = await spoilEveryWrite(1, async (n, { dir, run }) => {
       const before = stateOf(dir);
       const undo = fillDiskAt(n);
-      const failure = await run(dir)
-        .then(
-          () => null,
-          (error) => error,
-        )
-        .finally(undo);
+      const [{ reason: failure }] = await Promise.allSettled([run(dir)]).finally(undo);
       if (failure) expect(failure.message).toMatch(/disk is full|no space left/);
       if (failure?.message.includes('nothing was changed')) expect(stateOf(dir)).toBe(before);
       return !failure;
@@ -128,10 +123,10 @@ describe.each(SCENARIOS)('$name', ({ prepare, args, run }) => {
 
 describe('after a rollback is killed halfway', () => {
   async function halfway() {
-    const dir = await beforeRollback();
-    for (let n = 1; ; n += 4) {
+    const { dir, args } = await beforeRollback();
+    for (let n = 13; ; n += 4) {
       const copy = copyOf(dir);
-      expect(killAt(n, copy, ['rollback', '--to', 'previous']).status).toBeNull();
+      expect(await survivesKillAt(n, copy, args)).toBe(false);
       if (existsSync(join(copy, JOURNAL))) return copy;
     }
   }
@@ -139,8 +134,8 @@ describe('after a rollback is killed halfway', () => {
   test('any release command finishes it, without undoing what the user did meanwhile', {
     timeout: 600_000,
   }, async () => {
-    const start = await halfway();
-    const [cleaned, edited, repeated, switched] = Array.from({ length: 4 }, () => copyOf(start));
+    const crashed = await halfway();
+    const [cleaned, edited, repeated, switched] = Array.from({ length: 4 }, () => copyOf(crashed));
 
     git(cleaned, 'clean', '-qfdx');
     expect(await releaseStatus({ dir: cleaned })).toMatchObject({
@@ -164,12 +159,8 @@ describe('after a rollback is killed halfway', () => {
 
 describe('two at once', () => {
   test('of several promotions, one writes and the others find it done', async () => {
-    const dir = await beforePromotion();
-    const promote = () =>
-      promisify(execFile)(process.execPath, [CLI, 'release', 'promote', '--format', 'json'], {
-        cwd: dir,
-        env: cliEnv(),
-      });
+    const { dir, args } = await beforePromotion();
+    const promote = () => start(dir, [...args, '--format', 'json']);
     const results = await Promise.all([promote(), promote(), promote()]);
     expect(results.map(({ stdout }) => JSON.parse(stdout).status).sort()).toEqual([
       'promoted',

@@ -38,7 +38,7 @@ clients:
     version: "0.177.3"
   claude_code:
     version: "${claude}" # the team's version
-canaries: [root-rule]
+canaries: [truncation-tail]
 trials: 1
 policy:
   waive: ${JSON.stringify(Object.fromEntries(waived))}
