@@ -1,4 +1,3 @@
-import { VERSION } from '../../version.js';
 import { EVIDENCE_DIR, LOCK_FILE, STORE_DIR, WORK_DIR } from '../store/places.js';
 
 export const WORKFLOW_FILE = '.github/workflows/instruction-release.yml';
@@ -25,7 +24,7 @@ const PREPARE = `      - uses: ${ACTIONS.checkout}
           package-manager-cache: false
       - name: Install briefed
         run: |
-          npm install --prefix "$RUNNER_TEMP/briefed" "$BRIEFED_PACKAGE"
+          npm install --prefix "$RUNNER_TEMP/briefed" "\${BRIEFED_PACKAGE:?set this repository variable}"
           echo "$RUNNER_TEMP/briefed/node_modules/.bin" >> "$GITHUB_PATH"`;
 
 function upload(name: string, paths: readonly string[], condition?: string): string {
@@ -56,8 +55,8 @@ permissions:
   contents: read
 
 env:
-  # Anything that npm installs: a version, a git URL or a tarball.
-  BRIEFED_PACKAGE: ${expression(`vars.BRIEFED_PACKAGE || 'briefed@${VERSION}'`)}
+  # What to give to "npm install" to get briefed, such as a git URL with a commit.
+  BRIEFED_PACKAGE: ${expression('vars.BRIEFED_PACKAGE')}
 
 jobs:
   classify:
