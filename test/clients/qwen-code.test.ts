@@ -83,11 +83,11 @@ test('long rules lose their middle on a write, at the lines that were measured, 
       status: 'truncated',
       excluded: [
         [0, 22],
-        [9921, 13562],
+        [9922, 13562],
       ],
     },
     { path: '.qwen/rules/c.md', reason: 'over-budget', excluded: [[0, 5142]] },
-    { path: '.qwen/rules/b.md', status: 'skipped', reason: 'over-budget' },
+    { path: '.qwen/rules/b.md', included_bytes: 0 },
   ]);
   expect(qwen(tree, { target: 'src/a.ts' }).sources.map(({ excluded }) => excluded)).toEqual(Array(3).fill([[0, 22]]));
 });

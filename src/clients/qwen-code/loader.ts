@@ -177,6 +177,7 @@ class QwenSession implements Session {
       const gap = elided?.get(rule);
       if (!gap) ledger.send(file, 'target-in-scope', { scope, stripped });
       else {
+        // A rule that falls wholly in the gap keeps its verdict from the launch, as conditional.
         const lost = isBlank(bytes.subarray(gap[1])) ? { stripped, cutAt: gap[0] } : { stripped: [...stripped, gap] };
         ledger.send(file, 'over-budget', { scope, limit: OUTPUT_LIMIT, ...lost });
       }
