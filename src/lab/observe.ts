@@ -90,7 +90,10 @@ export function readRun(
   const sent = sources.filter(isSent);
   const listed = new Map(
     sources
-      .filter((source) => !sent.some(({ real_path }) => real_path === source.real_path))
+      .filter(
+        (source) =>
+          !isSent(source) && !sent.some(({ real_path, candidates }) => !candidates && real_path === source.real_path),
+      )
       .map((source) => [source.path, source]),
   );
   const unexplained = turns.flatMap((turn) => turn.unexplained)[0];
