@@ -1,3 +1,4 @@
+import * as clients from './clients.js';
 import * as commands from './commands.js';
 import * as manifest from './manifest.js';
 import * as rules from './rules.js';
@@ -8,6 +9,6 @@ import * as sweeps from './sweeps.js';
 export async function generateAll(): Promise<Record<string, string>> {
   return Object.assign(
     {},
-    ...(await Promise.all([commands, manifest, rules, schemas, sweeps].map(({ pages }) => pages()))),
+    ...(await Promise.all([clients, commands, manifest, rules, schemas, sweeps].map(({ pages }) => pages()))),
   );
 }

@@ -166,18 +166,18 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
 function requireRange(from: ClientChoice, to: ClientChoice): void {
   if (from.loader.id !== to.loader.id) {
     throw new BriefedError(
-      'bad-range',
+      'bad-usage',
       `bisect follows one client, not ${from.loader.id} and ${to.loader.id}; to compare two, use "briefed diff"`,
     );
   }
   const order = compareVersions(from.version, to.version);
   if (order === 0)
     throw new BriefedError(
-      'bad-range',
+      'bad-usage',
       `--from and --to are both ${from.loader.id}@${from.version}; name two releases`,
     );
   if (order > 0)
-    throw new BriefedError('bad-range', `--from ${from.version} is newer than --to ${to.version}; swap them`);
+    throw new BriefedError('bad-usage', `--from ${from.version} is newer than --to ${to.version}; swap them`);
 }
 
 /** Pre-releases are not listed, but either end may be one. */

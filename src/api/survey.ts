@@ -4,8 +4,8 @@ import writeFileAtomic from 'write-file-atomic';
 import { compareBriefings } from '../briefing/compare.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import { predict } from '../briefing/predict.js';
-import { findDriver, requireDriver } from '../clients/drivers.js';
-import { LOADERS } from '../clients/loaders.js';
+import { requireDriver } from '../clients/drivers.js';
+import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { withRelease } from '../lab/borrow.js';
@@ -59,11 +59,7 @@ type Finding = Partial<Pick<SurveyRow, 'answers' | 'unknown' | 'disagreements'>>
 export async function survey(options: SurveyOptions = {}): Promise<SurveyResult> {
   const earlier = options.previous === undefined ? null : readSurvey(options.previous);
   if (options.out !== undefined) requireWritable(options.out);
-  const named = parseClients(
-    options.client ?? 'all',
-    {},
-    LOADERS.filter(({ id }) => findDriver(id)),
-  );
+  const named = parseClients(options.client ?? 'all', {}, RUNNABLE);
   for (const { loader } of named) requireDriver(loader.id);
   if (options.sandbox !== false) requireSandbox();
 
@@ -91,7 +87,7 @@ export async function survey(options: SurveyOptions = {}): Promise<SurveyResult>
 function requireWritable(path: string): void {
   const isDirectory = (at: string) => existsSync(at) && statSync(at).isDirectory();
   if (isDirectory(path) || !isDirectory(dirname(path))) {
-    throw new BriefedError('bad-output', `cannot write ${path}; name a file in a directory that exists`);
+    throw new BriefedError('bad-usage', `cannot write ${path}; name a file in a directory that exists`);
   }
 }
 

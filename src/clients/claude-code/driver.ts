@@ -2,7 +2,8 @@ import type { Driver, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../.
 import type { ToolCall } from '../../protocol/exchange.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
-import { ancestors } from '../../tree/paths.js';
+import { ancestors, relative, resolve } from '../../tree/paths.js';
+import { VIRTUAL_HOME } from '../../tree/workspace.js';
 import { claudeFrames } from './frames.js';
 
 const EVENTS_FILE = 'instructions-loaded.jsonl';
@@ -53,7 +54,9 @@ function reportingHook({ out }: LaunchSetup): object {
   return { hooks: { InstructionsLoaded: [{ hooks: [{ type: 'command', command }] }] } };
 }
 
-function homeFiles({ declared, cwd, trusted, readHome }: LaunchSetup): Record<string, string> {
+function homeFiles({ declared, cwd, env, trusted, readHome }: LaunchSetup): Record<string, string> {
+  const configDir = env.CLAUDE_CONFIG_DIR && relative(VIRTUAL_HOME, resolve(cwd, env.CLAUDE_CONFIG_DIR));
+  const moved = configDir && !configDir.startsWith('..') ? `${configDir}/` : null;
   const files: Record<string, string> = {};
   const merge = (path: string, values: (existing: unknown) => object) => {
     const parsed = parseData(readHome(path) ?? '{}', 'json');
@@ -62,7 +65,7 @@ function homeFiles({ declared, cwd, trusted, readHome }: LaunchSetup): Record<st
   };
   const { claude_md_excludes: excludes, instruction_files: instructionFiles } = declared;
   if (excludes !== undefined || instructionFiles !== undefined) {
-    merge('.claude/settings.json', (existing) => ({
+    merge(`${moved ?? '.claude/'}settings.json`, (existing) => ({
       claudeMdExcludes: [...stringsOf(valueAt(existing, 'claudeMdExcludes')), ...stringsOf(excludes)],
       ...(instructionFiles !== undefined && {
         pluginConfigs: { 'agents-md@builtin': { options: { instructionFiles } } },
@@ -76,7 +79,9 @@ function homeFiles({ declared, cwd, trusted, readHome }: LaunchSetup): Record<st
       hasClaudeMdExternalIncludesApproved: declared.external_imports_approved,
     }),
   };
-  merge('.claude.json', () => ({ projects: Object.fromEntries(ancestors(cwd).map((dir) => [dir, answers])) }));
+  merge(`${moved ?? ''}.claude.json`, () => ({
+    projects: Object.fromEntries(ancestors(cwd).map((dir) => [dir, answers])),
+  }));
   return files;
 }
 

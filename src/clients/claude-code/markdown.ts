@@ -1,6 +1,6 @@
 // The comments that the client strips from a file, and the imports that it finds there.
 import type { Token } from 'marked-15';
-import { findCodeSpans, findFences } from '../../text/markdown.js';
+import { findCodeSpans, findComments, findFences } from '../../text/markdown.js';
 import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import { lex } from './lexer.js';
 
@@ -97,17 +97,6 @@ function textRuns(tokens: readonly Token[]): string[] {
 
 function startsWithComment(html: string): boolean {
   return html.trimStart().startsWith('<!--') && html.includes('-->');
-}
-
-function findComments(html: string): Range[] {
-  const comments: Range[] = [];
-  for (let open = html.indexOf('<!--'); open >= 0; ) {
-    const close = html.indexOf('-->', open + 4);
-    if (close < 0) break;
-    comments.push([open, close + 3]);
-    open = html.indexOf('<!--', close + 3);
-  }
-  return comments;
 }
 
 function withoutComments(html: string): string {

@@ -1,0 +1,102 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { compareWithPublished } from '../../scripts/docs/clients.js';
+import { bisect } from '../../src/api/bisect.js';
+import { survey } from '../../src/api/survey.js';
+import { findChanges } from '../../src/lab/survey/changes.js';
+import { findNewReleases, mergeRows, readSurvey } from '../../src/lab/survey/store.js';
+import { renderSurvey, renderSurveyMarkdown } from '../../src/report/survey.js';
+import { tempDir, writeRepo } from '../support/repo.js';
+
+const row = (version, answers = { import_hops: 4 }, rest = {}) => ({
+  client: 'codex',
+  title: 'Codex',
+  version,
+  sha256: 'a'.repeat(64),
+  date: '2026-01-02',
+  answers,
+  unknown: [],
+  disagreements: [],
+  ...rest,
+});
+const resultOf = (rows, earlier = null) => ({ schema: 'briefed/survey/v1', rows, changes: findChanges(rows, earlier) });
+
+describe('changes', () => {
+  test('each release is compared with the one before it', () => {
+    const result = resultOf(
+      [row('1.10.0', { import_hops: 5 }), row('1.9.0')],
+      [row('1.0.0', { import_hops: 0 }), row('1.2.0')],
+    );
+    const text = renderSurvey(result, { width: 100, color: false });
+    expect(text).toContain('codex 1.9.0 to 1.10.0\n    @ imports: 5 hops (was 4 hops)');
+    expect(text).toContain('codex 1.2.0 to 1.9.0: no change');
+  });
+
+  test('an unanswered question is not a change', () => {
+    expect(findChanges([row('1.1.0', { link_copies: 1 })], [row('1.0.0')])).toMatchObject([{ answers: [] }]);
+  });
+
+  test('another executable under the same version is noticed', () => {
+    expect(findChanges([row('1.0.0', undefined, { sha256: 'b' })], [row('1.0.0')])).toMatchObject([{ rebuilt: true }]);
+  });
+
+  test('a later row replaces that of the same version', () => {
+    const later = row('1.0.0', {});
+    expect(mergeRows([row('1.1.0'), row('1.0.0')], [later])).toEqual([later, row('1.1.0')]);
+  });
+});
+
+test('a release stays new until it agrees with its model', () => {
+  const published = ['1.0.0', '1.1.0', '1.2.0', '1.3.0'];
+  const earlier = [row('1.0.0'), row('1.1.0', undefined, { disagreements: [{}] })];
+  expect(findNewReleases('codex', published, earlier, 5)).toEqual(['1.1.0', '1.2.0', '1.3.0']);
+  expect(findNewReleases('codex', published, earlier, 1)).toEqual(['1.3.0']);
+  expect(findNewReleases('codex', published, [row('1.3.0')], 5)).toEqual([]);
+  expect(findNewReleases('pi', published, earlier, 5)).toEqual(['1.3.0']);
+});
+
+test("Markdown puts problems first, and a client's words stay text", () => {
+  const unknown = [{ question: 'subagent', detail: 'crashed: <b> | @someone' }];
+  const text = renderSurveyMarkdown(resultOf([row('1.0.0', undefined, { unknown })]));
+  expect(text).toMatch(/^### Problems\n\n.*crashed: \\<b\\> \\\| `@someone`/);
+  expect(text).toContain('| Codex | 1.0.0 | aaaaaaaaaaaaaaaa | 2026-01-02 | unknown |');
+});
+
+test('the manual names a difference from the published table', () => {
+  const answers = {
+    side_by_side: [],
+    child_package: ['AGENTS.md', 'child/AGENTS.md'],
+    above_root: ['AGENTS.md'],
+    all_names: ['AGENTS.override.md'],
+  };
+  expect(compareWithPublished([row('0.170.0', answers)])).toContainEqual([
+    'Codex',
+    '0.167.0',
+    '0.170.0',
+    'AGENTS.md beside CLAUDE.md: neither here; only AGENTS.md in S003.',
+  ]);
+});
+
+test.each([
+  ['{', /is not JSON/],
+  ['{"schema":"briefed/probe/v1"}', /is not a survey/],
+  [JSON.stringify(resultOf([row('1.0.0', { all_names: 3 })])), /damaged row, number 1/],
+])('a broken earlier result is refused in one line', (text, message) => {
+  const path = join(tempDir(), 'survey.json');
+  writeFileSync(path, text);
+  expect(() => readSurvey(path)).toThrow(message);
+});
+
+test('survey refuses bad requests before it runs anything', async () => {
+  await expect(survey({ client: 'cursor' })).rejects.toMatchObject({ code: 'not-runnable' });
+  await expect(survey({ out: join(tempDir(), 'missing/survey.json') })).rejects.toMatchObject({ code: 'bad-usage' });
+});
+
+test.each([
+  ['codex@0.2.0', 'claude@2.1.226', /follows one client/],
+  ['codex@0.2.0', '0.2.0', /name two releases/],
+  ['codex@0.10.0', 'v0.9.0', /swap them/],
+])('bisect refuses the range %s to %s', async (from, to, message) => {
+  await expect(bisect({ dir: writeRepo({}), from, to })).rejects.toThrow(message);
+});
