@@ -39,7 +39,7 @@ export function sectionNote({ id, complete, differences }: ReleaseDiffSection): 
     clients: 'binaries and observed models are',
     contracts: 'conflict signals are',
   };
-  return `${unmeasured[id] ?? 'these are'} not compared until both sides have been through "briefed release qualify"`;
+  return `${unmeasured[id] ?? 'these are'} not compared until gate two of "briefed release qualify" has run on both sides`;
 }
 
 /** `claude-code in repo-root: AGENTS.md added`. */

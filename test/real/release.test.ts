@@ -22,7 +22,7 @@ test('release, upgrade, outgrow the budget, and roll back to the first hashes', 
 
   run(0, 'init --client codex@0.177.3,claude-code@2.1.226');
   // One canary keeps the run short. The contract's own tests run all seven.
-  appendFileSync(manifest, 'canaries: [root-rule]\n');
+  appendFileSync(manifest, 'canaries: [truncation-tail]\n');
   commit(dir);
   const qualified = run(0, 'release qualify --install');
   expect(qualified).toMatchObject({

@@ -82,7 +82,7 @@ describe.each([
   async function spoilEveryWrite(atOnce, spoil) {
     const scenario = await prepare();
     const finished = copyOf(scenario.dir);
-    await scenario.run(finished);
+    await spoil(Number.MAX_SAFE_INTEGER, { ...scenario, dir: finished });
     const states = new Map([
       [stateOf(scenario.dir), 'old'],
       [stateOf(finished), 'new'],

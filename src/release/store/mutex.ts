@@ -8,7 +8,7 @@ import { BriefedError } from '../../errors.js';
 import { sha256 } from '../../text/hash.js';
 import { isRunning, processSpace, startTime } from '../../tree/processes.js';
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 120_000;
 /** A process on another machine or in another container cannot be asked, so its ticket counts for this long. */
 const FOREIGN_TICKET_MS = 120_000;
 const TICKET = /^([0-9a-f]+)-(\d+)-(\d+)-[0-9a-z]+$/;
