@@ -42,8 +42,10 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
   'target-in-directory': () => 'the target is under its directory',
   'target-in-scope': ({ scope }) => `the target matches ${scope}`,
   observed: () => 'found in the request',
-  'over-budget': ({ cause, limit }) =>
-    cause ? `${cause} used most of the ${bytes(limit)} that all files share` : `the limit is ${bytes(limit)}`,
+  'over-budget': ({ cause, limit, phase }) =>
+    cause
+      ? `${cause} used most of the ${bytes(limit)} that ${phase === 'lazy' ? 'one tool result may hold' : 'all files share'}`
+      : `the limit is ${bytes(limit)}`,
   'too-large': ({ limit }) => `it is larger than ${bytes(limit)}`,
   'awaits-directory': (source) => `loads once a file in ${source.scope ?? 'its directory'} is ${touched(source)}`,
   'awaits-scope': (source) => `loads once a file matching ${source.scope} is ${touched(source)}`,
