@@ -90,7 +90,9 @@ async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabota
         .at(-1)
         ?.parts.map(({ text }) => text) ?? []);
   const trouble = fault && fault.kind !== 'instructions-changed' ? describeFault(fault, run) : null;
-  const hasFailed = fault !== null && ['timed-out', 'crashed', 'no-request'].includes(fault.kind);
+  // A client can exit 0 in mid-conversation. That is an interruption too, and a resumed run tries again.
+  const leftEarly = fault?.kind === 'step-failed' && !mainRequests(run).some(({ results }) => results.length > 0);
+  const hasFailed = leftEarly || (fault !== null && ['timed-out', 'crashed', 'no-request'].includes(fault.kind));
   const flaw = forwarder?.flaw ?? (hasFailed && trouble ? { flaw: 'client-failed' as const, detail: trouble } : null);
   return {
     pins: {
