@@ -4,6 +4,7 @@ import { BriefedError } from '../errors.js';
 import { type InstalledClient, verifyInstalled } from '../lab/installed.js';
 import { locateClient } from '../lab/locate.js';
 import { mapInParallel } from '../lab/parallel.js';
+import { DUMMY_KEY } from '../lab/run.js';
 import { requireSandbox } from '../lab/sandbox.js';
 import { canonicalJson } from '../text/hash.js';
 import { listOf } from '../text/words.js';
@@ -55,7 +56,14 @@ export async function runTrials(request: RunRequest): Promise<RunOutcome> {
     clients: await findClients(pending, request),
     ceiling: live ? new Ceiling(live) : null,
   };
-  const secrets = [live?.key, cloud?.token, ...secretsIn(process.env), ...secretsIn(request.adapterEnv ?? {})];
+  // The dummy is no secret, but a reader of the evidence could not know that.
+  const secrets = [
+    DUMMY_KEY,
+    live?.key,
+    cloud?.token,
+    ...secretsIn(process.env),
+    ...secretsIn(request.adapterEnv ?? {}),
+  ];
   const redact = createRedactor(secrets.filter((secret) => typeof secret === 'string'));
 
   writeRunRecord(out, record);
