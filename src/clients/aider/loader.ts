@@ -77,7 +77,10 @@ function listReadOnly(context: LoadContext, { values }: Option): string[] {
   return [...new Set(paths.map((path) => (view.exists(path) ? view.realPath(path) : path)))];
 }
 
-/** Files opened for editing are sent whole as well. Unlike read-only ones, they obey the ignore files. */
+/**
+ * Files opened for editing are sent whole as well. Unlike read-only ones, they obey the ignore files. aider creates
+ * one that is missing, empty, which voids a probe if the name is that of an instruction file.
+ */
 function listEditable(
   { view, cwd }: LoadContext,
   { values, origin }: Option,
