@@ -12,6 +12,8 @@ export interface Loader {
   order: 'defined' | 'unspecified';
   /** Whether an import's text goes inside its parent or follows it. Null for a client without imports. */
   imports: 'inline' | 'appended' | null;
+  /** Whether each kind of sub-agent is sent the launch files, as measured on the newest version. */
+  subagents?: { default: boolean } & Readonly<Record<string, boolean>>;
   /** The file names that it reads by default, the one it prefers first, relative to a directory. */
   names: readonly [string, ...string[]];
   /** Files and folders, relative to a directory, whose presence shows that a team uses this client. */

@@ -219,7 +219,9 @@ function fingerprint({ workspace, selection }: Stage, changes: readonly FileChan
     [...selection.instructions].sort().map((path) => [path, workspace.view.digest(path)]),
   );
   const after = { ...before };
-  for (const { path, content } of changes) {
+  for (const { path, kind, content } of changes) {
+    // aider creates the files that its settings name. An empty one tells the model nothing.
+    if (kind === 'added' && content?.length === 0) continue;
     if (!(path in before) && !isInstructionLike(path)) continue;
     before[path] ??= workspace.view.digest(path);
     after[path] = content && sha256(content);

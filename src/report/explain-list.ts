@@ -38,7 +38,7 @@ export function renderList(briefing: Briefing, terminal: Terminal): string[] {
       inPhase('launch').length > 0 || !isKnown ? inPhase('launch') : ['  nothing'],
     ),
     ...section('Added by the touch', inPhase('lazy')),
-    ...(sent.length > 0 ? [wrap(sayTotal(briefing), terminal.width), ''] : []),
+    ...(sent.length > 0 ? [wrap(sayTotal(briefing) + saySubagents(briefing), terminal.width), ''] : []),
     ...section('Not sent yet', unsent('conditional', 'listed')),
     ...section('Not known', unsent('unknown')),
     ...section('Not sent', unsent('skipped')),
@@ -91,6 +91,14 @@ function sayTotal(briefing: Briefing): string {
     ? `Headroom: ${formatNumber(budget.limit - budget.used)} of ${count(budget.limit, 'byte')}.`
     : 'No limit on the total is known.';
   return `In all ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}`;
+}
+
+function saySubagents({ client, version }: Briefing): string {
+  const loader = findLoader(client);
+  const kinds = version === loader?.versions.at(-1) ? Object.entries(loader.subagents ?? {}) : [];
+  return kinds
+    .map(([kind, isTold]) => ` The ${kind} sub-agent ${isTold ? 'gets' : 'does not get'} the launch files.`)
+    .join('');
 }
 
 /** Files that share a reason are listed under it together. */

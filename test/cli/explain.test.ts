@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/api/explain.js';
+import { LOADERS } from '../../src/clients/loaders.js';
 import { renderExplanation } from '../../src/report/explain.js';
 import { widthOf } from '../../src/report/terminal.js';
 import { briefed, CLI, cliEnv, commit, homeOf, writeRepo } from '../support/repo.js';
@@ -57,6 +58,17 @@ describe('the answer', () => {
     expect(await said({ 'AGENTS.md': 'x'.repeat(768) }, { client: 'codex' })).toContain(
       'Headroom: 32,000 of 32,768 bytes',
     );
+  });
+
+  test('says which sub-agents are told, as the survey measured', async () => {
+    expect(await said({ 'CLAUDE.md': 'A\n' }, { client: 'claude' })).toContain(
+      'The Explore sub-agent does not get the launch files',
+    );
+    const { rows } = JSON.parse(readFileSync('docs/survey.json', 'utf8'));
+    for (const { id, versions, subagents } of LOADERS.filter((loader) => loader.versions.length > 0)) {
+      const { answers } = rows.find(({ client, version }) => client === id && version === versions.at(-1));
+      expect([id, subagents?.default ?? false]).toEqual([id, answers.subagent === 'receives']);
+    }
   });
 
   test('--print shows the text that is sent, with an inlined import in its place', () => {

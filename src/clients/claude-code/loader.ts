@@ -28,6 +28,7 @@ export const claudeCodeLoader: Loader = {
   versions: ['2.1.226', '2.1.319', '2.1.358'],
   order: 'defined',
   imports: 'appended',
+  subagents: { default: true, Explore: false },
   names: [...CLAUDE_NAMES, ...AGENTS_NAMES],
   markers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude'],
   settingsFiles: [

@@ -84,6 +84,8 @@ function parseLeniently(source: string, mendsCrlf: boolean): Record<string, unkn
 
 /** The client's parser lets a key repeat, and keeps its last value. */
 function parseYaml(source: string): { value: unknown } | null {
+  // To YAML, `!src/**` is a tag with no value. This parser refuses a tag that starts otherwise, as `!**/*.ts` does.
+  if (/^[ \t]*(?:-|[\w-]+:)[ \t]+![^\w\s!<-]/m.test(source)) return null;
   const parsed = parseFrontmatter(source);
   if (parsed.ok) return parsed;
   try {

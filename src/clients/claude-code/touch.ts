@@ -62,8 +62,9 @@ function isTarget({ path, shown }: Found, target: string, ledger: Ledger): boole
 }
 
 function loadsAgentsFiles(run: Run, { blocker }: Launched, { trigger, kind }: Touch): boolean {
-  const counts = trigger === 'read' || (trigger === 'mention' && run.behaviour.loadsAgentsMdOnMention);
-  return wantsAgentsFiles(run, blocker) && counts && kind === 'file';
+  // A read has to succeed. A mention counts even for a file that is missing.
+  const isMention = trigger === 'mention' && run.behaviour.loadsAgentsMdOnMention && kind !== 'dir';
+  return wantsAgentsFiles(run, blocker) && (isMention || (trigger === 'read' && kind === 'file'));
 }
 
 function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, kind }: Touch): boolean {

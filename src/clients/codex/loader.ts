@@ -14,6 +14,7 @@ export const codexLoader: Loader = {
   versions: ['0.147.0', '0.177.3'],
   order: 'defined',
   imports: null,
+  subagents: { default: true },
   names: ['AGENTS.md', 'AGENTS.override.md'],
   markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
   settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],

@@ -33,6 +33,7 @@ export const copilotCliLoader: Loader = {
   versions: ['1.0.78', '1.0.102'],
   order: 'defined',
   imports: 'inline',
+  subagents: { default: true, explore: false },
   names: ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],
   markers: ['.github/copilot-instructions.md', '.github/instructions', '.github/copilot'],
   settingsFiles: [],

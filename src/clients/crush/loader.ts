@@ -32,6 +32,7 @@ export const crushLoader: Loader = {
   versions: ['0.46.1'],
   order: 'unspecified',
   imports: null,
+  subagents: { default: false },
   names: NAMES,
   markers: ['CRUSH.md', 'CRUSH.local.md', '.crush', ...SETTINGS_NAMES],
   settingsFiles: SETTINGS_NAMES.map((path) => ({ path, format: 'json', keys: [['options', 'context_paths']] })),

@@ -27,6 +27,7 @@ export const geminiCliLoader: Loader = {
   versions: ['0.54.4', '0.72.0'],
   order: 'defined',
   imports: 'inline',
+  subagents: { default: true },
   names: [DEFAULT_NAME],
   markers: [DEFAULT_NAME, '.gemini'],
   settingsFiles: [{ path: SETTINGS_FILE, format: 'jsonc', keys: CONTEXT_KEYS.map((key) => ['context', key]) }],

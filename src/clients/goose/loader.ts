@@ -17,6 +17,7 @@ export const gooseLoader: Loader = {
   versions: ['1.52.0'],
   order: 'defined',
   imports: 'inline',
+  subagents: { default: true },
   names: ['AGENTS.md', '.goosehints'],
   markers: ['.goosehints', '.goose'],
   settingsFiles: [],

@@ -26,6 +26,7 @@ export const kiloLoader: Loader = {
   versions: ['7.7.7'],
   order: 'defined',
   imports: 'inline',
+  subagents: { default: true },
   names: [...NAMES, '.kilocoderules'],
   markers: [...FOLDERS, '.kilocoderules', 'kilo.json', 'kilo.jsonc'],
   settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, ...FOLDERS.map((folder) => `${folder}/${name}`)]).map(

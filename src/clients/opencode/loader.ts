@@ -25,6 +25,7 @@ export const opencodeLoader: Loader = {
   versions: ['1.19.5'],
   order: 'defined',
   imports: null,
+  subagents: { default: true },
   names: NAMES,
   markers: [...SETTINGS_NAMES, '.opencode'],
   settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, `.opencode/${name}`]).map((path) => ({

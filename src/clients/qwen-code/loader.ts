@@ -32,6 +32,7 @@ export const qwenCodeLoader: Loader = {
   versions: ['0.24.4'],
   order: 'defined',
   imports: 'inline',
+  subagents: { default: true },
   names: DEFAULT_NAMES,
   markers: ['QWEN.md', '.qwen'],
   settingsFiles: [
