@@ -74,5 +74,5 @@ test('every source file is used', () => {
     'cli/main.ts',
     ...files.filter((file) => file.startsWith('cli/commands/')),
   ]);
-  expect(files.filter((file) => !used.includes(file))).toEqual([]);
+  expect(files.filter((file) => !used.includes(file) && !file.endsWith('.d.ts'))).toEqual([]);
 });

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { isInstructionLike } from '../briefing/names.js';
 import { locatePlanting, plantFiles, type Removal, removePlanting } from '../contract/manual/files.js';
 import {
+  type CanaryJournal,
   closeJournal,
   findJournal,
-  type Journal,
   type Planting,
   readPlantings,
   TOKEN,
@@ -105,7 +105,7 @@ export async function canaryRemove(options: CanaryOptions = {}): Promise<CanaryR
   return { schema: 'briefed/canary-remove/v1', root: journal.root, files };
 }
 
-function open(options: CanaryOptions): { dir: string; journal: Journal } {
+function open(options: CanaryOptions): { dir: string; journal: CanaryJournal } {
   const dir = toNativePath(openWorkingTree(options.dir ?? '.').dir);
   return { dir, journal: findJournal(dir) };
 }

@@ -38,8 +38,8 @@ export interface Particulars {
   order_group?: string;
 }
 
-/** One file in a briefing. Paths use `/` and are relative to the root; a file above it starts with `../`. */
-export interface Source extends Particulars {
+/** What is said of a source on every machine alike. */
+export interface PortableSource extends Particulars {
   path: string;
   /** The path with links resolved. */
   real_path: string;
@@ -49,8 +49,6 @@ export interface Source extends Particulars {
   imported_by: string | null;
   /** The files that it applies to, as comma-separated globs. Null for everything. */
   scope: string | null;
-  /** Untracked, or outside the root: a colleague's clone would lack it. */
-  local: boolean;
   bytes: number;
   included_bytes: number;
   /** Byte ranges that are not sent: a cut tail, stripped frontmatter or comments. Trimmed white space is not listed. */
@@ -63,6 +61,12 @@ export interface Source extends Particulars {
   bytes_evidence?: Evidence;
   /** On an observed source that the request does not name: every file that could have supplied the text. */
   candidates?: string[];
+}
+
+/** One file in a briefing. Paths use `/` and are relative to the root; a file above it starts with `../`. */
+export interface Source extends PortableSource {
+  /** Untracked, or outside the root: a colleague's clone would lack it. */
+  local: boolean;
 }
 
 /** Something that the client takes for an import, whether or not it loads. */

@@ -1,6 +1,6 @@
 import type { DifferenceKind } from '../../briefing/compare.js';
 import type { Cut } from '../../briefing/cut.js';
-import type { Basis, Budget, Hashes, Phase, Source } from '../../briefing/types.js';
+import type { Basis, Budget, Hashes, Phase, PortableSource } from '../../briefing/types.js';
 
 /** One of the two trees that are compared. */
 export interface DiffSide {
@@ -28,7 +28,7 @@ export interface Change {
 }
 
 /** A source on one side, sent or not. */
-export interface SourceState extends Omit<Source, 'local'> {
+export interface SourceState extends PortableSource {
   cut: Cut | null;
 }
 

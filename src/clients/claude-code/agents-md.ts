@@ -29,8 +29,16 @@ export function addAgentsFiles(run: Run, ledger: Ledger, own: readonly Found[], 
   const found = withoutKnown(findNamed(run, ledger, searchedDirs(run.cwd), AGENTS_NAMES), own, project, ledger);
   const merged = [...project];
   for (const dir of new Set(found.map(projectOf))) {
-    const deeper = merged.findIndex((file) => projectOf(file) !== dir && isInside(dir, projectOf(file)));
-    merged.splice(deeper < 0 ? merged.length : deeper, 0, ...found.filter((file) => projectOf(file) === dir));
+    const liesDeeper = (file: Found) => projectOf(file) !== dir && isInside(dir, projectOf(file));
+    const deeper = merged.findIndex(liesDeeper);
+    // Before a linked rule, its place among that folder's rules depends on the order in which the disk lists them.
+    const order_group = merged[deeper]?.details.order_group;
+    const isAmongRules =
+      order_group !== undefined && merged.some((file) => file.details.order_group === order_group && !liesDeeper(file));
+    const added = found
+      .filter((file) => projectOf(file) === dir)
+      .map((file) => (isAmongRules ? { ...file, details: { ...file.details, order_group } } : file));
+    merged.splice(deeper < 0 ? merged.length : deeper, 0, ...added);
   }
   return merged;
 }

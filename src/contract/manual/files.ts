@@ -7,7 +7,14 @@ import { sha256 } from '../../text/hash.js';
 import { diskStore } from '../../tree/disk.js';
 import { isInside, toNativePath, toViewPath } from '../../tree/paths.js';
 import { FileView } from '../../tree/view.js';
-import { forgetPlanting, type Journal, type Planting, readPlantings, recordPlanting, TOKEN_PREFIX } from './journal.js';
+import {
+  type CanaryJournal,
+  forgetPlanting,
+  type Planting,
+  readPlantings,
+  recordPlanting,
+  TOKEN_PREFIX,
+} from './journal.js';
 import { holdsToken, lineBytes, planLine, withoutLine } from './line.js';
 
 const MOST_FILE_BYTES = 128 * 1024 * 1024;
@@ -16,7 +23,7 @@ const MOST_FILE_BYTES = 128 * 1024 * 1024;
 export type Removal = 'restored' | 'deleted' | 'edits-kept' | 'gone';
 
 /** Checks every name before it changes any file. */
-export function plantFiles(journal: Journal, files: readonly string[]): Planting[] {
+export function plantFiles(journal: CanaryJournal, files: readonly string[]): Planting[] {
   const targets = files.map((file) => ({ name: shorten(journal, file), real: findRealFile(journal, file) }));
   for (const { name, real } of targets) {
     const path = shorten(journal, real);
@@ -32,7 +39,7 @@ export function plantFiles(journal: Journal, files: readonly string[]): Planting
   return readPlantings(journal);
 }
 
-function plantFile(journal: Journal, real: string, names: string[]): void {
+function plantFile(journal: CanaryJournal, real: string, names: string[]): void {
   const stats = fs.statSync(real, { throwIfNoEntry: false });
   const bytes = stats ? fs.readFileSync(real) : Buffer.alloc(0);
   const made: string[] = [];
@@ -51,7 +58,7 @@ function plantFile(journal: Journal, real: string, names: string[]): void {
 
 /** Where a planted file is now. One that was moved or renamed is found among `candidates` by its token. */
 export function locatePlanting(
-  journal: Journal,
+  journal: CanaryJournal,
   planting: Planting,
   candidates: () => readonly string[],
 ): Planting['path'] {
@@ -63,7 +70,7 @@ export function locatePlanting(
   return moved === undefined ? planting.path : shorten(journal, moved);
 }
 
-export function removePlanting(journal: Journal, planting: Planting, path = planting.path): Removal {
+export function removePlanting(journal: CanaryJournal, planting: Planting, path = planting.path): Removal {
   const named = resolve(journal.root, path);
   fs.rmSync(temporaryOf(named), { force: true });
   const isFile = fs.statSync(named, { throwIfNoEntry: false })?.isFile();
@@ -126,7 +133,7 @@ function keepGoing(attempt: () => void): void {
   }
 }
 
-function findRealFile({ root }: Journal, file: string): string {
+function findRealFile({ root }: CanaryJournal, file: string): string {
   const view = new FileView(diskStore());
   const [path, top] = [toViewPath(file), toViewPath(root)];
   const { kind, realPath } = view.resolve(path);
@@ -149,6 +156,6 @@ function temporaryOf(path: string): string {
   return join(dirname(path), `.${sha256(basename(path)).slice(0, 12)}.briefed-canary`);
 }
 
-function shorten({ root }: Journal, path: string): string {
+function shorten({ root }: CanaryJournal, path: string): string {
   return relative(root, path).split(sep).join('/');
 }

@@ -31,13 +31,13 @@ export interface Planting {
   made: string[];
 }
 
-export interface Journal {
+export interface CanaryJournal {
   root: string;
   folder: string;
 }
 
 /** In a repository the journal lies in git's own folder, where no client looks and no commit takes it along. */
-export function findJournal(dir: string): Journal {
+export function findJournal(dir: string): CanaryJournal {
   for (let root = dir; ; root = dirname(root)) {
     if (existsSync(join(root, OUTSIDE_GIT))) return { root, folder: join(root, OUTSIDE_GIT) };
     if (existsSync(join(root, '.git'))) {
@@ -48,7 +48,7 @@ export function findJournal(dir: string): Journal {
   }
 }
 
-export function readPlantings({ folder }: Journal): Planting[] {
+export function readPlantings({ folder }: CanaryJournal): Planting[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   const plantings = names.map((name) => {
     const parsed = parseRecord<Planting>(readArtifact(join(folder, name)), SCHEMA, (data) =>
@@ -61,25 +61,25 @@ export function readPlantings({ folder }: Journal): Planting[] {
   return plantings.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export function recordPlanting(journal: Journal, planting: Omit<Planting, 'schema'>): Planting {
+export function recordPlanting(journal: CanaryJournal, planting: Omit<Planting, 'schema'>): Planting {
   const record: Planting = { schema: SCHEMA, ...planting };
   mkdirSync(journal.folder, { recursive: true });
   writeFileAtomic.sync(recordPath(journal, planting.path), `${JSON.stringify(record, null, 2)}\n`);
   return record;
 }
 
-export function forgetPlanting(journal: Journal, { path }: Planting): void {
+export function forgetPlanting(journal: CanaryJournal, { path }: Planting): void {
   rmSync(recordPath(journal, path), { force: true });
 }
 
 /** Removes the journal once it is empty but for what a killed write left. */
-export function closeJournal({ folder }: Journal): void {
+export function closeJournal({ folder }: CanaryJournal): void {
   if (!existsSync(folder)) return;
   for (const name of readdirSync(folder)) if (/^[\da-f]{16}\.json\.\d+$/.test(name)) rmSync(join(folder, name));
   if (readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-function recordPath({ folder }: Journal, path: string): string {
+function recordPath({ folder }: CanaryJournal, path: string): string {
   return join(folder, `${sha256(path).slice(0, 16)}.json`);
 }
 

@@ -63,7 +63,7 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
   request.onProgress?.('gate one');
   const checked = runGateOne(checkout);
   const stated = checkStatedValues(checkout, lastGood).filter(
-    ({ message }) => !checked.refusals.some((one) => one.message.startsWith(message)),
+    ({ message }) => !checked.refusals.some((one) => one.message.startsWith(message.split(';')[0] as string)),
   );
   const gateOne = { ...checked, refusals: [...checked.refusals, ...stated] };
   const goesOn = (gateOne.refusals.length === 0 || request.keepGoing) && qualifiedPins(candidate).length > 0;
