@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 // The time limits only end a hang. Speed is measured by `npm run bench`.
 export default defineConfig({
   test: {
+    // The default leaves one core free, which on two cores halves the speed.
+    maxWorkers: '100%',
     projects: [
       {
         test: {

@@ -43,12 +43,13 @@ export function waiverLines(terminal: Terminal, waivers: readonly Waiver[]): str
   return itemized(terminal, paint(terminal, 'yellow', 'Waived:'), waivers.map(spellWaiver));
 }
 
+const INTEGRITY_HINT = 'mend what "briefed check" reports, or accept it for now with "briefed check --update-baseline"';
+
 export function refusalLines(terminal: Terminal, refusals: readonly ReleaseRefusal[], heading = 'Refused:'): string[] {
-  return itemized(
-    terminal,
-    paint(terminal, 'red', heading),
-    refusals.map(({ message }) => message),
-  );
+  return itemized(terminal, paint(terminal, 'red', heading), [
+    ...refusals.map(({ message }) => message),
+    ...(refusals.some(({ code }) => code === 'integrity') ? [INTEGRITY_HINT] : []),
+  ]);
 }
 
 export function recoveryLine(terminal: Terminal, { recovered }: Pick<ReleaseResult, 'recovered'>): string | null {

@@ -61,6 +61,11 @@ export function resolveCommit(root: string, revision: string): string {
   const commit = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
   if (commit) return commit.trim();
   const shallow = git(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true';
-  const hint = shallow ? '; this is a shallow clone, so fetch it first (git fetch --unshallow)' : '';
+  const isEmpty = tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null;
+  const hint = shallow
+    ? '; this is a shallow clone, so fetch it first (git fetch --unshallow)'
+    : isEmpty
+      ? '; nothing is committed yet'
+      : '';
   throw new BriefedError('unknown-revision', `git knows no commit named "${revision}"${hint}`);
 }

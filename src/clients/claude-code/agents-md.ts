@@ -31,13 +31,16 @@ export function addAgentsFiles(run: Run, ledger: Ledger, own: readonly Found[], 
   for (const dir of new Set(found.map(projectOf))) {
     const liesDeeper = (file: Found) => projectOf(file) !== dir && isInside(dir, projectOf(file));
     const deeper = merged.findIndex(liesDeeper);
-    // Before a linked rule, its place among that folder's rules depends on the order in which the disk lists them.
-    const order_group = merged[deeper]?.details.order_group;
-    const isAmongRules =
-      order_group !== undefined && merged.some((file) => file.details.order_group === order_group && !liesDeeper(file));
+    // A rule that links to a deeper directory draws AGENTS.md in front of it. The order in which the disk lists its
+    // folder decides where that is, and whether another rule imports it first.
+    const isDrawing = ({ shown, details }: Found) =>
+      details.order_group !== undefined &&
+      run.view.realPath(shown) !== shown &&
+      isInside(dir, run.view.realPath(shown));
+    const order_group = merged.find(isDrawing)?.details.order_group;
     const added = found
       .filter((file) => projectOf(file) === dir)
-      .map((file) => (isAmongRules ? { ...file, details: { ...file.details, order_group } } : file));
+      .map((file) => (order_group === undefined ? file : { ...file, details: { ...file.details, order_group } }));
     merged.splice(deeper < 0 ? merged.length : deeper, 0, ...added);
   }
   return merged;
