@@ -1,11 +1,11 @@
 import { BriefedError } from '../errors.js';
 import { classifyChange } from '../release/affected/classify.js';
-import type { AffectedReason } from '../release/affected/side.js';
+import type { AffectedReason } from '../release/affected/reason.js';
 import { openRepository } from '../release/repository.js';
 import { type Recovery, recover } from '../release/store/transaction.js';
 import { toNativePath } from '../tree/paths.js';
 
-export type { AffectedKind, AffectedReason } from '../release/affected/side.js';
+export type { AffectedKind, AffectedReason } from '../release/affected/reason.js';
 
 export interface AffectedOptions {
   /** Any directory of the repository. By default, the current one. */

@@ -4,7 +4,7 @@ import { BriefedError } from '../errors.js';
 import { canonicalJson } from '../text/hash.js';
 import { estimateTokens } from '../text/tokens.js';
 import { comparePaths, toNativePath } from '../tree/paths.js';
-import { EffectFinder, type Found } from './diff/effects.js';
+import { EffectFinder } from './diff/effects.js';
 import { type Launch, listLaunches, predictLaunch } from './diff/launches.js';
 import { openSides, type Pair, pairClients } from './diff/sides.js';
 import type { Change, DiffResult, Effect, LaunchDifference, LaunchState } from './diff/types.js';
@@ -77,11 +77,11 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
 interface Sighting {
   client: string;
   launch: Launch;
-  effect: Found;
+  effect: Omit<Effect, 'where'>;
 }
 
 function groupEffects(sightings: readonly Sighting[]): Pick<DiffResult, 'changes' | 'effects'> {
-  const groups = new Map<string, { found: Found; where: Map<string, Set<string>> }>();
+  const groups = new Map<string, { found: Omit<Effect, 'where'>; where: Map<string, Set<string>> }>();
   const keys = sightings.map(({ client, launch, effect }) => {
     const key = likenessOf(effect);
     const group = groups.get(key) ?? { found: effect, where: new Map<string, Set<string>>() };
@@ -119,7 +119,7 @@ function groupEffects(sightings: readonly Sighting[]): Pick<DiffResult, 'changes
 }
 
 /** Two changes are one effect when the same words and the same patch would describe both. */
-function likenessOf({ kind, path, phase, before, after, patch, lost_headings: lost }: Found): string {
+function likenessOf({ kind, path, phase, before, after, patch, lost_headings: lost }: Omit<Effect, 'where'>): string {
   // An edit is the same edit by whatever way the file arrives.
   if (kind === 'changed')
     return JSON.stringify([kind, path, patch, before?.scope === after?.scope || [before?.scope, after?.scope]]);
@@ -130,8 +130,8 @@ function likenessOf({ kind, path, phase, before, after, patch, lost_headings: lo
 }
 
 /** True when a file still holds text that the model no longer gets. */
-export function isLoss({ kind, file, before, after, lost_headings: lost }: Found): boolean {
-  const keptBack = (state: Found['before']) => (state?.cut ? state.bytes - state.cut.byte : 0);
+export function isLoss({ kind, file, before, after, lost_headings: lost }: Omit<Effect, 'where'>): boolean {
+  const keptBack = (state: Omit<Effect, 'where'>['before']) => (state?.cut ? state.bytes - state.cut.byte : 0);
   if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
   if (kind !== 'removed' || file === 'deleted') return false;
   const stillArrives =
@@ -139,7 +139,7 @@ export function isLoss({ kind, file, before, after, lost_headings: lost }: Found
   return !stillArrives && !after?.included_bytes;
 }
 
-function gravityOf(effect: Found): number {
+function gravityOf(effect: Omit<Effect, 'where'>): number {
   return isLoss(effect) ? 2 : Number(effect.kind !== 'changed');
 }
 

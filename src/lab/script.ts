@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Driver, LaunchSetup, Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import type { ExchangeKind, Responder } from './recorder.js';
@@ -6,6 +7,7 @@ import type { ExchangeKind, Responder } from './recorder.js';
 export const PROMPT_MARKER = 'BRIEFED7Q2X';
 /** Placed in a prompt that is handed to a sub-agent. */
 export const SUBAGENT_MARKER = 'BRIEFED4K9Z';
+const SUBAGENT_PATIENCE_MS = 15_000;
 
 /** A model that takes one step a turn and then says that it is done. */
 export interface Script {
@@ -18,6 +20,7 @@ export interface Script {
 export function createScript(driver: Driver, setup: LaunchSetup): Script {
   const steps = driver.toolless ? [] : setup.steps;
   let isFinished = false;
+  let hasSubagentAsked = false;
   let unsupported: Step | null =
     (driver.toolless && setup.steps.find(({ kind }) => kind === 'delegate' || kind === 'call')) || null;
 
@@ -30,12 +33,19 @@ export function createScript(driver: Driver, setup: LaunchSetup): Script {
       if (says(SUBAGENT_MARKER) && !says(PROMPT_MARKER)) return 'subagent';
       return says(PROMPT_MARKER) && !isFinished ? 'main' : 'side';
     },
-    respond({ kind, request }, outgoing) {
+    async respond({ kind, request }, outgoing) {
+      if (kind === 'subagent') hasSubagentAsked = true;
       // The turn is counted from the results in the request, so a retry cannot advance the script.
       const step = kind === 'main' ? steps[request.results.length] : undefined;
       const call = step && (step.kind === 'call' ? step.call : driver.toolCall(step, request.tools, setup));
       if (step && !call) unsupported = step;
       if (kind === 'main' && !call) isFinished = true;
+      // A sub-agent may start in the background, and is ended with the main conversation.
+      const awaitsSubagent = kind === 'main' && !step && steps.at(-1)?.kind === 'delegate';
+      for (let waited = 0; awaitsSubagent && !hasSubagentAsked && waited < SUBAGENT_PATIENCE_MS; waited += 50) {
+        if (outgoing.signal.aborted) return;
+        await sleep(50);
+      }
       outgoing.reply(call ? { call } : { text: 'Done.' });
     },
     get unsupported() {

@@ -53,7 +53,7 @@ function approvedDigest(release: Release | null, client: string, version: string
   return release?.baseline.clients.find(isSame)?.binary_sha256 ?? null;
 }
 
-/** A digest in the manifest is a reviewed decision, so it overrides the one that the last release approved. */
+/** A digest in the manifest is a reviewed decision, so it overrides the one that the last release approved. @internal */
 export function checkBinaries(
   binaries: readonly Binary[],
   manifest: Manifest,

@@ -19,6 +19,7 @@ export interface ReleaseResult {
   recovered: Recovery | null;
 }
 
+/** @internal */
 export function aboutCandidate(
   { repository, manifest, candidate }: Checkout,
   recovered: Recovery | null,

@@ -21,7 +21,7 @@ const MEMORY_LIMITS = { lines: 200, length: 25_000 };
  * for a default one here, although 2.1.319 gives it the smaller limit.
  */
 export function lazyLimitFor(model: unknown): number {
-  if (typeof model !== 'string' || !/claude-(?:3-|(?:opus|sonnet|haiku)-4(?!-[7-9]\b))/.test(model)) return 150_000;
+  if (!isModelUpTo(6, model)) return 150_000;
   return /\[1m\]$/i.test(model) ? 200_000 : 40_000;
 }
 
@@ -68,4 +68,10 @@ export function cutHookContext(files: readonly { path: string; document: Documen
 
 function wholeCharacters(text: string, length: number): number {
   return (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length;
+}
+
+/** True for the models up to version 4.`minor`. */
+export function isModelUpTo(minor: number, model: unknown): model is string {
+  const found = typeof model === 'string' ? /claude-(?:3-|(?:opus|sonnet|haiku)-4(?:-(\d)\b)?)/.exec(model) : null;
+  return found !== null && Number(found[1] ?? 0) <= minor;
 }

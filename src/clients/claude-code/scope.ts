@@ -83,7 +83,9 @@ function parseLeniently(source: string, mendsCrlf: boolean): Record<string, unkn
 }
 
 /** The client's parser lets a key repeat, and keeps its last value. */
-function parseYaml(source: string): { value: unknown } | null {
+function parseYaml(written: string): { value: unknown } | null {
+  // It ends a tag at the first character outside ASCII, and takes the rest for the value.
+  const source = written.replace(/^([ \t]*(?:-|[\w-]+:)[ \t]+)!\w[\w/*.-]*(?=[^\0-\x7F])/gm, '$1');
   // To YAML, `!src/**` is a tag with no value. This parser refuses a tag that starts otherwise, as `!**/*.ts` does.
   if (/^[ \t]*(?:-|[\w-]+:)[ \t]+![^\w\s!<-]/m.test(source)) return null;
   const parsed = parseFrontmatter(source);

@@ -9,7 +9,7 @@ import { child, dirname, resolve, toNativePath } from '../../tree/paths.js';
 import type { Behaviour } from './changes.js';
 import type { Checkout } from './checkouts.js';
 import { MAX_HOPS } from './imports.js';
-import { lazyLimitFor } from './limits.js';
+import { isModelUpTo, lazyLimitFor } from './limits.js';
 import { type Permissions, readPermissions } from './permissions.js';
 import { findRejectedKey } from './validity.js';
 
@@ -43,6 +43,8 @@ export interface Settings {
   permissions: Permissions;
   /** How many UTF-16 units of one file a touch may add. */
   lazyLimit: number;
+  /** With a model up to 4.7, a nested AGENTS.md comes before the nested CLAUDE.md files and rules. */
+  hasOlderModel: boolean;
   /** Where the client keeps its notes on this repository. Null when it keeps none, or they do not count. */
   memoryDir: string | null;
   /** The settings file whose `claudeMdExcludes` matches a path, or null. */
@@ -96,6 +98,7 @@ export function readClaudeSettings(
     lazyDisabledBy: firstOn('CLAUDE_CODE_DISABLE_ATTACHMENTS'),
     permissions: readPermissions(context, layers, own),
     lazyLimit: lazyLimitFor(variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
+    hasOlderModel: isModelUpTo(7, variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
     memoryDir: remembers && configDir ? memoryDirOf(context, own, configDir, checkout) : null,
     excludedBy: excluder(context, excludes, ledger),
   };

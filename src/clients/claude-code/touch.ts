@@ -26,7 +26,8 @@ export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledge
   if (lazyDisabledBy || isRefused) return;
   const agents = loadsAgentsFiles(run, launched, target) ? addAgentsFiles(run, launched, target.path, ledger) : [];
   const claude = loadsClaudeFiles(run, target) ? addClaudeFiles(run, launched, target.path, ledger) : [];
-  for (const [file, cut] of target.trigger === 'mention' ? [...agents, ...claude] : [...claude, ...agents]) {
+  const isAgentsFirst = target.trigger === 'mention' || run.settings.hasOlderModel;
+  for (const [file, cut] of isAgentsFirst ? [...agents, ...claude] : [...claude, ...agents]) {
     send(ledger, file, cut);
     if (!launched.noted.has(file.path)) noteImports(ledger, file);
   }

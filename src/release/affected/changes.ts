@@ -1,9 +1,7 @@
-import { git, splitRecords } from '../../tree/git.js';
+import { git, SUBMODULE_MODE, splitRecords } from '../../tree/git.js';
 import { basename, child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { isOwnOutput } from '../store/places.js';
-
-const SUBMODULE_MODE = '160000';
 
 export interface FileChange {
   change: 'added' | 'removed' | 'changed' | 'renamed';

@@ -8,8 +8,9 @@ import type { Repository } from '../repository.js';
 import { listChanges } from './changes.js';
 import { lockReasons, manifestReasons, settingsReasons } from './configuration.js';
 import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
+import type { AffectedReason } from './reason.js';
 import { referenceReasons } from './references.js';
-import { type AffectedReason, openSide } from './side.js';
+import { openSide } from './side.js';
 
 export interface Classification {
   /** The merge base. Null when git cannot find one. */

@@ -10,7 +10,8 @@ import { controlMatcher } from '../qualify/plan.js';
 import { LOCK_FILE } from '../store/places.js';
 import { parseLock } from '../store/shapes.js';
 import type { FileChange } from './changes.js';
-import { type AffectedKind, type AffectedReason, pathsOf, reasonFor, type Side } from './side.js';
+import type { AffectedKind, AffectedReason } from './reason.js';
+import { pathsOf, reasonFor, type Side } from './side.js';
 
 const PIN_KINDS = {
   version: 'client',

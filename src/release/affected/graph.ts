@@ -10,7 +10,8 @@ import { isSame, pairUp } from '../candidate/drift.js';
 import { globMatcher, hasInstructionName } from '../candidate/files.js';
 import { parentsOf } from '../store/places.js';
 import type { FileChange } from './changes.js';
-import { type AffectedReason, pathsOf, reasonFor, type Side } from './side.js';
+import type { AffectedReason } from './reason.js';
+import { pathsOf, reasonFor, type Side } from './side.js';
 
 /** Each moved file is put to every client's loader. With more than this, the answer is "affected". */
 export const MOST_MOVES = 2000;

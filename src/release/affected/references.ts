@@ -8,7 +8,8 @@ import { globMatcher, isProse } from '../candidate/files.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import { parentsOf } from '../store/places.js';
 import type { FileChange } from './changes.js';
-import { type AffectedReason, pathsOf, reasonFor, type Side } from './side.js';
+import type { AffectedReason } from './reason.js';
+import { pathsOf, reasonFor, type Side } from './side.js';
 
 const TASK_FILES: Record<string, readonly string[]> = {
   make: ['GNUmakefile', 'Makefile', 'makefile'],

@@ -11,31 +11,7 @@ import { listReleaseFiles, surveyClient } from '../candidate/files.js';
 import { choiceOf, termsOf } from '../candidate/terms.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import type { FileChange } from './changes.js';
-
-export type AffectedKind =
-  | 'instruction'
-  | 'import'
-  | 'root-marker'
-  | 'topology'
-  | 'reference'
-  | 'scope'
-  | 'client'
-  | 'model'
-  | 'settings'
-  | 'manifest'
-  | 'control'
-  | 'unknown';
-
-/** Why a change needs qualifying. */
-export interface AffectedReason {
-  /** Null when no file is to blame. */
-  path: string | null;
-  kind: AffectedKind;
-  change: FileChange['change'] | null;
-  /** The old path of a renamed file. */
-  from: string | null;
-  detail: string | null;
-}
+import type { AffectedKind, AffectedReason } from './reason.js';
 
 export function reasonFor(
   { path, change, from }: FileChange,

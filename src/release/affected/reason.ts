@@ -1,0 +1,26 @@
+import type { FileChange } from './changes.js';
+
+export type AffectedKind =
+  | 'instruction'
+  | 'import'
+  | 'root-marker'
+  | 'topology'
+  | 'reference'
+  | 'scope'
+  | 'client'
+  | 'model'
+  | 'settings'
+  | 'manifest'
+  | 'control'
+  | 'unknown';
+
+/** Why a change needs qualifying. */
+export interface AffectedReason {
+  /** Null when no file is to blame. */
+  path: string | null;
+  kind: AffectedKind;
+  change: FileChange['change'] | null;
+  /** The old path of a renamed file. */
+  from: string | null;
+  detail: string | null;
+}
