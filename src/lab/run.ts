@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findCheckout } from '../briefing/checkout.js';
 import { isInstructionLike } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
 import type { Driver, Launch, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../protocol/driver.js';
 import { sha256 } from '../text/hash.js';
 import { layoutWorkspace } from '../tree/layout.js';
-import { child } from '../tree/paths.js';
+import { child, dirname } from '../tree/paths.js';
 import { VIRTUAL_HOME } from '../tree/workspace.js';
 import { BRIDGE_URL, Cell } from './cell.js';
 import type { Copy, FileChange } from './copy.js';
@@ -161,6 +162,7 @@ function describeSetup({ workspace }: Stage, spec: RunSpec, cell: Cell, prefix: 
   const mark = (step: Step): Step =>
     step.kind === 'delegate' ? { ...step, prompt: `${step.prompt} (${SUBAGENT_MARKER})` } : step;
   const steps = typeof spec.steps === 'function' ? spec.steps(seen) : (spec.steps ?? []).map(place);
+  const checkout = findCheckout(workspace.view, spec.cwd);
   const inHome = (path: string) => child(VIRTUAL_HOME, path);
   return {
     version: spec.client.version,
@@ -172,6 +174,7 @@ function describeSetup({ workspace }: Stage, spec: RunSpec, cell: Cell, prefix: 
     steps: steps.map(mark),
     root: seen(workspace.root),
     cwd: seen(spec.cwd),
+    ...(checkout?.isLinked && { owner: seen(dirname(checkout.commonDir)) }),
     home: cell.home,
     out: cell.out,
     // The environment of a real user is never passed on.

@@ -73,6 +73,8 @@ export interface LaunchSetup {
   root: string;
   cwd: string;
   home: string;
+  /** In a linked worktree: the checkout that owns it, under which a client may file the user's answers. */
+  owner?: string;
   /** An empty directory outside the repository, for the client's own reports. */
   out: string;
   /** The variables that a layout sets. They are passed to the client. */

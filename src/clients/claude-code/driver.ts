@@ -54,7 +54,7 @@ function reportingHook({ out }: LaunchSetup): object {
   return { hooks: { InstructionsLoaded: [{ hooks: [{ type: 'command', command }] }] } };
 }
 
-function homeFiles({ declared, cwd, env, trusted, readHome }: LaunchSetup): Record<string, string> {
+function homeFiles({ declared, cwd, owner, env, trusted, readHome }: LaunchSetup): Record<string, string> {
   const configDir = env.CLAUDE_CONFIG_DIR && relative(VIRTUAL_HOME, resolve(cwd, env.CLAUDE_CONFIG_DIR));
   const moved = configDir && !configDir.startsWith('..') ? `${configDir}/` : null;
   const files: Record<string, string> = {};
@@ -80,7 +80,7 @@ function homeFiles({ declared, cwd, env, trusted, readHome }: LaunchSetup): Reco
     }),
   };
   merge(`${moved ?? ''}.claude.json`, () => ({
-    projects: Object.fromEntries(ancestors(cwd).map((dir) => [dir, answers])),
+    projects: Object.fromEntries([...ancestors(cwd), owner ?? cwd].map((dir) => [dir, answers])),
   }));
   return files;
 }
