@@ -31,7 +31,9 @@ export async function tryReadManifest({ view, root }: Workspace): Promise<Parsed
     return refuse(`a manifest holds at most ${count(MAX_MANIFEST_BYTES, 'byte')}`);
   const bytes = view.read(path);
   if (!bytes) return refuse('the file cannot be read; check its permissions');
-  return (await import('./parse.js')).parseManifest(decodeText(bytes));
+  const text = decodeText(bytes);
+  if (text.includes('\r') && !text.includes('\n')) return refuse('its lines end in a lone CR; save it with LF or CRLF');
+  return (await import('./parse.js')).parseManifest(text);
 }
 
 /** One line that names the first few mistakes. */

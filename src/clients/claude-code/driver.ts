@@ -68,7 +68,10 @@ function homeFiles({ declared, cwd, owner, env, trusted, readHome }: LaunchSetup
     merge(`${moved ?? '.claude/'}settings.json`, (existing) => ({
       claudeMdExcludes: [...stringsOf(valueAt(existing, 'claudeMdExcludes')), ...stringsOf(excludes)],
       ...(instructionFiles !== undefined && {
-        pluginConfigs: { 'agents-md@builtin': { options: { instructionFiles } } },
+        // The plugin goes by two names, and the user's own file may use either.
+        pluginConfigs: Object.fromEntries(
+          ['agents-md@builtin', 'cc-plugin-agents-md@builtin'].map((name) => [name, { options: { instructionFiles } }]),
+        ),
       }),
     }));
   }

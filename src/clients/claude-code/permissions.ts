@@ -58,12 +58,15 @@ export function readPermissions(
     )?.origin ?? null;
 
   const confinement = lastValue(layers, 'permissions', 'blockReadsOutsideWorkingDirectories');
+  const isAncestorsOwn = (path: string) =>
+    ancestors(cwd).some((dir) => ANCESTORS_OWN.some((name) => isInside(child(dir, name), path)));
+  // An ancestor's own file may be read, but not through a link that stands elsewhere.
   const isReachable = (path: string) =>
-    isWorkedIn(path) || ancestors(cwd).some((dir) => ANCESTORS_OWN.some((name) => isInside(child(dir, name), path)));
+    isWorkedIn(view.realPath(path)) || (isAncestorsOwn(path) && isAncestorsOwn(view.realPath(path)));
   const withhold = (path: string) => {
     const origin = deniedBy('Read', path);
     if (origin !== null) return skipped('excluded', { setting: 'permissions.deny', cause: origin });
-    if (confinement.value !== true || isReachable(view.realPath(path))) return null;
+    if (confinement.value !== true || isReachable(path)) return null;
     return skipped('excluded', {
       setting: 'permissions.blockReadsOutsideWorkingDirectories',
       cause: confinement.origin,
