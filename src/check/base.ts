@@ -1,7 +1,8 @@
 import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
-import { resolveCommit, tryGit } from '../tree/git.js';
+import { tryGit } from '../tree/git.js';
+import { requireMergeBase } from '../tree/merge-base.js';
 import { basename, relative, resolve, toNativePath } from '../tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../tree/portable.js';
 import type { Traced } from './collect.js';
@@ -26,12 +27,7 @@ export function findMergeBase(root: string, revision: string, inGit: boolean): s
       `--base needs a git repository, and ${toNativePath(root)} is not in one`,
     );
   if (revision === 'HEAD' && tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null) return null;
-  const base = tryGit(root, ['merge-base', resolveCommit(root, revision), 'HEAD'])?.trim();
-  if (base) return base;
-  throw new BriefedError(
-    'no-merge-base',
-    `HEAD and ${revision} share no commit here; in a shallow clone, fetch more history (git fetch --unshallow)`,
-  );
+  return requireMergeBase(root, revision);
 }
 
 /** Both sides hold only what git tracks or would track, so that no personal file passes for part of the change. */

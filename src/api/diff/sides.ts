@@ -7,7 +7,8 @@ import { chooseClient, parseClient, parseClients } from '../../clients/select.js
 import { BriefedError } from '../../errors.js';
 import { pinsOf, readManifest, tryReadManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
-import { resolveCommit, tryGit } from '../../tree/git.js';
+import { resolveCommit } from '../../tree/git.js';
+import { findMergeBase, requireMergeBase } from '../../tree/merge-base.js';
 import { child, relative, resolve, toNativePath } from '../../tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../../tree/portable.js';
 import { openWorkingTree, type Workspace } from '../../tree/workspace.js';
@@ -58,13 +59,8 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
   const after = { revision: head ?? null, commit: tip, workspace: newer, manifest, scope: scopeOf(newer) };
   if (base === undefined) return { root, dir, diverged: false, before: after, after };
 
-  const named = resolveCommit(root, base);
-  const shared = tryGit(root, ['merge-base', named, tip ?? 'HEAD'])?.trim();
-  if (mergeBase && !shared) {
-    const advice = 'in a shallow clone, fetch more history (git fetch --unshallow)';
-    throw new BriefedError('no-merge-base', `${head ?? 'HEAD'} and ${base} share no commit here; ${advice}`);
-  }
-  const commit = mergeBase && shared ? shared : named;
+  const shared = (mergeBase ? requireMergeBase : findMergeBase)(root, base, head);
+  const commit = (mergeBase && shared) || resolveCommit(root, base);
   const workspace = openPortable(opened.workspace, commit);
   // The change may be the very one that repairs the manifest.
   const earlier = await tryReadManifest(workspace);
@@ -75,7 +71,7 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
     manifest: earlier && (earlier.manifest ?? manifest),
     scope: scopeOf(workspace),
   };
-  return { root, dir, diverged: shared !== undefined && shared !== commit && shared !== tip, before, after };
+  return { root, dir, diverged: shared !== null && shared !== commit && shared !== tip, before, after };
 }
 
 /** A revision of a working tree, or with null what git would track of it. A folder without git is taken as it is. */

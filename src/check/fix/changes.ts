@@ -1,6 +1,6 @@
-import { child, comparePaths, dirname, isInside, relative } from '../../tree/paths.js';
-import { MISSING, type Store } from '../../tree/store.js';
-import { FileView } from '../../tree/view.js';
+import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
+import { child, dirname, isInside, relative } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { readDocument } from '../documents.js';
 import type { Edit } from '../finding.js';
@@ -64,38 +64,13 @@ function isTaken(view: FileView, path: string, leaving: string): boolean {
   });
 }
 
-/** The workspace as it would be after the changes. Nothing is written. */
-export function withChanges(workspace: Workspace, changes: readonly FileChange[]): Workspace {
-  const { view } = workspace;
-  const arriving = new Map(changes.map((change) => [change.to, change]));
-  const leaving = new Set(changes.flatMap(({ from, to }) => (from !== null && from !== to ? from : [])));
-  const added = changes.filter(({ from, to }) => from !== to).map(({ to }) => to);
-  const origin = (path: string) => arriving.get(path)?.from ?? path;
-
-  const store: Store = {
-    entry(path) {
-      const bytes = arriving.get(path)?.bytes;
-      if (bytes) return { kind: 'file', size: bytes.length, executable: view.isExecutable(origin(path)) };
-      if (leaving.has(path)) return MISSING;
-      const at = origin(path);
-      return {
-        kind: view.entryKind(at),
-        get size() {
-          return view.size(at);
-        },
-        executable: view.isExecutable(at),
-      };
-    },
-    list: (dir) => [
-      ...view.list(dir).filter(({ name }) => !leaving.has(child(dir, name))),
-      ...added
-        .filter((path) => dirname(path) === dir)
-        .map((path) => ({ name: relative(dir, path), kind: store.entry(path).kind })),
-    ],
-    readLink: (path) => view.readLink(origin(path)) ?? '',
-    read: (path, limit, offset) =>
-      arriving.get(path)?.bytes?.subarray(offset, offset + limit) ?? view.readPart(origin(path), limit, offset),
-  };
-  const files = [...workspace.files().filter((path) => !leaving.has(path)), ...added].sort(comparePaths);
-  return { ...workspace, view: new FileView(store), files: () => files };
+/** The workspace as it would be after the changes. */
+export function withFileChanges(workspace: Workspace, changes: readonly FileChange[]): Workspace {
+  const { root } = workspace;
+  const left = changes.flatMap(({ from }) => (from === null ? [] : [[relative(root, from), null] as const]));
+  const arrived = changes.map(({ from, to, bytes }): [string, Content | null] => {
+    const held = from === null ? null : contentIn(workspace, relative(root, from));
+    return [relative(root, to), bytes ? { kind: 'file', bytes, executable: held?.executable } : held];
+  });
+  return withChanges(workspace, new Map([...left, ...arrived]));
 }

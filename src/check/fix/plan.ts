@@ -7,7 +7,7 @@ import type { Finding } from '../finding.js';
 import { arrives } from '../reach.js';
 import { defineScope } from '../scope.js';
 import { locate, showDirectory } from '../sightings.js';
-import { type FileChange, resolveEdits, withChanges } from './changes.js';
+import { type FileChange, resolveEdits, withFileChanges } from './changes.js';
 
 export interface FixPlan {
   accepted: Finding[];
@@ -64,7 +64,7 @@ function findHarm(
   fixed: readonly Finding[],
 ): string | null {
   const { root } = input.workspace;
-  const after = runCheck({ ...input, workspace: withChanges(input.workspace, changes) });
+  const after = runCheck({ ...input, workspace: withFileChanges(input.workspace, changes) });
   const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
   return findLoss(before, after, renames) ?? findNewFault(before, after, renames, fixed);
 }

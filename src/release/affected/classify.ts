@@ -2,7 +2,8 @@ import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
-import { resolveCommit, tryGit } from '../../tree/git.js';
+import { resolveCommit } from '../../tree/git.js';
+import { isShallow, requireMergeBase } from '../../tree/merge-base.js';
 import { wholeTree, withoutOwnOutput } from '../candidate/checkout.js';
 import type { Repository } from '../repository.js';
 import { listChanges } from './changes.js';
@@ -26,7 +27,7 @@ export async function classifyChange(
 ): Promise<Classification> {
   const { root } = repository;
   const head = headName === undefined ? null : resolveCommit(root, headName);
-  const found = findMergeBase(root, baseName, head ?? 'HEAD');
+  const found = locateBase(root, baseName, headName);
   if ('cause' in found)
     return { base: null, reasons: [{ path: null, kind: 'unknown', change: null, from: null, detail: found.cause }] };
   const { base } = found;
@@ -64,14 +65,15 @@ export async function classifyChange(
 }
 
 /** A name that a full clone does not know is a mistake. A commit's id may have been force-pushed away. */
-function findMergeBase(root: string, name: string, head: string): { base: string } | { cause: string } {
-  const isShallow = tryGit(root, ['rev-parse', '--is-shallow-repository'])?.trim() === 'true';
-  const remedy = isShallow ? '; this is a shallow clone, so fetch its history (fetch-depth: 0)' : '';
+function locateBase(root: string, name: string, head?: string): { base: string } | { cause: string } {
   try {
-    const base = tryGit(root, ['merge-base', resolveCommit(root, name), head])?.trim();
-    return base ? { base } : { cause: `git finds no commit in common with ${name}${remedy}` };
+    return { base: requireMergeBase(root, name, head) };
   } catch (error) {
-    if (!isShallow && !/^[0-9a-f]{40,64}$/.test(name)) throw error;
-    return { cause: `git does not have ${name}${remedy}` };
+    if (!(error instanceof BriefedError)) throw error;
+    if (error.code === 'no-merge-base') return { cause: error.message };
+    if (isShallow(root))
+      return { cause: `git does not have ${name}; this is a shallow clone, so fetch its history (fetch-depth: 0)` };
+    if (/^[0-9a-f]{40,64}$/.test(name)) return { cause: `git does not have ${name}` };
+    throw error;
   }
 }

@@ -3,10 +3,11 @@ import { governedDirectory } from '../../briefing/names.js';
 import { predict } from '../../briefing/predict.js';
 import type { Briefing } from '../../briefing/types.js';
 import { hashJson, sha256 } from '../../text/hash.js';
+import { contentIn } from '../../tree/overlay.js';
 import { isInside } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { CANDIDATE_SCHEMA, type Candidate, type Graph, type ReleaseFile, type ReleaseTerms } from '../store/formats.js';
-import { contentIn, listReleaseFiles, situationOf, surveyClient } from './files.js';
+import { listReleaseFiles, situationOf, surveyClient } from './files.js';
 import { readLoaderKeys } from './loader-keys.js';
 import { choiceOf } from './terms.js';
 

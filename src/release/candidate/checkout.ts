@@ -3,6 +3,7 @@ import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
+import { withChanges } from '../../tree/overlay.js';
 import { revisionWorkspace, trackableWorkspace } from '../../tree/portable.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Repository } from '../repository.js';
@@ -10,7 +11,6 @@ import { entryAt } from '../store/disk.js';
 import type { Candidate } from '../store/formats.js';
 import { OWN_OUTPUT } from '../store/places.js';
 import { describeCandidate } from './candidate.js';
-import { withChanges } from './overlay.js';
 import { termsOf } from './terms.js';
 
 /** A working tree as a release sees it. */

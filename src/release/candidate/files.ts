@@ -10,7 +10,6 @@ import { isTameGlob, splitGlobList } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import type { Content } from '../store/disk.js';
 import type { ReleaseClass } from '../store/formats.js';
 
 const MAX_LINKS = 40;
@@ -92,16 +91,6 @@ function followLinks({ view }: Workspace, path: string): string[] {
     at = target.startsWith('/') ? '/' : dirname(at);
   }
   return view.entryKind(at) === 'file' && pending.length === 0 ? [...found, at] : found;
-}
-
-/** Null for anything but a file or a link that can be read. `path` is relative to the root. */
-export function contentIn({ view, root }: Workspace, path: string): Content | null {
-  const absolute = child(root, path);
-  if (view.realPath(dirname(absolute)) !== dirname(absolute)) return null;
-  const target = view.readLink(absolute);
-  if (target !== null) return { kind: 'link', bytes: Buffer.from(target) };
-  const bytes = view.read(absolute);
-  return bytes && { kind: 'file', bytes, executable: view.isExecutable(absolute) };
 }
 
 /** A rough match, in no client's dialect. A pattern that could take long to match is left out. */

@@ -12,16 +12,9 @@ import {
 } from 'node:fs';
 import { BriefedError, errorCode } from '../../errors.js';
 import { sha256 } from '../../text/hash.js';
+import type { Content } from '../../tree/overlay.js';
 import { onDisk, type Repository } from '../repository.js';
 import { isSafePath, parentsOf } from './places.js';
-
-/** What a path is to hold. A link's bytes are its target. */
-export interface Content {
-  kind: 'file' | 'link';
-  bytes: Uint8Array;
-  /** For a file that does not exist yet. One that does keeps its mode. */
-  executable?: boolean;
-}
 
 export function textContent(text: string): Content {
   return { kind: 'file', bytes: Buffer.from(text) };

@@ -14,16 +14,14 @@ import {
 import { dirname, join } from 'node:path';
 import { BriefedError, errorCode, errorMessage } from '../../errors.js';
 import { tryGit } from '../../tree/git.js';
+import type { Changes, Content } from '../../tree/overlay.js';
 import { toNativePath } from '../../tree/paths.js';
 import { onDisk, type Repository } from '../repository.js';
-import { type Content, contentAt, entryAt, fingerprintOf, requireInside, syncDirectory, writeDurably } from './disk.js';
+import { contentAt, entryAt, fingerprintOf, requireInside, syncDirectory, writeDurably } from './disk.js';
 import { JOURNAL_SCHEMA, type Journal, type JournalStep } from './formats.js';
 import { withMutex } from './mutex.js';
 import { parentsOf, STAGING_DIR } from './places.js';
 import { parseJournal } from './shapes.js';
-
-/** Null deletes the path. */
-export type Changes = ReadonlyMap<string, Content | null>;
 
 /** An interrupted change that this command finished first. */
 export interface Recovery {
@@ -34,6 +32,7 @@ export interface Recovery {
 
 export interface Transaction {
   recovered: Recovery | null;
+  /** A file that exists keeps its mode. */
   commit(action: string, changes: Changes): void;
 }
 

@@ -2,7 +2,8 @@
 import { toJson } from '../../contract/evidence/folder.js';
 import { sha256 } from '../../text/hash.js';
 import { yaml } from '../../text/vendor.js';
-import { type Content, textContent } from './disk.js';
+import type { Content } from '../../tree/overlay.js';
+import { textContent } from './disk.js';
 import { type Approval, EVENT_SCHEMA, LOCK_SCHEMA, type LockFile, type ReleaseEvent } from './formats.js';
 import { ALLOWLIST_FILE, LOCK_FILE, STORE_DIR } from './places.js';
 import { objectPath, type Release } from './read.js';

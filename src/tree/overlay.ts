@@ -1,0 +1,79 @@
+import { fileNode, type IndexNode, indexStore } from './memory.js';
+import { once } from './once.js';
+import { ancestors, chain, child, comparePaths, dirname } from './paths.js';
+import { DIRECTORY, MISSING, type Store } from './store.js';
+import { FileView } from './view.js';
+import { isInForeignFolder } from './walk.js';
+import type { Workspace } from './workspace.js';
+
+/** What a path holds. A link's bytes are its target. */
+export interface Content {
+  kind: 'file' | 'link';
+  bytes: Uint8Array;
+  executable?: boolean;
+}
+
+/** By path from the root. Null removes the path, and all that it holds. */
+export type Changes = ReadonlyMap<string, Content | null>;
+
+/** Null for anything but a file or a link that can be read, and behind a link. `path` is relative to the root. */
+export function contentIn({ view, root }: Workspace, path: string): Content | null {
+  const absolute = child(root, path);
+  if (view.realPath(dirname(absolute)) !== dirname(absolute)) return null;
+  const target = view.readLink(absolute);
+  if (target !== null) return { kind: 'link', bytes: Buffer.from(target) };
+  const bytes = view.read(absolute);
+  return bytes && { kind: 'file', bytes, executable: view.isExecutable(absolute) };
+}
+
+/** The workspace as it would be after some changes. Nothing is written. */
+export function withChanges(workspace: Workspace, changes: Changes): Workspace {
+  const { view, root } = workspace;
+  const written = [...changes].flatMap(([path, content]) => (content ? [{ path, content }] : []));
+  const upper = indexStore(written.map(({ path, content }) => [child(root, path), nodeOf(content)]));
+  const replaced = new Set([...changes.keys()].map((path) => child(root, path)));
+  const touched = new Set([...replaced].flatMap((path) => chain(root, dirname(path))));
+  const isReplaced = (path: string) => ancestors(path).some((at) => replaced.has(at));
+  const isUpper = (path: string) => upper.entry(path).kind !== 'missing';
+
+  const store: Store = {
+    entry(path) {
+      if (isUpper(path)) return upper.entry(path);
+      if (isReplaced(path)) return MISSING;
+      const kind = view.entryKind(path);
+      // Git keeps no empty folders.
+      if (kind === 'dir')
+        return path !== root && touched.has(path) && store.list(path).length === 0 ? MISSING : DIRECTORY;
+      if (kind !== 'file') return { ...MISSING, kind };
+      return {
+        kind,
+        executable: view.isExecutable(path),
+        get size() {
+          return view.size(path);
+        },
+      };
+    },
+    list(dir) {
+      const lower = isReplaced(dir) ? [] : view.scan(dir);
+      if (!touched.has(dir)) return [...lower];
+      const names = new Set([...lower, ...upper.list(dir)].map(({ name }) => name));
+      return [...names]
+        .map((name) => ({ name, kind: store.entry(child(dir, name)).kind }))
+        .filter(({ kind }) => kind !== 'missing');
+    },
+    readLink: (path) => (isUpper(path) ? upper.readLink(path) : (view.readLink(path) ?? '')),
+    read: (path, limit, offset) =>
+      isUpper(path) ? upper.read(path, limit, offset) : view.readPart(path, limit, offset),
+  };
+  const files = once(() =>
+    [
+      ...workspace.files().filter((path) => !touched.has(path) && !isReplaced(path)),
+      ...written.filter(({ path }) => !isInForeignFolder(path)).map(({ path }) => child(root, path)),
+    ].sort(comparePaths),
+  );
+  return { ...workspace, view: new FileView(store), files };
+}
+
+function nodeOf({ kind, bytes, executable }: Content): IndexNode {
+  return kind === 'link' ? { kind, target: () => Buffer.from(bytes).toString() } : fileNode(bytes, executable);
+}
