@@ -54,6 +54,7 @@ const results = await Promise.all([
     ...script,
     entryPoints: {
       'cli-html': 'src/cli/html.ts',
+      'cli-stated': 'src/release/stated.ts',
       ...Object.fromEntries([...commands, 'help'].map((name) => [`cli-${name}`, `command:${name}`])),
     },
     plugins: [cheapBuiltins, commandEntries(root, commands)],

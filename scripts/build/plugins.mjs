@@ -33,6 +33,10 @@ export function commandEntries(root, commands) {
       bundler.onResolve({ filter: /^\.\.\/html\.js$/ }, ({ kind }) =>
         kind === 'dynamic-import' ? { path: './cli-html.cjs', external: true } : undefined,
       );
+      // So is the part of the release code that `check` needs when a manifest states a commit or digest.
+      bundler.onResolve({ filter: /^\.\.\/release\/stated\.js$/ }, ({ kind }) =>
+        kind === 'dynamic-import' ? { path: './cli-stated.cjs', external: true } : undefined,
+      );
       bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => {
         const names = path === 'help' ? commands : [path];
         return {

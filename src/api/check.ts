@@ -4,9 +4,11 @@ import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
 import type { Finding, Severity } from '../check/finding.js';
 import { gitHistory } from '../check/history.js';
 import { applyBaseline, type BaselineFile, openBaseline, saveBaseline } from '../check/known-findings.js';
+import type { StatedFault } from '../check/rule.js';
 import { findRule, RULES } from '../check/rules.js';
 import { BriefedError } from '../errors.js';
 import { readManifest } from '../manifest/read.js';
+import type { Manifest } from '../manifest/types.js';
 import { didYouMean } from '../text/suggest.js';
 import { child, relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
@@ -165,6 +167,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   const input: CheckInput = {
     workspace,
     manifest,
+    stated: await checkStated(root, manifest),
     dir,
     clients: options.client,
     ...(inGit && { history: gitHistory(root, undefined, { thorough }), checkout: root }),
@@ -210,10 +213,18 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   return { result, input };
 }
 
+/** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */
+async function checkStated(root: string, manifest: Manifest | null, revision?: string): Promise<StatedFault[]> {
+  if (!manifest) return [];
+  const { candidate_sha256, last_known_good = {} } = manifest.bundle;
+  if (![manifest.repository.commit, candidate_sha256, ...Object.values(last_known_good)].some(Boolean)) return [];
+  return (await import('../release/stated.js')).checkStatedValues(root, manifest, revision);
+}
+
 async function compare(input: CheckInput, revision: string): Promise<(Comparison & { base: string }) | null> {
   const { compareWithBase, findMergeBase } = await import('../check/base.js');
   const base = findMergeBase(input.workspace.root, revision, input.checkout !== undefined);
-  return base === null ? null : { base, ...(await compareWithBase(input, base)) };
+  return base === null ? null : { base, ...(await compareWithBase(input, base, checkStated)) };
 }
 
 /** An entry is called dead only by a run that could have found it, and by a change only if that mended it. */

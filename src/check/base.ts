@@ -1,6 +1,7 @@
 import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
+import type { Manifest } from '../manifest/types.js';
 import { tryGit } from '../tree/git.js';
 import { requireMergeBase } from '../tree/merge-base.js';
 import { basename, relative, resolve, toNativePath } from '../tree/paths.js';
@@ -9,6 +10,7 @@ import type { Traced } from './collect.js';
 import { type CheckInput, type CheckRun, runCheck } from './engine.js';
 import { compareSeverities, type Finding } from './finding.js';
 import { gitHistory, readMoves } from './history.js';
+import type { StatedFault } from './rule.js';
 
 export interface Comparison {
   /** Of the working tree. */
@@ -31,7 +33,11 @@ export function findMergeBase(root: string, revision: string, inGit: boolean): s
 }
 
 /** Both sides hold only what git tracks or would track, so that no personal file passes for part of the change. */
-export async function compareWithBase(input: CheckInput, base: string): Promise<Comparison> {
+export async function compareWithBase(
+  input: CheckInput,
+  base: string,
+  checkStated: (root: string, manifest: Manifest | null, revision: string) => Promise<StatedFault[]>,
+): Promise<Comparison> {
   const { root } = input.workspace;
   const head = trackableWorkspace(root);
   const dir = resolve(head.root, relative(root, input.dir ?? root));
@@ -49,6 +55,7 @@ export async function compareWithBase(input: CheckInput, base: string): Promise<
       workspace,
       dir,
       manifest,
+      stated: await checkStated(root, manifest, base),
       settingsFrom: input.manifest,
       clients: input.clients,
       history: gitHistory(root, base, { thorough: true }),

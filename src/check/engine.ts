@@ -10,7 +10,7 @@ import { listDocuments } from './documents.js';
 import type { Finding } from './finding.js';
 import type { History } from './history.js';
 import { surveyLaunches } from './launches.js';
-import type { Fault, Rule, RuleContext } from './rule.js';
+import type { Fault, Rule, RuleContext, StatedFault } from './rule.js';
 import { deadSuppressionRule, judgeSuppressions } from './rules/dead-suppression.js';
 import { RULES } from './rules.js';
 import { defineScope, type Scope } from './scope.js';
@@ -20,6 +20,8 @@ import { Suppressions } from './suppressions.js';
 export interface CheckInput {
   workspace: Workspace;
   manifest?: Manifest | null;
+  /** They are found by the release code, and only for a manifest that states a commit or digest. */
+  stated?: readonly StatedFault[];
   history?: History | null;
   /** An absolute view path. By default, the root. */
   dir?: string;
@@ -79,6 +81,7 @@ function createContext(input: CheckInput, scope: Scope): RuleContext {
   return {
     workspace,
     manifest,
+    stated: input.stated ?? [],
     clients,
     history,
     files: scope.files,

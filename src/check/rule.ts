@@ -1,5 +1,5 @@
 import type { ClientChoice, Loader } from '../briefing/loader.js';
-import type { Manifest } from '../manifest/types.js';
+import type { KeyPath, Manifest } from '../manifest/types.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Blame, Fix, Severity } from './finding.js';
 import type { History } from './history.js';
@@ -49,9 +49,19 @@ export interface Document {
   text: string;
 }
 
+/** A commit or digest in the manifest that does not hold. Its texts are parts of a sentence. */
+export interface StatedFault {
+  keys: KeyPath;
+  message: string;
+  remedy: string;
+  /** False when it cannot be checked here, as in a shallow clone. */
+  isCertain: boolean;
+}
+
 export interface RuleContext {
   workspace: Workspace;
   manifest: Manifest | null;
+  stated: readonly StatedFault[];
   clients: readonly ClientChoice[];
   /** Each real file once, without vendored files, test data and what the manifest excludes. */
   documents: readonly Document[];

@@ -18,7 +18,7 @@ import { MANIFEST_SCHEMA } from './names.js';
 
 const repository = z.strictObject({
   commit: optional(
-    'A commit that holds the candidate. When it is present, `release qualify` refuses any other content.',
+    'A commit that holds the candidate. When it is present, `check` and `release qualify` refuse any other content.',
     matching(/^[0-9a-f]{7,64}$/, "a commit's id: at least 7 lower-case hex digits"),
   ),
   trust_root_markers: withDefault(
@@ -61,7 +61,7 @@ const client = z.strictObject({
     '`qualified` goes through both gates, and `predicted` through gate one alone. By default, a client that can be run is `qualified`.',
     z.enum(['qualified', 'predicted']),
   ),
-  binary_sha256: optional('The digest that the installed client must have.', digest),
+  binary_sha256: optional('The digest that the installed client must have for `release qualify` to run it.', digest),
   requested_model: optional('The model that the client is asked to use.', text),
   settings: withDefault(
     "Loader settings. They act as each user's own settings would, and must agree with the repository's.",
@@ -133,7 +133,11 @@ export const manifestSchema = z.strictObject({
   schema: doc('The version of this format.', z.literal(MANIFEST_SCHEMA)),
   release_id: optional("A label for the candidate. A release's id comes from its content.", identifier),
   repository: withDefault('The repository that is released.', repository, {}),
-  bundle: withDefault('Computed values. They are kept in the lock file; any written here are checked.', bundle, {}),
+  bundle: withDefault(
+    'Computed values. They are kept in the lock file; `check` and `release qualify` check any that are written here.',
+    bundle,
+    {},
+  ),
   execution_classes: list('The ways in which agents are launched.', executionClass),
   clients: withDefault('The pinned clients, by id. `_` may stand for `-`.', z.record(z.string(), client), {}),
   declared_references: withDefault('What the instructions rely on.', declaredReferences, {}),

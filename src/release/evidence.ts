@@ -6,7 +6,7 @@ import { listOf } from '../text/words.js';
 import { BUNDLE } from './bundle/formats.js';
 import { type Bundle, listBundles, newestBundle, openBundle, readReleased, requireBundle } from './bundle/read.js';
 import type { Checkout } from './candidate/checkout.js';
-import { checkStatedValues, runGateOne } from './qualify/gate-one.js';
+import { judgeIntegrity } from './qualify/gate-one.js';
 import { judgeTrials } from './qualify/gate-two.js';
 import { bindingOf, needsApprovals, planDigest, qualifiedPins } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
@@ -47,7 +47,7 @@ export function assessEvidence(checkout: Checkout, lastGood: Release | null, nam
   const { repository, manifest, candidate } = checkout;
   const bundle = findEvidence(checkout, name);
   // The tree around the instructions may have moved since they were qualified.
-  const present = [...runGateOne(checkout).refusals, ...checkStatedValues(checkout, lastGood)];
+  const present = judgeIntegrity(checkout, lastGood).refusals;
   if ('code' in bundle) return { bundle: null, refusals: [bundle, ...present], approvals: [], awaited: [] };
 
   const { index } = bundle;

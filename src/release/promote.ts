@@ -9,13 +9,15 @@ import { contentIn } from '../tree/overlay.js';
 import { child, relative } from '../tree/paths.js';
 import { VERSION } from '../version.js';
 import { type Bundle, readReleased } from './bundle/read.js';
+import { listBystanders } from './candidate/bystanders.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
+import { traceInputs } from './candidate/inputs.js';
+import { listSteeringKeys } from './candidate/loader-keys.js';
 import { assessEvidence } from './evidence.js';
 import { waiversOf } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood, nameOf, stagesPassed } from './releases.js';
 import type { Repository } from './repository.js';
-import { listBystanders } from './rollback/bystanders.js';
 import { findUncommitted } from './rollback/uncommitted.js';
 import { checkStage } from './stages.js';
 import { type ReleaseEvent, SNAPSHOT_SCHEMA, type Snapshot } from './store/formats.js';
@@ -164,6 +166,8 @@ function seal({ workspace, manifest, candidate }: Checkout, bundle: Bundle): { r
     baseline_sha256: keep(Buffer.from(toJson(baseline))),
     manifest_sha256: keep(workspace.view.read(child(workspace.root, MANIFEST_FILE))),
     bystanders_sha256: keep(listBystanders(workspace)),
+    inputs: traceInputs(workspace, candidate.terms),
+    steering_keys: listSteeringKeys(candidate.terms),
     waivers: waiversOf(manifest),
     candidate,
   };

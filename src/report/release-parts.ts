@@ -1,8 +1,10 @@
 // The pieces that the reports of `init` and `release` share.
+
 import type { ReleaseResult } from '../api/release/common.js';
 import type { Waiver } from '../manifest/contract-types.js';
 import type { ClientState } from '../release/binaries.js';
 import type { Drift } from '../release/candidate/drift.js';
+import type { DriftCause } from '../release/drift-cause.js';
 import type { ReleaseRefusal } from '../release/refusal.js';
 import type { ReleaseName } from '../release/releases.js';
 import { printable } from '../text/printable.js';
@@ -60,6 +62,30 @@ export function recoveryLine(terminal: Terminal, { recovered }: Pick<ReleaseResu
 
 export function spellDrift({ kind, subject, change, detail }: Drift): string {
   return `${kind} ${subject} ${change}${detail ? `: ${detail}` : ''}`;
+}
+
+/** What the list of differences leaves open: whether the repository moved, or briefed did. */
+export function driftCause(terminal: Terminal, drift: readonly Drift[], cause: DriftCause): string {
+  const { model_drift, changed_inputs, released_with } = cause;
+  const renew = 'run "briefed release qualify", then "briefed release promote"';
+  if (model_drift.length > 0) {
+    const heading = `The repository is as it was released, but this briefed resolves it otherwise than ${released_with} did:`;
+    return paragraphs(
+      itemized(terminal, sentence(terminal, 'yellow', heading), model_drift.map(spellDrift)),
+      sentence(terminal, null, `The release still holds. To record it as this briefed sees it, ${renew}.`),
+    );
+  }
+  const isUnexplained = drift.length > 0 && drift.every(({ kind, change }) => kind === 'graph' && change === 'changed');
+  return paragraphs(
+    isUnexplained && itemized(terminal, 'The loaders also consult these, which have changed:', changed_inputs, 10),
+    released_with !== null &&
+      drift.length > 0 &&
+      sentence(
+        terminal,
+        null,
+        `It was released with briefed ${released_with}, whose loader models may account for some of this. To accept it all, ${renew}.`,
+      ),
+  );
 }
 
 export function spellStages(stages: readonly { id: string; passed: boolean }[]): string {

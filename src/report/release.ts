@@ -11,6 +11,7 @@ import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
 import { relative, toViewPath } from '../tree/paths.js';
 import {
+  driftCause,
   itemized,
   paragraphs,
   recoveryLine,
@@ -167,6 +168,7 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
     refusalLines(terminal, result.refusals),
     status !== 'refused' &&
       itemized(terminal, paint(terminal, 'red', 'Still unlike the release:'), result.remaining.map(spellDrift)),
+    status !== 'refused' && driftCause(terminal, result.remaining, result),
     status !== 'refused' && itemized(terminal, 'Clients:', result.clients.map(spellClient)),
     waiverLines(terminal, result.waivers),
     sentence(terminal, status === 'refused' || !verified ? 'red' : 'green', endings[status]),
@@ -174,7 +176,7 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
 }
 
 export function renderStatus(result: StatusResult, terminal: Terminal): string {
-  const { candidate, last_known_good: good, history, released_with } = result;
+  const { candidate, last_known_good: good, history } = result;
   const summary = rows([
     ['candidate', `${spellRelease(candidate)}, ${candidate.state}${candidate.dirty ? ', in a dirty tree' : ''}`],
     ['digest', candidate.candidate_sha256],
@@ -194,18 +196,11 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
         event.stage ? `stage ${event.stage}` : '',
       ]),
   );
-  const isModelDrift =
-    released_with !== null && result.drift.length > 0 && result.drift.every(({ kind }) => kind === 'graph');
   return paragraphs(
     recoveryLine(terminal, result),
     summary,
     itemized(terminal, paint(terminal, 'yellow', 'Drift from the last known good:'), result.drift.map(spellDrift)),
-    isModelDrift &&
-      sentence(
-        terminal,
-        null,
-        `It was released with briefed ${released_with}, whose loader models may resolve the same files otherwise.`,
-      ),
+    driftCause(terminal, result.drift, result),
     itemized(terminal, paint(terminal, 'red', 'The snapshot is damaged:'), result.damage),
     refusalLines(
       terminal,

@@ -1,18 +1,17 @@
-import { BriefedError } from '../../errors.js';
 import { type ClientState, inspectClients } from '../../release/binaries.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
-import { type Drift, findDrift } from '../../release/candidate/drift.js';
+import type { Drift } from '../../release/candidate/drift.js';
+import { type DriftCause, explainDrift } from '../../release/drift-cause.js';
 import { assessEvidence } from '../../release/evidence.js';
 import { leadingStages } from '../../release/promote.js';
 import { qualifiedPins } from '../../release/qualify/plan.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import { lastKnownGood, nameOf, type ReleaseName, stagesPassed } from '../../release/releases.js';
-import { dirtyPaths, headCommit, openRepository, type Repository } from '../../release/repository.js';
+import { dirtyPaths, headCommit, openRepository } from '../../release/repository.js';
 import type { Approval, LockFile, ReleaseEvent } from '../../release/store/formats.js';
-import { type Release, readHistory, readObject } from '../../release/store/read.js';
+import { findDamage, readHistory } from '../../release/store/read.js';
 import { recover } from '../../release/store/transaction.js';
 import { lockOf } from '../../release/store/write.js';
-import { VERSION } from '../../version.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
 export interface CandidateStatus extends ReleaseName {
@@ -30,18 +29,16 @@ export interface CandidateStatus extends ReleaseName {
   graphs: { client: string; class: string; hashes: LockFile['clients'][string]['graphs'][string] }[];
 }
 
-export interface StatusResult extends ReleaseResult {
+export interface StatusResult extends ReleaseResult, DriftCause {
   schema: 'briefed/release-status/v1';
   candidate: CandidateStatus;
   last_known_good: LockFile['last_known_good'] | null;
-  /** True when the working tree is the last known good release, and its snapshot is whole. No client is needed. */
+  /** True when the working tree is the last known good release, and its snapshot is whole. `model_drift` does not count. */
   matches_lock: boolean;
   /** How the working tree differs from the last known good. */
   drift: Drift[];
   /** What a rollback would lack. */
   damage: string[];
-  /** The briefed that made the last known good, when it is not this one. Its loader models may resolve otherwise. */
-  released_with: string | null;
   /** The clients of the last known good, or before any release of the candidate, on this machine. */
   clients: ClientState[];
   /** Oldest first. */
@@ -65,7 +62,10 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
     : refusals.length > 0
       ? 'refused'
       : 'qualified';
-  const damage = lastGood ? findDamage(repository, lastGood) : [];
+  const damage = lastGood ? findDamage(repository, lastGood.snapshot) : [];
+  const difference = lastGood
+    ? explainDrift(repository, lastGood.snapshot, checkout)
+    : { drift: [], model_drift: [], changed_inputs: [], released_with: null };
   const { root, waivers } = aboutCandidate(checkout, recovered);
   return {
     schema: 'briefed/release-status/v1',
@@ -87,30 +87,12 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
       })),
     },
     last_known_good: lastGood && lockOf(lastGood).last_known_good,
-    matches_lock: isReleased && damage.length === 0,
-    drift: released ? findDrift(released, candidate) : [],
+    matches_lock: (isReleased || difference.model_drift.length > 0) && damage.length === 0,
+    ...difference,
     damage,
-    released_with: lastGood && lastGood.snapshot.briefed_version !== VERSION ? lastGood.snapshot.briefed_version : null,
     clients: await inspectClients(qualifiedPins(released ?? candidate), lastGood),
     history,
     waivers,
     recovered,
   };
-}
-
-function findDamage(repository: Repository, { snapshot }: Release): string[] {
-  const objects = [
-    ...snapshot.candidate.files.map(({ path, sha256 }) => [sha256, `the snapshot of ${path}`] as const),
-    [snapshot.manifest_sha256, "the release's manifest"] as const,
-    [snapshot.bystanders_sha256, "the release's list of files"] as const,
-  ];
-  return objects.flatMap(([digest, what]) => {
-    try {
-      readObject(repository, digest, what);
-      return [];
-    } catch (error) {
-      if (error instanceof BriefedError) return error.message;
-      throw error;
-    }
-  });
 }

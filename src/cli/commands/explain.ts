@@ -31,9 +31,12 @@ export function register(program: Command): void {
 }
 
 async function run(dir: string, { format, untrusted, all, ...options }: Flags): Promise<void> {
-  const result = await explainLazily({ ...options, dir, trusted: !untrusted });
+  const asked = { ...options, dir, trusted: !untrusted };
+  // The page maps every launch directory, this one included, so it needs no result.
+  if (format === 'html')
+    return emit(format, null, { html: async () => (await import('../html.js')).explainHtml(asked) });
+  const result = await explainLazily(asked);
   await emit(format, result, {
-    html: async () => (await import('../html.js')).explainHtml({ ...options, dir, trusted: !untrusted }),
     text: async () =>
       options.print
         ? (await import('../../report/effective-text.js')).renderEffectiveText(result.briefings, terminal())

@@ -4,10 +4,14 @@ import { decodeText, isBlank } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import type { LoaderKeys } from '../store/formats.js';
+import type { LoaderKeys, ReleaseTerms, Snapshot } from '../store/formats.js';
+import { isSame } from './drift.js';
+import { choiceOf } from './terms.js';
+
+type Steered = Pick<Loader, 'settingsFiles'>;
 
 /** What the clients make of the file at a path from the root. Null when it is none of their settings files. */
-export function settingsFileAt(loaders: readonly Loader[], path: string): SettingsFile | null {
+export function settingsFileAt(loaders: readonly Steered[], path: string): SettingsFile | null {
   const files = loaders
     .flatMap(({ settingsFiles }) => settingsFiles)
     .filter((file) => `/${path}`.endsWith(`/${file.path}`));
@@ -17,7 +21,7 @@ export function settingsFileAt(loaders: readonly Loader[], path: string): Settin
 }
 
 /** The clients' settings files in every directory. One that is a link is listed under the path that it leads to. */
-export function listSettingsFiles(workspace: Workspace, loaders: readonly Loader[]): SettingsFile[] {
+export function listSettingsFiles(workspace: Workspace, loaders: readonly Steered[]): SettingsFile[] {
   const { view, root } = workspace;
   const tails = [...new Set(loaders.flatMap(({ settingsFiles }) => settingsFiles.map(({ path }) => `/${path}`)))];
   const paths = [
@@ -34,7 +38,7 @@ export function listSettingsFiles(workspace: Workspace, loaders: readonly Loader
 }
 
 /** A file that sets no loader key is no part of a release, whatever else it holds. */
-export function readLoaderKeys(workspace: Workspace, loaders: readonly Loader[]): LoaderKeys[] {
+export function readLoaderKeys(workspace: Workspace, loaders: readonly Steered[]): LoaderKeys[] {
   return listSettingsFiles(workspace, loaders).flatMap(({ path, format, keys }): LoaderKeys[] => {
     const bytes = workspace.view.read(child(workspace.root, path));
     if (!bytes || isBlank(bytes)) return [];
@@ -45,4 +49,24 @@ export function readLoaderKeys(workspace: Workspace, loaders: readonly Loader[])
       .filter(({ value }) => value !== undefined);
     return values.length > 0 ? [{ path, format, values: JSON.parse(JSON.stringify(values)) }] : [];
   });
+}
+
+export function listSteeringKeys({ clients }: ReleaseTerms): NonNullable<Snapshot['steering_keys']> {
+  return clients
+    .flatMap((pin) => choiceOf(pin).loader.settingsFiles)
+    .map(({ path, keys }) => ({ path, keys: keys.map((keyPath) => [...keyPath]) }));
+}
+
+/**
+ * The released loaders, with only the keys that steer them today and did so then. Of a key that briefed has learned
+ * of since, the release does not say what it held. And no snapshot can make a permission pass for a loader's key.
+ */
+export function loadersOfRelease({ candidate, steering_keys: known }: Snapshot): Steered[] {
+  const wasKnown = (path: string, keyPath: readonly string[]) =>
+    known?.some((file) => file.path === path && file.keys.some((one) => isSame(one, keyPath))) ?? true;
+  return candidate.terms.clients.map((pin) => ({
+    settingsFiles: choiceOf(pin)
+      .loader.settingsFiles.map((file) => ({ ...file, keys: file.keys.filter((keys) => wasKnown(file.path, keys)) }))
+      .filter(({ keys }) => keys.length > 0),
+  }));
 }

@@ -23,7 +23,7 @@ import { withMutex } from '../store/mutex.js';
 import { WORK_DIR } from '../store/places.js';
 import { listNames } from '../store/read.js';
 import { readTrials } from './conduct.js';
-import { checkStatedValues, type GateOne, runGateOne } from './gate-one.js';
+import { type GateOne, judgeIntegrity } from './gate-one.js';
 import { judgeTrials } from './gate-two.js';
 import { bindingOf, declaresControls, planDigest, qualifiedPins, trialClients } from './plan.js';
 import { recordFindings } from './record.js';
@@ -61,11 +61,7 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
   const trials = requireTrials(checkout, request);
 
   request.onProgress?.('gate one');
-  const checked = runGateOne(checkout);
-  const stated = checkStatedValues(checkout, lastGood).filter(
-    ({ message }) => !checked.refusals.some((one) => one.message.startsWith(message.split(';')[0] as string)),
-  );
-  const gateOne = { ...checked, refusals: [...checked.refusals, ...stated] };
+  const gateOne = judgeIntegrity(checkout, lastGood);
   const goesOn = (gateOne.refusals.length === 0 || request.keepGoing) && qualifiedPins(candidate).length > 0;
   const binaries = goesOn && !request.merge ? await requireBinaries(qualifiedPins(candidate), request) : [];
   const untrusted = checkBinaries(binaries, checkout.manifest, lastGood);

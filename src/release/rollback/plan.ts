@@ -11,11 +11,12 @@ import { listOf } from '../../text/words.js';
 import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { readBystanders } from '../candidate/bystanders.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { portableTree } from '../candidate/checkout.js';
 import { isSame } from '../candidate/drift.js';
 import { isProse } from '../candidate/files.js';
-import { listSettingsFiles, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
+import { listSettingsFiles, loadersOfRelease, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
 import { choiceOf, termsOf } from '../candidate/terms.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { onDisk, type Repository } from '../repository.js';
@@ -23,7 +24,6 @@ import { entryAt, requireInside, textContent } from '../store/disk.js';
 import type { Candidate, ReleaseFile, Snapshot } from '../store/formats.js';
 import { isOwnOutput } from '../store/places.js';
 import { readObject } from '../store/read.js';
-import { readBystanders } from './bystanders.js';
 import { restoreManifest } from './manifest-edit.js';
 import { editSettings, isEmptySettings } from './settings-edit.js';
 import { findUncommitted } from './uncommitted.js';
@@ -47,7 +47,7 @@ export interface RollbackPlan {
   changes: Map<string, Content | null>;
   refusals: ReleaseRefusal[];
   /** What the working tree would then hold. */
-  outcome: Candidate;
+  outcome: Workspace;
 }
 
 interface Draft extends Omit<RollbackPlan, 'outcome'> {
@@ -68,14 +68,13 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
   const today = manifest && parseManifest(decodeText(manifest)).manifest;
   const current = today ? describeCandidate(workspace, termsOf(today)) : underOldTerms;
   for (const file of release.files) restoreFile(draft, file);
-  restoreKeys(draft, release, current);
+  restoreKeys(draft, snapshot, current);
   const edit = restoreManifest(manifest, readObject(repository, snapshot.manifest_sha256, "the release's manifest"));
   const manifestPath = manifest
     ? relative(workspace.root, workspace.view.realPath(child(workspace.root, MANIFEST_FILE)))
     : MANIFEST_FILE;
   if (edit) propose(draft, manifestPath, { kind: 'file', bytes: edit.bytes }, edit.keys);
 
-  const simulate = () => describeCandidate(withChanges(workspace, draft.changes), release.terms);
   deleteAdded(
     draft,
     release,
@@ -85,11 +84,16 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
   deleteAdded(
     draft,
     release,
-    simulate().files.map(({ path }) => path),
+    describeCandidate(withChanges(workspace, draft.changes), release.terms).files.map(({ path }) => path),
   );
   refuseLosses(draft);
   const { steps, changes, refusals } = draft;
-  return { steps: steps.sort((a, b) => (a.path < b.path ? -1 : 1)), changes, refusals, outcome: simulate() };
+  return {
+    steps: steps.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    changes,
+    refusals,
+    outcome: withChanges(workspace, changes),
+  };
 }
 
 function propose(draft: Draft, path: string, content: Content | null, keys: string[] = []): void {
@@ -127,9 +131,10 @@ function isInstructions(path: string, kind: ReleaseFile['kind']): boolean {
   return isProse(path) || (kind === 'link' && CLIENT_FOLDERS.includes(folder) && /^(?:rules|instructions)/.test(name));
 }
 
-function restoreKeys(draft: Draft, release: Candidate, current: Candidate): void {
+function restoreKeys(draft: Draft, snapshot: Snapshot, current: Candidate): void {
   const { workspace } = draft;
-  const loaders = release.terms.clients.map((pin) => choiceOf(pin).loader);
+  const release = snapshot.candidate;
+  const loaders = loadersOfRelease(snapshot);
   const newLoaders = current.terms.clients.map((pin) => choiceOf(pin).loader);
   const present = listSettingsFiles(workspace, loaders);
   const now = readLoaderKeys(workspace, loaders);

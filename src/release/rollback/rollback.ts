@@ -1,12 +1,14 @@
 import type { Hashes } from '../../briefing/types.js';
+import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { portableTree } from '../candidate/checkout.js';
-import { type Drift, findDrift, graphKey } from '../candidate/drift.js';
+import { type Drift, graphKey } from '../candidate/drift.js';
+import { type DriftCause, explainDrift } from '../drift-cause.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { findRelease } from '../releases.js';
 import { headCommit, type Repository } from '../repository.js';
 import { contentAt, fingerprintOf } from '../store/disk.js';
-import type { Candidate } from '../store/formats.js';
+import type { Snapshot } from '../store/formats.js';
 import { type Release, readHistory } from '../store/read.js';
 import { type Recovery, transact } from '../store/transaction.js';
 import { eventChanges, nextEvent, pointerChanges } from '../store/write.js';
@@ -26,12 +28,12 @@ export interface GraphCheck {
   equal: boolean;
 }
 
-export interface RollbackOutcome {
+export interface RollbackOutcome extends DriftCause {
   /** `unchanged`: the working tree held the release already. `planned`: a dry run that would go ahead. */
   status: 'rolled-back' | 'unchanged' | 'planned' | 'refused';
   steps: RollbackStep[];
   refusals: ReleaseRefusal[];
-  /** Whether the working tree is now the release; without a write, whether it would be. */
+  /** Whether the working tree is now the release; without a write, whether it would be. `model_drift` does not count. */
   verified: boolean;
   graphs: GraphCheck[];
   /** What still differs from the release. */
@@ -49,12 +51,12 @@ export function rollBack(
     const release = findRelease(repository, isRepeat ? undefined : request.to);
     const { candidate } = release.snapshot;
     const { steps, changes, refusals, outcome } = planRollback(repository, release.snapshot, request);
-    const finish = (status: RollbackOutcome['status'], reached: Candidate) => ({
+    const finish = (status: RollbackOutcome['status'], reached: Workspace) => ({
       release,
       status,
       steps,
       refusals,
-      ...compareWith(candidate, reached),
+      ...compareWith(repository, release.snapshot, reached),
       recovered,
     });
     if (refusals.length > 0) return finish('refused', outcome);
@@ -82,20 +84,23 @@ export function rollBack(
       previous: last?.release_id ?? null,
     });
     commit('rollback', new Map([...changes, ...eventChanges(event), ...pointer]));
-    return finish('rolled-back', describeCandidate(portableTree(repository), candidate.terms));
+    return finish('rolled-back', portableTree(repository));
   });
 }
 
 function compareWith(
-  release: Candidate,
-  reached: Candidate,
-): Pick<RollbackOutcome, 'verified' | 'graphs' | 'remaining'> {
-  const remaining = findDrift(release, reached);
-  const graphs = release.graphs.map((graph) => ({
+  repository: Repository,
+  snapshot: Snapshot,
+  workspace: Workspace,
+): DriftCause & Pick<RollbackOutcome, 'verified' | 'graphs' | 'remaining'> {
+  const candidate = describeCandidate(workspace, snapshot.candidate.terms);
+  const { drift: remaining, ...cause } = explainDrift(repository, snapshot, { workspace, candidate });
+  const moved = [...remaining, ...cause.model_drift].filter(({ kind }) => kind === 'graph');
+  const graphs = snapshot.candidate.graphs.map((graph) => ({
     client: graph.briefing.client,
     class: graph.class,
-    hashes: reached.graphs.find((other) => graphKey(other) === graphKey(graph))?.briefing.hashes ?? null,
-    equal: !remaining.some(({ kind, subject }) => kind === 'graph' && subject === graphKey(graph)),
+    hashes: candidate.graphs.find((other) => graphKey(other) === graphKey(graph))?.briefing.hashes ?? null,
+    equal: !moved.some(({ subject }) => subject === graphKey(graph)),
   }));
-  return { verified: remaining.length === 0, graphs, remaining };
+  return { verified: remaining.length === 0, graphs, remaining, ...cause };
 }

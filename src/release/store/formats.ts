@@ -1,8 +1,10 @@
 // What a repository keeps of its releases. docs/release-formats.md describes each.
+
 import type { Briefing, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import type { DataFormat } from '../../text/structured.js';
+import type { EntryKind } from '../../tree/store.js';
 
 export const LOCK_SCHEMA = 'briefed/lock/v1';
 export const CANDIDATE_SCHEMA = 'briefed/candidate/v1';
@@ -31,6 +33,14 @@ export interface LoaderKeys {
   format: DataFormat;
   /** Null when the file cannot be parsed. */
   values: { keys: string[]; value: unknown }[] | null;
+}
+
+/** A path outside a release's files that the loader models consulted, such as a settings file or a root marker. */
+export interface LoaderInput {
+  path: string;
+  kind: EntryKind;
+  /** Of the bytes, or of a link's target. Null when only the kind was looked at. */
+  sha256: string | null;
 }
 
 export interface ReleasePin {
@@ -157,8 +167,12 @@ export interface Snapshot {
   baseline_sha256: string;
   /** The object that holds the manifest. */
   manifest_sha256: string;
-  /** The object that lists, by digests of their paths, the other documents and settings files that existed. */
+  /** The object that lists, by digests of their paths, the other files that existed and that a loader might take up. */
   bystanders_sha256: string;
+  /** Without them, no difference can be put down to another briefed. */
+  inputs?: LoaderInput[];
+  /** The keys that were known to steer the pinned loaders. A rollback leaves any other key alone. */
+  steering_keys?: { path: string; keys: string[][] }[];
   waivers: Waiver[];
 }
 

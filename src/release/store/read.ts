@@ -36,6 +36,24 @@ export function readRelease(repository: Repository, digest: string): Release {
   return { snapshot_sha256: digest, snapshot, baseline };
 }
 
+/** What a rollback to this snapshot would lack. */
+export function findDamage(repository: Repository, snapshot: Snapshot): string[] {
+  const objects = [
+    ...snapshot.candidate.files.map(({ path, sha256 }) => [sha256, `the snapshot of ${path}`] as const),
+    [snapshot.manifest_sha256, "the release's manifest"] as const,
+    [snapshot.bystanders_sha256, "the release's list of files"] as const,
+  ];
+  return objects.flatMap(([digest, what]) => {
+    try {
+      readObject(repository, digest, what);
+      return [];
+    } catch (error) {
+      if (error instanceof BriefedError) return error.message;
+      throw error;
+    }
+  });
+}
+
 export function readLock(repository: Repository): LockFile | null {
   return entryAt(repository, LOCK_FILE) && readFile(repository, LOCK_FILE, parseLock);
 }

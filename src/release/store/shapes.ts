@@ -95,6 +95,8 @@ export const parseSnapshot: Reader<Snapshot> = reader(
     baseline_sha256: digest,
     manifest_sha256: digest,
     bystanders_sha256: digest,
+    inputs: z.optional(rows({ path: text, kind: text, sha256: maybeText })),
+    steering_keys: z.optional(rows({ path: text, keys: z.array(texts) })),
     waivers: rows({ contract: text }),
   }),
 );
