@@ -1,5 +1,7 @@
 // Options that several commands share.
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { TRIGGERS } from '../briefing/types.js';
 
 /** `--format`. Every command has `text` and `json`. */
 export function formatOption(...others: string[]): Option {
@@ -32,19 +34,32 @@ export function examples(...lines: string[]): string {
   return `\n${lines.length > 1 ? 'Examples' : 'Example'}:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
-/** The launch directory and the options that describe a situation. */
+/** The launch directory, the clients, and the options that describe a situation. */
 export function addSituation(command: Command): Command {
+  return addLaunch(command.addOption(clientOption()));
+}
+
+/** A situation, for a command that names its clients in another way. */
+export function addLaunch(command: Command): Command {
   return command
     .argument('[dir]', 'the directory in which the agent is launched', '.')
-    .addOption(clientOption())
     .option('-t, --target <file>', 'a file that the agent goes on to touch')
-    .addOption(
-      new Option('--trigger <how>', 'how it touches the target (default: read)').choices([
-        'read',
-        'shell',
-        'write',
-        'mention',
-      ]),
-    )
+    .addOption(new Option('--trigger <how>', 'how it touches the target (default: read)').choices(TRIGGERS))
     .option('--untrusted', 'answer for a folder that the client has been told not to trust');
+}
+
+/** `--install` and `--jobs`, then the limits, for a command that makes many runs. `jobs` describes the default. */
+export function addRunOptions(command: Command, jobs = 'one for each core, from 2 to 8'): Command {
+  return addRunLimits(
+    command
+      .option('--install', 'install the clients that the cache lacks')
+      .option('--jobs <n>', `how many runs at a time (default: ${jobs})`, wholeNumber(1)),
+  );
+}
+
+/** What confines one run of a real client. */
+export function addRunLimits(command: Command): Command {
+  return command
+    .option('--timeout <seconds>', 'the time limit of one run', wholeNumber(1))
+    .option('--no-sandbox', "let the client and the repository's hooks reach your files and network");
 }

@@ -1,23 +1,19 @@
-import { type Command, Option } from 'commander';
-import { TRIGGERS } from '../../briefing/types.js';
-import { examples, formatOption, wholeNumber } from '../options.js';
+import type { Command } from 'commander';
+import { addLaunch, addRunLimits, examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('bisect')
     .description('find the client release at which the briefing changes, by installing and running releases')
-    .argument('[dir]', 'the launch directory', '.')
+
     .requiredOption('--from <client>', 'the older release, as id@version')
-    .requiredOption('--to <client>', 'the newer release, as id@version or a bare version')
-    .option('--target <file>', 'a file that the agent touches')
-    .addOption(new Option('--trigger <trigger>', 'how it touches the target (default: read)').choices(TRIGGERS))
-    .option('--untrusted', 'run the client in a folder that the user has not trusted')
+    .requiredOption('--to <client>', 'the newer release, as id@version or a bare version');
+  addLaunch(command)
     .option('--all', 'find every change, not only the first')
-    .option('--keep', 'leave the releases that were installed in the cache')
-    .option('--timeout <seconds>', 'how long one run may take', wholeNumber(1))
-    .option('--no-sandbox', 'run the client without isolation')
+    .option('--keep', 'leave the releases that were installed in the cache');
+  addRunLimits(command)
     .addOption(formatOption())
     .addHelpText(
       'after',

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addLiveOptions } from '../live-options.js';
-import { clientOption, collect, examples, formatOption, wholeNumber } from '../options.js';
+import { addRunOptions, clientOption, collect, examples, formatOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -21,7 +21,6 @@ export function register(program: Command): void {
     .requiredOption('--trials <n>', 'how often to run each case; there is no default', wholeNumber(1))
     .option('--out <dir>', 'the folder to write to, or to resume in (default: .evidence/contracts)')
     .addOption(clientOption("id or id@version; repeat it or use commas (default: the manifest's, else all)"))
-    .option('--install', 'install the clients that are missing')
     .option('--fixture <file>', 'a fixture.json in place of the default')
     .option('--case <glob>', 'run only the cases that match; may be repeated', collect)
     .addOption(
@@ -37,10 +36,8 @@ export function register(program: Command): void {
   addLiveOptions(run)
     .option('--cloud-repo <owner/name>', 'the disposable repository for copilot-cloud')
     .option('--cloud-token-env <name>', 'the variable that holds a user token for it (default: GH_TOKEN)')
-    .option('--cloud-url <url>', "GitHub's API (default: https://api.github.com)")
-    .option('--jobs <n>', 'how many trials run at once (default: 1, which keeps latencies comparable)', wholeNumber(1))
-    .option('--timeout <seconds>', 'the time limit of each trial', wholeNumber(1))
-    .option('--no-sandbox', 'run clients with no isolation but a copy and an empty home')
+    .option('--cloud-url <url>', "GitHub's API (default: https://api.github.com)");
+  addRunOptions(run, '1, which keeps latencies comparable')
     .addOption(formatOption())
     .addHelpText(
       'after',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type ProbeOptions, probe } from '../../api/probe.js';
 import { renderProbes } from '../../report/probe.js';
-import { addSituation, examples, formatOption, wholeNumber } from '../options.js';
+import { addRunOptions, addSituation, examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -11,14 +11,11 @@ interface Flags extends ProbeOptions {
 }
 
 export function register(program: Command): void {
-  addSituation(program.command('probe'))
+  const command = addSituation(program.command('probe'))
     .description('run the real clients against a local recorder, and compare with the prediction')
-    .option('--install', 'install the clients that the cache lacks')
     .option('--bin <program>', 'run this program as the one client that is named')
-    .option('--out <dir>', 'keep the raw requests, output and reports in this new folder')
-    .option('--timeout <seconds>', 'the time that one client may take', wholeNumber(1))
-    .option('--jobs <n>', 'how many clients run at once', wholeNumber(1))
-    .option('--no-sandbox', "let the clients and the repository's hooks reach your files and network")
+    .option('--out <dir>', 'keep the raw requests, output and reports in this new folder');
+  addRunOptions(command)
     .addOption(formatOption('html'))
     .addHelpText(
       'after',
