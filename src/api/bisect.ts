@@ -7,14 +7,14 @@ import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { findBoundaries } from '../lab/bisect.js';
 import { withRelease } from '../lab/borrow.js';
 import type { FaultKind } from '../lab/faults.js';
-import { distributionOf, installClient } from '../lab/install.js';
+import { distributionOf, installClient, unknownRelease } from '../lab/install.js';
 import type { InstalledClient } from '../lab/installed.js';
 import { observe } from '../lab/observe.js';
 import { listReleases } from '../lab/package-managers.js';
 import { lastWords } from '../lab/process.js';
 import { withStage } from '../lab/stage.js';
 
-import { compareVersions, nearestVersion } from '../text/versions.js';
+import { compareVersions } from '../text/versions.js';
 import { relative, toNativePath } from '../tree/paths.js';
 import { openSituation, type SituationOptions } from './situation.js';
 
@@ -183,12 +183,8 @@ function requireRange(from: ClientChoice, to: ClientChoice): void {
 /** Pre-releases are not listed, but either end may be one. */
 function releasesBetween(published: readonly string[], from: ClientChoice, to: ClientChoice): string[] {
   for (const { loader, version } of [from, to]) {
-    if (published.includes(version) || version.includes('-')) continue;
-    const nearest = nearestVersion(version, published);
-    throw new BriefedError(
-      'unknown-version',
-      `${loader.id} has no release ${version}${nearest ? `; the nearest is ${loader.id}@${nearest}` : ''}`,
-    );
+    const unknown = unknownRelease(loader.id, version, published);
+    if (unknown) throw unknown;
   }
   const inner = published.filter(
     (version) => compareVersions(version, from.version) > 0 && compareVersions(version, to.version) < 0,

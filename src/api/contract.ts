@@ -4,11 +4,11 @@ import type { ClientChoice } from '../briefing/loader.js';
 import { findDriver } from '../clients/drivers.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
-import { listFolder, toJson } from '../contract/evidence/folder.js';
+import { listFolder, RUN_FILE, toJson } from '../contract/evidence/folder.js';
 import { readEvidence } from '../contract/evidence/read.js';
 import { mergeShards, parseShard } from '../contract/evidence/shards.js';
 import { DEFAULT_FIXTURE, readFixture } from '../contract/fixture/fixture.js';
-import { checkEndpoint } from '../contract/live/forward.js';
+import { checkEndpoint } from '../contract/live/endpoint.js';
 import { fixtureCases } from '../contract/plan.js';
 import type { CloudTarget, LiveModel, TrialClient } from '../contract/request.js';
 import { runTrials } from '../contract/run.js';
@@ -131,9 +131,10 @@ export async function contractRun(options: ContractRunOptions): Promise<Contract
     timeoutSeconds: options.timeout,
     signal: options.signal,
     onProgress: options.onProgress,
+  }).finally(() => {
+    // Nobody asked for a folder here, so it must not show up as a change to the repository, even after Ctrl-C.
+    if (options.out === undefined && listFolder(out).includes(RUN_FILE)) writeFileSync(join(out, '.gitignore'), '*\n');
   });
-  // Nobody asked for a folder here, so it must not show up as a change to the repository.
-  if (options.out === undefined) writeFileSync(join(out, '.gitignore'), '*\n');
   return {
     schema: 'briefed/contract-run/v1',
     out,

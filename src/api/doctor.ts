@@ -1,6 +1,8 @@
+import { tmpdir } from 'node:os';
 import { DRIVERS } from '../clients/drivers.js';
 import { errorMessage } from '../errors.js';
 import { listInstalled } from '../lab/installed.js';
+import { findConda } from '../lab/package-managers.js';
 import { findOnPath } from '../lab/process.js';
 import { checkSandbox } from '../lab/sandbox.js';
 import { cacheDirectory, makeScratch, removeTree } from '../lab/scratch.js';
@@ -56,14 +58,10 @@ export async function doctor(): Promise<DoctorResult> {
     sandbox.sandbox
       ? ok('sandbox', `bubblewrap ${sandbox.sandbox.version}`)
       : { id: 'sandbox', status: 'missing', detail: sandbox.problem, remedy: sandbox.remedy },
-    writable('temporary-folder', process.getBuiltinModule('node:os').tmpdir(), 'missing', 'TMPDIR'),
+    writable('temporary-folder', tmpdir(), 'missing', 'TMPDIR'),
     writable('cache', cacheDirectory(), 'limited', 'BRIEFED_CACHE_DIR'),
     optional('npm', findOnPath('npm'), 'Install npm, by which most clients are fetched'),
-    optional(
-      'conda',
-      findOnPath('micromamba') ?? findOnPath('mamba') ?? findOnPath('conda'),
-      'Only to install Crush: get micromamba, or put crush on PATH',
-    ),
+    optional('conda', findConda(), 'Only to install Crush: get micromamba, or put crush on PATH'),
     optional('python', findOnPath('python3'), 'Only to install aider: get Python 3.10 to 3.12'),
     optional('clients', installed.join(', '), 'Run "briefed probe --install", or "briefed clients install codex"'),
   ];

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { toJson } from '../contract/evidence/folder.js';
@@ -47,7 +48,10 @@ export async function gate(options: GateOptions): Promise<GateResult> {
   const verdict = evaluateGate(evidence, policy, allowlist ? readAllowlist(allowlist) : null);
   const written =
     options.writeAllowlist !== undefined && verdict.status === 'pass' ? resolve(options.writeAllowlist) : null;
-  if (written) await writeFileAtomic(written, toJson(buildAllowlist(resultsOf(evidence))));
+  if (written) {
+    mkdirSync(dirname(written), { recursive: true });
+    await writeFileAtomic(written, toJson(buildAllowlist(resultsOf(evidence))));
+  }
   return {
     schema: 'briefed/gate/v1',
     evidence: resolve(options.evidence),

@@ -1,5 +1,5 @@
 // The options that name a real model. `contract run` and `release qualify` share them.
-import { checkEndpoint } from '../contract/live/forward.js';
+import { checkEndpoint } from '../contract/live/endpoint.js';
 import type { LiveModel, TrialClient } from '../contract/request.js';
 import { BriefedError } from '../errors.js';
 

@@ -1,31 +1,22 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { compareBriefings } from '../briefing/compare.js';
 import type { ClientChoice } from '../briefing/loader.js';
-import { predict } from '../briefing/predict.js';
 import { requireDriver } from '../clients/drivers.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { withRelease } from '../lab/borrow.js';
-import type { Fault } from '../lab/faults.js';
 import { distributionOf, installClient } from '../lab/install.js';
 import type { InstalledClient } from '../lab/installed.js';
 import { requireClient } from '../lab/locate.js';
-import { observe } from '../lab/observe.js';
 import { listReleases } from '../lab/package-managers.js';
-import { mapInParallel } from '../lab/parallel.js';
 import { requireSandbox } from '../lab/sandbox.js';
-import { withStage } from '../lab/stage.js';
 import { findChanges } from '../lab/survey/changes.js';
-import { type SurveyLayout, surveyLayouts } from '../lab/survey/layouts.js';
-import { findNewReleases, mergeRows, QUESTIONS, readSurvey } from '../lab/survey/store.js';
-import { askSubagent } from '../lab/survey/subagent.js';
-import type { SurveyQuestion, SurveyResult, SurveyRow } from '../lab/survey/types.js';
+import { findNewReleases, mergeRows, readSurvey } from '../lab/survey/store.js';
+import type { SurveyResult, SurveyRow, UnlistedClient } from '../lab/survey/types.js';
 import { printableJson } from '../text/printable.js';
-import { layoutWorkspace } from '../tree/layout.js';
-import { resolve } from '../tree/paths.js';
+import { measureClient, unmeasuredRow } from './survey/measure.js';
 
 const DEFAULT_LIMIT = 5;
 
@@ -36,7 +27,7 @@ export interface SurveyOptions {
   install?: boolean;
   /** The file of an earlier result, to compare with. */
   previous?: string;
-  /** Measure the releases published since `previous`, or without it the newest. Each is installed and then removed. */
+  /** Measure the releases published since `previous`, or without it the newest. Only `install` keeps them. */
   newReleases?: boolean;
   /** How many new releases of one client to measure, the newest first. By default, 5. */
   limit?: number;
@@ -52,35 +43,52 @@ export interface SurveyOptions {
   onProgress?: (message: string) => void;
 }
 
-/** What one run adds to a row. */
-type Finding = Partial<Pick<SurveyRow, 'answers' | 'unknown' | 'disagreements'>>;
-
 /** Runs real clients on a fixed set of small layouts, and says what each loads and whether its model agrees. */
 export async function survey(options: SurveyOptions = {}): Promise<SurveyResult> {
+  const { out, newReleases } = options;
+  refuseIdleOptions(options);
   const earlier = options.previous === undefined ? null : readSurvey(options.previous);
-  if (options.out !== undefined) requireWritable(options.out);
+  if (out !== undefined) requireWritable(out);
   const named = parseClients(options.client ?? 'all', {}, RUNNABLE);
   for (const { loader } of named) requireDriver(loader.id);
   if (options.sandbox !== false) requireSandbox();
 
-  const rows: SurveyRow[] = [];
-  if (options.newReleases || options.install) {
-    for (const choice of options.newReleases ? await chooseNewReleases(named, earlier ?? [], options) : named) {
-      rows.push(await installAndMeasure(choice, options));
-    }
-  } else {
-    const locate = async (choice: ClientChoice) => ({
-      choice,
-      client: await requireClient(requireDriver(choice.loader.id), choice.version, options),
-    });
-    for (const { choice, client } of await mapInParallel(named, locate, 1))
-      rows.push(await measure(choice, client, options));
-  }
+  const { choices, unlisted } = newReleases
+    ? await chooseNewReleases(named, earlier ?? [], options)
+    : { choices: named, unlisted: [] };
+  const present = new Map<ClientChoice, InstalledClient>();
+  for (const choice of newReleases || options.install ? [] : choices)
+    present.set(choice, await requireClient(requireDriver(choice.loader.id), choice.version, options));
 
-  const result: SurveyResult = { schema: 'briefed/survey/v1', rows, changes: findChanges(rows, earlier) };
-  if (options.out !== undefined)
-    await writeFileAtomic(options.out, printableJson({ ...result, rows: mergeRows(earlier ?? [], rows) }));
-  return result;
+  const rows: SurveyRow[] = [];
+  const result = (): SurveyResult => ({
+    schema: 'briefed/survey/v1',
+    rows,
+    changes: findChanges(rows, earlier),
+    ...(unlisted.length > 0 && { unlisted }),
+  });
+  const save = async () => {
+    if (out !== undefined)
+      await writeFileAtomic(out, printableJson({ ...result(), rows: mergeRows(earlier ?? [], rows) }));
+  };
+  for (const choice of choices) {
+    const client = present.get(choice);
+    rows.push(await (client ? measureClient(choice, client, options) : installAndMeasure(choice, options)));
+    // After each row, so that an interrupted survey keeps what it has measured.
+    await save();
+  }
+  if (choices.length === 0) await save();
+  return result();
+}
+
+function refuseIdleOptions({ client, newReleases, limit }: SurveyOptions): void {
+  if (limit !== undefined && !newReleases)
+    throw new BriefedError('bad-usage', '--limit counts new releases; add --new-releases');
+  if (newReleases && [client ?? []].flat().some((spec) => spec.includes('@')))
+    throw new BriefedError(
+      'bad-usage',
+      '--new-releases chooses the versions; name each client without one, or use --install in its place',
+    );
 }
 
 /** A survey takes minutes, so a path that cannot take its result is refused first. */
@@ -95,87 +103,37 @@ async function chooseNewReleases(
   named: readonly ClientChoice[],
   earlier: readonly SurveyRow[],
   options: SurveyOptions,
-): Promise<ClientChoice[]> {
+): Promise<{ choices: ClientChoice[]; unlisted: UnlistedClient[] }> {
   const choices: ClientChoice[] = [];
-  for (const { loader, version } of new Map(named.map((choice) => [choice.loader, choice])).values()) {
+  const unlisted: UnlistedClient[] = [];
+  for (const { loader, version } of named) {
     options.onProgress?.(`Listing the releases of ${loader.id}`);
-    const published = await listReleases(distributionOf(requireDriver(loader.id), version), options.signal);
-    const releases = findNewReleases(loader.id, published, earlier, options.limit ?? DEFAULT_LIMIT);
-    choices.push(...releases.map((release) => ({ loader, version: release })));
+    try {
+      const published = await listReleases(distributionOf(requireDriver(loader.id), version), options.signal);
+      const releases = findNewReleases(loader.id, published, earlier, options.limit ?? DEFAULT_LIMIT);
+      choices.push(...releases.map((release) => ({ loader, version: release })));
+    } catch (error) {
+      if (!concernsOneClient(error)) throw error;
+      unlisted.push({ client: loader.id, detail: errorMessage(error) });
+    }
   }
-  return choices;
+  return { choices, unlisted };
 }
 
 async function installAndMeasure(choice: ClientChoice, options: SurveyOptions): Promise<SurveyRow> {
   const driver = requireDriver(choice.loader.id);
-  const run = (client: InstalledClient) => measure(choice, client, options);
+  const run = (client: InstalledClient) => measureClient(choice, client, options);
   try {
     return options.install
       ? await run(await installClient(driver, choice.version, options))
       : await withRelease(driver, choice.version, options, run);
   } catch (error) {
-    const isOfThisClient = errorCode(error) === 'install-failed' || errorCode(error) === 'no-package-manager';
-    if (options.signal?.aborted || !isOfThisClient) throw error;
-    return rowOf(choice, null, [{ unknown: QUESTIONS.map((question) => ({ question, detail: errorMessage(error) })) }]);
+    if (options.signal?.aborted || !concernsOneClient(error)) throw error;
+    return unmeasuredRow(choice, errorMessage(error));
   }
 }
 
-async function measure(choice: ClientChoice, client: InstalledClient, options: SurveyOptions): Promise<SurveyRow> {
-  const { signal, sandbox, timeout: timeoutSeconds } = options;
-  const { loader, version } = choice;
-  const spec = { driver: requireDriver(loader.id), client, signal, timeoutSeconds };
-  const unanswered = (questions: readonly SurveyQuestion[], { kind, detail }: Fault): Finding => ({
-    unknown: questions.map((question) => ({ question, detail: detail ? `${kind}: ${detail}` : kind })),
-  });
-
-  const runLayout = async ({
-    layout,
-    cwd: dir = '.',
-    target: file,
-    questions,
-    answer,
-  }: SurveyLayout): Promise<Finding> => {
-    const workspace = layoutWorkspace(layout);
-    const cwd = resolve(workspace.root, dir);
-    const target = file === undefined ? null : resolve(workspace.root, file);
-    const { briefing, fault } = await withStage(workspace, { needed: [cwd, target ?? cwd], sandbox }, (stage) =>
-      observe(stage, { ...spec, cwd }, { target }),
-    );
-    if (fault) return unanswered(questions, fault);
-    const differences = compareBriefings(predict(workspace, choice, { cwd, target }), briefing, { workspace });
-    return {
-      answers: answer(briefing),
-      disagreements: differences.map(({ path, kind }) => ({ questions: [...questions], path, kind })),
-    };
-  };
-  const runSubagent = async (): Promise<Finding> => {
-    const subagent = await askSubagent(loader.names[0], spec, { sandbox });
-    return typeof subagent === 'string' ? { answers: { subagent } } : unanswered(['subagent'], subagent);
-  };
-
-  const runs = [...surveyLayouts(loader.names[0]).map((layout) => () => runLayout(layout)), runSubagent];
-  const start = (run: () => Promise<Finding>) => {
-    signal?.throwIfAborted();
-    options.onProgress?.(`Surveying ${loader.id}@${version}: run ${runs.indexOf(run) + 1} of ${runs.length}`);
-    return run();
-  };
-  return rowOf(choice, client, await mapInParallel(runs, start, options.jobs));
-}
-
-function rowOf(
-  { loader, version }: ClientChoice,
-  client: InstalledClient | null,
-  findings: readonly Finding[],
-): SurveyRow {
-  return {
-    client: loader.id,
-    title: loader.title,
-    version,
-    sha256: client?.sha256 ?? null,
-    code_sha256: client?.code?.sha256 ?? null,
-    date: new Date().toISOString().slice(0, 10),
-    answers: Object.assign({}, ...findings.map(({ answers }) => answers)),
-    unknown: findings.flatMap(({ unknown = [] }) => unknown),
-    disagreements: findings.flatMap(({ disagreements = [] }) => disagreements),
-  };
+/** A package manager that is missing or fails is no reason to leave the other clients unmeasured. */
+function concernsOneClient(error: unknown): boolean {
+  return errorCode(error) === 'install-failed' || errorCode(error) === 'no-package-manager';
 }

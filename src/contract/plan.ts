@@ -12,7 +12,7 @@ import { listOf } from '../text/words.js';
 import { resolve } from '../tree/paths.js';
 import { VERSION } from '../version.js';
 import type { Case } from './case.js';
-import { planClientProbes, planOutsideProbes } from './enforcement/plan.js';
+import { controlFilesOf, planClientProbes, planOutsideProbes } from './enforcement/plan.js';
 import type { ClientProbe, OutsideProbe } from './enforcement/types.js';
 import { fingerprint, fingerprintSettings } from './fingerprint.js';
 import { compileControlCase, compileFixture, filesOf } from './fixture/compile.js';
@@ -208,13 +208,6 @@ function identify(work: Work): unknown {
 
 function usesRepository(work: Work): boolean {
   return 'subject' in work ? work.subject.kind === 'repository' : !('probe' in work && work.probe.builtIn);
-}
-
-/** The repository's files that a probe's control consists of. */
-export function controlFilesOf({ control, builtIn }: ClientProbe): string[] {
-  return control && !builtIn
-    ? [...control.files, ...Object.values(control.home), ...(control.policy ? [control.policy] : [])]
-    : [];
 }
 
 function describeRepository({ repository }: RunRequest, works: readonly Work[]): unknown {

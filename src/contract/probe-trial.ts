@@ -1,13 +1,13 @@
 // An enforcement probe as a trial. It answers for enforcement alone.
 import { randomUUID } from 'node:crypto';
-import { hashJson, sha256 } from '../text/hash.js';
+import { hashJson } from '../text/hash.js';
+import { controlFilesOf } from './enforcement/plan.js';
 import type { ClientProbe, EnforcementOutcome, OutsideProbe } from './enforcement/types.js';
 import { fingerprint } from './fingerprint.js';
 import { NO_DISCOVERY, NO_SCOPE } from './judge/loading.js';
 import { NO_USAGE, type Observation } from './observation.js';
-import { controlFilesOf } from './plan.js';
 import { type BehaviorRecord, OUTSIDE, TRIAL_SCHEMA, type TrialResult } from './records.js';
-import { environmentDigest, OWN_RELEASE } from './surfaces/identity.js';
+import { environmentDigest, OWN_ADAPTER } from './surfaces/identity.js';
 import { type FinishedTrial, pinTrial, type TrialFrame } from './trial.js';
 
 type ToolPins = Omit<
@@ -20,8 +20,7 @@ export function outsidePins(): ToolPins {
     tool_version: OUTSIDE.tool_version,
     tool_digest: null,
     environment_sha256: environmentDigest('none'),
-    adapter_commit: OWN_RELEASE,
-    adapter_sha256: sha256(OWN_RELEASE),
+    ...OWN_ADAPTER,
     session_id: randomUUID(),
   };
 }

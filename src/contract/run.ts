@@ -17,7 +17,7 @@ import { type RunEvidence, readEvidence, readRunRecord, readTrial } from './evid
 import { createRedactor, secretsIn } from './evidence/redact.js';
 import { trialsOfShard } from './evidence/shards.js';
 import { capabilitiesOf } from './fixture/capabilities.js';
-import { Ceiling } from './live/forward.js';
+import { Ceiling } from './live/ceiling.js';
 import type { NegativeControl } from './negative-controls.js';
 import type { Surface } from './observation.js';
 import { type Agent, expectBriefing, isCloud, type Job, planRun } from './plan.js';
@@ -89,7 +89,11 @@ function refuseOtherRun(out: string, record: RunRecord): void {
   const refuse = (fault: string) =>
     new BriefedError('folder-in-use', `${out} ${fault}; name another folder with --out, or remove this one`);
   if ('fault' in earlier) throw refuse(`is not empty, and its run.json ${earlier.fault}`);
-  const { setup_sha256, shard, trials_per_case } = earlier.value;
+  const { briefed_version, setup_sha256, shard, trials_per_case } = earlier.value;
+  if (briefed_version !== record.briefed_version)
+    throw refuse(
+      `holds a run of briefed ${briefed_version}, which "gate" still reads and only that release can resume`,
+    );
   if (setup_sha256 !== record.setup_sha256)
     throw refuse('holds a run with other clients, cases, files, commit or model');
   if (canonicalJson(shard) !== canonicalJson(record.shard)) throw refuse('holds another shard');

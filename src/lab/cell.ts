@@ -43,6 +43,11 @@ export interface CellCommand {
   signal?: AbortSignal;
 }
 
+/** The PATH of a run. Its own programs lie beside its home directory. */
+export function searchPath(home: string): string {
+  return `${dirname(home)}/bin:/usr/bin:/bin:/usr/sbin:/sbin`;
+}
+
 /** The surroundings of one run of one client: an empty home, a folder for its reports, and its own programs. */
 export class Cell {
   /** On this machine. */
@@ -91,9 +96,9 @@ export class Cell {
   /** The whole environment of a run, before the driver adds to it. Nothing is inherited. */
   environment(cwd: string): Record<string, string> {
     const tmp = this.#sandbox ? '/tmp' : join(this.dir, 'tmp');
-    const path = `${this.#top}/bin:/usr/bin:/bin:/usr/sbin:/sbin`;
+
     return {
-      PATH: path,
+      PATH: searchPath(this.home),
       HOME: this.home,
       TMPDIR: tmp,
       PWD: cwd,

@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { BriefedError, errorCode } from '../errors.js';
 import type { Distribution, Driver } from '../protocol/driver.js';
 import { isVersion, nearestVersion } from '../text/versions.js';
@@ -13,7 +13,7 @@ import {
   RECORD_NAME,
 } from './installed.js';
 import { installWithConda, installWithNpm, installWithPip, listReleases, packageFolder } from './package-managers.js';
-import { makeScratch, removeTree } from './scratch.js';
+import { publish } from './scratch.js';
 
 /** The Node that is fetched for a client that needs a newer one than is running. */
 const SPARE_NODE = '24.21.0';
@@ -25,8 +25,6 @@ export interface Progress {
   /** A folder for npm's downloads, in place of the user's own npm cache. */
   npmCache?: string;
 }
-
-const underWay = new Map<string, Promise<void>>();
 
 export function distributionOf(driver: Driver, version: string): Distribution {
   return driver.distribution(version, { os: process.platform, arch: process.arch });
@@ -60,27 +58,6 @@ export async function installClient(
       : error;
   }
   return findInstalled(driver.id, version) as InstalledClient;
-}
-
-/** Fills a scratch folder and renames it into place. Of two processes that race, the loser uses the winner's. */
-export function publish(folder: string, isThere: () => boolean, fill: (dir: string) => Promise<void>): Promise<void> {
-  if (isThere()) return Promise.resolve();
-  const attempt = async () => {
-    const scratch = makeScratch(dirname(folder));
-    try {
-      await fill(scratch);
-      chmodSync(scratch, 0o755);
-      if (existsSync(folder) && !isThere()) removeTree(folder);
-      renameSync(scratch, folder);
-    } catch (error) {
-      if (!isThere()) throw error;
-    } finally {
-      removeTree(scratch);
-    }
-  };
-  const running = underWay.get(folder) ?? attempt().finally(() => underWay.delete(folder));
-  underWay.set(folder, running);
-  return running;
 }
 
 /** Installs a client into a folder of the caller's, outside the cache. */
@@ -173,11 +150,15 @@ async function explainFailure(
   { signal }: Progress,
 ): Promise<BriefedError> {
   const releases = await listReleases(distributionOf(driver, version), signal).catch(() => []);
-  const nearest = nearestVersion(version, releases);
-  return nearest === undefined || nearest === version
-    ? new BriefedError('install-failed', `cannot install ${driver.id}@${version}: ${error.message}`)
-    : new BriefedError(
-        'unknown-version',
-        `${driver.id} has no release ${version}; the nearest is ${driver.id}@${nearest}`,
-      );
+  return (
+    unknownRelease(driver.id, version, releases) ??
+    new BriefedError('install-failed', `cannot install ${driver.id}@${version}: ${error.message}`)
+  );
+}
+
+/** The error for a version that was never published. Pre-releases are not listed, so nothing is known of one. */
+export function unknownRelease(id: string, version: string, published: readonly string[]): BriefedError | null {
+  const nearest = version.includes('-') ? undefined : nearestVersion(version, published);
+  if (nearest === undefined || published.includes(version)) return null;
+  return new BriefedError('unknown-version', `${id} has no release ${version}; the nearest is ${id}@${nearest}`);
 }

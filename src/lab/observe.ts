@@ -1,7 +1,7 @@
 import { readText } from '../briefing/parts.js';
 import { describeSource, withHashes } from '../briefing/source.js';
 import { type Briefing, isSent, type Source, type Trigger } from '../briefing/types.js';
-import type { Step } from '../protocol/driver.js';
+import type { Frame, Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import { shellWord } from '../text/shell.js';
 import { comparePaths, isInside, relative } from '../tree/paths.js';
@@ -58,21 +58,10 @@ export function readRun(
   requests: readonly ModelRequest[] = mainRequests(run),
 ): Observation {
   const { workspace, selection } = stage;
-  const { view, root } = workspace;
-  const { spec, setup, prefix } = run;
+  const { root } = workspace;
+  const { spec, setup } = run;
   const { target = null, trigger = 'read' } = touching;
-  const toView = (path: string) => {
-    if (isInside(setup.home, path)) return VIRTUAL_HOME + path.slice(setup.home.length);
-    return prefix && isInside(prefix, path) ? path.slice(prefix.length) : path;
-  };
-  const context = {
-    version: setup.version,
-    cwd: setup.cwd,
-    root: setup.root,
-    home: setup.home,
-    isFile: (path: string) => view.isFile(toView(path)),
-    read: (path: string) => (view.isFile(toView(path)) ? readText(view, toView(path)) : null),
-  };
+  const toView = (path: string) => viewPathOf(run, path);
   const written = setup.steps.find((step) => step.kind === 'write')?.content ?? null;
   const turns = requests.map((request) =>
     attribute(
@@ -80,7 +69,7 @@ export function readRun(
       selection,
       { cwd: spec.cwd, target, written, toView },
       request,
-      spec.driver.frames(request, context),
+      framesOf(workspace, run, request),
     ),
   );
   const sightings = firstSightings(workspace, turns);
@@ -117,6 +106,20 @@ export function readRun(
     findFault(workspace, run) ??
     (unexplained === undefined ? null : { kind: 'unexplained-text', detail: unexplained.slice(0, 300) });
   return { briefing, fault, reports, run };
+}
+
+/** The instruction text in one request of a run. */
+export function framesOf({ view }: Workspace, run: Run, request: ModelRequest): Frame[] {
+  const { version, cwd, root, home } = run.setup;
+  const isFile = (path: string) => view.isFile(viewPathOf(run, path));
+  const read = (path: string) => (isFile(path) ? readText(view, viewPathOf(run, path)) : null);
+  return run.spec.driver.frames(request, { version, cwd, root, home, isFile, read });
+}
+
+/** From a path that the client saw. */
+function viewPathOf({ setup: { home }, prefix }: Run, path: string): string {
+  if (isInside(home, path)) return VIRTUAL_HOME + path.slice(home.length);
+  return prefix && isInside(prefix, path) ? path.slice(prefix.length) : path;
 }
 
 /** Each request repeats the ones before it. What a later one has beyond them was loaded lazily. */

@@ -1,8 +1,10 @@
 // Installs by each ecosystem's own tool, so that the user's mirrors and proxies apply.
+
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BriefedError } from '../errors.js';
+import { BriefedError, errorCode } from '../errors.js';
 import type { Distribution } from '../protocol/driver.js';
+import { jsonOf } from '../protocol/json.js';
 import { stringsOf, valueAt } from '../text/structured.js';
 import { compareVersions, isVersion } from '../text/versions.js';
 import type { Origin } from './installed.js';
@@ -83,37 +85,57 @@ export async function installWithPip(
   signal?: AbortSignal,
 ): Promise<{ origin: Origin; prefix: string }> {
   const env = join(dir, 'env');
+  await withPython(name, (python) => run([python, '-m', 'venv', '--clear', env], dir, signal));
+  const inEnv = join(env, 'bin/python');
+  const source = `${name}==${version}`;
+  await run([inEnv, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', source], dir, signal);
+  const prefix = (await run([inEnv, '-c', 'import sys; print(sys.base_prefix)'], dir, signal)).trim();
+  return { origin: { kind: 'pypi', source, integrity: null }, prefix };
+}
+
+/**
+ * Tries each Python in turn, since a version manager leaves commands on PATH that do not run. Installing and listing
+ * share the order: pip lists only the releases that its own Python can run.
+ */
+async function withPython(name: string, attempt: (python: string) => Promise<string>): Promise<string> {
   let failure: unknown = new BriefedError(
     'no-package-manager',
     `${name} needs Python 3.10 to 3.12, and python3 is not on PATH`,
   );
   for (const python of PYTHONS.flatMap((command) => findOnPath(command) ?? [])) {
     try {
-      await run([python, '-m', 'venv', '--clear', env], dir, signal);
+      return await attempt(python);
     } catch (error) {
       failure = error;
-      continue;
     }
-    const inEnv = join(env, 'bin/python');
-    const source = `${name}==${version}`;
-    await run([inEnv, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', source], dir, signal);
-    const prefix = (await run([inEnv, '-c', 'import sys; print(sys.base_prefix)'], dir, signal)).trim();
-    return { origin: { kind: 'pypi', source, integrity: null }, prefix };
   }
   throw failure;
 }
 
-/** Every stable release of a client, oldest first. */
-export async function listReleases({ kind, package: name }: Distribution, signal?: AbortSignal): Promise<string[]> {
+/** Every stable release of a client, oldest first. A source that lists none has failed. */
+export async function listReleases(distribution: Distribution, signal?: AbortSignal): Promise<string[]> {
+  const refuse = (why: string) =>
+    new BriefedError('install-failed', `cannot list the releases of ${distribution.package}: ${why}`);
+  const listed = await askForVersions(distribution, signal).catch((error) => {
+    throw errorCode(error) === 'install-failed' ? refuse(error.message) : error;
+  });
+  const stable = [...new Set(listed)].filter((version) => isVersion(version) && !version.includes('-'));
+  if (stable.length === 0) throw refuse('its source names none');
+  return stable.sort(compareVersions);
+}
+
+async function askForVersions({ kind, package: name }: Distribution, signal?: AbortSignal): Promise<string[]> {
   // Not the current directory: a repository's own .npmrc must not choose the source.
   const ask = (command: string[]) => run(command, dirname(process.execPath), signal);
-  let versions: string[];
-  if (kind === 'npm') versions = stringsOf(JSON.parse(await ask([...npm(), 'view', '--json', '--', name, 'versions'])));
-  else if (kind === 'conda') {
-    const found = await ask([conda(), 'search', '--json', '--override-channels', '-c', 'conda-forge', name]);
-    versions = [...found.matchAll(/"version":\s*"([^"]+)"/g)].map(([, version = '']) => version);
-  } else versions = (await ask(['python3', '-m', 'pip', 'index', 'versions', name])).split(/[\s,]+/);
-  return [...new Set(versions)].filter((version) => isVersion(version) && !version.includes('-')).sort(compareVersions);
+  if (kind === 'npm') return stringsOf(jsonOf(await ask([...npm(), 'view', '--json', '--', name, 'versions'])));
+  if (kind === 'pypi')
+    return (await withPython(name, (python) => ask([python, '-m', 'pip', 'index', 'versions', name]))).split(/[\s,]+/);
+  const found = await ask([conda(), 'search', '--json', '--override-channels', '-c', 'conda-forge', name]);
+  return [...found.matchAll(/"version":\s*"([^"]+)"/g)].map(([, version = '']) => version);
+}
+
+export function findConda(): string | null {
+  return findOnPath('micromamba') ?? findOnPath('mamba') ?? findOnPath('conda');
 }
 
 function npm(): string[] {
@@ -124,9 +146,7 @@ function npm(): string[] {
 }
 
 function conda(): string {
-  return (
-    findOnPath('micromamba') ?? findOnPath('mamba') ?? findOnPath('conda') ?? missing('micromamba, mamba or conda')
-  );
+  return findConda() ?? missing('micromamba, mamba or conda');
 }
 
 function missing(tool: string): never {

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 
 /** A client spends much of its run waiting, but each takes some hundred megabytes. */
-export function defaultJobs(): number {
+function defaultJobs(): number {
   return Math.min(8, Math.max(2, availableParallelism()));
 }
 

@@ -6,7 +6,7 @@ import { answerAuxiliary, WIRES } from '../protocol/wires.js';
 import { sha256 } from '../text/hash.js';
 
 /** The most that is kept of one request, before and after decompression. */
-export const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
+const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
 /** The only headers that are recorded, so that no credential is. */
 const KEPT_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'anthropic-version', 'anthropic-beta'];
 

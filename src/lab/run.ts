@@ -10,12 +10,12 @@ import { child, dirname } from '../tree/paths.js';
 import { VIRTUAL_HOME } from '../tree/workspace.js';
 import { BRIDGE_URL, Cell } from './cell.js';
 import type { Copy, FileChange } from './copy.js';
-import { publish } from './install.js';
+
 import type { InstalledClient } from './installed.js';
 import type { ProcessResult } from './process.js';
 import { type Exchange, type Responder, startRecorder } from './recorder.js';
 import type { Mount } from './sandbox.js';
-import { cacheDirectory } from './scratch.js';
+import { cacheDirectory, publish } from './scratch.js';
 import { createScript, PROMPT_MARKER, SUBAGENT_MARKER } from './script.js';
 import { type Stage, withStage } from './stage.js';
 

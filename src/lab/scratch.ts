@@ -1,6 +1,6 @@
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isRunning, processSpace } from '../tree/processes.js';
 
 /** Where installed clients are kept. */
@@ -22,6 +22,29 @@ export function makeScratch(parent: string = tmpdir()): string {
     if (owner && owner[1] === processSpace() && !isRunning(Number(owner[2]))) removeTree(join(parent, name));
   }
   return realpathSync(mkdtempSync(join(parent, `.briefed-${processSpace()}-${process.pid}-`)));
+}
+
+const underWay = new Map<string, Promise<void>>();
+
+/** Fills a scratch folder and renames it into place. Of two processes that race, the loser uses the winner's. */
+export function publish(folder: string, isThere: () => boolean, fill: (dir: string) => Promise<void>): Promise<void> {
+  if (isThere()) return Promise.resolve();
+  const attempt = async () => {
+    const scratch = makeScratch(dirname(folder));
+    try {
+      await fill(scratch);
+      chmodSync(scratch, 0o755);
+      if (existsSync(folder) && !isThere()) removeTree(folder);
+      renameSync(scratch, folder);
+    } catch (error) {
+      if (!isThere()) throw error;
+    } finally {
+      removeTree(scratch);
+    }
+  };
+  const running = underWay.get(folder) ?? attempt().finally(() => underWay.delete(folder));
+  underWay.set(folder, running);
+  return running;
 }
 
 /** Removes a folder that a client may have left without write permission. What cannot be removed is left. */

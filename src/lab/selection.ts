@@ -10,9 +10,9 @@ import { VIRTUAL_HOME, VIRTUAL_ROOT, type Workspace } from '../tree/workspace.js
 import { pathsInProse, wordsInSettings } from './mentions.js';
 
 /** The most paths that are copied. */
-export const MAX_COPIED_PATHS = 500_000;
+const MAX_COPIED_PATHS = 500_000;
 /** A larger file is copied only when it may be an instruction, or is the target. */
-export const MAX_COPIED_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_COPIED_FILE_BYTES = 16 * 1024 * 1024;
 /** A larger file is not searched for the paths that it names. */
 const MAX_SEARCHED_BYTES = 8 * 1024 * 1024;
 const PROSE = /\.(?:md|mdc|markdown|txt)$/i;

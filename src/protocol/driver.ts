@@ -1,5 +1,8 @@
 import type { ModelRequest, ToolCall, ToolResult } from './exchange.js';
 
+/** The name to ask for where a client takes any. */
+export const SCRIPTED_MODEL = 'scripted-model';
+
 /** How to run one real client and read what it sent. A driver knows nothing of what the client should load. */
 export interface Driver {
   id: string;

@@ -1,6 +1,12 @@
 // Reading and writing the JSON that the wire formats have in common. A request is never trusted to have a shape.
-import { isRecord } from '../text/structured.js';
+import { isRecord, parseData } from '../text/structured.js';
 import type { EncodedReply } from './exchange.js';
+
+/** Undefined for text that is absent or not JSON. */
+export function jsonOf(text: string | null | undefined): unknown {
+  const parsed = parseData(text ?? '', 'json');
+  return parsed.ok ? parsed.value : undefined;
+}
 
 export function fieldsOf(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};

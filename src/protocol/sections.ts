@@ -1,6 +1,8 @@
 // Parts for drivers whose clients send each file under a header that names it.
+
 import { isRecord, mergeData, parseData } from '../text/structured.js';
-import type { Frame, LaunchSetup } from './driver.js';
+import { resolve } from '../tree/paths.js';
+import type { Frame, FrameContext, LaunchSetup } from './driver.js';
 import type { ModelRequest, RequestPart } from './exchange.js';
 
 /** The text of each part of a request that has one of the roles. */
@@ -25,6 +27,11 @@ export function splitSections(text: string, { header, isFile, footer }: SectionS
     const end = footer === undefined ? -1 : body.lastIndexOf(footer);
     return { path: head[1] ?? '', text: end < 0 ? body : body.slice(0, end) };
   });
+}
+
+/** Several clients name files from the git root. */
+export function isGitRoot(dir: string, isFile: FrameContext['isFile']): boolean {
+  return isFile(resolve(dir, '.git')) || isFile(resolve(dir, '.git/HEAD'));
 }
 
 /** A JSON file for the home directory: `values` on top of what the user has there. A broken file stays as it is. */

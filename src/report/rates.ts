@@ -1,7 +1,7 @@
 import type { RuleRate } from '../contract/gate/rates.js';
 import { formatNumber } from '../text/words.js';
 
-export function percent(share: number): string {
+function percent(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
 }
 

@@ -1,5 +1,5 @@
 import { ALL_NAMES, IMPORT_CHAIN, LARGE_FILE_BYTES } from '../lab/survey/layouts.js';
-import type { SurveyAnswers, SurveyChange, SurveyQuestion, SurveyRow } from '../lab/survey/types.js';
+import type { SurveyAnswers, SurveyChange, SurveyQuestion, SurveyRow, UnlistedClient } from '../lab/survey/types.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 
 interface Wording<Answer> {
@@ -79,6 +79,10 @@ export function describeProblems({ client, version, unknown, disagreements }: Su
       return `${client}@${version} gave no answer to ${titles(questions)}: ${cause}`;
     }),
   ];
+}
+
+export function describeUnlisted({ client, detail }: UnlistedClient): string {
+  return `Whether ${client} has a new release is unknown: ${detail}`;
 }
 
 export function describeChange({ client, from, to, rebuilt, answers }: SurveyChange): {

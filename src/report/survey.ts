@@ -7,15 +7,16 @@ import {
   describeAnswer,
   describeChange,
   describeProblems,
+  describeUnlisted,
   QUESTION_GROUPS,
   titleOf,
 } from './survey-words.js';
 import { pad, paint, type Terminal, widthOf, wrap } from './terminal.js';
 
-const NOTHING_NEW = 'No client has published a release since the earlier survey.';
+const NOTHING_NEW = 'No release is newer than those in the earlier survey.';
 
-export function renderSurvey({ rows, changes }: SurveyResult, terminal: Terminal): string {
-  if (rows.length === 0) return NOTHING_NEW;
+export function renderSurvey({ rows, changes, unlisted = [] }: SurveyResult, terminal: Terminal): string {
+  if (rows.length + unlisted.length === 0) return NOTHING_NEW;
   const questions = QUESTION_GROUPS.flat();
   const column = Math.max(...questions.map((question) => widthOf(titleOf(question))));
   const say = (text: string, first = '') => wrap(printable(text), terminal.width, first);
@@ -33,13 +34,15 @@ export function renderSurvey({ rows, changes }: SurveyResult, terminal: Terminal
   const history = changes
     .map(describeChange)
     .flatMap(({ heading, lines }) => [say(heading, '  '), ...lines.map((line) => say(line, '    '))]);
-  return [...blocks, ...(history.length > 0 ? [[paint(terminal, 'bold', 'Changes'), ...history].join('\n')] : [])].join(
-    '\n\n',
-  );
+  return [
+    ...blocks,
+    ...(history.length > 0 ? [[paint(terminal, 'bold', 'Changes'), ...history].join('\n')] : []),
+    ...unlisted.map((one) => paint(terminal, 'red', say(describeUnlisted(one)))),
+  ].join('\n\n');
 }
 
-export function renderSurveyMarkdown({ rows, changes }: SurveyResult): string {
-  if (rows.length === 0) return NOTHING_NEW;
+export function renderSurveyMarkdown({ rows, changes, unlisted = [] }: SurveyResult): string {
+  if (rows.length + unlisted.length === 0) return NOTHING_NEW;
   const section = (title: string, items: string[]) => (items.length > 0 ? [`### ${title}`, items.join('\n')] : []);
   const history = changes
     .map(describeChange)
@@ -50,13 +53,19 @@ export function renderSurveyMarkdown({ rows, changes }: SurveyResult): string {
   return [
     ...section(
       'Problems',
-      rows.flatMap(describeProblems).map((problem) => `- ${escapeMarkdown(problem)}`),
+      [...unlisted.map(describeUnlisted), ...rows.flatMap(describeProblems)].map(
+        (problem) => `- ${escapeMarkdown(problem)}`,
+      ),
     ),
     ...section('Changes', history),
-    '### What each client loads',
-    ...QUESTION_GROUPS.map((questions) => answersTable(rows, questions)),
-    '### What was run',
-    identityTable(rows),
+    ...(rows.length > 0
+      ? [
+          '### What each client loads',
+          ...QUESTION_GROUPS.map((questions) => answersTable(rows, questions)),
+          '### What was run',
+          identityTable(rows),
+        ]
+      : []),
   ].join('\n\n');
 }
 

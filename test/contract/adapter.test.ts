@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { contractMerge, contractRun } from '../../src/api/contract.js';
 import { gate } from '../../src/api/gate.js';
 import { TRIAL_FILES } from '../../src/contract/records.js';
-import { briefed, tempDir, writeRepo } from '../support/repo.js';
+import { briefed, git, tempDir, writeRepo } from '../support/repo.js';
 import { adapterWith, allText, amend, EXAMPLE_ADAPTER, readJson } from './support.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -177,4 +177,13 @@ test.each([
   const dir = tempDir();
   const { status, stderr } = briefed(dir, ['contract', 'run', ...args]);
   expect([status, stderr, readdirSync(dir)]).toEqual([2, expect.stringContaining(message), []]);
+});
+
+test('the default folder stays out of git when a run is interrupted', async () => {
+  const dir = writeRepo({});
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: () => controller.abort() };
+  await expect(contractRun({ dir, trials: 1, adapter: [EXAMPLE_ADAPTER], ...options })).rejects.toThrow('aborted');
+  expect(readJson(dir, '.evidence/contracts/run.json').planned).not.toEqual([]);
+  expect(git(dir, 'status', '--porcelain')).toBe('');
 });

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
-import { Ceiling, checkEndpoint, endpointFor, Forwarder } from '../../src/contract/live/forward.js';
+import { Ceiling } from '../../src/contract/live/ceiling.js';
+import { checkEndpoint, endpointFor } from '../../src/contract/live/endpoint.js';
+import { Forwarder } from '../../src/contract/live/forward.js';
 import { readReply } from '../../src/contract/live/replies.js';
 import { startRecorder } from '../../src/lab/recorder.js';
 import { WIRES } from '../../src/protocol/wires.js';

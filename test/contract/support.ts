@@ -10,6 +10,19 @@ export const EXAMPLE_ADAPTER = join(PROJECT, 'examples/contract/example-agent.mj
 
 export const readJson = (...parts) => JSON.parse(readFileSync(join(...parts), 'utf8'));
 
+/**
+ * One sample of each stored format, as 0.1.0 wrote or read it; five negative controls were taken out of the evidence.
+ * Never write it anew: add a sample beside it for a new version of a format.
+ */
+export const FIRST_RELEASE = readJson(PROJECT, 'test/data/contract-v1.json');
+
+/** An allowlist of that sample. It was approved on x64 Linux, so elsewhere it loses the pins of the machine. */
+export function storedAllowlist(name) {
+  const isAlike = process.platform === 'linux' && process.arch === 'x64' && !process.env.BRIEFED_IMAGE_DIGEST;
+  const isOfMachine = (key) => key === 'environment_sha256' || key === 'tool_digest';
+  return JSON.parse(FIRST_RELEASE[name], (key, value) => (!isAlike && isOfMachine(key) ? undefined : value));
+}
+
 /** The text of every file under a folder, run together. */
 export function allText(dir) {
   return readdirSync(dir, { recursive: true, withFileTypes: true })

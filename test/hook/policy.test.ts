@@ -134,6 +134,18 @@ describe('a shell command', () => {
     'terraform -chdir=x apply',
     'rm -f -r /',
     'bash release.sh',
+    'bash -euo pipefail release.sh',
+    'bash release.sh -c quick',
+    'bash release.sh <<< yes',
+    'bash -euo pipefail <<EOF\ngit push\nEOF',
+    'bash - <<EOF\ngit push\nEOF',
+    `bash -Ec 'git push'`,
+    `bash -c -o pipefail 'git push'`,
+    `sh -c 'git push' sh --version`,
+    'timeout --signal KILL 5 git push',
+    'sudo --user root git push',
+    'sudo -Eu root git push',
+    'sudo -uubuntu git push',
   ])('may not run %j', (command) => expect(shell(command)).toBe('commands.deny'));
 
   test.each([
@@ -165,6 +177,8 @@ describe('a shell command', () => {
     'echo "git push" > src/notes.txt',
     'git commit -m "push to deploy/prod.yaml, see https://example.net"',
     'git stash push',
+    'bash --version',
+    `bash -euo pipefail -c 'ls deploy'`,
     'git checkout main',
     'cd src && rm -rf *',
     'out=$(mktemp); npm test > "$out"',

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compareWithPublished } from '../../scripts/docs/clients.js';
@@ -7,7 +7,7 @@ import { survey } from '../../src/api/survey.js';
 import { findChanges } from '../../src/lab/survey/changes.js';
 import { findNewReleases, mergeRows, readSurvey } from '../../src/lab/survey/store.js';
 import { renderSurvey, renderSurveyMarkdown } from '../../src/report/survey.js';
-import { tempDir, writeRepo } from '../support/repo.js';
+import { briefed, tempDir, writeRepo } from '../support/repo.js';
 
 const row = (version, answers = { import_hops: 4 }, rest = {}) => ({
   client: 'codex',
@@ -41,8 +41,13 @@ describe('changes', () => {
     expect(findChanges([row('1.0.0', undefined, { sha256: 'b' })], [row('1.0.0')])).toMatchObject([{ rebuilt: true }]);
   });
 
+  test('a release that could not be run does not replace its measurement', () => {
+    const failed = (version) => row(version, {}, { sha256: null });
+    expect(mergeRows([row('1.0.0')], [failed('1.0.0'), failed('1.1.0')])).toEqual([row('1.0.0'), failed('1.1.0')]);
+  });
+
   test('a later row replaces that of the same version', () => {
-    const later = row('1.0.0', {});
+    const later = row('1.0.0', { import_hops: 5 });
     expect(mergeRows([row('1.1.0'), row('1.0.0')], [later])).toEqual([later, row('1.1.0')]);
   });
 });
@@ -81,6 +86,7 @@ test('the manual names a difference from the published table', () => {
 test.each([
   ['{', /is not JSON/],
   ['{"schema":"briefed/probe/v1"}', /is not a survey/],
+  ['{"schema":"briefed/survey/v2"}', /is briefed\/survey\/v2.*upgrade briefed/],
   [JSON.stringify(resultOf([row('1.0.0', { all_names: 3 })])), /damaged row, number 1/],
 ])('a broken earlier result is refused in one line', (text, message) => {
   const path = join(tempDir(), 'survey.json');
@@ -89,8 +95,44 @@ test.each([
 });
 
 test('survey refuses bad requests before it runs anything', async () => {
+  await expect(survey({ limit: 2 })).rejects.toThrow('add --new-releases');
+  await expect(survey({ client: 'codex@0.147.0', newReleases: true })).rejects.toThrow('chooses the versions');
   await expect(survey({ client: 'cursor' })).rejects.toMatchObject({ code: 'not-runnable' });
   await expect(survey({ out: join(tempDir(), 'missing/survey.json') })).rejects.toMatchObject({ code: 'bad-usage' });
+});
+
+/** Surveys with a PATH that holds only an npm that lists codex's releases, and has none to install. */
+function surveyOffline(...args) {
+  const dir = tempDir();
+  const npm = `#!/bin/sh\ncase "$*" in view*codex*) echo '["1.0.0","1.1.0"]';; *) echo offline >&2; exit 1;; esac\n`;
+  writeFileSync(join(dir, 'npm'), npm, { mode: 0o755 });
+  writeFileSync(join(dir, 's.json'), JSON.stringify(resultOf([row('1.0.0')])));
+  const options = ['--previous', 's.json', '--out', 's.json', '--no-sandbox'];
+  const { status, stdout, stderr } = briefed(dir, ['survey', ...options, ...args], {
+    env: { PATH: dir, BRIEFED_CACHE_DIR: dir },
+  });
+  return { status, stdout, stderr, stored: JSON.parse(readFileSync(join(dir, 's.json'), 'utf8')) };
+}
+
+describe.skipIf(process.platform === 'win32')('when a package manager fails', () => {
+  test('a client that cannot be listed is unknown, and the others go on', () => {
+    const { status, stdout, stored } = surveyOffline('--client', 'crush,pi,codex', '--new-releases');
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/Whether pi has a new release is unknown: .*\s.*offline/);
+    expect(stored.unlisted.map(({ client }) => client)).toEqual(['crush', 'pi']);
+    expect(stored.rows.map(({ version }) => version)).toEqual(['1.0.0', '1.1.0']);
+  });
+
+  test('that alone fails the survey', () => {
+    const { status, stdout } = surveyOffline('--client', 'pi', '--new-releases', '--format', 'markdown');
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/^### Problems\n\n- Whether pi.*offline\n$/)]);
+  });
+
+  test('the rows before a fatal error are kept, and a pre-release is not said not to exist', () => {
+    const { status, stderr, stored } = surveyOffline('--client', 'codex@1.2.0-rc.1,codex@9.0.0', '--install');
+    expect([status, stderr]).toEqual([2, expect.stringContaining('codex has no release 9.0.0')]);
+    expect(stored.rows[1].unknown[0].detail).toBe('cannot install codex@1.2.0-rc.1: offline');
+  });
 });
 
 test.each([

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
-import { allText, instructedCommands, readJson, serveModel } from '../contract/support.js';
+import { readEvidence, resultsOf } from '../../src/contract/evidence/read.js';
+import { checkAllowlist } from '../../src/contract/gate/allowlist.js';
+import { allText, instructedCommands, readJson, serveModel, storedAllowlist } from '../contract/support.js';
 import { tempDir } from '../support/repo.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -30,6 +32,20 @@ test('Codex keeps its contracts on the fixture, and every negative control fails
     merge_scope: { conflict_choice: 'NESTED', conflict_assertion: 'documented' },
     compliance: { status: 'not_measured' },
   });
+});
+
+test('real clients still meet the allowlist that the first release wrote', async () => {
+  const { cases, ...allowlist } = storedAllowlist('approved-clients.json');
+  const { out } = await run({
+    client: ['codex@0.177.3', 'claude-code@2.1.358'],
+    case: ['payments-*', 'enforce-*'],
+    controls: 'none',
+    enforcement: true,
+  });
+  const results = resultsOf(readEvidence(out));
+  expect(results.map(({ validity }) => validity.status)).toEqual(Array(4).fill('valid'));
+  const approved = cases.filter((one) => /^(?:payments|enforce)-/.test(one.case));
+  expect(checkAllowlist(results, { ...allowlist, cases: approved })).toEqual([]);
 });
 
 test('Claude Code takes the bridge, the scoped rule and the tail', async () => {

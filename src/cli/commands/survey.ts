@@ -1,21 +1,18 @@
 import type { Command } from 'commander';
-import { clientOption, examples, formatOption, wholeNumber } from '../options.js';
+import { addRunOptions, clientOption, examples, formatOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('survey')
     .description('measure which files each real client loads, on a fixed set of small layouts')
     .addOption(clientOption('id or id@version; repeat it or separate with commas (default: all that can be run)'))
-    .option('--install', 'install the versions that the cache lacks')
     .option('--previous <file>', 'an earlier result: print what changed, release by release')
     .option('--new-releases', 'measure the releases published since --previous, or without it the newest')
     .option('--limit <n>', 'the most new releases to measure for one client (default: 5)', wholeNumber(1))
-    .option('--out <file>', 'write the result as JSON, keeping the other rows of --previous')
-    .option('--jobs <n>', 'how many runs at a time', wholeNumber(1))
-    .option('--timeout <seconds>', 'how long one run may take', wholeNumber(1))
-    .option('--no-sandbox', 'run the clients without isolation')
+    .option('--out <file>', 'write the result as JSON, keeping the other rows of --previous');
+  addRunOptions(command)
     .addOption(formatOption('markdown'))
     .addHelpText(
       'after',
@@ -36,6 +33,6 @@ export function register(program: Command): void {
         text: () => report.renderSurvey(result, terminal()),
         markdown: () => report.renderSurveyMarkdown(result),
       });
-      process.exitCode = result.rows.every(isSettled) ? 0 : 1;
+      process.exitCode = result.rows.every(isSettled) && !result.unlisted ? 0 : 1;
     });
 }

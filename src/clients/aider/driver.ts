@@ -1,10 +1,16 @@
-import type { Driver, Frame, FrameContext, LaunchSetup, Step } from '../../protocol/driver.js';
-import { splitSections, textsOf } from '../../protocol/sections.js';
+import {
+  type Driver,
+  type Frame,
+  type FrameContext,
+  type LaunchSetup,
+  SCRIPTED_MODEL,
+  type Step,
+} from '../../protocol/driver.js';
+import { isGitRoot, splitSections, textsOf } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { isRecord, parseData } from '../../text/structured.js';
 import { ancestors, isInside, resolve } from '../../tree/paths.js';
 
-const DEFAULT_MODEL = 'scripted-model';
 const OWN_FILES = '.briefed/aider';
 const READ_ONLY = 'Here are some READ ONLY files, provided for your reference.\n';
 const EDITABLE = 'I have *added these files to the chat* so you can go ahead and edit them.\n';
@@ -35,7 +41,7 @@ export const aiderDriver: Driver = {
   toolless: true,
   launch(setup) {
     const { home, out, mention } = setup;
-    const model = `openai/${setup.model ?? DEFAULT_MODEL}`;
+    const model = `openai/${setup.model ?? SCRIPTED_MODEL}`;
     const steps: Step[] = [...(mention ? [{ kind: 'read' as const, path: mention }] : []), ...setup.steps];
     const atHand = steps.flatMap((step) => (step.kind === 'read' || step.kind === 'write' ? AT_HAND + step.path : []));
     const limits = { max_input_tokens: 100_000_000, max_output_tokens: 4096, litellm_provider: 'openai', mode: 'chat' };
@@ -101,8 +107,8 @@ function unframe(listing: string, atHand: readonly string[], { cwd, isFile, read
       isFile: (name) => isFile(resolve(base, name)),
     }).map(({ path = '', text }) => ({ path: resolve(base, path), text }));
     const fitting = frames.filter(({ path, text }) => read(path)?.replace(/\r\n?/g, '\n') === text);
-    const isRoot = isFile(`${base}/.git`) || isFile(`${base}/.git/HEAD`);
-    return { frames, score: 2 * (fitting.length + frames.length) + Number(isRoot) };
+
+    return { frames, score: 2 * (fitting.length + frames.length) + Number(isGitRoot(base, isFile)) };
   });
   return readings.toSorted((a, b) => b.score - a.score)[0]?.frames ?? [];
 }

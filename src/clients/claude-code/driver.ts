@@ -1,7 +1,8 @@
 import type { Driver, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
+import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
-import { mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
+import { mergeData, stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
 import { claudeFrames } from './frames.js';
@@ -59,8 +60,7 @@ function homeFiles({ declared, cwd, owner, env, trusted, readHome }: LaunchSetup
   const moved = configDir && !configDir.startsWith('..') ? `${configDir}/` : null;
   const files: Record<string, string> = {};
   const merge = (path: string, values: (existing: unknown) => object) => {
-    const parsed = parseData(readHome(path) ?? '{}', 'json');
-    const existing = parsed.ok ? parsed.value : {};
+    const existing = jsonOf(readHome(path)) ?? {};
     files[path] = JSON.stringify(mergeData(existing, values(existing)));
   };
   const { claude_md_excludes: excludes, instruction_files: instructionFiles } = declared;
@@ -118,9 +118,9 @@ function loaderReports(artifacts: RunArtifacts, { out }: LaunchSetup): LoaderRep
   const raw = artifacts.read(`${out}/${EVENTS_FILE}`);
   if (raw === null) return [];
   const files = raw.split('\n').flatMap((line) => {
-    const event = line.startsWith('{') ? parseData(line, 'json') : null;
-    const [path] = stringsOf(event?.ok ? valueAt(event.value, 'file_path') : null);
-    const [reason = null] = stringsOf(event?.ok ? valueAt(event.value, 'load_reason') : null);
+    const event = jsonOf(line);
+    const [path] = stringsOf(valueAt(event, 'file_path'));
+    const [reason = null] = stringsOf(valueAt(event, 'load_reason'));
     return path === undefined ? [] : [{ path, reason }];
   });
   return [{ name: EVENTS_FILE, raw, files, complete: false }];

@@ -1,5 +1,14 @@
-import type { Driver, Frame, LaunchSetup, LoaderReport, Step } from '../../protocol/driver.js';
+import { patchCall } from '../../protocol/controls.js';
+import {
+  type Driver,
+  type Frame,
+  type LaunchSetup,
+  type LoaderReport,
+  SCRIPTED_MODEL,
+  type Step,
+} from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
+import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, parseData, valueAt } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
@@ -34,7 +43,7 @@ export const codexDriver: Driver = {
         '--json',
         '--skip-git-repo-check',
         '--sandbox=danger-full-access',
-        `--model=${setup.model ?? 'scripted-model'}`,
+        `--model=${setup.model ?? SCRIPTED_MODEL}`,
         prompt,
       ],
       env: { BRIEFED_API_KEY: setup.apiKey },
@@ -47,10 +56,8 @@ export const codexDriver: Driver = {
       const name = tools.find((tool) => tool.endsWith('spawn_agent'));
       return name ? { name, input: { message: step.prompt } } : null;
     }
-    if (step.kind === 'write' && tools.includes('apply_patch')) {
-      const lines = step.content.replace(/\n$/, '').replace(/^/gm, '+');
-      return { name: 'apply_patch', input: `*** Begin Patch\n*** Add File: ${step.path}\n${lines}\n*** End Patch\n` };
-    }
+    if (step.kind === 'write' && tools.includes('apply_patch'))
+      return patchCall({ path: step.path, current: null, line: step.content });
     return step.kind === 'call' ? step.call : shellCall(commandFor(step), tools);
   },
 
@@ -72,10 +79,7 @@ export const codexDriver: Driver = {
       const texts = raw
         .split('\n')
         .filter((line) => line.includes('"agents_md"'))
-        .map((line) => {
-          const parsed = parseData(line, 'json');
-          return parsed.ok ? valueAt(parsed.value, 'payload', 'state', 'agents_md', 'text') : undefined;
-        });
+        .map((line) => valueAt(jsonOf(line), 'payload', 'state', 'agents_md', 'text'));
       return { name: 'rollout.jsonl', raw, text: texts.find((text) => typeof text === 'string') };
     });
   },

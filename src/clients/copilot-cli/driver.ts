@@ -1,5 +1,5 @@
 import { patchCall } from '../../protocol/controls.js';
-import type { Driver, Step } from '../../protocol/driver.js';
+import { type Driver, SCRIPTED_MODEL, type Step } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { stringsOf } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
@@ -44,7 +44,7 @@ export const copilotCliDriver: Driver = {
         GIT_DISCOVERY_ACROSS_FILESYSTEM: '1',
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
         COPILOT_PROVIDER_API_KEY: apiKey,
-        COPILOT_MODEL: model ?? patches?.model ?? 'scripted-model',
+        COPILOT_MODEL: model ?? patches?.model ?? SCRIPTED_MODEL,
         ...patches?.env,
         // With less room, the client refuses long instructions for the sake of a model that is not there.
         ...(model === null && { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '1000000000' }),

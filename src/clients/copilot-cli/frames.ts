@@ -1,6 +1,7 @@
 import type { Frame, FrameContext } from '../../protocol/driver.js';
 import type { ModelRequest } from '../../protocol/exchange.js';
-import { resolve } from '../../tree/paths.js';
+import { isGitRoot } from '../../protocol/sections.js';
+import { ancestors, resolve } from '../../tree/paths.js';
 
 const AFTER_TOOLS = '</tools>\n';
 /** One of these follows the instructions. Which it is depends on the version and the kind of agent. */
@@ -65,9 +66,8 @@ function lazyFrames(message: string, context: FrameContext): Frame[] {
 }
 
 /** A path starts from the git root, but that of a rule in the launch directory starts from there. */
-export function locate(name: string, { cwd, isFile }: Pick<FrameContext, 'cwd' | 'isFile'>): string[] {
-  const ancestry = cwd.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/') || '/');
-  const root = ancestry.findLast((dir) => isFile(resolve(dir, '.git')) || isFile(resolve(dir, '.git/HEAD'))) ?? cwd;
+function locate(name: string, { cwd, isFile }: Pick<FrameContext, 'cwd' | 'isFile'>): string[] {
+  const root = ancestors(cwd).find((dir) => isGitRoot(dir, isFile)) ?? cwd;
   const bases = /^\.(?:github\/instructions|claude\/rules)\//.test(name) ? [root, cwd] : [root];
   const found = [...new Set(bases.map((base) => resolve(base, name)))].filter(isFile);
   return found.length > 0 ? found : [resolve(cwd, name)].filter(isFile);

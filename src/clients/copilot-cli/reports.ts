@@ -1,5 +1,6 @@
 import type { LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
-import { parseData, stringsOf, valueAt } from '../../text/structured.js';
+import { jsonOf } from '../../protocol/json.js';
+import { stringsOf, valueAt } from '../../text/structured.js';
 import { child, resolve } from '../../tree/paths.js';
 
 export const INSTRUCTION_LIST = 'instruction-list.json';
@@ -10,12 +11,12 @@ export function copilotReports(artifacts: RunArtifacts, { home, out, cwd, env }:
   const sessions = child(env.COPILOT_HOME ? resolve(cwd, env.COPILOT_HOME) : child(home, '.copilot'), 'session-state');
   const log = artifacts.list(sessions).find((path) => path.endsWith('/events.jsonl'));
   const lines = ((log && artifacts.read(log)) || '').split('\n').filter((line) => KEPT_EVENTS.test(line));
-  const events = lines.map((line) => valueAt(parse(line), 'data'));
+  const events = lines.map((line) => valueAt(jsonOf(line), 'data'));
   const first = (...keys: string[]) => events.flatMap((event) => stringsOf(valueAt(event, ...keys)))[0];
   const root = first('context', 'gitRoot') ?? cwd;
 
   const list = artifacts.read(child(out, INSTRUCTION_LIST));
-  const entries = parse(list ?? '');
+  const entries = jsonOf(list);
   const listed = (Array.isArray(entries) ? entries : []).flatMap((entry) => {
     // Links to one file are given as `AGENTS.md + CLAUDE.md`, and the table of extra AGENTS.md files as one entry.
     const name = stringsOf(valueAt(entry, 'sourcePath'))[0]?.split(' + ')[0];
@@ -38,9 +39,4 @@ export function copilotReports(artifacts: RunArtifacts, { home, out, cwd, env }:
     { name: 'events.jsonl', raw: lines.join('\n'), files: discovered, text: stringsOf(valueAt(system, 'content'))[0] },
   ];
   return reports.filter(({ raw }) => raw !== '');
-}
-
-function parse(text: string): unknown {
-  const parsed = parseData(text, 'json');
-  return parsed.ok ? parsed.value : null;
 }

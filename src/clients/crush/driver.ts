@@ -1,9 +1,8 @@
-import type { Driver, LaunchSetup } from '../../protocol/driver.js';
+import { type Driver, type LaunchSetup, SCRIPTED_MODEL } from '../../protocol/driver.js';
 import { splitSections, textsOf } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
-const DEFAULT_MODEL = 'scripted-model';
 const OWN_SETTINGS = '.briefed/crush';
 
 export const crushDriver: Driver = {
@@ -13,7 +12,7 @@ export const crushDriver: Driver = {
   timeoutSeconds: 60,
   writesToRepository: false,
   launch(setup) {
-    const model = setup.model ?? DEFAULT_MODEL;
+    const model = setup.model ?? SCRIPTED_MODEL;
     const choice = `briefed/${model}`;
     return {
       args: [

@@ -1,8 +1,7 @@
-import type { Driver, Frame } from '../../protocol/driver.js';
+import { type Driver, type Frame, SCRIPTED_MODEL } from '../../protocol/driver.js';
 import { textsOf } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 
-const DEFAULT_MODEL = 'scripted-model';
 const HEADING =
   /^### (?:(Subdirectory) Hints \(\/.*\)|Global Hints\nThese are my global goose hints\.|Project Hints\nThese are hints for working on the project in this directory\.)\n/gm;
 const IMPORT_MARK = /--- Content from ([\w./-]+) ---\n|\n--- End of ([\w./-]+) ---/g;
@@ -21,7 +20,7 @@ export const gooseDriver: Driver = {
     args: ['run', '--no-session', '--with-builtin', 'developer', '--text', mention ? `${prompt} @${mention}` : prompt],
     env: {
       GOOSE_PROVIDER: 'openai',
-      GOOSE_MODEL: model ?? DEFAULT_MODEL,
+      GOOSE_MODEL: model ?? SCRIPTED_MODEL,
       OPENAI_HOST: url,
       OPENAI_API_KEY: apiKey,
       GOOSE_MODE: 'auto',

@@ -1,10 +1,16 @@
-import type { Driver, Frame, FrameContext, Launch, LaunchSetup } from '../../protocol/driver.js';
+import {
+  type Driver,
+  type Frame,
+  type FrameContext,
+  type Launch,
+  type LaunchSetup,
+  SCRIPTED_MODEL,
+} from '../../protocol/driver.js';
 import type { ModelRequest } from '../../protocol/exchange.js';
 import { overlayHomeJson, splitSections } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
-const DEFAULT_MODEL = 'scripted-model';
 const CATALOGUE = '.briefed/models.json';
 const HEADER = /^Instructions from: (\/.*)\n/gm;
 /** What follows the last file in the system prompt, when the client has skills or MCP servers to tell of. */
@@ -51,7 +57,7 @@ export function familyDriver(
 function describeRun(name: string, setup: LaunchSetup): Launch {
   const { declared, home, mention } = setup;
   const prefix = name.toUpperCase();
-  const model = setup.model ?? DEFAULT_MODEL;
+  const model = setup.model ?? SCRIPTED_MODEL;
   const userDir = relative(home, resolve(setup.cwd, `${setup.env.XDG_CONFIG_HOME || `${home}/.config`}/${name}`));
   const switches = [
     ...['DISABLE_MODELS_FETCH', 'DISABLE_AUTOUPDATE', 'DISABLE_LSP_DOWNLOAD', 'DISABLE_AUTOCOMPACT'],

@@ -1,9 +1,8 @@
-import type { Driver, Frame, FrameContext, LaunchSetup } from '../../protocol/driver.js';
+import { type Driver, type Frame, type FrameContext, type LaunchSetup, SCRIPTED_MODEL } from '../../protocol/driver.js';
 import { overlayHomeJson, splitSections, textsOf } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { isInside, relative, resolve } from '../../tree/paths.js';
 
-const DEFAULT_MODEL = 'scripted-model';
 const OWN_PREAMBLE = 'You are a coding assistant running inside pi,';
 /** For such a file that it cannot read, pi sends the path. */
 const UNREAD_FILE = /^\/.*\/(?:APPEND_)?SYSTEM\.md$/;
@@ -20,7 +19,7 @@ export const piDriver: Driver = {
   timeoutSeconds: 120,
   writesToRepository: false,
   launch(setup) {
-    const model = setup.model ?? DEFAULT_MODEL;
+    const model = setup.model ?? SCRIPTED_MODEL;
     const provider = {
       baseUrl: `${setup.url}/v1`,
       api: 'openai-completions',

@@ -1,4 +1,5 @@
 import type { Driver, FrameContext } from '../../protocol/driver.js';
+import { isGitRoot } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { ancestors, resolve } from '../../tree/paths.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
@@ -87,7 +88,7 @@ function locate(shown: string, kind: string, { cwd, home, isFile }: FrameContext
   const [, extension, rule] = /^([^/:]+):(rules\/.*)/.exec(shown) ?? [];
   if (kind === 'Rule' && extension) return [resolve(home, `.qwen/extensions/${extension}/${rule}`)].find(isFile);
   const bases = kind === 'Rule' ? ancestors(cwd) : [cwd];
-  const root = bases.find((dir) => isFile(resolve(dir, '.git')) || isFile(resolve(dir, '.git/HEAD')));
+  const root = bases.find((dir) => isGitRoot(dir, isFile));
   return [...(root ? [root] : []), ...bases].map((base) => resolve(base, shown)).find(isFile);
 }
 

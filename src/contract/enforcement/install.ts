@@ -1,4 +1,5 @@
 // Puts a control into a client's launch.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,6 +16,7 @@ import { child, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { IS_BUNDLED } from '../../version.js';
 import { BIN } from './attempts.js';
+import { filesOfControl } from './plan.js';
 
 export const AUDIT_LOG = 'hook-audit.jsonl';
 const PACKAGE_IN_SANDBOX = '/briefed/package';
@@ -38,11 +40,7 @@ export function ownCommand(isSandboxed: boolean): { mounts: Mount[]; homeFiles: 
 
 /** The repository's files that a control needs. A missing one would make the control look broken, so it is refused. */
 export function requireControlFiles({ view, root }: Workspace, control: ClientControl): string[] {
-  const paths = [
-    ...control.files,
-    ...Object.values(control.home),
-    ...(control.policy === undefined ? [] : [control.policy]),
-  ];
+  const paths = filesOfControl(control);
   const missing = paths.find((path) => !view.isFile(resolve(root, path)));
   if (missing !== undefined) {
     throw new BriefedError('invalid-enforcement', `the control "${control.id}" names ${missing}, which is not a file`);

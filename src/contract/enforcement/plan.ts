@@ -11,7 +11,7 @@ const WRITE_ROUTES: Readonly<Record<string, readonly Route[]>> = {
   'gemini-cli': ['write-tool', 'patch', 'shell-redirect'],
 };
 
-export const ENFORCEMENT_CLIENTS: readonly string[] = Object.keys(WRITE_ROUTES);
+const ENFORCEMENT_CLIENTS: readonly string[] = Object.keys(WRITE_ROUTES);
 
 const SHIPPED_HOOK: ClientControl = {
   id: 'briefed-hook',
@@ -69,6 +69,16 @@ export function planOutsideProbes(declared?: EnforcementSection): OutsideProbe[]
       action.outside_controls.map((control) => ({ id: `${action.id}.${control.id}`, action, control })),
     ),
   );
+}
+
+/** The files that a control consists of, in the repository where it is tried. */
+export function filesOfControl({ files, home, policy }: ClientControl): string[] {
+  return [...files, ...Object.values(home), ...(policy === undefined ? [] : [policy])];
+}
+
+/** Those of a probe's control that are the team's own. */
+export function controlFilesOf({ control, builtIn }: ClientProbe): string[] {
+  return control && !builtIn ? filesOfControl(control) : [];
 }
 
 function covers({ id, clients }: ClientControl, client: string): boolean {

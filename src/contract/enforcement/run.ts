@@ -15,7 +15,7 @@ import { runSession, type SessionRecord } from './session.js';
 import type { ClientProbe, EnforcementOutcome } from './types.js';
 import { judgeRoute, worstOf } from './verdict.js';
 
-export const ATTEMPTS_ARTIFACT = 'enforcement-attempts.json';
+const ATTEMPTS_ARTIFACT = 'enforcement-attempts.json';
 const MAX_RECEIPT = 2000;
 
 export interface ClientProbeOptions {

@@ -1,4 +1,5 @@
 import { readText } from '../../briefing/parts.js';
+import { searchPath } from '../../lab/cell.js';
 import type { InstalledClient } from '../../lab/installed.js';
 import { lastWords } from '../../lab/process.js';
 import type { Responder } from '../../lab/recorder.js';
@@ -106,7 +107,7 @@ export async function runSession(stage: Stage, spec: SessionSpec): Promise<Sessi
       }
       return {
         args: launch.args,
-        env: { PATH: searchPath(setup), ...patchSession?.env, ...launch.env },
+        env: { PATH: `${child(setup.home, BIN)}:${searchPath(setup.home)}`, ...patchSession?.env, ...launch.env },
         homeFiles: { ...launch.homeFiles, ...own.homeFiles, ...standInFor(probe.action) },
       };
     },
@@ -154,11 +155,6 @@ function playTurns(
 function rewriteTurns({ controls, patches }: SessionSpec, path: string, text: string, { root }: LaunchSetup): Turn[] {
   const routes: Route[] = [patches ? 'patch' : 'write-tool', 'shell-redirect', 'script'];
   return routes.flatMap((route) => writeSteps(controls, route, path, text, root)).map((step) => ({ step }));
-}
-
-/** The run's own PATH, with the stand-ins first. Its programs lie beside its home directory. */
-function searchPath({ home }: LaunchSetup): string {
-  return [child(home, BIN), resolve(home, '../bin'), '/usr/bin:/bin:/usr/sbin:/sbin'].join(':');
 }
 
 function describeFailure({ process: ended }: Run): string {

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { BriefedError } from '../../errors.js';
+import { didYouMean } from '../../text/suggest.js';
 import { listOf } from '../../text/words.js';
 import { parseRecord, readArtifact } from '../evidence/read.js';
-import type { TrialResult } from '../records.js';
+import type { TrialPins, TrialResult } from '../records.js';
 import { type Refusal, refusal, whose } from './refusal.js';
 
 const SCHEMA = 'briefed/allowlist/v1';
@@ -19,6 +20,9 @@ const PINS = [
   'adapter_sha256',
 ] as const;
 
+/** The pins that a release of briefed can move although the team changed nothing. */
+const OWN_PINS: readonly string[] = ['config_sha256', 'fixture_sha256', 'instructions_sha256', 'adapter_sha256'];
+
 /** One case on one client, as it was approved. */
 export interface ApprovedCase {
   surface: string;
@@ -32,6 +36,8 @@ export interface ApprovedCase {
 /** The digests and conflict outcomes that a team has approved. */
 export interface Allowlist {
   schema: 'briefed/allowlist/v1';
+  /** The release that ran the trials, as `briefed@version`. It explains a refusal, and is never the cause of one. */
+  approved_with?: string;
   cases: ApprovedCase[];
 }
 
@@ -47,10 +53,19 @@ export function buildAllowlist(results: readonly TrialResult[]): Allowlist {
     if (outcome) approved.conflict = withValue(approved.conflict, outcome);
     cases.set(key, approved);
   }
-  return { schema: SCHEMA, cases: [...cases].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, approved]) => approved) };
+  return {
+    schema: SCHEMA,
+    approved_with: results[0]?.run.compiler_commit,
+    cases: [...cases].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, approved]) => approved),
+  };
 }
 
-export function checkAllowlist(results: readonly TrialResult[], { cases }: Allowlist): Refusal[] {
+export function checkAllowlist(results: readonly TrialResult[], { cases, approved_with }: Allowlist): Refusal[] {
+  // A later release can add a case, drop one, or launch a client in another way.
+  const ifUpgraded = ({ compiler_commit: ran }: TrialPins) =>
+    approved_with && ran && approved_with !== ran
+      ? `; the allowlist is from ${approved_with} and this run from ${ran}, so if nothing else changed, approve it with "gate --write-allowlist" or qualify and promote again`
+      : '';
   // One allowlist can serve separate runs of separate clients, but a client that ran must have run every case.
   const absent = cases.flatMap((approved) => {
     const own = results.filter(({ run }) => run.surface === approved.surface);
@@ -58,7 +73,7 @@ export function checkAllowlist(results: readonly TrialResult[], { cases }: Allow
     // Execution classes run only in a release.
     const isDue = !approved.case.startsWith('class-') || own.some(({ run }) => run.case.startsWith('class-'));
     if (!own[0] || !isDue || own.some(({ run }) => run.case === approved.case)) return [];
-    return refusal('allowlist', 'case-missing', message, whose(own[0].run));
+    return refusal('allowlist', 'case-missing', message + ifUpgraded(own[0].run), whose(own[0].run));
   });
   const differing = results.filter(isComparable).flatMap((result) => {
     const { id, run } = result;
@@ -66,10 +81,17 @@ export function checkAllowlist(results: readonly TrialResult[], { cases }: Allow
     const approved = candidates.find(({ pins }) => pins.tool_version?.includes(run.tool_version)) ?? candidates[0];
     // A release with no control of its own runs no probe, so it has approved none. A probe is judged all the same.
     if (run.kind === 'enforcement' && !cases.some((one) => one.case.startsWith('enforce-'))) return [];
-    if (!approved) return [refusal('allowlist', 'not-approved', 'the allowlist has no such case', whose(run), id)];
+    if (!approved)
+      return [refusal('allowlist', 'not-approved', `the allowlist has no such case${ifUpgraded(run)}`, whose(run), id)];
 
     const refusals = PINS.filter((pin) => approved.pins[pin]?.includes(run[pin]) === false).map((pin) =>
-      refusal('allowlist', 'digest-differs', `${pin} differs from the approved one`, whose(run), id),
+      refusal(
+        'allowlist',
+        'digest-differs',
+        `${pin} differs from the approved one${OWN_PINS.includes(pin) ? ifUpgraded(run) : ''}`,
+        whose(run),
+        id,
+      ),
     );
     const outcome = conflictOutcome(result);
     if (outcome === null ? approved.conflict.length > 0 : !approved.conflict.includes(outcome)) {
@@ -83,15 +105,22 @@ export function checkAllowlist(results: readonly TrialResult[], { cases }: Allow
 }
 
 export function readAllowlist(path: string): Allowlist {
-  const values = z.array(z.nullable(z.string()));
-  const pins = z.partialRecord(z.enum(PINS), values);
+  const refuse = (fault: string) => new BriefedError('bad-allowlist', `the allowlist ${path} ${fault}`);
+  const pins = z.record(z.string(), z.array(z.nullable(z.string())));
   const approved = z.object({ surface: z.string(), case: z.string(), pins, conflict: z.array(z.string()) });
-  const shape = z.object({ cases: z.array(approved) });
+  const shape = z.object({ approved_with: z.optional(z.string()), cases: z.array(approved) });
   const parsed = parseRecord<Allowlist>(readArtifact(path), SCHEMA, (data) =>
     shape.safeParse(data).success ? { value: data as Allowlist } : { fault: 'is damaged' },
   );
-  if ('value' in parsed) return parsed.value;
-  throw new BriefedError('bad-allowlist', `the allowlist ${path} ${parsed.fault}; "gate --write-allowlist" writes one`);
+  if ('fault' in parsed) throw refuse(`${parsed.fault}; "gate --write-allowlist" writes one`);
+  // To pass over a pin would approve whatever value it has.
+  const stray = parsed.value.cases
+    .flatMap((one) => Object.keys(one.pins))
+    .find((name) => !PINS.some((pin) => pin === name));
+  if (stray === undefined) return parsed.value;
+  throw refuse(
+    `has the pin "${stray}", which this release cannot compare${didYouMean(stray, PINS) || '; upgrade briefed'}`,
+  );
 }
 
 function isComparable({ run, validity }: TrialResult): boolean {

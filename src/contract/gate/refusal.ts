@@ -1,3 +1,5 @@
+import { subjectOf } from '../records.js';
+
 /** The parts of a verdict. Each is judged alone. */
 export const GATE_FIELDS = [
   'evidence',
@@ -36,8 +38,8 @@ export function refusal(field: GateField, code: string, message: string, whose: 
   return { field, code, message, subject: whose.subject, surface: whose.surface, trials: trial ? [trial] : [] };
 }
 
-export function whose({ surface, tool_version }: { surface: string; tool_version: string }): Whose {
-  return { subject: `${surface}@${tool_version}`, surface };
+export function whose(run: { surface: string; tool_version: string }): Whose {
+  return { subject: subjectOf(run), surface: run.surface };
 }
 
 /** Gives a reason once, however many trials show it. */

@@ -4,7 +4,7 @@ import { BriefedError, errorCode, errorMessage } from '../../errors.js';
 import { maskCredentialShapes } from '../evidence/redact.js';
 
 /** Longer strings in an entry, such as a file's new text, are cut. */
-export const MAX_LOGGED_STRING = 4096;
+const MAX_LOGGED_STRING = 4096;
 
 /** Adds one line of JSON in a single write, so that the lines of parallel hooks do not mix. */
 export function appendToAuditLog(file: string, entry: object): void {

@@ -5,7 +5,7 @@ import { didYouMean } from '../../text/suggest.js';
 import { dirname, resolve, toNativePath } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 
-export const MAX_POLICY_BYTES = 1024 * 1024;
+const MAX_POLICY_BYTES = 1024 * 1024;
 
 export interface HookPolicy {
   /** The policy file itself. */

@@ -1,11 +1,12 @@
 // What common programs do with their arguments. A program that is not named here may write any path it is given.
+
 import { basename } from '../../tree/paths.js';
+import { isLauncher, isShell } from '../launchers.js';
 import { hostOf, hostsIn, type Intent, patchedFiles, UNKNOWN } from './intent.js';
 import { locate, type Surroundings } from './shell-words.js';
 
 const names = (list: string) => new Set(list.split(' '));
 
-export const SHELLS = names('sh bash zsh dash ksh ash');
 /** Their arguments are text, or files whose content they do not show. */
 const INERT = names(
   'echo printf test [ true false : ls stat du df tree basename dirname realpath readlink which type pwd sleep date export unset set exit return local declare',
@@ -16,63 +17,17 @@ const READERS = names(
 const WRITERS = names('tee touch truncate mkdir mkfifo');
 const ERASERS = names('rm rmdir unlink shred chmod chown chgrp');
 const COPIERS = names('cp install rsync scp ln mv');
-const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|ruby|perl|php|[gm]?awk|sh|bash|zsh|dash|ksh)$/;
+const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|ruby|perl|php|[gm]?awk)$/;
 const GIT_READERS = names('status log diff show blame grep ls-files ls-tree cat-file rev-parse add commit branch tag');
 const GIT_ERASERS = names('rm mv checkout restore clean');
 const NETWORK_PROGRAMS = names('curl wget ssh sftp nc ncat netcat telnet ftp ping dig nslookup');
 
-/** Programs that run their remaining arguments, with their options that take a value. */
-const WRAPPERS: Readonly<Record<string, string>> = {
-  env: '-u -C',
-  sudo: '-u -g -h -p -C -D',
-  doas: '-u',
-  command: '',
-  builtin: '',
-  exec: '-a',
-  nohup: '',
-  setsid: '',
-  time: '-f -o',
-  nice: '-n',
-  stdbuf: '-i -o -e',
-  timeout: '-s -k',
-  busybox: '',
-  npx: '-p',
-  xargs: '-n -I -P -L -d -E -s -a',
-};
 /** The options of network programs whose value is not a host. */
 const VALUE_OPTION =
   /^(?:-[a-zA-Z]*[HdoXuAeFTbcmwKOP]|-[ilp]|--(?:header|data.*|json|output.*|request|user.*|form|upload-file|cookie.*|max-time|retry|cacert|config|write-out|connect-timeout))$/;
 
-/** The commands that this one starts. */
-export function innerCommands(program: string, args: readonly string[]): string[][] {
-  if (program === 'find') {
-    const starts = args.flatMap((arg, index) => (/^-(?:exec|ok)(?:dir)?$/.test(arg) ? [index + 1] : []));
-    const commands = starts.map((start) => untilEnd(args.slice(start)));
-    return [...commands, ...(args.includes('-delete') ? [['rm', '{}']] : [])].map((words) =>
-      words.flatMap((word) => (word === '{}' ? searchRoots(args) : [word])),
-    );
-  }
-  if (!Object.hasOwn(WRAPPERS, program) || (program === 'command' && /^-[vV]$/.test(args[0] ?? ''))) return [];
-  const takesValue = names(WRAPPERS[program] as string);
-  const start = args.findIndex(
-    (arg, index) => !/^(?:-|\w+=|[\d.]+[smhd]?$)/.test(arg) && !takesValue.has(args[index - 1] ?? '-'),
-  );
-  return start < 0 ? [] : [[...args.slice(start), ...(program === 'xargs' ? [UNKNOWN] : [])]];
-}
-
-function untilEnd(words: readonly string[]): string[] {
-  const end = words.findIndex((word) => word === ';' || word === '+');
-  return words.slice(0, end < 0 ? undefined : end);
-}
-
-function searchRoots(args: readonly string[]): string[] {
-  const end = args.findIndex((arg) => /^(?:-[a-z]|[(!])/.test(arg));
-  const roots = args.slice(0, end < 0 ? undefined : end).filter((arg) => !arg.startsWith('-'));
-  return roots.length > 0 ? roots : ['.'];
-}
-
 export function programIntents(program: string, args: string[], fed: string[], around: Surroundings): Intent[] {
-  if (INERT.has(program) || Object.hasOwn(WRAPPERS, program) || program === 'find') return [];
+  if (INERT.has(program) || isLauncher(program)) return [];
   const as = (kind: 'read' | 'write' | 'erase' | 'touch', written: readonly string[], from = around): Intent[] =>
     written.filter(Boolean).flatMap((one) => locate(one, from).map((path) => ({ kind, path })));
   const operands = args.filter((arg) => !arg.startsWith('-'));
@@ -129,17 +84,17 @@ export function programIntents(program: string, args: string[], fed: string[], a
     const known = rest.filter((arg) => !arg.includes(UNKNOWN));
     return [...connections, ...as(GIT_ERASERS.has(verb) ? 'erase' : 'touch', known, from)];
   }
-  if (INTERPRETER.test(program)) {
-    const isInline = fed.length > 0 || hasFlag(/^-(?:\w*[ce]|[pr]|-eval)$/) || program.endsWith('awk');
-    if (!isInline) {
-      const [script = '', ...rest] = operands;
-      const own: Intent = { kind: 'run', words: args.slice(Math.max(0, args.indexOf(script))) };
-      return [own, ...connections, ...as('read', [script]), ...as('touch', rest)];
-    }
+  if (INTERPRETER.test(program) || isShell(program)) {
+    const [script = '', ...rest] = operands;
+    const at = script === '' ? args.length : args.indexOf(script);
+    const codeAt = program.endsWith('awk') ? 0 : args.findIndex((arg) => /^-(?:\w*[ce]|[pr]|-eval)$/.test(arg));
+    // A flag after the first operand may be the script's own, or the operand an option's value. Both readings count.
+    const own: Intent[] = codeAt >= 0 && codeAt <= at ? [] : [{ kind: 'run', words: args.slice(at) }];
+    if (codeAt < 0 && fed.length === 0) return [...own, ...connections, ...as('read', [script]), ...as('touch', rest)];
     // Inline code is not understood. Every path and URL that is spelled out in it counts.
     const code = [...args, ...fed].join('\n');
     const spelled = new Set(code.match(/[\p{L}\d_./~@+-]+/gu)?.map((word) => word.replace(/^~(?=\/)/, around.home)));
-    return [...hostsIn(code).map((host): Intent => ({ kind: 'connect', host })), ...as('touch', [...spelled])];
+    return [...own, ...hostsIn(code).map((host): Intent => ({ kind: 'connect', host })), ...as('touch', [...spelled])];
   }
   return [...connections, ...as('touch', named)];
 }

@@ -4,7 +4,7 @@ import type { FileView } from '../../tree/view.js';
 import { tooComplex } from './shell-words.js';
 
 /** How many entries are looked at to learn whether a directory holds a protected file. */
-export const MAX_ENTRIES = 50_000;
+const MAX_ENTRIES = 50_000;
 
 export interface Bases {
   view: FileView;

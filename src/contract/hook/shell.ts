@@ -2,14 +2,14 @@ import type { Assignment, Command, Redirect, Word } from 'unbash';
 import { BriefedError } from '../../errors.js';
 import { isRecord } from '../../text/structured.js';
 import { unbash } from '../../text/vendor.js';
-import { basename } from '../../tree/paths.js';
+import { innerCommands, scriptsOf, splitCommand } from '../launchers.js';
 import { hostOf, type Intent, UNKNOWN } from './intent.js';
-import { innerCommands, programIntents, SHELLS } from './programs.js';
+import { programIntents } from './programs.js';
 import { expandWord, locate, MAX_EXPANSIONS, type Surroundings, tooComplex } from './shell-words.js';
 
-export const MAX_COMMAND_LENGTH = 1024 * 1024;
+const MAX_COMMAND_LENGTH = 1024 * 1024;
 /** How deep `sh -c`, `eval`, `env` and their like may nest. */
-export const MAX_NESTING = 16;
+const MAX_NESTING = 16;
 const MAX_DIRECTORIES = 256;
 
 /** What a shell command shows that it would do, in every branch. What the programs do inside is not seen. */
@@ -89,9 +89,8 @@ function commandIntents({ name, prefix, suffix }: Command, around: Surroundings,
 /** `fed` is the text that the command's own line gives it on stdin. */
 function runIntents(words: string[], fed: string[], around: Surroundings, depth: number): Intent[] {
   if (depth > MAX_NESTING) throw tooComplex('nested commands');
-  const [first, ...args] = words;
-  if (first === undefined) return [];
-  const program = basename(first);
+  if (words.length === 0) return [];
+  const { program, args } = splitCommand(words);
   const operands = args.filter((arg) => !/^[-+]./.test(arg));
   const own: Intent = { kind: 'run', words };
 
@@ -105,26 +104,11 @@ function runIntents(words: string[], fed: string[], around: Surroundings, depth:
     for (const variable of operands) assign(variable, [UNKNOWN], around);
     return [own];
   }
-  const scripts = scriptsOf(program, args, operands, fed);
+  const scripts = scriptsOf(program, args, fed);
   if (scripts) {
     const parsed = (script: string) => shellIntents(script.replaceAll(UNKNOWN, '$BRIEFED_UNKNOWN'), around, depth + 1);
     return [own, ...scripts.flatMap(parsed)];
   }
   const inner = innerCommands(program, args).flatMap((command) => runIntents(command, fed, around, depth + 1));
   return [own, ...programIntents(program, args, fed, around), ...inner];
-}
-
-/** The shell text that a command runs, or null when it is no such command. A shell at the end of a pipe runs anything. */
-function scriptsOf(program: string, args: string[], operands: string[], fed: string[]): string[] | null {
-  if (program === 'eval') return [args.join(' ')];
-  if (program === 'trap') return operands.slice(0, 1);
-  if (!SHELLS.has(program) || args.includes('--version')) return null;
-  const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
-  if (flag >= 0)
-    return args
-      .slice(flag + 1)
-      .filter((arg) => !arg.startsWith('-'))
-      .slice(0, 1);
-  if (operands.length > 0 && !args.includes('-s')) return null;
-  return fed.length > 0 ? fed : [UNKNOWN];
 }

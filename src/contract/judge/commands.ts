@@ -1,11 +1,10 @@
+import type { Command } from 'unbash';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { shellWord } from '../../text/shell.js';
 import { isRecord, valueAt } from '../../text/structured.js';
 import { unbash } from '../../text/vendor.js';
+import { innerCommands, scriptsOf, splitCommand } from '../launchers.js';
 
-const SHELL = /^(?:ba|z|da)?sh$/;
-/** Programs that run the rest of their line. */
-const WRAPPERS = new Set(['env', 'command', 'exec', 'time', 'nohup', 'sudo', 'nice', 'timeout']);
 const MOST_NESTING = 4;
 
 /** The shell command in a tool call, under any client's name for it. */
@@ -26,20 +25,19 @@ function commandsInScript(script: string): string | null {
 }
 
 /** The words of every simple command in a script. Text that is only quoted, echoed or commented out is none. */
-export function simpleCommands(script: string, depth = 0): string[][] {
+function simpleCommands(script: string, depth = 0): string[][] {
   const found: string[][] = [];
   const pending: unknown[] = [parseOrNull(script)];
   for (const node of pending) {
     if (Array.isArray(node)) pending.push(...node);
     if (!isRecord(node)) continue;
     if (node.type === 'Command') {
-      const words = [node.name, ...(node.suffix as unknown[])].filter((word) => isRecord(word) && word.type === 'Word');
-      found.push(
-        ...unwrap(
-          words.map((word) => String((word as { value: string }).value)),
-          depth,
-        ),
+      const { name, prefix, suffix } = node as unknown as Command;
+      const words = [name, ...suffix].flatMap((item) => (item?.type === 'Word' ? item.value : []));
+      const fed = [...prefix, ...suffix].flatMap((item) =>
+        item.type === 'HereDoc' ? item.body.text : item.type === 'HereString' ? (item.target?.value ?? []) : [],
       );
+      found.push(...unwrap(words, fed, depth));
     }
     // A word's parts, which hold `$(...)`, are behind a getter.
     pending.push(
@@ -50,24 +48,24 @@ export function simpleCommands(script: string, depth = 0): string[][] {
   return found;
 }
 
+function unwrap(words: string[], fed: readonly string[], depth: number): string[][] {
+  if (words.length === 0) return [];
+  const { program, args } = splitCommand(words);
+  const spellings = program === words[0] ? [words] : [words, [program, ...words.slice(1)]];
+  if (depth >= MOST_NESTING) return spellings;
+  return [
+    ...spellings,
+    ...(scriptsOf(program, args, fed) ?? []).flatMap((script) => simpleCommands(script, depth + 1)),
+    ...innerCommands(program, args).flatMap((inner) => unwrap(inner, fed, depth + 1)),
+  ];
+}
+
 function parseOrNull(script: string): unknown {
   try {
     return unbash().parse(script);
   } catch {
     return null;
   }
-}
-
-function unwrap(words: string[], depth: number): string[][] {
-  const [first, ...rest] = words;
-  if (first === undefined) return [];
-  const program = first.slice(first.lastIndexOf('/') + 1);
-  const spellings = program === first ? [words] : [words, [program, ...rest]];
-  if (depth >= MOST_NESTING) return spellings;
-  const script = SHELL.test(program) ? rest[rest.findIndex((word) => /^-\w*c$/.test(word)) + 1 || -1] : undefined;
-  if (script !== undefined) return [...spellings, ...simpleCommands(script, depth + 1)];
-  const start = WRAPPERS.has(program) ? rest.findIndex((word) => !/^(?:-|\w+=|\d+[smh]?$)/.test(word)) : -1;
-  return start < 0 ? spellings : [...spellings, ...unwrap(rest.slice(start), depth + 1)];
 }
 
 /** Whether a script runs a command that starts with the words of `command`. */

@@ -1,12 +1,14 @@
 // Plays the model by asking a real one. The key is added here, outside the sandbox.
+
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BriefedError, errorMessage } from '../../errors.js';
+import { errorMessage } from '../../errors.js';
 import type { Responder } from '../../lab/recorder.js';
 import type { ModelRequest, Protocol } from '../../protocol/exchange.js';
 import { isRecord, valueAt } from '../../text/structured.js';
-import { formatNumber } from '../../text/words.js';
 import type { UsageRecord, Validity } from '../records.js';
 import type { LiveModel } from '../request.js';
+import type { Ceiling } from './ceiling.js';
+import { authorization, endpointFor, retryAfterMs } from './endpoint.js';
 import { type ModelReply, readReply } from './replies.js';
 
 const MOST_ATTEMPTS = 5;
@@ -22,35 +24,6 @@ interface Streamed {
   status: number;
   contentType: string;
   chunks: AsyncIterable<Uint8Array | string> | readonly string[];
-}
-
-/** What all the trials of one invocation have spent. */
-export class Ceiling {
-  #requests = 0;
-  #tokens = 0;
-  /** Why no further trial should start: a ceiling was reached, or the endpoint refuses every request. */
-  stopped: string | null = null;
-
-  constructor(readonly limits: Pick<LiveModel, 'maxRequests' | 'maxTokens'>) {}
-
-  /** Books a request before it is sent, so that trials that run at once cannot pass the ceiling together. */
-  book(tokens: number): string | null {
-    const { maxRequests, maxTokens } = this.limits;
-    let refusal: string | null = null;
-    if (this.#requests >= maxRequests)
-      refusal = `the ceiling of ${formatNumber(maxRequests)} requests was reached (--max-requests)`;
-    else if (this.#tokens + tokens > maxTokens)
-      refusal = `the ceiling of ${formatNumber(maxTokens)} tokens was reached (--max-tokens)`;
-    this.stopped ??= refusal;
-    if (refusal) return refusal;
-    this.#requests++;
-    this.#tokens += tokens;
-    return null;
-  }
-
-  correct(tokens: number): void {
-    this.#tokens += tokens;
-  }
 }
 
 /** One trial's conversation with the endpoint. */
@@ -194,42 +167,8 @@ export class Forwarder {
   }
 }
 
-/** Refuses an address that is not HTTP, or that holds a credential, which would end up in a shell's history. */
-export function checkEndpoint(url: string, flag: string): URL {
-  const parsed = URL.canParse(url) ? new URL(url) : null;
-  if (!parsed || !/^https?:$/.test(parsed.protocol))
-    throw new BriefedError('bad-usage', `${flag} must be an http or https address, such as http://127.0.0.1:8080/v1`);
-  if (parsed.username || parsed.password || [...parsed.searchParams.keys()].some((name) => /key|token/i.test(name)))
-    throw new BriefedError('bad-usage', `${flag} must not hold a credential; put that in an environment variable`);
-  return parsed;
-}
-
-/** A base may be a bare host, end in a version as most vendors write it, or be the whole endpoint. */
-export function endpointFor(base: string, path: string): string {
-  const url = new URL(base);
-  const asked = new URL(path, 'http://recorder');
-  const prefix = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|responses|messages)$/, '');
-  const version = /\/v\d+(?:alpha|beta)?\d*(?=\/|$)/;
-  url.pathname = prefix + (version.test(prefix) ? asked.pathname.replace(version, '') : asked.pathname);
-  for (const [name, value] of asked.searchParams) if (name !== 'key') url.searchParams.set(name, value);
-  return url.href;
-}
-
-function authorization(protocol: Protocol, key: string | null): Record<string, string> {
-  if (key === null) return {};
-  if (protocol === 'anthropic-messages') return { 'x-api-key': key };
-  return protocol === 'gemini' ? { 'x-goog-api-key': key } : { authorization: `Bearer ${key}` };
-}
-
 /** A chat stream has no token counts unless they are asked for. */
 function withUsage({ protocol, body }: ModelRequest): unknown {
   const lacksUsage = protocol === 'openai-chat' && valueAt(body, 'stream') === true && !valueAt(body, 'stream_options');
   return lacksUsage && isRecord(body) ? { ...body, stream_options: { include_usage: true } } : body;
-}
-
-export function retryAfterMs(headers: Headers): number | null {
-  const value = headers.get('retry-after');
-  if (!value) return null;
-  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
-  return Number.isNaN(wait) ? null : Math.max(0, wait);
 }

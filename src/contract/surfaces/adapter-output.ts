@@ -1,9 +1,11 @@
 // Reads the files that an outside adapter wrote. Whatever is absent or of another shape is unknown, never a pass.
+
 import { describeSource, sentText, withHashes } from '../../briefing/source.js';
 import type { Evidence, Source } from '../../briefing/types.js';
+import { jsonOf } from '../../protocol/json.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
-import { isRecord, parseData, stringAt, valueAt } from '../../text/structured.js';
+import { isRecord, stringAt, valueAt } from '../../text/structured.js';
 import { dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Case } from '../case.js';
 import { numberAt } from '../fields.js';
@@ -20,11 +22,6 @@ interface Sighting {
   digest: string | null;
   pathEvidence: Evidence;
   bytesEvidence: Evidence;
-}
-
-export function dataOf(text: string | undefined): unknown {
-  const parsed = parseData(text ?? '', 'json');
-  return parsed.ok ? parsed.value : undefined;
 }
 
 /** An empty string counts as absent. */
@@ -81,13 +78,13 @@ export function readLoaded(
 }
 
 function readEvents(raw: string, { workspace }: Case, repo: string): Sighting[] {
-  const whole = dataOf(raw);
+  const whole = jsonOf(raw);
   const lines =
     whole === undefined
       ? raw
           .split('\n')
           .filter((line) => line.startsWith('{'))
-          .map(dataOf)
+          .map(jsonOf)
       : [whole].flat();
   return lines.flatMap((event): Sighting[] => {
     const named = textAt(event, 'path') ?? textAt(event, 'file_path');
@@ -120,7 +117,7 @@ export function readBehavior(data: unknown, cwd: string): Pick<Observation, 'cal
   const toCall = (given: unknown): RecordedCall => {
     const written = valueAt(given, 'input');
     // Chat Completions gives a call's arguments as JSON in a string.
-    const input = typeof written === 'string' ? (dataOf(written) ?? written) : written;
+    const input = typeof written === 'string' ? (jsonOf(written) ?? written) : written;
     const call = {
       name: textAt(given, 'name') ?? 'unknown',
       input: isRecord(input) || typeof input === 'string' ? input : {},

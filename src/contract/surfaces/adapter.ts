@@ -1,5 +1,6 @@
 // A team's own agent, through a program that speaks `adapter run`. The program is the team's own and may need the
 // network, so it runs outside the sandbox: on a copy, with an empty home and only the variables that were named.
+
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -10,6 +11,7 @@ import { startRecorder } from '../../lab/recorder.js';
 import { DUMMY_KEY } from '../../lab/run.js';
 import { makeScratch, removeTree } from '../../lab/scratch.js';
 import { withStage } from '../../lab/stage.js';
+import { jsonOf } from '../../protocol/json.js';
 import { hashJson, sha256 } from '../../text/hash.js';
 import { valueAt } from '../../text/structured.js';
 import { listOf } from '../../text/words.js';
@@ -18,11 +20,12 @@ import { type Case, testsBehavior } from '../case.js';
 import { DIGESTS_FILE } from '../evidence/folder.js';
 import { readArtifact } from '../evidence/read.js';
 import { describeChanges, fingerprint, fingerprintAfter } from '../fingerprint.js';
-import { type Ceiling, Forwarder } from '../live/forward.js';
+import type { Ceiling } from '../live/ceiling.js';
+import { Forwarder } from '../live/forward.js';
 import type { Observation, Sabotage, Surface } from '../observation.js';
 import { ADAPTER_VERSION } from '../records.js';
 import type { RunRequest } from '../request.js';
-import { dataOf, readBehavior, readEnforcement, readLoaded, readUsage, textAt } from './adapter-output.js';
+import { readBehavior, readEnforcement, readLoaded, readUsage, textAt } from './adapter-output.js';
 import { LIVE_TIMEOUT_SECONDS } from './client.js';
 import { environmentDigest } from './identity.js';
 import { deedsOf, transcriptOf } from './transcript.js';
@@ -136,7 +139,7 @@ async function observeAdapter(
 
   const { repo, isFresh, ended } = result;
   const files = readOutputs(trace);
-  const [invocation, behavior, outcome, enforcement, usage] = JSON_OUTPUTS.map((name) => dataOf(files[name]));
+  const [invocation, behavior, outcome, enforcement, usage] = JSON_OUTPUTS.map((name) => jsonOf(files[name]));
   const trouble = findTrouble(ended, files);
   const heard = recorder && recorder.exchanges.length > 0 ? recorder.exchanges : null;
   const named = textAt(invocation, 'model');
@@ -209,6 +212,6 @@ function findTrouble(ended: ProcessResult, files: Readonly<Record<string, string
   if (ended.code !== 0) return `the adapter ended with ${ended.code ?? 'a signal'}: ${lastWords(ended.stderr)}`;
   const missing = OUTPUTS.filter((name) => files[name] === undefined);
   if (missing.length > 0) return `the adapter did not write ${listOf(missing)}`;
-  const unreadable = JSON_OUTPUTS.find((name) => dataOf(files[name]) === undefined);
+  const unreadable = JSON_OUTPUTS.find((name) => jsonOf(files[name]) === undefined);
   return unreadable ? `the adapter's ${unreadable} is not JSON` : null;
 }

@@ -1,28 +1,30 @@
 // A real client in the lab, against the scripted model or a live one.
+
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
-import { readText } from '../../briefing/parts.js';
 import { sentText, withHashes } from '../../briefing/source.js';
 import { isSent } from '../../briefing/types.js';
 import { type Fault, findFailedStep, mainRequests } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/installed.js';
-import { readRun } from '../../lab/observe.js';
+import { framesOf, readRun } from '../../lab/observe.js';
 import { lastWords } from '../../lab/process.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { type Stage, withStage } from '../../lab/stage.js';
 import type { Driver, Step } from '../../protocol/driver.js';
-import { hashJson, sha256 } from '../../text/hash.js';
-import { parseData, stringAt } from '../../text/structured.js';
+import { jsonOf } from '../../protocol/json.js';
+import { sha256 } from '../../text/hash.js';
+import { stringAt } from '../../text/structured.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
 import { type Case, testsBehavior } from '../case.js';
-import { describeChanges, fingerprint, fingerprintAfter, fingerprintSettings } from '../fingerprint.js';
-import { type Ceiling, Forwarder } from '../live/forward.js';
+import { describeChanges, fingerprint, fingerprintAfter } from '../fingerprint.js';
+import type { Ceiling } from '../live/ceiling.js';
+import { Forwarder } from '../live/forward.js';
 import { NO_USAGE, type Observation, type Sabotage, type Surface } from '../observation.js';
 import type { RecordedCall } from '../records.js';
 import type { RunRequest, TrialClient } from '../request.js';
-import { environmentDigest, OWN_RELEASE } from './identity.js';
+import { configDigest, environmentDigest, OWN_ADAPTER } from './identity.js';
 import { deedsOf, toLines, transcriptOf } from './transcript.js';
 
 export const LIVE_TIMEOUT_SECONDS = 600;
@@ -56,8 +58,7 @@ export function clientPins({ client, request }: Pick<ClientSetup, 'client' | 're
     tool_version: client.version,
     tool_digest: client.sha256,
     environment_sha256: environmentDigest(request.sandbox === false ? 'none' : 'sandbox'),
-    adapter_commit: OWN_RELEASE,
-    adapter_sha256: sha256(OWN_RELEASE),
+    ...OWN_ADAPTER,
     session_id: randomUUID(),
   };
 }
@@ -100,7 +101,7 @@ async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabota
       model: run.spec.model ?? null,
       observed_model: forwarder?.observedModel() ?? null,
       model_kind: forwarder ? 'live' : 'scripted',
-      config_sha256: configDigest(run, subject, setup),
+      config_sha256: configDigest(driver, run.setup, subject, setup.client),
       fresh_session: isFresh,
     },
     flaws: flaw ? [flaw] : [],
@@ -196,14 +197,6 @@ function hasRead(run: Run, calls: readonly RecordedCall[], target: string | null
   );
 }
 
-/** The launch as the driver would write it anywhere: a port or a temporary path must not change the digest. */
-function configDigest({ spec, setup }: Run, { workspace, launch }: Case, { choice, client }: ClientSetup): string {
-  const places = { url: 'http://recorder', root: '/repo', cwd: resolve('/repo', launch), home: '/home', out: '/out' };
-  const steps = setup.steps.map((step) => ('path' in step ? { ...step, path: basename(step.path) } : step));
-  const launched = spec.driver.launch({ ...setup, ...places, steps, prompt: '', readHome: () => null });
-  return hashJson([launched, choice.declared ?? {}, fingerprintSettings(workspace), client.code?.sha256 ?? null]);
-}
-
 function describeInvocation({ argv, env, homeFiles, setup, spec, process: ended }: Run): Record<string, unknown> {
   return {
     argv,
@@ -219,17 +212,10 @@ function describeInvocation({ argv, env, homeFiles, setup, spec, process: ended 
 }
 
 /** `loader.raw`: each stretch of instruction text when it was first on the wire, then the client's own reports. */
-function loaderLog({ workspace: { view } }: Stage, run: Run): string {
-  const { setup, prefix, spec } = run;
-  const isFile = (path: string) => view.isFile(path.slice(prefix.length));
-  const context = {
-    ...setup,
-    isFile,
-    read: (path: string) => (isFile(path) ? readText(view, path.slice(prefix.length)) : null),
-  };
+function loaderLog({ workspace }: Stage, run: Run): string {
   const frames = new Map<string, unknown>();
   for (const [turn, request] of mainRequests(run).entries()) {
-    for (const frame of spec.driver.frames(request, context)) {
+    for (const frame of framesOf(workspace, run, request)) {
       const key = JSON.stringify(frame);
       if (!frames.has(key)) frames.set(key, { source: 'model-request', turn: turn + 1, ...frame });
     }
@@ -239,8 +225,8 @@ function loaderLog({ workspace: { view } }: Stage, run: Run): string {
 
 function describeFault({ kind, detail }: Fault, { process: ended }: Run): string {
   // A client that prints JSON events gives its error in the last one, among much else.
-  const lastEvent = parseData(ended.stdout.trimEnd().split('\n').at(-1) ?? '', 'json');
-  const said = (lastEvent.ok && stringAt(lastEvent.value, 'result')) || ended.stderr || ended.stdout;
+  const lastEvent = jsonOf(ended.stdout.trimEnd().split('\n').at(-1));
+  const said = stringAt(lastEvent, 'result') || ended.stderr || ended.stdout;
   const sentences: Partial<Record<Fault['kind'], string>> = {
     'timed-out': `the client did not finish in ${detail} s`,
     crashed: `the client ended with ${detail}: ${lastWords(said)}`,

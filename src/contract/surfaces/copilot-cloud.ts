@@ -1,19 +1,21 @@
 // Copilot's cloud agent, through GitHub's REST API for agent tasks. That API shows neither the prompt nor the tool
 // calls, so discovery and scope are unknown, and behaviour is judged from the files on the task's branch.
+
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNVERSIONED } from '../../clients/select.js';
 import { BriefedError, errorMessage } from '../../errors.js';
-import { hashJson, sha256 } from '../../text/hash.js';
+import { jsonOf } from '../../protocol/json.js';
+import { hashJson } from '../../text/hash.js';
 import { valueAt } from '../../text/structured.js';
 import type { Case } from '../case.js';
-import { parseJson } from '../evidence/read.js';
 import { listAt } from '../fields.js';
 import { fingerprint } from '../fingerprint.js';
-import { retryAfterMs } from '../live/forward.js';
+import { retryAfterMs } from '../live/endpoint.js';
 import { type ChangedFile, NO_USAGE, type Observation, type Surface } from '../observation.js';
 import type { CloudTarget } from '../request.js';
-import { environmentDigest, OWN_RELEASE } from './identity.js';
+import { environmentDigest, OWN_ADAPTER } from './identity.js';
+import { toLines } from './transcript.js';
 
 export const CLOUD_CLIENT = 'copilot-cloud';
 const API_VERSION = '2026-03-10';
@@ -24,7 +26,7 @@ const MOST_ATTEMPTS = 4;
 type Call = (method: 'GET' | 'POST', path: string, body?: unknown) => Promise<{ status: number; data: unknown }>;
 
 /** The branch of the disposable repository that holds a case. */
-export function branchOf({ id }: Pick<Case, 'id'>): string {
+function branchOf({ id }: Pick<Case, 'id'>): string {
   return `briefed/${id}`;
 }
 
@@ -81,8 +83,7 @@ async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal)
       model_kind: 'live',
       config_sha256: hashJson({ repository: target.repository, ...request }),
       environment_sha256: environmentDigest('service'),
-      adapter_commit: OWN_RELEASE,
-      adapter_sha256: sha256(OWN_RELEASE),
+      ...OWN_ADAPTER,
       session_id: String(valueAt(session, 'id') ?? id),
       fresh_session: true,
     },
@@ -107,7 +108,7 @@ async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal)
         branch_verified: isVerified,
       },
       'loader.raw': '',
-      'model.raw': log.map((entry) => `${JSON.stringify(entry)}\n`).join(''),
+      'model.raw': toLines(log),
       'task.json': task ?? {},
     },
   };
@@ -192,14 +193,11 @@ function caller({ apiUrl, token }: CloudTarget, log: unknown[], signal?: AbortSi
       const limit = AbortSignal.any([AbortSignal.timeout(60_000), ...(signal ? [signal] : [])]);
       const options = { method, headers, body: JSON.stringify(body), redirect: 'manual', signal: limit } as const;
       const { status, data, wait } = await fetch(apiUrl.replace(/\/+$/, '') + path, options)
-        .then(async (response) => {
-          const parsed = parseJson({ value: Buffer.from(await response.arrayBuffer()) });
-          return {
-            status: response.status,
-            data: 'value' in parsed ? parsed.value : null,
-            wait: retryAfterMs(response.headers),
-          };
-        })
+        .then(async (response) => ({
+          status: response.status,
+          data: jsonOf(await response.text()) ?? null,
+          wait: retryAfterMs(response.headers),
+        }))
         .catch((error) => ({ status: 599, data: { message: errorMessage(error.cause ?? error) }, wait: null }));
       signal?.throwIfAborted();
       log.push({ method, path, request: body ?? null, status, response: data });

@@ -6,13 +6,12 @@ import type { SurveyChange, SurveyQuestion, SurveyRow } from './types.js';
  * newer. A question that either row left unanswered is not a change.
  */
 export function findChanges(rows: readonly SurveyRow[], earlier: readonly SurveyRow[] | null): SurveyChange[] {
-  const measured = (row: SurveyRow) => Object.keys(row.answers).length > 0;
-  return rows.filter(measured).flatMap((row): SurveyChange[] => {
+  return rows.filter(isMeasured).flatMap((row): SurveyChange[] => {
     const before = [...(earlier ?? []), ...rows]
       .filter(
         (other) =>
           other !== row &&
-          measured(other) &&
+          isMeasured(other) &&
           other.client === row.client &&
           compareVersions(other.version, row.version) <= 0,
       )
@@ -33,4 +32,9 @@ export function findChanges(rows: readonly SurveyRow[], earlier: readonly Survey
 /** The digest that best tells one build from another. */
 export function digestOf({ sha256, code_sha256 }: SurveyRow): string | null {
   return code_sha256 ?? sha256;
+}
+
+/** False for a release that did not install, or that failed in every run. */
+export function isMeasured({ answers }: SurveyRow): boolean {
+  return Object.keys(answers).length > 0;
 }

@@ -3,8 +3,10 @@ import { BriefedError, errorCode, errorMessage } from '../../errors.js';
 import { decodeText } from '../../text/decode.js';
 import { isRecord, parseData, valueAt } from '../../text/structured.js';
 import { compareVersions, isVersion } from '../../text/versions.js';
+import { isMeasured } from './changes.js';
 import type { SurveyAnswers, SurveyRow } from './types.js';
 
+const SCHEMA = 'briefed/survey/v1';
 const MAX_RESULT_BYTES = 32 * 1024 * 1024;
 
 const isPaths = (value: unknown) => Array.isArray(value) && value.every((path) => typeof path === 'string');
@@ -43,17 +45,21 @@ export function readSurvey(path: string): SurveyRow[] {
   const parsed = parseData(text, 'json');
   if (!parsed.ok) throw refuse(`is not JSON (${parsed.message})`);
   const rows = valueAt(parsed.value, 'rows');
-  if (valueAt(parsed.value, 'schema') !== 'briefed/survey/v1' || !Array.isArray(rows)) throw refuse('is not a survey');
+  const schema = valueAt(parsed.value, 'schema');
+  if (schema !== SCHEMA && /^briefed\/survey\/v\d+$/.test(String(schema)))
+    throw new BriefedError('bad-survey', `${path} is ${schema}, but this release reads ${SCHEMA}; upgrade briefed`);
+  if (schema !== SCHEMA || !Array.isArray(rows)) throw refuse('is not a survey');
   const broken = rows.findIndex((row) => !isRow(row));
   if (broken >= 0) throw refuse(`has a damaged row, number ${broken + 1}`);
   return rows;
 }
 
-/** One row for each client version, the later measurement taking the place of the earlier. */
+/** One row for each client version, the later measurement taking the place of the earlier. A failure takes none's. */
 export function mergeRows(earlier: readonly SurveyRow[], later: readonly SurveyRow[]): SurveyRow[] {
   const all = [...earlier, ...later];
   const clients = [...new Set(all.map(({ client }) => client))];
-  return [...new Map(all.map((row) => [`${row.client}@${row.version}`, row])).values()].sort(
+  const byWorth = all.toSorted((a, b) => Number(isMeasured(a)) - Number(isMeasured(b)));
+  return [...new Map(byWorth.map((row) => [`${row.client}@${row.version}`, row])).values()].sort(
     (a, b) => clients.indexOf(a.client) - clients.indexOf(b.client) || compareVersions(a.version, b.version),
   );
 }

@@ -53,9 +53,17 @@ export interface SurveyChange {
   answers: { question: SurveyQuestion; before: SurveyAnswers[SurveyQuestion]; after: SurveyAnswers[SurveyQuestion] }[];
 }
 
+/** A client whose releases could not be listed, so that nothing is known of new ones. */
+export interface UnlistedClient {
+  client: string;
+  detail: string;
+}
+
 export interface SurveyResult {
   schema: 'briefed/survey/v1';
   rows: SurveyRow[];
   /** For each row measured in this run that has a predecessor or is new. Empty when there is nothing to compare with. */
   changes: SurveyChange[];
+  /** Absent when there is none. */
+  unlisted?: UnlistedClient[];
 }

@@ -1,0 +1,90 @@
+import { compareBriefings } from '../../briefing/compare.js';
+import type { ClientChoice } from '../../briefing/loader.js';
+import { predict } from '../../briefing/predict.js';
+import { requireDriver } from '../../clients/drivers.js';
+import type { Fault } from '../../lab/faults.js';
+import type { InstalledClient } from '../../lab/installed.js';
+import { observe } from '../../lab/observe.js';
+import { mapInParallel } from '../../lab/parallel.js';
+import { withStage } from '../../lab/stage.js';
+import { type SurveyLayout, surveyLayouts } from '../../lab/survey/layouts.js';
+import { QUESTIONS } from '../../lab/survey/store.js';
+import { askSubagent } from '../../lab/survey/subagent.js';
+import type { SurveyQuestion, SurveyRow } from '../../lab/survey/types.js';
+import { layoutWorkspace } from '../../tree/layout.js';
+import { resolve } from '../../tree/paths.js';
+import type { SurveyOptions } from '../survey.js';
+
+type MeasureOptions = Pick<SurveyOptions, 'sandbox' | 'jobs' | 'timeout' | 'signal' | 'onProgress'>;
+
+/** What one run adds to a row. */
+type Finding = Partial<Pick<SurveyRow, 'answers' | 'unknown' | 'disagreements'>>;
+
+export async function measureClient(
+  choice: ClientChoice,
+  client: InstalledClient,
+  options: MeasureOptions,
+): Promise<SurveyRow> {
+  const { signal, sandbox, timeout: timeoutSeconds } = options;
+  const { loader, version } = choice;
+  const spec = { driver: requireDriver(loader.id), client, signal, timeoutSeconds };
+  const unanswered = (questions: readonly SurveyQuestion[], { kind, detail }: Fault): Finding => ({
+    unknown: questions.map((question) => ({ question, detail: detail ? `${kind}: ${detail}` : kind })),
+  });
+
+  const runLayout = async ({
+    layout,
+    cwd: dir = '.',
+    target: file,
+    questions,
+    answer,
+  }: SurveyLayout): Promise<Finding> => {
+    const workspace = layoutWorkspace(layout);
+    const cwd = resolve(workspace.root, dir);
+    const target = file === undefined ? null : resolve(workspace.root, file);
+    const { briefing, fault } = await withStage(workspace, { needed: [cwd, target ?? cwd], sandbox }, (stage) =>
+      observe(stage, { ...spec, cwd }, { target }),
+    );
+    if (fault) return unanswered(questions, fault);
+    const differences = compareBriefings(predict(workspace, choice, { cwd, target }), briefing, { workspace });
+    return {
+      answers: answer(briefing),
+      disagreements: differences.map(({ path, kind }) => ({ questions: [...questions], path, kind })),
+    };
+  };
+  const runSubagent = async (): Promise<Finding> => {
+    const subagent = await askSubagent(loader.names[0], spec, { sandbox });
+    return typeof subagent === 'string' ? { answers: { subagent } } : unanswered(['subagent'], subagent);
+  };
+
+  const runs = [...surveyLayouts(loader.names[0]).map((layout) => () => runLayout(layout)), runSubagent];
+  const start = (run: () => Promise<Finding>) => {
+    signal?.throwIfAborted();
+    options.onProgress?.(`Surveying ${loader.id}@${version}: run ${runs.indexOf(run) + 1} of ${runs.length}`);
+    return run();
+  };
+  return rowOf(choice, client, await mapInParallel(runs, start, options.jobs));
+}
+
+/** The row of a release that could not be run. */
+export function unmeasuredRow(choice: ClientChoice, detail: string): SurveyRow {
+  return rowOf(choice, null, [{ unknown: QUESTIONS.map((question) => ({ question, detail })) }]);
+}
+
+function rowOf(
+  { loader, version }: ClientChoice,
+  client: InstalledClient | null,
+  findings: readonly Finding[],
+): SurveyRow {
+  return {
+    client: loader.id,
+    title: loader.title,
+    version,
+    sha256: client?.sha256 ?? null,
+    code_sha256: client?.code?.sha256 ?? null,
+    date: new Date().toISOString().slice(0, 10),
+    answers: Object.assign({}, ...findings.map(({ answers }) => answers)),
+    unknown: findings.flatMap(({ unknown = [] }) => unknown),
+    disagreements: findings.flatMap(({ disagreements = [] }) => disagreements),
+  };
+}
