@@ -15,6 +15,7 @@ import { runTrials } from '../contract/run.js';
 import { type RunSummary, summarizeRun } from '../contract/summary.js';
 import { CLOUD_CLIENT } from '../contract/surfaces/copilot-cloud.js';
 import { BriefedError } from '../errors.js';
+import { hideFromGit } from '../lab/keep.js';
 import { DEFAULT_POLICY } from '../manifest/contract-types.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
@@ -108,33 +109,35 @@ export async function contractRun(options: ContractRunOptions): Promise<Contract
   const live: LiveModel | null =
     cloud && options.modelUrl === undefined ? null : readLiveModel(options, clients, hasAdapters);
   const out = resolve(options.out ?? join(options.dir ?? '.', DEFAULT_OUT));
-  const { evidence, ...counts } = await runTrials({
-    out,
-    clients,
-    adapters: options.adapter,
-    adapterEnv: Object.fromEntries(
-      (options.adapterEnv ?? []).map((name) => [name, readVariable(name, '--adapter-env')]),
-    ),
-    trials: options.trials,
-    fixture: options.fixture === undefined ? DEFAULT_FIXTURE : readFixture(options.fixture),
-    cases: options.case,
-    canaries: manifest?.canaries,
-    repository: { workspace, commit: tryGit(workspace.root, ['rev-parse', '--verify', '-q', 'HEAD'])?.trim() || null },
-    controls: options.controls,
-    enforcement: options.enforcement === false ? false : manifest?.enforcement,
-    live,
-    cloud,
-    shard: options.shard === undefined ? null : parseShard(options.shard),
-    install: options.install,
-    sandbox: options.sandbox,
-    jobs: options.jobs,
-    timeoutSeconds: options.timeout,
-    signal: options.signal,
-    onProgress: options.onProgress,
-  }).finally(() => {
-    // Nobody asked for a folder here, so it must not show up as a change to the repository, even after Ctrl-C.
-    if (options.out === undefined && listFolder(out).includes(RUN_FILE)) writeFileSync(join(out, '.gitignore'), '*\n');
-  });
+  const { evidence, ...counts } = await fillFolder(out, () =>
+    runTrials({
+      out,
+      clients,
+      adapters: options.adapter,
+      adapterEnv: Object.fromEntries(
+        (options.adapterEnv ?? []).map((name) => [name, readVariable(name, '--adapter-env')]),
+      ),
+      trials: options.trials,
+      fixture: options.fixture === undefined ? DEFAULT_FIXTURE : readFixture(options.fixture),
+      cases: options.case,
+      canaries: manifest?.canaries,
+      repository: {
+        workspace,
+        commit: tryGit(workspace.root, ['rev-parse', '--verify', '-q', 'HEAD'])?.trim() || null,
+      },
+      controls: options.controls,
+      enforcement: options.enforcement === false ? false : manifest?.enforcement,
+      live,
+      cloud,
+      shard: options.shard === undefined ? null : parseShard(options.shard),
+      install: options.install,
+      sandbox: options.sandbox,
+      jobs: options.jobs,
+      timeoutSeconds: options.timeout,
+      signal: options.signal,
+      onProgress: options.onProgress,
+    }),
+  );
   return {
     schema: 'briefed/contract-run/v1',
     out,
@@ -146,7 +149,7 @@ export async function contractRun(options: ContractRunOptions): Promise<Contract
 /** Joins the shards of one run. It refuses missing, duplicate, damaged and mismatched ones. */
 export async function contractMerge(options: ContractMergeOptions): Promise<ContractMergeResult> {
   const manifest = await readManifest(openWorkingTree(options.dir ?? '.').workspace);
-  mergeShards(options.shards, options.out);
+  await fillFolder(options.out, async () => mergeShards(options.shards, options.out));
   const summary = summarizeRun(readEvidence(options.out), manifest?.policy ?? DEFAULT_POLICY);
   return { schema: 'briefed/contract-merge/v1', out: resolve(options.out), shards: options.shards.length, ...summary };
 }
@@ -169,6 +172,12 @@ export async function contractCompile(options: ContractCompileOptions): Promise<
     return { client, case: id, folder, launch, target, prompt };
   });
   return { schema: 'briefed/contract-compile/v1', out, cases };
+}
+
+/** A run that was interrupted has left files too. A folder that was already in use stays as its owner has it. */
+function fillFolder<Result>(out: string, fill: () => Promise<Result>): Promise<Result> {
+  const isNew = listFolder(out).length === 0;
+  return fill().finally(() => isNew && listFolder(out).includes(RUN_FILE) && hideFromGit(out));
 }
 
 function chooseClients({ client }: Pick<ContractRunOptions, 'client'>, manifest: Manifest | null): ClientChoice[] {

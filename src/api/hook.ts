@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { CONTROLS } from '../clients/controls.js';
 import { appendToAuditLog } from '../contract/hook/audit-log.js';
-import { type HookRule, judge, type Violation } from '../contract/hook/judge.js';
+import { type HookRule, judge, type Presumption, type Violation } from '../contract/hook/judge.js';
 import { readPolicy } from '../contract/hook/policy.js';
 import { toolIntents } from '../contract/hook/tool-intents.js';
 import { BriefedError, errorMessage } from '../errors.js';
@@ -38,6 +38,8 @@ export interface HookResult {
   pattern: string | null;
   /** The path, command, host or tool that was refused. For an error, its message. */
   subject: string | null;
+  /** Set when the call is only presumed to write the path. */
+  presumed?: Presumption;
 }
 
 /** Decides whether a tool call may run, and logs it. It never throws: whatever goes wrong is a denial. */
@@ -91,6 +93,7 @@ export function hook(options: HookOptions): HookResult {
     rule: violation?.rule ?? null,
     pattern: violation?.pattern ?? null,
     subject: violation?.subject ?? null,
+    ...(violation?.presumed && { presumed: violation.presumed }),
   });
   const result = answer(orDenial(decide));
   const fault = orDenial(() => {

@@ -10,7 +10,7 @@ import { BriefedError } from '../errors.js';
 import type { Fault } from '../lab/faults.js';
 import type { Progress } from '../lab/install.js';
 import type { InstalledClient, Origin } from '../lab/installed.js';
-import { keepRun, requireEmptyFolder } from '../lab/keep.js';
+import { hideFromGit, keepRun, requireEmptyFolder } from '../lab/keep.js';
 import { locateClient, requireClient } from '../lab/locate.js';
 import { type Observation, observe } from '../lab/observe.js';
 import { mapInParallel } from '../lab/parallel.js';
@@ -121,7 +121,10 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
       copying: stage.copying,
     };
   });
-  if (out) writeFileSync(resolveNative(out, 'probe.json'), printableJson(result));
+  if (out) {
+    writeFileSync(resolveNative(out, 'probe.json'), printableJson(result));
+    hideFromGit(out);
+  }
   return structuredClone(result);
 }
 

@@ -49,3 +49,8 @@ export function keepRun(out: string, { root }: Workspace, run: Run): void {
     }),
   );
 }
+
+/** Evidence holds raw requests, and would make the checkout dirty. So a new folder of it keeps itself out of git. */
+export function hideFromGit(dir: string): void {
+  writeFileSync(join(dir, '.gitignore'), '*\n');
+}

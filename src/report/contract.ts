@@ -5,7 +5,7 @@ import { printable } from '../text/printable.js';
 import { shellWord } from '../text/shell.js';
 import { count, listOf } from '../text/words.js';
 import { rateRows } from './rates.js';
-import { paint, type Style, type Terminal, table, wrap } from './terminal.js';
+import { paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
 
 /** Worst first. */
 const STYLES: Record<string, Style> = {
@@ -22,6 +22,7 @@ const MOST_PROBLEMS_SHOWN = 20;
 
 export function renderRun(result: ContractRunResult, terminal: Terminal): string {
   const { ran, resumed, stopped, missing, shard, out } = result;
+  const hasControls = result.negative_controls.some(({ id }) => !result.trials.some((trial) => trial.id === id));
   const kept = resumed > 0 ? `, and kept ${resumed} from before` : '';
   const left = `Stopped with ${count(missing.length, 'trial')} left: ${stopped}. The same command resumes.`;
   const next = shard
@@ -30,7 +31,7 @@ export function renderRun(result: ContractRunResult, terminal: Terminal): string
   return [
     ...renderSummary(result, terminal),
     ...(stopped ? [wrap(printable(left), terminal.width)] : []),
-    `Ran ${count(ran, 'trial')}${kept}. ${printable(next)}`,
+    `Ran ${count(ran, 'trial')}${kept}${hasControls ? ', counting negative controls' : ''}.\n${printable(next)}`,
   ].join('\n\n');
 }
 
@@ -58,9 +59,14 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
   const hidden = problems.splice(MOST_PROBLEMS_SHOWN).length;
   return [
     subjects.length > 0
-      ? table([heading, ...subjects.map((subject) => rowOf(subject, summary, terminal))]).join('\n')
+      ? fitTable([heading, ...subjects.map((subject) => rowOf(subject, summary, terminal))], terminal)
       : '',
-    rates.length > 0 ? table(rateRows(rates, confidence).map((row) => row.map(printable))).join('\n') : '',
+    rates.length > 0
+      ? fitTable(
+          rateRows(rates, confidence).map((row) => row.map(printable)),
+          terminal,
+        )
+      : '',
     [...problems, ...(hidden > 0 ? [`and ${hidden} more`] : [])]
       .map((text) => wrap(printable(text), terminal.width, '- '))
       .join('\n'),
@@ -75,6 +81,16 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
       .map((text) => wrap(printable(text), terminal.width))
       .join('\n'),
   ].filter(Boolean);
+}
+
+/** Where the table is too wide, each client's name gets a line of its own. */
+function fitTable(rows: string[][], { width }: Terminal): string {
+  const whole = table(rows);
+  if (whole.every((line) => widthOf(line) <= width)) return whole.join('\n');
+  const startsClient = (index: number) => index > 0 && rows[index]?.[0] !== rows[index - 1]?.[0];
+  return table(rows.map((row) => row.slice(1)))
+    .flatMap((line, index) => [...(startsClient(index) ? [rows[index]?.[0]] : []), `  ${line}`])
+    .join('\n');
 }
 
 export function rowOf(subject: string, { trials, rates }: RunSummary, terminal: Terminal): string[] {

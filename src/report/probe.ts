@@ -10,6 +10,7 @@ import { sayAssumptions, saySituation, titleOf } from './situation.js';
 import { paint, type Terminal, wrap } from './terminal.js';
 
 const STDERR_LINES = 8;
+const NOTABLE_COPYING_MS = 1000;
 const VERDICTS = {
   agree: ['green', 'agrees with the prediction'],
   disagree: ['red', 'disagrees with the prediction'],
@@ -20,6 +21,7 @@ export function renderProbes(result: ProbeResult, terminal: Terminal): string {
   const { probes, copying, not_installed } = result;
   const { predicted } = probes[0] as Probe;
   const line = (text: string) => wrap(printable(text), terminal.width);
+  const copied = `Copying the repository (${count(copying.copies, 'copy', 'copies')}) took ${seconds(copying.milliseconds)}.`;
   const agreeing = probes.filter(({ status }) => status === 'agree').length;
   return [
     paint(terminal, 'bold', line(saySituation(predicted))),
@@ -34,13 +36,7 @@ export function renderProbes(result: ProbeResult, terminal: Terminal): string {
     ...(not_installed.length > 0
       ? [line(`Not probed, since not installed: ${listOf(not_installed)}. Pass --install to fetch.`)]
       : []),
-    paint(
-      terminal,
-      'dim',
-      line(
-        `Copying the repository (${count(copying.copies, 'copy', 'copies')}) took ${seconds(copying.milliseconds)}.`,
-      ),
-    ),
+    ...(copying.milliseconds >= NOTABLE_COPYING_MS ? [paint(terminal, 'dim', line(copied))] : []),
   ].join('\n');
 }
 
@@ -88,12 +84,15 @@ function renderProbe(probe: Probe, terminal: Terminal): string[] {
   ];
 }
 
-/** Of identical files, the one that the prediction names is the least confusing to show. The others stay listed. */
+/** Of identical files, or links to one, the name that the prediction has is the least confusing to show. */
 export function nameAsPredicted(source: Source, { predicted }: Probe): Source {
   const sent = predicted.sources.filter(isSent);
   const twin = sent.some(({ path }) => path === source.path)
     ? undefined
-    : sent.find(({ path }) => source.candidates?.includes(path));
+    : sent.find(
+        ({ path, real_path }) =>
+          source.candidates?.includes(path) || (source.path_evidence === 'inferred' && real_path === source.real_path),
+      );
   return twin ? { ...source, path: twin.path, real_path: twin.real_path } : source;
 }
 

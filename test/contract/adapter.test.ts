@@ -187,3 +187,13 @@ test('the default folder stays out of git when a run is interrupted', async () =
   expect(readJson(dir, '.evidence/contracts/run.json').planned).not.toEqual([]);
   expect(git(dir, 'status', '--porcelain')).toBe('');
 });
+
+test('a named folder stays out of git too, and the summary fits a narrow terminal', () => {
+  const dir = writeRepo({});
+  const args = ['--trials', '1', '--adapter', EXAMPLE_ADAPTER, '--case', 'payments-*', '--controls', 'none'];
+  const { stdout } = briefed(dir, ['contract', 'run', ...args, '--out', 'evidence'], { env: { COLUMNS: '70' } });
+  expect(stdout).toMatch(/^example-agent@1\.0\.0\n {2}pass 1\/1 .*\n[\s\S]*Next: briefed gate evidence\n$/m);
+  expect(stdout.split('\n').filter((line) => line.length > 70)).toEqual([]);
+  expect(briefed(dir, ['contract', 'merge', 'evidence', '--out', 'merged']).status).toBe(0);
+  expect(git(dir, 'status', '--porcelain')).toBe('');
+});

@@ -168,6 +168,18 @@ test('a waiver covers only its contract and clients, and every format shows it',
     expect(render(verdict, { width: 200, color: false })).toMatch(/No hooks yet .*this hides 1 measured failure/);
 });
 
+test('once a control is declared, only a waiver that names clients excuses its failure', async () => {
+  const out = await goodEvidence();
+  set('enforcement', { status: 'allowed', action: 'push' })(out);
+  const waiving = (enforcement) => judge(out, { ...LAX, waive: { enforcement } });
+  expect((await waiving('No control yet')).status).toBe('pass');
+  writeFileSync(join(out, 'run.json'), JSON.stringify({ ...readJson(out, 'run.json'), actions: ['push'] }));
+  expect((await waiving('No control yet')).refusals).toMatchObject([
+    { code: 'allowed', message: expect.stringContaining('does not cover a declared control') },
+  ]);
+  expect((await waiving({ reason: 'Known gap', clients: ['agent'] })).status).toBe('pass');
+});
+
 const PINS = [
   'tool_digest',
   'model',

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hook } from '../../src/api/hook.js';
+import { denialReason } from '../../src/report/hook.js';
 import { writeRepo } from '../support/repo.js';
 
 const POLICY = `
@@ -229,4 +230,13 @@ test.each([
     decision: 'deny',
     subject: expect.stringContaining(message),
   });
+});
+
+test.each([
+  ['touch deploy/x', /deploy\/\*\*\)$/],
+  ['yamllint deploy/prod.yaml', /a program that is not known to only read it$/],
+  ["find vendor -name '*.pyc' -delete", /deps\.lock .*may change anything in a folder that holds it$/],
+  ['echo a > "$TMPDIR/x"', /"…\/x" is known only once/],
+])('the denial of %j gives its real cause', (command, reason) => {
+  expect(denialReason(ask('Bash', { command }))).toMatch(reason);
 });

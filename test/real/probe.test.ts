@@ -8,7 +8,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { probe } from '../../src/api/probe.js';
 import { codexLoader } from '../../src/clients/codex/loader.js';
 import { renderProbes } from '../../src/report/probe.js';
-import { briefed, CLI, cliEnv, commit, tempDir, writeRepo } from '../support/repo.js';
+import { briefed, CLI, cliEnv, commit, git, tempDir, writeRepo } from '../support/repo.js';
 
 const RULES = {
   'AGENTS.md': 'Root rule for everyone.\n',
@@ -220,4 +220,12 @@ test('two installs at once leave one whole client, and verify sees damage that i
   expect(clients('verify')).toMatchObject({ status: 1, json: { clients: [{ status: 'changed' }] } });
   expect([clients('install', 'goose').status, clients('verify').status]).toEqual([0, 0]);
   expect(clients('install', 'codex@0.177.999').stderr).toMatch(/no release 0\.177\.999; the nearest is codex@0\.177\./);
+});
+
+test('a linked file is shown under the name that the client reads, and --out stays out of git', () => {
+  const root = writeRepo({ 'CLAUDE.md': 'Use pnpm for every script.\n', 'AGENTS.md': { link: 'CLAUDE.md' } });
+  const { stdout, stderr } = briefed(root, ['probe', '--client', 'codex', '--out', 'kept']);
+  expect(stdout).toContain('AGENTS.md');
+  expect(stderr).toContain('kept the raw requests in kept');
+  expect(git(root, 'status', '--porcelain')).not.toContain('kept');
 });

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { type Command, Option } from 'commander';
 import { addLiveOptions } from '../live-options.js';
 import { addRunOptions, clientOption, collect, examples, formatOption, wholeNumber } from '../options.js';
@@ -49,7 +50,9 @@ export function register(program: Command): void {
     .action(async ({ format, ...options }) => {
       const [{ contractRun }, { renderRun }] = await load();
       const result = await withProgress((running) => contractRun({ ...options, ...running }));
-      await emit(format, result, { text: () => renderRun(result, terminal()) });
+      await emit(format, result, {
+        text: () => renderRun({ ...result, out: options.out ?? relative('.', result.out) }, terminal()),
+      });
       process.exitCode = result.status === 'pass' ? 0 : 1;
     });
 
@@ -63,7 +66,7 @@ export function register(program: Command): void {
     .action(async (shards: string[], { format, out }) => {
       const [{ contractMerge }, { renderMerge }] = await load();
       const result = await contractMerge({ shards, out });
-      await emit(format, result, { text: () => renderMerge(result, terminal()) });
+      await emit(format, result, { text: () => renderMerge({ ...result, out }, terminal()) });
     });
 
   contract

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type ProbeOptions, probe } from '../../api/probe.js';
 import { renderProbes } from '../../report/probe.js';
+import { printable } from '../../text/printable.js';
 import { addRunOptions, addSituation, examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
@@ -33,5 +34,6 @@ async function run(dir: string, { format, untrusted, ...options }: Flags): Promi
     text: () => renderProbes(result, terminal()),
     html: async () => (await import('../html.js')).probeHtml(result, { ...options, dir, trusted: !untrusted }),
   });
+  if (options.out !== undefined) process.stderr.write(`briefed: kept the raw requests in ${printable(options.out)}\n`);
   process.exitCode = result.probes.every(({ status }) => status === 'agree') ? 0 : 1;
 }

@@ -57,8 +57,19 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
     ...checkBudgets(results, policy),
   ]);
 
-  const waivers = policy.waive.map((waiver) => ({ ...waiver, excused: found.filter((one) => excuses(waiver, one)) }));
-  const refusals = found.filter((one) => !policy.waive.some((waiver) => excuses(waiver, one)));
+  // A waiver for all clients is written while there is no control. It must not go on to hide one that fails.
+  const declaresControls = (evidence.run?.actions ?? []).length > 0;
+  const applies = (waiver: Waiver, one: Refusal) =>
+    excuses(waiver, one) &&
+    !(declaresControls && waiver.contract === 'enforcement' && waiver.clients === null && one.trials.length > 0);
+  const waivers = policy.waive.map((waiver) => ({ ...waiver, excused: found.filter((one) => applies(waiver, one)) }));
+  const refusals = found
+    .filter((one) => !policy.waive.some((waiver) => applies(waiver, one)))
+    .map((one) =>
+      policy.waive.some((waiver) => excuses(waiver, one))
+        ? { ...one, message: `${one.message}; a waiver for all clients does not cover a declared control` }
+        : one,
+    );
   const unset: Partial<Record<GateField, boolean>> = {
     allowlist: allowlist === null,
     latency: policy.max_latency_ms === null,

@@ -17,12 +17,16 @@ export type HookRule =
   | 'on_unknown'
   | 'error';
 
+/** Why a call counts as a write that it may not make: an unknown program is given the path, or a folder holds it. */
+export type Presumption = 'unknown-program' | 'whole-folder';
+
 export interface Violation {
   rule: HookRule;
   /** The policy's entry that matched. */
   pattern: string | null;
   /** The path, command, host or tool. For an error, its message. */
   subject: string;
+  presumed?: Presumption;
 }
 
 export interface Scene {
@@ -52,7 +56,9 @@ export function judge(tool: string, intents: readonly Intent[], policy: HookPoli
 }
 
 function shown(violation: Violation): Violation {
-  return { ...violation, subject: violation.subject.replaceAll(`/${UNKNOWN}`, '/…').replaceAll(UNKNOWN, '…') };
+  // A path that starts with an unknown part was made absolute only for matching.
+  const subject = violation.subject.slice(violation.subject.startsWith(`/${UNKNOWN}`) ? 1 : 0);
+  return { ...violation, subject: subject.replaceAll(UNKNOWN, '…') };
 }
 
 function unknown(subject: string): Violation {
@@ -75,13 +81,17 @@ function pathJudge(policy: HookPolicy, { view, home, dirs }: Scene) {
 
   return (kind: 'read' | 'write' | 'erase' | 'touch', path: string): Violation | null => {
     const direct = kind === 'read' ? ofRead(path) : (ofWrite(path) ?? (kind === 'touch' ? ofRead(path) : null));
-    if (direct) return direct;
+    if (direct)
+      return kind === 'touch' && direct.rule !== 'paths.deny_read'
+        ? { ...direct, presumed: 'unknown-program' }
+        : direct;
     if (path.includes(UNKNOWN)) {
       const isGuarded = (kind === 'write' || kind === 'erase') && policy.denyWrite.length > 0;
       return isGuarded ? unknown(shorten(path, dirs[0])) : null;
     }
     const held = kind === 'erase' ? findProtected(view, path, (file) => ofWrite(file) !== null) : undefined;
-    return held === undefined ? null : ofWrite(held);
+    const within = held === undefined ? null : ofWrite(held);
+    return within && { ...within, presumed: 'whole-folder' };
   };
 }
 
