@@ -14,7 +14,7 @@ const ROWS = [
   ['clients'],
   ['briefing', 'protocol'],
   ['tree', 'text'],
-  ['errors.ts', 'version.ts'],
+  ['errors.ts', 'memo.ts', 'version.ts'],
 ];
 
 const files = readdirSync('src', { recursive: true })

@@ -43,7 +43,7 @@ export function commandEntries(root, commands) {
           resolveDir: root,
           contents: `import { main } from './src/cli/main.ts';
             ${names.map((name) => `import * as ${name} from './src/cli/commands/${name}.ts';`).join('\n')}
-            main(process.argv.slice(2), [${names}]).then((code) => { process.exitCode = code; });`,
+            main(process.argv.slice(2), [${names}]);`,
         };
       });
     },

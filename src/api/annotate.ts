@@ -60,9 +60,7 @@ export async function annotate(
   for (const edge of briefing.imports) {
     if (edge.outcome !== 'import-missing') continue;
     const { readIntent } = await import('../check/import-intent.js');
-    const { kind, nearMiss } = readIntent(workspace, { edge, from: resolve(root, edge.from) } as Parameters<
-      typeof readIntent
-    >[1]);
+    const { kind, nearMiss } = readIntent(workspace, { edge, from: resolve(root, edge.from) });
     edge.is_prose = kind === 'prose';
     if (nearMiss) edge.meant = { path: relative(root, nearMiss.path), slip: nearMiss.kind };
   }

@@ -117,6 +117,11 @@ export function explainRules({ rule }: { rule?: string } = {}): RulesResult {
 
 /** Finds the instructions that are lost, hidden, stale or in conflict. It runs no client and no command of the repository. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  return structuredClone(await checkLazily(options));
+}
+
+/** Leaves each fingerprint to be worked out when it is read. It is for a caller that renders at once and may need none. */
+export async function checkLazily(options: CheckOptions): Promise<CheckResult> {
   refuseMisuse(options);
   const first = await inspect(options);
   if (!options.fix && !options.dryRun) return first.result;
@@ -170,7 +175,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     stated: await checkStated(root, manifest),
     dir,
     clients: options.client,
-    ...(inGit && { history: gitHistory(root, undefined, { thorough }), checkout: root }),
+    ...(inGit && { history: gitHistory(root, undefined, { thorough }) }),
   };
 
   const change = options.base === undefined ? null : await compare(input, options.base);
@@ -223,7 +228,7 @@ async function checkStated(root: string, manifest: Manifest | null, revision?: s
 
 async function compare(input: CheckInput, revision: string): Promise<(Comparison & { base: string }) | null> {
   const { compareWithBase, findMergeBase } = await import('../check/base.js');
-  const base = findMergeBase(input.workspace.root, revision, input.checkout !== undefined);
+  const base = findMergeBase(input.workspace.root, revision, Boolean(input.history));
   return base === null ? null : { base, ...(await compareWithBase(input, base, checkStated)) };
 }
 

@@ -1,5 +1,5 @@
 import { BriefedError } from '../errors.js';
-import { resolve } from '../tree/paths.js';
+import { resolve, toNativePath } from '../tree/paths.js';
 import { type Ledger, type SendDetails, skipped, type Verdict } from './ledger.js';
 import type { LoadContext } from './loader.js';
 import { obstacle } from './parts.js';
@@ -35,10 +35,7 @@ export function expandImports(path: string, rules: ImportRules, ledger: Ledger, 
   const stack = [...above, path];
   for (const reference of rules.find(path)) {
     if (ledger.imports.length >= MAX_IMPORTS || stack.length > MAX_IMPORT_DEPTH) {
-      throw new BriefedError(
-        'too-many-imports',
-        `${stack[0]} leads to more than ${MAX_IMPORTS} imports or ${MAX_IMPORT_DEPTH} levels of them, which is the most that briefed follows`,
-      );
+      throw tooManyImports(stack[0] as string);
     }
     const refusal = rules.refuse(reference, stack);
     const outcome = refusal?.reason ?? 'imported';
@@ -55,6 +52,14 @@ export function expandImports(path: string, rules: ImportRules, ledger: Ledger, 
     ledger.send(reference.to, 'imported', { ...rules.details?.(reference.to), importedBy: path });
     expandImports(reference.to, rules, ledger, stack);
   }
+}
+
+/** `path` is the instruction file from which they start. */
+export function tooManyImports(path: string): BriefedError {
+  return new BriefedError(
+    'too-many-imports',
+    `${toNativePath(path)} leads to more than ${MAX_IMPORTS} imports or ${MAX_IMPORT_DEPTH} levels of them, which is the most that briefed follows`,
+  );
 }
 
 /** The refusal of an import whose target cannot be read, or null. */

@@ -1,22 +1,27 @@
-import { ancestors, child, comparePaths } from '../tree/paths.js';
+import { perObject } from '../memo.js';
+import { escapeRegExp } from '../text/globs.js';
+import { ancestors, basename, child } from '../tree/paths.js';
+import { findFiles } from '../tree/roster.js';
 import type { FileView } from '../tree/view.js';
 import { listRecursively } from '../tree/walk.js';
 import type { Workspace } from '../tree/workspace.js';
-import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from './names.js';
-
-const inventories = new WeakMap<Workspace, readonly string[]>();
+import { CLIENT_FOLDERS, INSTRUCTION_HINT, isInstructionLike, isSettingsLike } from './names.js';
 
 /** Every instruction-like path in the repository and in the directories above it, sorted. */
-export function listInstructionFiles(workspace: Workspace): readonly string[] {
-  let found = inventories.get(workspace);
-  if (!found) {
-    const above = ancestors(workspace.root)
-      .slice(1)
-      .flatMap((dir) => listClientFiles(workspace.view, dir));
-    found = [...above, ...workspace.files()].filter(isInstructionLike).sort(comparePaths);
-    inventories.set(workspace, found);
-  }
-  return found;
+export const listInstructionFiles: (workspace: Workspace) => readonly string[] = perObject((workspace) => {
+  const above = ancestors(workspace.root)
+    .slice(1)
+    .flatMap((dir) => listClientFiles(workspace.view, dir));
+  return [...above.filter(isInstructionLike), ...findFiles(workspace, INSTRUCTION_HINT, isInstructionLike)].sort();
+});
+
+/** The instruction-like paths, and the repository's files that have one of `names`. */
+export function listWithNames(workspace: Workspace, names: readonly string[] = []): readonly string[] {
+  const unusual = names.filter((name) => /^[^/]+$/.test(name) && !isInstructionLike(`/${name}`));
+  if (unusual.length === 0) return listInstructionFiles(workspace);
+  const hint = new RegExp(unusual.map(escapeRegExp).join('|'));
+  const named = findFiles(workspace, hint, (path) => unusual.includes(basename(path)));
+  return [...new Set([...listInstructionFiles(workspace), ...named])].sort();
 }
 
 /** The instruction-like files and client settings that belong to one directory, without a walk of all below it. */

@@ -58,6 +58,11 @@ export interface Touch {
   path: string;
   trigger: Trigger;
   kind: 'file' | 'dir' | 'missing';
+  /**
+   * True for a made-up file, touched to learn what its directory brings. Its name means nothing, so the scoped rules
+   * that are accounted for without a touch need not be tried on it.
+   */
+  isTrial?: boolean;
 }
 
 /** A client that has started. */
@@ -67,6 +72,8 @@ export interface Session {
    * conditional. So it must keep all that it changes in the ledger.
    */
   touch?(touch: Touch, ledger: Ledger): void;
+  /** The names that a touch loads, where a setting chooses them. Their files count as instruction-like. */
+  lazyNames?: readonly string[];
   /** Accounts for an instruction-like file that neither the launch nor any touch recorded. */
   whyNot(path: string): Verdict;
 }

@@ -1,4 +1,5 @@
 // Small parts that loaders are built from.
+import { perKey, perObject } from '../memo.js';
 import { decodeUtf8 } from '../text/decode.js';
 import { type DataFormat, isRecord, parseData, valueAt } from '../text/structured.js';
 import { basename, child, dirname, isInside } from '../tree/paths.js';
@@ -16,7 +17,7 @@ export function readText(view: FileView, path: string): string {
 export function obstacle(view: FileView, path: string): Reason | 'missing' | null {
   switch (view.resolve(path).kind) {
     case 'file':
-      return view.readPart(path, 0) ? null : 'unreadable';
+      return view.isReadable(path) ? null : 'unreadable';
     case 'missing':
       return view.entryKind(path) === 'link' ? 'dangling-link' : 'missing';
     case 'loop':
@@ -33,6 +34,12 @@ export function isUsable(view: FileView, path: string, ledger: Ledger): boolean 
   const found = obstacle(view, path);
   if (found && found !== 'missing') ledger.skip(path, found);
   return found === null;
+}
+
+/** Like `isUsable`, for a client that opens a path without asking what it is: on a FIFO it waits for ever. */
+export function isUsableUnchecked(view: FileView, path: string, ledger: Ledger): boolean {
+  if (view.resolve(path).kind === 'special') ledger.fail('client-fails', { cause: path });
+  return isUsable(view, path, ledger);
 }
 
 /** The first of `names` in `dir` that `accepts` takes. The later ones that exist are recorded as shadowed by it. */
@@ -57,8 +64,9 @@ export function judgeName(
   names: readonly string[],
   otherwise = skipped('name-not-read'),
 ): Verdict | null {
+  const lowered = path.toLowerCase();
   if (names.some((name) => path.endsWith(`/${name}`))) return null;
-  const meant = names.find((name) => path.toLowerCase().endsWith(`/${name.toLowerCase()}`));
+  const meant = names.find((name) => lowered.endsWith(`/${name.toLowerCase()}`));
   if (meant) return skipped('wrong-case', { cause: path.slice(0, -meant.length) + meant });
   return names.some((name) => basename(name) === basename(path)) ? skipped('place-not-searched') : otherwise;
 }
@@ -82,7 +90,9 @@ export interface SettingsLayer {
   values: Readonly<Record<string, unknown>>;
 }
 
-const parsedSettings = new WeakMap<Uint8Array, Map<DataFormat, ReturnType<typeof parseData>>>();
+const parsedSettings = perObject((bytes: Uint8Array) =>
+  perKey((format: DataFormat) => parseData(decodeUtf8(bytes), format)),
+);
 
 /** Reads a settings file. Null when there is none; `invalid`, with a problem recorded, when it cannot be used. */
 export function readSettings(
@@ -97,9 +107,7 @@ export function readSettings(
     ledger.problems.push({ path, kind: 'unreadable', detail: 'it cannot be read as a file', line: null });
     return 'invalid';
   }
-  const byFormat = parsedSettings.get(bytes) ?? new Map<DataFormat, ReturnType<typeof parseData>>();
-  const parsed = byFormat.get(format) ?? parseData(decodeUtf8(bytes), format);
-  parsedSettings.set(bytes, byFormat.set(format, parsed));
+  const parsed = parsedSettings(bytes)(format);
   if (parsed.ok && isRecord(parsed.value ?? {}))
     return { origin: path, values: (parsed.value ?? {}) as Record<string, unknown> };
   const fault = parsed.ok

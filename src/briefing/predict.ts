@@ -1,8 +1,9 @@
+import { perKey, perText } from '../memo.js';
 import { compareVersions, nearestVersion } from '../text/versions.js';
 import { child, comparePaths, isInside, relative } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
-import { listInstructionFiles } from './inventory.js';
+import { listInstructionFiles, listWithNames } from './inventory.js';
 import { Ledger, type LedgerEntry, skipped, type Verdict } from './ledger.js';
 import type { ClientChoice, LoadContext, Session, Situation, Touch } from './loader.js';
 import { governedDirectory, hasBorrowedName } from './names.js';
@@ -33,7 +34,7 @@ export function predict(
   const lazy = launch.fork();
   if (target !== null && !launch.failure) session.touch?.(describeTouch(view, target, trigger), lazy);
 
-  const account = options.account ?? listInstructionFiles(workspace);
+  const account = options.account ?? listWithNames(workspace, session.lazyNames);
   const failure = launch.failure ?? lazy.failure;
   const met = [...launch.entries, ...lazy.entries];
   const entries = failure
@@ -68,6 +69,8 @@ export function basisOf({ loader, version }: ClientChoice): Basis {
   return loader.versions.includes(version) ? 'measured' : 'extrapolated';
 }
 
+const isAtLeast = perText((version) => perText((boundary) => compareVersions(version, boundary) >= 0));
+
 function createContext(
   workspace: Workspace,
   choice: ClientChoice,
@@ -75,12 +78,6 @@ function createContext(
 ): LoadContext {
   const { view, home, env } = workspace;
   const nearest = nearestVersion(choice.version, choice.loader.versions) ?? choice.version;
-  const reaches = (version: string) => {
-    const answers = new Map<string, boolean>();
-    return (boundary: string) =>
-      answers.get(boundary) ??
-      (answers.set(boundary, compareVersions(version, boundary) >= 0).get(boundary) as boolean);
-  };
   return {
     ...situation,
     view,
@@ -88,8 +85,8 @@ function createContext(
     env,
     instructionFiles: () => listInstructionFiles(workspace),
     declared: choice.declared ?? {},
-    since: reaches(choice.version),
-    seenIn: reaches(nearest),
+    since: isAtLeast(choice.version),
+    seenIn: isAtLeast(nearest),
   };
 }
 
@@ -118,7 +115,10 @@ function accountForAll(
   };
   met.forEach(offer);
 
-  const unmet = account.filter((path) => !sentPaths.has(path) && !others.has(path));
+  const whyNot = perKey((path: string) => session.whyNot(path));
+  const unmet = account.filter(
+    (path) => !sentPaths.has(path) && !others.has(path) && whyNot(path).reason !== 'name-not-read',
+  );
   const awaited = findConditional(workspace, session, ledger, unmet, triggers);
   awaited.forEach(offer);
   const awaitedAs = new Map(
@@ -131,7 +131,7 @@ function accountForAll(
     if (twin !== undefined && workspace.view.realPath(twin) === path) {
       others.set(path, entryOf(path, skipped('sent-through-link', { cause: twin })));
     } else if (!others.has(path)) {
-      const verdict = session.whyNot(path);
+      const verdict = whyNot(path);
       if (verdict.reason !== 'name-not-read' || !hasBorrowedName(path)) others.set(path, entryOf(path, verdict));
     }
   }
@@ -152,7 +152,7 @@ function findConditional(
   for (const dir of [...dirs].sort(comparePaths)) {
     for (const trigger of triggers) {
       const trial = ledger.fork();
-      session.touch({ path: child(dir, 'any-file'), trigger, kind: 'file' }, trial);
+      session.touch({ path: child(dir, 'any-file'), trigger, kind: 'file', isTrial: true }, trial);
       for (const entry of trial.entries) {
         const held = found.get(entry.path);
         if (!isSent(entry)) {

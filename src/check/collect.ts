@@ -69,11 +69,11 @@ export class Collector {
       const identity = `${group.rule}\0${relative(this.#workspace.root, path)}\0${subject}`;
       const ordinal = seen.get(identity) ?? 0;
       seen.set(identity, ordinal + 1);
-      return { finding: this.#describe(group, sha256(`${identity}\0${ordinal}`).slice(0, 32)), subject, extent };
+      return { finding: this.#describe(group, `${identity}\0${ordinal}`), subject, extent };
     });
   }
 
-  #describe({ rule, fault, severity, clients, directories, fixes }: Group, fingerprint: string): Finding {
+  #describe({ rule, fault, severity, clients, directories, fixes }: Group, identity: string): Finding {
     const shorten = (path: string) => relative(this.#workspace.root, path);
     const loaders = [...clients].flatMap((id) => findLoader(id) ?? []);
     const word = (wording: Wording) =>
@@ -98,7 +98,9 @@ export class Collector {
       excerpt: this.#quote(fault),
       fix: edits.length > 0 ? { description, edits: edits.map((edit) => mapPaths(edit, shorten)) } : null,
       blame: blame ? { commit: blame.commit, from: shorten(blame.from), to: blame.to && shorten(blame.to) } : null,
-      fingerprint,
+      get fingerprint() {
+        return sha256(identity).slice(0, 32);
+      },
     };
   }
 

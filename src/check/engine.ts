@@ -1,6 +1,5 @@
 import type { Situation } from '../briefing/loader.js';
 import type { Manifest } from '../manifest/types.js';
-import { splitRecords, tryGit } from '../tree/git.js';
 import { isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { type AskedClients, selectClients } from './clients.js';
@@ -26,8 +25,6 @@ export interface CheckInput {
   /** An absolute view path. By default, the root. */
   dir?: string;
   clients?: AskedClients;
-  /** The view path of the working tree, where git is asked which files are links. */
-  checkout?: string;
   /** The manifest whose `check` section applies, when that is not `manifest`. */
   settingsFrom?: Manifest | null;
 }
@@ -74,10 +71,9 @@ export function runCheck(input: CheckInput): CheckRun {
 }
 
 function createContext(input: CheckInput, scope: Scope): RuleContext {
-  const { workspace, manifest = null, history = null, clients: asked, checkout } = input;
+  const { workspace, manifest = null, history = null, clients: asked } = input;
   const clients = selectClients(workspace, scope, manifest, asked);
   const { launches, reach } = surveyLaunches(workspace, clients, scope, listDeclared(workspace, manifest));
-  let links: Set<string> | undefined;
   return {
     workspace,
     manifest,
@@ -89,10 +85,6 @@ function createContext(input: CheckInput, scope: Scope): RuleContext {
     launches,
     reach,
     owns: scope.owns,
-    isLinkInGit(path) {
-      links ??= checkout === undefined ? new Set() : listLinks(checkout);
-      return links.has(relative(workspace.root, path));
-    },
   };
 }
 
@@ -110,11 +102,4 @@ function listDeclared({ view, root }: Workspace, manifest: Manifest | null): Sit
 function isOutsideClasses({ manifest, workspace }: RuleContext, { cwd, path }: Fault): boolean {
   if (cwd === undefined || isInside(cwd, path) || !manifest?.execution_classes.length) return false;
   return !listDeclared(workspace, manifest).some((situation) => situation.cwd === cwd);
-}
-
-function listLinks(checkout: string): Set<string> {
-  const records = splitRecords(tryGit(checkout, ['ls-files', '-z', '--stage']) ?? '');
-  return new Set(
-    records.filter((record) => record.startsWith('120000')).map((record) => record.slice(record.indexOf('\t') + 1)),
-  );
 }

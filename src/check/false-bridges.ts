@@ -1,15 +1,15 @@
 // Lines that were written to bring in a file, and that a client sends as they stand.
 
 import type { Loader } from '../briefing/loader.js';
+import { remember } from '../memo.js';
 import { splitFrontmatter } from '../text/frontmatter.js';
 import { lineLocator } from '../text/lines.js';
-import { findCodeSpans, findComments, findFences } from '../text/markdown.js';
+import { findCode, findComments } from '../text/markdown.js';
 import { covers, mergeRanges, type Range } from '../text/ranges.js';
 import { basename, dirname, resolve } from '../tree/paths.js';
 import { findBareName, MAIN_FILE } from './bridges.js';
 import { readDocument } from './documents.js';
 import type { Launch } from './launches.js';
-import { remember } from './remember.js';
 import type { Fault, RuleContext } from './rule.js';
 import { arrivesIn, findSources, forClient, isAtHome, show, textOwner } from './sightings.js';
 import { spanOf } from './source-text.js';
@@ -21,7 +21,7 @@ export function* findBareBridges(context: RuleContext): Generator<Fault> {
   for (const { launch, source, path } of findSources(context, (one) => one.status === 'loaded' && !one.imported_by)) {
     const bare = names(source.path, () => {
       const found = findBareName(workspace, path);
-      return found && !context.isLinkInGit(path) ? found : null;
+      return found && !context.workspace.isLinkInGit(path) ? found : null;
     });
     const at = bare && textOwner(context, path);
     if (!bare || !at || arrivesIn(context, launch, `${dirname(at)}/${bare.text}`)) continue;
@@ -126,12 +126,6 @@ function* findPassedOver(context: RuleContext, concerns: (loader: Loader, name: 
 
 /** Frontmatter, code and comments, where an import is not meant to work. */
 function findQuoted(text: string): Range[] {
-  const fences = findFences(text);
   const head: Range = [0, splitFrontmatter(text)?.end ?? 0];
-  return mergeRanges([
-    head,
-    ...fences.map(({ range }) => range),
-    ...findCodeSpans(text, fences),
-    ...findComments(text),
-  ]);
+  return mergeRanges([head, ...findCode(text).ranges, ...findComments(text)]);
 }

@@ -6,15 +6,15 @@ import type { Workspace } from '../tree/workspace.js';
 const SLIPPED_NAME =
   /\/(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN)(?:\.(?:txt|markdown|mdc|mdx|md\.txt|md\.md|md )|[-_](?:local|override)\.md)|\.(?:agents?|claude|gemini)\.md|AGNETS\.md|CLUADE\.md|\.cursor[-_]?rules?(?:\.md|\.txt)?|\.github\/copilot[-_.]?instructions?\.(?:md|txt)|\.github\/instructions\/[^/]+\.md|\.(?:claude|cursor)\/rule\/[^/]+\.mdc?)$/;
 
+/** Every such path has a match. */
+export const SLIP_HINT: RegExp = /AGENT|AGNETS|CLAUDE|CLUADE|GEMINI|QWEN|\.(?:agent|claude|gemini|cursor|github)/;
+
 const PROSE_FOLDER =
   /(?:^|\/)(?:docs?|documentation|content|_?posts|blog|pages|guides?|wiki|references?|website|manual|tutorials?|prompts?|templates?|changelogs?|\.changeset|commands|skills)\//i;
 
 /** A slip of the keyboard or the editor away from a name that clients read. */
 export function hasSlippedName(path: string): boolean {
-  // It is asked of every file, and few get past the first test.
-  return (
-    /(?:\.(?:md ?|txt|markdown|mdc|mdx)|rules?)$/.test(path) && SLIPPED_NAME.test(path) && !/\/readme\.md$/i.test(path)
-  );
+  return SLIPPED_NAME.test(path) && !/\/readme\.md$/i.test(path);
 }
 
 /** True for a file such as `agents.md` or `gemini.md` whose surroundings show that it is a page on that subject. */

@@ -1,10 +1,11 @@
 import { governedDirectory } from '../briefing/names.js';
+import { perKey, perObject } from '../memo.js';
 import { decodeText } from '../text/decode.js';
-import { expandBraces, isTameGlob } from '../text/globs.js';
+import { expandBraces, isTameGlob, longestLiteral } from '../text/globs.js';
 import { picomatch } from '../text/vendor.js';
 import { child, isInside } from '../tree/paths.js';
+import { isThere } from '../tree/roster.js';
 import type { Workspace } from '../tree/workspace.js';
-import { firstFrom } from './patterns.js';
 import { type Field, ownScopeKey, readFields } from './scope-keys.js';
 
 /** How many matching files are kept to try on a client. */
@@ -20,27 +21,24 @@ export interface ScopePattern {
   isPlain: boolean;
 }
 
-const known = new WeakMap<Workspace, Map<string, ScopePattern[]>>();
-const byExtension = new WeakMap<Workspace, Map<string, string[]>>();
-
 export function fieldsOf({ view }: Workspace, path: string): Field[] {
   return readFields(decodeText(view.read(path) ?? new Uint8Array()));
 }
 
 /** The globs under the key that scopes a rule file, without negated ones. */
 export function scopePatterns(workspace: Workspace, path: string): ScopePattern[] {
-  const cache = known.get(workspace) ?? new Map<string, ScopePattern[]>();
-  let patterns = cache.get(path);
-  if (!patterns) {
+  return patternsIn(workspace)(path);
+}
+
+const patternsIn = perObject((workspace: Workspace) =>
+  perKey((path: string): ScopePattern[] => {
     const values = fieldsOf(workspace, path).find(({ key }) => key === ownScopeKey(path))?.values ?? [];
     const base = governedDirectory(path, workspace.root);
-    patterns = values
+    return values
       .filter(({ text }) => !text.startsWith('!'))
       .map((value) => ({ ...value, ...sample(workspace, base, value.text) }));
-    known.set(workspace, cache.set(path, patterns));
-  }
-  return patterns;
-}
+  }),
+);
 
 /** The directories that a glob names before its first wildcard. */
 export function literalFolder(pattern: string): string {
@@ -72,15 +70,15 @@ export function findMatches(workspace: Workspace, base: string, pattern: string,
   for (const one of expandBraces(pattern.replace(/^\.?\//, '')) ?? []) {
     if (one === '') continue;
     const prefix = child(base, literalFolder(one));
-    const extension = /\.(\w+)$/.exec(one)?.[1];
-    const files = extension && literalFolder(one) === '' ? filesWithExtension(workspace, extension) : workspace.files();
-    const word = one.split(/\[.*\]|\(.*\)|[*?/\\]/).reduce((a, b) => (b.length > a.length ? b : a));
+    const word = longestLiteral(one);
+    const files = literalFolder(one) === '' ? filesHolding(workspace)(word) : workspace.roster.all();
     let matches: ((path: string) => boolean) | undefined;
     for (let at = firstFrom(files, prefix); files[at]?.startsWith(prefix); at++) {
       const path = files[at] as string;
-      if (!path.includes(word) || !isInside(base, path)) continue;
+      if (!path.includes(word, base.length) || !isInside(base, path)) continue;
       matches ??= compileGlob(one);
-      if (matches(path.slice(base.length + 1)) && found.push(path) >= most) return found;
+      if (matches(path.slice(base.length + 1)) && isThere(workspace.view, path) && found.push(path) >= most)
+        return found;
     }
   }
   return found;
@@ -99,10 +97,18 @@ export function compileGlob(pattern: string): (path: string) => boolean {
   return (path) => expression.test(`/${path}`);
 }
 
-function filesWithExtension(workspace: Workspace, extension: string): readonly string[] {
-  const cache = byExtension.get(workspace) ?? new Map<string, string[]>();
-  const suffix = `.${extension}`;
-  const files = cache.get(suffix) ?? workspace.files().filter((path) => path.endsWith(suffix));
-  byExtension.set(workspace, cache.set(suffix, files));
-  return files;
+const filesHolding = perObject(({ roster, root }: Workspace) =>
+  perKey((word: string) => roster.all().filter((path) => path.includes(word, root.length))),
+);
+
+/** The index of the first of the sorted paths that is not less than `prefix`. */
+function firstFrom(sorted: readonly string[], prefix: string): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as string) < prefix) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

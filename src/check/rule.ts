@@ -74,8 +74,6 @@ export interface RuleContext {
   reach: Reach;
   /** False for what is vendored, test data or excluded. A fault there is not reported. */
   owns(path: string): boolean;
-  /** Whether git records a symbolic link at a path, whatever the disk holds there. */
-  isLinkInGit(path: string): boolean;
 }
 
 export interface Rule {

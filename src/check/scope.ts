@@ -2,12 +2,13 @@ import { compileIgnore, isIgnored } from '../briefing/gitignore.js';
 import { listInstructionFiles } from '../briefing/inventory.js';
 import { governedDirectory, hasBorrowedName, isInstructionLike, isRuleFile } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
+import { perKey } from '../memo.js';
 import { child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
+import { findFiles } from '../tree/roster.js';
 import type { Workspace } from '../tree/workspace.js';
 import { isCarried, isForeign } from './directories.js';
-import { hasSlippedName, isPageAboutAgents } from './lookalikes.js';
+import { hasSlippedName, isPageAboutAgents, SLIP_HINT } from './lookalikes.js';
 import { matchAny } from './patterns.js';
-import { remember } from './remember.js';
 
 export interface ScopeOptions {
   /** Only what instructs this directory or one below it. */
@@ -37,9 +38,7 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   const isMarkedVendored = readVendoredMarks(workspace);
   const isApart = trackApartDirectories(workspace, dir);
 
-  const verdicts = remember<boolean>();
-  const owns = (path: string) => verdicts(path, () => judge(path));
-  const judge = (path: string) => {
+  const owns = perKey((path: string) => {
     if (!isInside(root, path) || isExcluded(relative(root, path))) return false;
     if (isIncluded(relative(root, path))) return true;
     // To ask about a directory of test data by name is to want it checked.
@@ -47,20 +46,18 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
     const home = governedDirectory(path, root);
     const isOthers = isForeign(isRuleFile(path) ? `${relative(top, home)}/` : relative(top, path));
     return !isOthers && !(top === root && isMarkedVendored(relative(root, path))) && !isApart(home);
-  };
-  const counts = (path: string) =>
-    (isInside(dir, path) || isInside(governedDirectory(path, root), dir)) &&
-    owns(path) &&
-    (dirname(path) === dir || !isCarried(workspace, path)) &&
-    (isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path));
+  });
+  const counts = perKey(
+    (path: string) =>
+      (isInside(dir, path) || isInside(governedDirectory(path, root), dir)) &&
+      owns(path) &&
+      (dirname(path) === dir || !isCarried(workspace, path)) &&
+      (isRuleFile(path) || !isInstructionLike(path) || !isPageAboutAgents(workspace, path)),
+  );
 
   const named = listInstructionFiles(workspace).filter((path) => !hasBorrowedName(path));
-  const slipped: string[] = [];
-  const skills: string[] = [];
-  for (const path of workspace.files()) {
-    if (path.endsWith('/SKILL.md')) skills.push(path);
-    else if (hasSlippedName(path)) slipped.push(path);
-  }
+  const slipped = findFiles(workspace, SLIP_HINT, (path) => !path.endsWith('/SKILL.md') && hasSlippedName(path));
+  const skills = findFiles(workspace, /SKILL\.md/, (path) => path.endsWith('/SKILL.md'));
   const files = [...new Set([...named, ...slipped])].filter(counts).sort(comparePaths);
   const leftAlone = named.filter((path) => isInside(dir, path) && !owns(path)).length;
   return { counts, owns, files, leftAlone, skills: skills.filter((path) => isInside(dir, path) && owns(path)) };
@@ -69,17 +66,11 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
 /** Whether a directory lies in a submodule, a worktree or something that git ignores, such as build output. */
 function trackApartDirectories(workspace: Workspace, asked: string): (dir: string) => boolean {
   const { view, root } = workspace;
-  const known = new Map<string, boolean>();
-  const isApart = (dir: string): boolean => {
-    if (isInside(dir, asked)) return false;
-    let answer = known.get(dir);
-    if (answer === undefined) {
-      answer =
-        isApart(dirname(dir)) || isCheckout(workspace, dir) || (isIgnored(view, root, dir) && !holdsTracked(dir));
-      known.set(dir, answer);
-    }
-    return answer;
-  };
+  const isApart: (dir: string) => boolean = perKey(
+    (dir) =>
+      !isInside(dir, asked) &&
+      (isApart(dirname(dir)) || isCheckout(workspace, dir) || (isIgnored(view, root, dir) && !holdsTracked(dir))),
+  );
   // A file can be added in spite of an ignore rule.
   const holdsTracked = (dir: string) =>
     listInstructionFiles(workspace).some((path) => isInside(dir, path) && !workspace.isLocal(path));

@@ -1,7 +1,9 @@
 // What the rules about loading share: each source and import edge of each launch, with absolute paths.
+
 import { governedDirectory } from '../briefing/names.js';
 import type { Briefing, ImportEdge, Source } from '../briefing/types.js';
-import { child, relative, resolve } from '../tree/paths.js';
+import { perObject } from '../memo.js';
+import { relative, resolve } from '../tree/paths.js';
 import type { Launch } from './launches.js';
 import { arrives } from './reach.js';
 import type { Fault, RuleContext } from './rule.js';
@@ -21,7 +23,7 @@ export interface ImportSighting {
 
 /** Turns a briefing's path into a view path. */
 export function locate({ workspace: { root } }: RuleContext, path: string): string {
-  return path.startsWith('.') && /^\.\.?(?:\/|$)/.test(path) ? resolve(root, path) : child(root, path);
+  return resolve(root, path);
 }
 
 /** A path as findings name it. */
@@ -55,14 +57,13 @@ export function* findImports(context: RuleContext, wanted: (edge: ImportEdge) =>
   }
 }
 
-const arriving = new WeakMap<Briefing, Set<string>>();
+const arrivingPaths = perObject(
+  ({ sources }: Briefing) => new Set(sources.filter(arrives).map((one) => one.real_path)),
+);
 
 /** Whether a file's text gets to the client in this launch, under any name. */
 export function arrivesIn(context: RuleContext, { briefing }: Launch, path: string): boolean {
-  const realPath = show(context, context.workspace.view.realPath(path));
-  const paths = arriving.get(briefing) ?? new Set(briefing.sources.filter(arrives).map((one) => one.real_path));
-  arriving.set(briefing, paths);
-  return paths.has(realPath);
+  return arrivingPaths(briefing).has(show(context, context.workspace.view.realPath(path)));
 }
 
 /** Whether the launch is in the directory that the file instructs. */

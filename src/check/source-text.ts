@@ -1,14 +1,14 @@
+import { perKey, perObject } from '../memo.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readDocument } from './documents.js';
 
-const split = new WeakMap<Workspace, Map<string, string[]>>();
+const linesIn = perObject((workspace: Workspace) =>
+  perKey((path: string) => readDocument(workspace, path).split(/\r?\n/)),
+);
 
 /** A file's lines, without their ends. */
 export function linesOf(workspace: Workspace, path: string): readonly string[] {
-  const cache = split.get(workspace) ?? new Map<string, string[]>();
-  const lines = cache.get(path) ?? readDocument(workspace, path).split(/\r?\n/);
-  split.set(workspace, cache.set(path, lines));
-  return lines;
+  return linesIn(workspace)(path);
 }
 
 /** The start of one line. A line can hold thousands of faults, and each would search all of it. */

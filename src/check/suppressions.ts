@@ -1,5 +1,5 @@
 import { lineLocator } from '../text/lines.js';
-import { findCodeSpans, findFences } from '../text/markdown.js';
+import { findCode } from '../text/markdown.js';
 import { covers } from '../text/ranges.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readDocument } from './documents.js';
@@ -45,9 +45,8 @@ export class Suppressions {
 function readSuppressions(path: string, text: string): Suppression[] {
   if (!text.includes('briefed-disable')) return [];
   const lineAt = lineLocator(text);
-  const fences = findFences(text);
+  const { fences, spans } = findCode(text);
   const blocks = fences.map(({ range }) => range);
-  const spans = findCodeSpans(text, fences);
   const blockEnds = new Map(blocks.map(([start, end]) => [lineAt(start), lineAt(end)]));
   const found: Suppression[] = [];
   let open: Suppression[] = [];

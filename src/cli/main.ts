@@ -5,10 +5,13 @@ import { printable } from '../text/printable.js';
 import { didYouMean } from '../text/suggest.js';
 import { VERSION } from '../version.js';
 import { COMMAND_NAMES, chooseCommand } from './dispatch.js';
+import { isAllPrinted, print, stderr } from './streams.js';
 
 /** What a file in `commands/` exports. */
 export interface CommandModule {
   register(program: Command): void;
+  /** True for a command that shows no progress and leaves nothing running, so that the process may end with it. */
+  endsAtOnce?: boolean;
 }
 
 export function createProgram(commands: readonly CommandModule[]): Command {
@@ -18,6 +21,8 @@ export function createProgram(commands: readonly CommandModule[]): Command {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
+      writeOut: print,
+      writeErr: (text) => stderr().write(text),
       outputError: (text, write) =>
         write(
           `briefed: ${printable(
@@ -36,9 +41,17 @@ export function createProgram(commands: readonly CommandModule[]): Command {
   return program;
 }
 
-/** Runs one command line and returns its exit code. `commands` must hold the one that `chooseCommand` names. */
-export async function main(args: readonly string[], commands: readonly CommandModule[]): Promise<number> {
-  leaveQuietlyWhenPipeCloses();
+/** Runs one command line as the whole process. `commands` must hold the one that `chooseCommand` names. */
+export async function main(args: readonly string[], commands: readonly CommandModule[]): Promise<void> {
+  const endsAtOnce = commands.every((command) => command.endsAtOnce);
+  // From here on, a closed standard error is no fault, whoever writes to it.
+  if (!endsAtOnce) stderr();
+  process.exitCode = await run(args, commands);
+  // Left to wind down, V8 would first collect all the garbage.
+  if (endsAtOnce && isAllPrinted()) process.exit();
+}
+
+async function run(args: readonly string[], commands: readonly CommandModule[]): Promise<number> {
   try {
     const [first = ''] = args;
     const name = chooseCommand(args);
@@ -51,7 +64,7 @@ export async function main(args: readonly string[], commands: readonly CommandMo
     // By name, because each bundle has its own copy of the class.
     const isExpected = (error as Error | null)?.name === 'BriefedError' || /^E[A-Z]+$/.test(errorCode(error) ?? '');
     const hint = isExpected ? '' : ' (this is a fault in briefed; BRIEFED_DEBUG=1 shows where)';
-    process.stderr.write(`briefed: ${printable(errorMessage(error))}${hint}\n`);
+    stderr().write(`briefed: ${printable(errorMessage(error))}${hint}\n`);
     if (process.env.BRIEFED_DEBUG) console.error(error);
     return 2;
   }
@@ -63,15 +76,4 @@ function refuseMistypedCommand(word: string): void {
   const hint = didYouMean(word, COMMAND_NAMES);
   if (hint)
     throw new BriefedError('unknown-command', `"${word}" is not a command, and that directory does not exist${hint}`);
-}
-
-/** A reader that has seen enough, such as `head`, is no error. The command still ends with its own exit code. */
-function leaveQuietlyWhenPipeCloses(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (errorCode(error) === 'EPIPE' || stream === process.stderr) return;
-      process.stderr.write(`briefed: cannot write the output: ${error.message}\n`);
-      process.exit(2);
-    });
-  }
 }

@@ -1,5 +1,6 @@
 import type { Terminal } from '../report/terminal.js';
 import { printableJson } from '../text/printable.js';
+import { print, stdout, stdoutIsTerminal } from './streams.js';
 
 const DEFAULT_WIDTH = 100;
 const LEAST_WIDTH = 40;
@@ -7,9 +8,9 @@ const LEAST_WIDTH = 40;
 /** What renderers need to know about stdout. `COLUMNS`, `NO_COLOR` and `FORCE_COLOR` are obeyed. */
 export function terminal(): Terminal {
   const { COLUMNS, NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isTerminal = process.stdout.isTTY === true;
+  const isTerminal = stdoutIsTerminal();
   return {
-    width: Math.max(LEAST_WIDTH, (isTerminal && process.stdout.columns) || Number(COLUMNS) || DEFAULT_WIDTH),
+    width: Math.max(LEAST_WIDTH, (isTerminal && stdout().columns) || Number(COLUMNS) || DEFAULT_WIDTH),
     color: !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb'),
   };
 }
@@ -19,5 +20,5 @@ export type Renderers = Record<string, () => string | Promise<string>>;
 /** Writes a result to stdout: as JSON, or through the renderer named by `format`. */
 export async function emit(format: string, result: unknown, renderers: Renderers): Promise<void> {
   const text = (await renderers[format]?.()) ?? printableJson(result);
-  process.stdout.write(text === '' || text.endsWith('\n') ? text : `${text}\n`);
+  print(text === '' || text.endsWith('\n') ? text : `${text}\n`);
 }

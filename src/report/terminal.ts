@@ -18,12 +18,15 @@ export type Style = keyof typeof STYLES;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are our own colour codes
 const COLOR_CODE = /\x1b\[\d+m/g;
 
+const ONE_COLUMN_EACH = /^[ -\u02FF]*$/;
+
 export function paint({ color }: Terminal, style: Style | null, text: string): string {
   return color && style && text ? `\x1b[${STYLES[style][0]}m${text}\x1b[${STYLES[style][1]}m` : text;
 }
 
 /** How many columns a text takes. */
 export function widthOf(text: string): number {
+  if (ONE_COLUMN_EACH.test(text)) return text.length;
   let width = 0;
   for (const character of text.replace(COLOR_CODE, '')) {
     const point = character.codePointAt(0) ?? 0;
@@ -42,18 +45,16 @@ export function pad(text: string, width: number, align: 'left' | 'right' = 'left
 export function shorten(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   const characters = [...text];
-  let head = '';
-  let tail = '';
-  for (
-    let next = characters.pop();
-    next !== undefined;
-    next = widthOf(head) * 2 < widthOf(tail) ? characters.shift() : characters.pop()
-  ) {
-    if (widthOf(head + tail + next) >= width) break;
-    if (widthOf(head) * 2 < widthOf(tail)) head += next;
-    else tail = next + tail;
+  const kept = { head: '', tail: '' };
+  const used = { head: 0, tail: 0 };
+  while (characters.length > 0) {
+    const end = used.head * 2 < used.tail ? 'head' : 'tail';
+    const next = (end === 'head' ? characters.shift() : characters.pop()) as string;
+    used[end] += widthOf(next);
+    if (used.head + used.tail >= width) break;
+    kept[end] = end === 'head' ? kept.head + next : next + kept.tail;
   }
-  return `${head}…${tail}`;
+  return `${kept.head}…${kept.tail}`;
 }
 
 /** Breaks a text between words. The first line starts with `first`, and the others are indented as far. */

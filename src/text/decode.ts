@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { perObject } from '../memo.js';
 
 export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be' | 'invalid-utf-8';
-
-const decoded = new WeakMap<Uint8Array, string>();
 
 /** The same memory as a Buffer, for its search and decoding methods. */
 export function asBuffer(bytes: Uint8Array): Buffer {
@@ -10,14 +9,7 @@ export function asBuffer(bytes: Uint8Array): Buffer {
 }
 
 /** Decodes as most clients do: always UTF-8, the BOM kept, and U+FFFD for invalid bytes. */
-export function decodeUtf8(bytes: Uint8Array): string {
-  let text = decoded.get(bytes);
-  if (text === undefined) {
-    text = asBuffer(bytes).toString('utf8');
-    decoded.set(bytes, text);
-  }
-  return text;
-}
+export const decodeUtf8: (bytes: Uint8Array) => string = perObject((bytes) => asBuffer(bytes).toString('utf8'));
 
 /** Decodes as the author meant it: UTF-16 is recognised, and a BOM is dropped. */
 export function decodeText(bytes: Uint8Array): string {
@@ -32,7 +24,7 @@ export function stripBom(text: string): string {
 }
 
 export function detectEncoding(bytes: Uint8Array): Encoding {
-  const [first, second, third, fourth] = bytes;
+  const { 0: first, 1: second, 2: third, 3: fourth } = bytes;
   if (first === 0xff && second === 0xfe) return 'utf-16le';
   if (first === 0xfe && second === 0xff) return 'utf-16be';
   // Without a BOM, UTF-16 shows as a zero beside each ASCII character.

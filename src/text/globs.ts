@@ -1,3 +1,5 @@
+import { perText } from '../memo.js';
+
 // What the clients' glob dialects have in common. The dialects themselves belong to the loaders.
 
 /** A pattern may be this long, expand to this many, and hold this many runs of `*`. */
@@ -24,8 +26,12 @@ export function expandBraces(pattern: string): string[] | null {
   return done;
 }
 
+/** Short, with few stars and no group. */
+const PLAIN_GLOB = /^[^*{(]{0,120}(?:\*{1,2}(?!\*)[^*{(]{0,120}){0,6}$/;
+
 /** False for a pattern that could take a matcher very long. Such a pattern is never compiled. */
-export function isTameGlob(pattern: string): boolean {
+export const isTameGlob: (pattern: string) => boolean = perText((pattern) => {
+  if (PLAIN_GLOB.test(pattern)) return true;
   if (/\{-?\d+\.\.-?\d{4,}|\{-?\d{4,}\.\./.test(pattern) || /[*+]\([^)]*[*+]/.test(pattern)) return false;
   return (
     expandBraces(pattern)?.every((one) => {
@@ -34,6 +40,18 @@ export function isTameGlob(pattern: string): boolean {
       return total <= GLOB_LIMITS.wildcards && perSegment.every((count) => count <= GLOB_LIMITS.wildcards / 2);
     }) ?? false
   );
+});
+
+/** The source of a regular expression that matches just this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+}
+
+/** The longest run of characters that every path which a pattern matches must hold. */
+export function longestLiteral(pattern: string): string {
+  return pattern
+    .split(/\{.*\}\+?|\[.*\]\+?|[!+@]?\(.*\)\+?|\\.?|\/?\*\*+\/?$|\*\*+\/|[*?[\]()|"]/)
+    .reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
 
 function firstGroup(pattern: string): { before: string; options: string[]; after: string } | null {

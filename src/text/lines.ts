@@ -24,7 +24,8 @@ export function lineOfByte(bytes: Uint8Array, offset: number): number {
   return line;
 }
 
-function lineStarts(text: string): number[] {
+/** The index at which each line starts. */
+export function lineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   return starts;

@@ -1,7 +1,8 @@
 // A quick scan of the few Markdown structures that matter here. A loader whose client uses a full parser must
 // use that parser where the two could differ.
+import { perText } from '../memo.js';
 import { lineLocator } from './lines.js';
-import { covers, invertRanges, type Range } from './ranges.js';
+import { covers, invertRanges, mergeRanges, type Range } from './ranges.js';
 
 export interface Heading {
   text: string;
@@ -18,12 +19,25 @@ export interface Fence {
   language: string;
 }
 
+export interface Code {
+  fences: readonly Fence[];
+  spans: readonly Range[];
+  /** Both, sorted and apart. */
+  ranges: readonly Range[];
+}
+
+export const findCode: (text: string) => Code = perText((text) => {
+  const fences = findFences(text);
+  const spans = findCodeSpans(text, fences);
+  return { fences, spans, ranges: mergeRanges(fences.map(({ range }) => range).concat(spans)) };
+});
+
 /** Fenced code blocks, also inside lists and quotations. One that is never closed runs to the end. */
 export function findFences(text: string): Fence[] {
   const fences: Fence[] = [];
   let open: { marker: string; start: number; bodyStart: number; language: string } | undefined;
   for (const match of text.matchAll(/^[\uFEFF \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}|~{3,})(.*)$/gm)) {
-    const [line, marker = '', rest = ''] = match;
+    const { 0: line, 1: marker = '', 2: rest = '' } = match;
     const end = match.index + line.length;
     if (!open) {
       if (marker[0] === '`' && rest.includes('`')) continue;
@@ -42,37 +56,42 @@ export function findFences(text: string): Fence[] {
 /** Code spans with their backticks, outside fenced blocks. A span does not cross a blank line. */
 export function findCodeSpans(text: string, fences: readonly Fence[] = findFences(text)): Range[] {
   const spans: Range[] = [];
-  for (const [start, end] of invertRanges(
-    fences.map(({ range }) => range),
-    text.length,
-  )) {
-    let runs: Range[] = [];
-    for (const match of text.slice(start, end).matchAll(/`+|\n[ \t\r]*(?=\n)/g)) {
-      if (match[0][0] === '`') runs.push([start + match.index, start + match.index + match[0].length]);
-      else {
-        pairRuns(runs, spans);
-        runs = [];
+  const blocks = fences.map(({ range }) => range);
+  const blankLine = /\n[ \t\r]*\n/g;
+  let tick = text.indexOf('`');
+  for (const { 0: start, 1: end } of invertRanges(blocks, text.length)) {
+    if (tick >= 0 && tick < start) tick = text.indexOf('`', start);
+    while (tick >= 0 && tick < end) {
+      if (blankLine.lastIndex <= tick) {
+        blankLine.lastIndex = tick;
+        if (!blankLine.test(text)) blankLine.lastIndex = text.length;
       }
+      const runs: Range[] = [];
+      while (tick >= 0 && tick < end && tick < blankLine.lastIndex) {
+        let after = tick + 1;
+        while (text[after] === '`') after++;
+        runs.push([tick, after]);
+        tick = text.indexOf('`', after);
+      }
+      pairRuns(runs, spans);
     }
-    pairRuns(runs, spans);
   }
   return spans;
 }
 
 /** Each run of backticks is closed by the next run of the same length. */
 function pairRuns(runs: readonly Range[], spans: Range[]): void {
-  const closers: (number | undefined)[] = [];
-  const nextOfLength = new Map<number, number>();
-  for (let index = runs.length - 1; index >= 0; index--) {
-    const [start, end] = runs[index] as Range;
-    closers[index] = nextOfLength.get(end - start);
-    nextOfLength.set(end - start, index);
-  }
+  const lengths = runs.map((run) => run[1] - run[0]);
+  // It keeps the search for a closer that is not there from making this quadratic.
+  const unclosed = new Set<number>();
   for (let index = 0; index < runs.length; index++) {
-    const closer = closers[index];
-    if (closer === undefined) continue;
-    spans.push([(runs[index] as Range)[0], (runs[closer] as Range)[1]]);
-    index = closer;
+    const length = lengths[index] as number;
+    const closer = unclosed.has(length) ? -1 : lengths.indexOf(length, index + 1);
+    if (closer < 0) unclosed.add(length);
+    else {
+      spans.push([(runs[index] as Range)[0], (runs[closer] as Range)[1]]);
+      index = closer;
+    }
   }
 }
 

@@ -4,24 +4,32 @@ export type Range = [start: number, end: number];
 /** Sorted, with ranges that touch or overlap joined and empty ones dropped. */
 export function mergeRanges(ranges: readonly Range[]): Range[] {
   const merged: Range[] = [];
-  for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    const last = merged.at(-1);
+  let last: Range | undefined;
+  for (const { 0: start, 1: end } of isSorted(ranges) ? ranges : ranges.toSorted((a, b) => a[0] - b[0])) {
     if (end <= start) continue;
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-    else merged.push([start, end]);
+    else {
+      last = [start, end];
+      merged.push(last);
+    }
   }
   return merged;
+}
+
+function isSorted(ranges: readonly Range[]): boolean {
+  return ranges.every((range, at) => at === 0 || (ranges[at - 1] as Range)[0] <= range[0]);
 }
 
 /** The parts of `[0, size)` that the ranges leave out. */
 export function invertRanges(ranges: readonly Range[], size: number): Range[] {
   const gaps: Range[] = [];
   let at = 0;
-  for (const [start, end] of mergeRanges(ranges)) {
-    gaps.push([at, Math.min(start, size)]);
+  for (const { 0: start, 1: end } of mergeRanges(ranges)) {
+    if (at < start && at < size) gaps.push([at, Math.min(start, size)]);
     at = end;
   }
-  return mergeRanges([...gaps, [at, size]]);
+  if (at < size) gaps.push([at, size]);
+  return gaps;
 }
 
 export function totalLength(ranges: readonly Range[]): number {
@@ -34,7 +42,7 @@ export function covers(ranges: readonly Range[], position: number): boolean {
   let high = ranges.length - 1;
   while (low <= high) {
     const middle = (low + high) >> 1;
-    const [start, end] = ranges[middle] as Range;
+    const { 0: start, 1: end } = ranges[middle] as Range;
     if (position < start) high = middle - 1;
     else if (position >= end) low = middle + 1;
     else return true;

@@ -18,11 +18,12 @@ export function compareVersions(a: string, b: string): number {
 
 /** The closest of `known`. The older one wins a tie. */
 export function nearestVersion(version: string, known: readonly string[]): string | undefined {
+  if (known.includes(version)) return version;
   const position = (text: string) =>
     (text.match(/\d+/g) ?? ([] as string[]))
       .concat('0', '0', '0')
       .slice(0, 3)
       .reduce((sum, part) => sum * 1e4 + Number(part), 0);
-  const distance = (other: string) => (other === version ? -1 : Math.abs(position(other) - position(version)));
+  const distance = (other: string) => Math.abs(position(other) - position(version));
   return known.toSorted((a, b) => distance(a) - distance(b) || compareVersions(a, b))[0];
 }

@@ -5,20 +5,21 @@ export const LINK_MODE = '120000';
 export const SUBMODULE_MODE = '160000';
 export const EXECUTABLE_MODE = '100755';
 
+/** A partial clone would otherwise fetch the objects that it lacks. */
+export const OFFLINE: readonly string[] = ['-c', 'protocol.allow=never', '--literal-pathspecs'];
+
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 /** A git hook exports these for its own repository. They would redirect a command meant for another. */
 const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
 /** Runs git in a directory given as a view path, and returns its output. It throws when git fails. */
 export function git(dir: string, args: readonly string[], input?: string): Buffer {
-  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
-  for (const name of REDIRECTING_VARIABLES) delete env[name];
   // A repository's own configuration can name a program as its file monitor.
   const result = process
     .getBuiltinModule('node:child_process')
     .spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
       cwd: toNativePath(dir),
-      env,
+      env: environment(),
       input,
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
@@ -35,10 +36,16 @@ export function git(dir: string, args: readonly string[], input?: string): Buffe
       ?.replace(/^(fatal|error): /, '');
     throw new BriefedError(
       'git-failed',
-      `git ${args[0]} failed in ${toNativePath(dir)}: ${said || `exit ${result.status}`}`,
+      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed in ${toNativePath(dir)}: ${said || `exit ${result.status}`}`,
     );
   }
   return result.stdout;
+}
+
+function environment(): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+  for (const name of REDIRECTING_VARIABLES) delete env[name];
+  return env;
 }
 
 /** Like `git`, as text, but null when git is absent or fails. */
@@ -54,6 +61,24 @@ export function tryGit(dir: string, args: readonly string[], input?: string): st
 /** Splits the output of a git command that was given `-z`. */
 export function splitRecords(output: Buffer | string): string[] {
   return output.toString().split('\0').filter(Boolean);
+}
+
+/** The content of each named object, in one call. Null for one that is missing. `options` come before the command. */
+export function readObjects(
+  root: string,
+  names: readonly string[],
+  options: readonly string[] = [],
+): (Buffer | null)[] {
+  if (names.length === 0) return [];
+  const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
+  const output = git(root, [...options, 'cat-file', '--batch'], input);
+  let at = 0;
+  return names.map(() => {
+    const end = output.indexOf(10, at);
+    const size = /^[0-9a-f]+ [a-z]+ (\d+)$/.exec(output.toString('latin1', at, end))?.[1];
+    at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
+    return size === undefined ? null : output.subarray(end + 1, at - 1);
+  });
 }
 
 /** The commit that a revision names. */

@@ -1,45 +1,71 @@
+// The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
+// tracks, so only the folders that it does not enter are walked here. Its answer is kept as one text and searched as
+// such, since most commands want a few files of thousands.
 import { SUBMODULE_MODE, splitRecords, tryGit } from './git.js';
-import { child, comparePaths } from './paths.js';
+import { GitIndex } from './git-index.js';
+import { once } from './once.js';
+import { child } from './paths.js';
+import { isThere, type Roster, rosterOf } from './roster.js';
 import type { FileView } from './view.js';
-import { isInForeignFolder, walkTree } from './walk.js';
+import { FOREIGN_HINT, isInForeignFolder, walkTree } from './walk.js';
 
-export interface Listing {
+export interface Listing extends Roster {
   /** As `walkTree` gives them. */
-  files: string[];
-  /** What git tracks, relative to the root. Null where git cannot say. */
-  tracked: readonly string[] | null;
+  files(): readonly string[];
+  /** Null where git cannot say what it tracks. */
+  index: GitIndex | null;
 }
 
-/**
- * The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
- * tracks, so only the folders that it does not enter are walked here.
- */
 export function listWorkingTree(view: FileView, root: string): Listing {
-  const args = ['ls-files', '-z', '-t', '--stage', '--deleted', '--others', '--directory'];
-  const output = view.exists(child(root, '.git')) ? tryGit(root, args) : null;
-  if (output === null) return { files: walkTree(view, root), tracked: null };
-
-  const tracked: string[] = [];
-  const untracked: string[] = [];
-  // Removed, left out of a sparse checkout, or a submodule: the disk has to say what is there.
-  const doubtful = new Set<string>();
-  for (const record of splitRecords(output)) {
-    const tag = record[0];
-    const path = record.slice(tag === '?' ? 2 : record.indexOf('\t') + 1);
-    if (tag === '?') untracked.push(path);
-    else if (tracked.at(-1) !== path) tracked.push(path);
-    if (tag === 'R' || tag === 'S' || (tag !== '?' && record.startsWith(SUBMODULE_MODE, 2))) doubtful.add(path);
-  }
+  // `--killed` adds a directory that has taken the place of a tracked file.
+  const args = ['ls-files', '-z', '-t', '--stage', '--others', '--killed', '--directory'];
+  const output = view.exists(child(root, '.git')) ? tryGit(root, ['-c', 'core.ignorecase=false', ...args]) : null;
+  const firstStaged = findFirstStaged(output ?? '');
+  const index = output === null ? null : new GitIndex(output.slice(firstStaged));
   // Where the disk folds case, the index may spell a name otherwise.
-  if (process.platform !== 'linux' || tracked.length === 0) return { files: walkTree(view, root), tracked };
-
-  const files: string[] = [];
-  for (const name of [...tracked, ...untracked]) {
-    if (isInForeignFolder(name)) continue;
-    const path = child(root, name.endsWith('/') ? name.slice(0, -1) : name);
-    const kind = name.endsWith('/') || doubtful.has(name) ? view.entryKind(path) : 'file';
-    if (kind === 'dir') for (const found of walkTree(view, path, false)) files.push(found);
-    else if (kind !== 'missing') files.push(path);
+  if (output === null || !index || firstStaged === output.length || process.platform !== 'linux') {
+    const files = once(() => walkTree(view, root));
+    return { ...rosterOf(files), files, index };
   }
-  return { files: files.sort(comparePaths), tracked };
+
+  const submodules = index.withMode(SUBMODULE_MODE);
+  const untracked = splitRecords(output.slice(0, firstStaged)).map((record) => record.slice(2));
+  const others = [...new Set([...untracked, ...submodules])].flatMap((name) => {
+    if (isInForeignFolder(name)) return [];
+    const path = child(root, name.endsWith('/') ? name.slice(0, -1) : name);
+    const kind = name.endsWith('/') || submodules.has(name) ? view.entryKind(path) : 'file';
+    return kind === 'dir' ? walkTree(view, path, false) : kind === 'missing' ? [] : [path];
+  });
+  const isOwn = (name: string) => !submodules.has(name) && !isInForeignFolder(name);
+
+  const all = once(() => {
+    const unwanted = [...submodules, ...index.matching(FOREIGN_HINT).filter(isInForeignFolder)];
+    return without(index.paths(child(root, '')), new Set(unwanted.map((name) => child(root, name))))
+      .concat(others)
+      .sort();
+  });
+  const files = once(() => {
+    const deleted = splitRecords(tryGit(root, ['ls-files', '-z', '--deleted']) ?? '');
+    const replaced = untracked.filter((name) => name.endsWith('/')).map((name) => name.slice(0, -1));
+    const doubtful = [...deleted, ...replaced, ...index.skipped()].map((name) => child(root, name));
+    return without(all(), new Set(doubtful.filter((path) => !isThere(view, path))));
+  });
+  const matching = (hint: RegExp) =>
+    index
+      .matching(hint)
+      .filter(isOwn)
+      .map((name) => child(root, name))
+      .concat(others.filter((path) => hint.test(path)));
+  return { all, matching, files, index };
+}
+
+/** Git gives the untracked paths first. */
+function findFirstStaged(output: string): number {
+  let at = 0;
+  while (output[at] === '?' || output[at] === 'K') at = output.indexOf('\0', at) + 1;
+  return at;
+}
+
+function without(paths: readonly string[], unwanted: ReadonlySet<string>): readonly string[] {
+  return unwanted.size === 0 ? paths : paths.filter((path) => !unwanted.has(path));
 }

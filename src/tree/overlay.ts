@@ -1,6 +1,7 @@
 import { fileNode, type IndexNode, indexStore } from './memory.js';
 import { once } from './once.js';
 import { ancestors, chain, child, comparePaths, dirname } from './paths.js';
+import { rosterOf } from './roster.js';
 import { DIRECTORY, MISSING, type Store } from './store.js';
 import { FileView } from './view.js';
 import { isInForeignFolder } from './walk.js';
@@ -71,7 +72,7 @@ export function withChanges(workspace: Workspace, changes: Changes): Workspace {
       ...written.filter(({ path }) => !isInForeignFolder(path)).map(({ path }) => child(root, path)),
     ].sort(comparePaths),
   );
-  return { ...workspace, view: new FileView(store), files };
+  return { ...workspace, view: new FileView(store), files, roster: rosterOf(files) };
 }
 
 function nodeOf({ kind, bytes, executable }: Content): IndexNode {

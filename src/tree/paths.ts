@@ -5,6 +5,8 @@ const WINDOWS = process.platform === 'win32';
 /** `\\server\share` is `/UNC:/server/share`. */
 const UNC = '/UNC:/';
 
+const NOT_NORMAL = /^(?!\/)|\/\.{0,2}(?:\/|$)/;
+
 /** A relative path starts at `from`, a view path, or else at the current directory. */
 export function toViewPath(native: string, from?: string): string {
   const absolute = resolveNative(from === undefined ? '' : toNativePath(from), native);
@@ -26,7 +28,8 @@ export function child(dir: string, name: string): string {
 
 /** Resolves `path` from `dir` by its text alone: links are not followed. */
 export function resolve(dir: string, path: string): string {
-  return posix.resolve('/', dir, path);
+  const joined = path[0] === '/' ? path : path === '.' ? dir : child(dir, path);
+  return NOT_NORMAL.test(joined) ? posix.resolve('/', dir, path) : joined;
 }
 
 export function dirname(path: string): string {
@@ -60,9 +63,12 @@ export function ancestors(dir: string): string[] {
 
 /** The directories from `top` down to `bottom`, both included. Empty when `bottom` is not inside `top`. */
 export function chain(top: string, bottom: string): string[] {
-  return ancestors(bottom)
-    .filter((dir) => isInside(top, dir))
-    .reverse();
+  if (!isInside(top, bottom)) return [];
+  const dirs = [top];
+  for (let end = bottom.indexOf('/', top.length + 1); end >= 0; end = bottom.indexOf('/', end + 1))
+    dirs.push(bottom.slice(0, end));
+  if (bottom !== top) dirs.push(bottom);
+  return dirs;
 }
 
 /** Orders by UTF-16 code unit, so that the result does not depend on the locale. */

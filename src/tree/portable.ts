@@ -1,6 +1,6 @@
 // Workspaces that are the same on every machine: they hold only what git tracks or would track.
 import { diskStore } from './disk.js';
-import { EXECUTABLE_MODE, git, LINK_MODE, resolveCommit, SUBMODULE_MODE, splitRecords } from './git.js';
+import { EXECUTABLE_MODE, git, LINK_MODE, readObjects, resolveCommit, SUBMODULE_MODE, splitRecords } from './git.js';
 import { layoutNodes } from './layout.js';
 import { type IndexNode, indexStore } from './memory.js';
 import { once } from './once.js';
@@ -124,16 +124,6 @@ function parseRecord(record: string, idField: number): { mode: string; id: strin
 }
 
 function readBlobs(root: string, ids: readonly string[]): Map<string, Buffer> {
-  const blobs = new Map<string, Buffer>();
-  if (ids.length === 0) return blobs;
-  const output = git(root, ['cat-file', '--batch'], `${[...new Set(ids)].join('\n')}\n`);
-  for (let at = 0; at < output.length; ) {
-    const end = output.indexOf(10, at);
-    const [id = '', type, size] = output.toString('latin1', at, end).split(' ');
-    at = end + 1;
-    if (type === 'missing') continue;
-    blobs.set(id, output.subarray(at, at + Number(size)));
-    at += Number(size) + 1;
-  }
-  return blobs;
+  const distinct = [...new Set(ids)];
+  return new Map(readObjects(root, distinct).flatMap((bytes, at) => (bytes ? [[distinct[at] as string, bytes]] : [])));
 }

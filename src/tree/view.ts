@@ -6,6 +6,8 @@ import type { DirEntry, Entry, EntryKind, Store } from './store.js';
 const MAX_LINKS = 40;
 /** The largest file that is read whole. */
 export const MAX_READ_BYTES: number = 256 * 1024 * 1024;
+/** A file up to this size is read whole when any of it is asked for. */
+const SMALL_BYTES = 64 * 1024;
 const HASH_CHUNK_BYTES = 1024 * 1024;
 
 /** What a path leads to once links are followed. A dangling link leads to `missing`. */
@@ -57,6 +59,8 @@ export class FileView {
 
   /** The kind of the entry itself, where a link in the last part is not followed. */
   entryKind(path: string): EntryKind {
+    const known = this.#entries.get(path);
+    if (known) return known.kind;
     const parent = this.resolve(dirname(path));
     if (parent.kind !== 'dir') return parent.kind === 'denied' ? 'denied' : 'missing';
     return path === '/' ? 'dir' : this.#entry(child(parent.realPath, basename(path))).kind;
@@ -112,11 +116,19 @@ export class FileView {
     return bytes;
   }
 
-  /** At most `limit` bytes from `offset`. Nothing more is read, and nothing is cached. */
+  /** At most `limit` bytes from `offset`. Of a large file nothing more is read, and nothing is cached. */
   readPart(path: string, limit: number, offset = 0): Uint8Array | null {
     const { kind, realPath } = this.resolve(path);
     if (kind !== 'file') return null;
-    return this.#contents.get(realPath)?.subarray(offset, offset + limit) ?? this.#store.read(realPath, limit, offset);
+    const whole =
+      this.#contents.get(realPath) ?? (this.#entry(realPath).size <= SMALL_BYTES ? this.read(path) : undefined);
+    if (whole === undefined) return this.#store.read(realPath, limit, offset);
+    return whole && (offset === 0 && limit >= whole.length ? whole : whole.subarray(offset, offset + limit));
+  }
+
+  /** True for a regular file that can be opened. */
+  isReadable(path: string): boolean {
+    return (this.size(path) <= SMALL_BYTES ? this.read(path) : this.readPart(path, 0)) !== null;
   }
 
   /** The SHA-256 of a file of any size, in hex. */

@@ -1,4 +1,4 @@
-import { ancestors, child, comparePaths } from './paths.js';
+import { ancestors, child } from './paths.js';
 import type { DirEntry } from './store.js';
 import type { FileView } from './view.js';
 
@@ -7,7 +7,9 @@ const FOREIGN_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '
 /** A file by one of these names marks its folder as a cache or a Python environment. */
 const FOREIGN_MARKERS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg']);
 
-const IN_FOREIGN_FOLDER = new RegExp(`(?:^|/)(?:${[...FOREIGN_FOLDERS].join('|').replaceAll('.', '\\.')})(?:/|$)`);
+/** It finds the name of a foreign folder anywhere in a text. */
+export const FOREIGN_HINT: RegExp = new RegExp([...FOREIGN_FOLDERS].join('|').replaceAll('.', '\\.'));
+const IN_FOREIGN_FOLDER = new RegExp(`(?:^|/)(?:${FOREIGN_HINT.source})(?:/|$)`);
 
 export function isInForeignFolder(relativePath: string): boolean {
   return IN_FOREIGN_FOLDER.test(relativePath);
@@ -28,7 +30,7 @@ export function walkTree(view: FileView, root: string, isOwn = true): string[] {
       (kind === 'dir' ? pending : found).push(child(dir, name));
     }
   }
-  return found.sort(comparePaths);
+  return found.sort();
 }
 
 export interface ListOptions {

@@ -1,9 +1,10 @@
 import { BriefedError } from '../errors.js';
 import { diskStore } from './disk.js';
-import { splitRecords, tryGit } from './git.js';
+import { LINK_MODE, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
 import { once } from './once.js';
-import { ancestors, child, isInside, relative, toNativePath, toViewPath } from './paths.js';
+import { child, dirname, isInside, relative, toNativePath, toViewPath } from './paths.js';
+import { type Roster, rosterOf } from './roster.js';
 import { maskStore, type Store } from './store.js';
 import { FileView } from './view.js';
 import { findUp, walkTree } from './walk.js';
@@ -24,6 +25,10 @@ export interface Workspace {
   env: Readonly<Record<string, string | undefined>>;
   /** Every path under the root that is not a directory, sorted, without `node_modules` and caches. */
   files(): readonly string[];
+  /** A quicker way to the same files. */
+  roster: Roster;
+  /** True for what git tracks as a symbolic link, whatever a checkout has made of it. */
+  isLinkInGit(path: string): boolean;
   /** True for what a colleague's clone would lack: an untracked file, or one outside the root. */
   isLocal(path: string): boolean;
   /** What git ignores. An ignored directory stands for all it holds. Null where git cannot say. */
@@ -33,12 +38,15 @@ export interface Workspace {
 /** A workspace whose store holds nothing but what belongs to the repository. */
 export function virtualWorkspace(store: Store, root: string = VIRTUAL_ROOT): Workspace {
   const view = new FileView(store);
+  const files = once(() => walkTree(view, root));
   return {
     view,
     root,
     home: null,
     env: {},
-    files: once(() => walkTree(view, root)),
+    files,
+    roster: rosterOf(files),
+    isLinkInGit: () => false,
     isLocal: (path) => !isInside(root, path),
     ignored: () => new Set(),
   };
@@ -55,24 +63,31 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
   const whole = new FileView(disk);
   const dir = requireDirectory(whole, nativeDir);
   const root = findUp(whole, dir, ['.git']) ?? dir;
-  const home = whole.realPath(toViewPath(process.getBuiltinModule('node:os').homedir()));
+  const home = whole.realPath(toViewPath(homeDirectory()));
   const view = options.home ? whole : new FileView(maskStore(disk, isUserOwned(home, dir, root)));
   const listing = once(() => listWorkingTree(view, root));
-  const tracked = once(() => new Set(listing().tracked));
+  const links = once(() => listing().index?.withMode(LINK_MODE));
   // A tracked ancestor is a submodule or a link to a directory.
-  const isTracked = (path: string) =>
-    ancestors(path).some((at) => isInside(root, at) && tracked().has(relative(root, at)));
+  const isUntracked = (path: string): boolean =>
+    path === root || (listing().index?.has(relative(root, path)) === false && isUntracked(dirname(path)));
 
   const workspace: Workspace = {
     view,
     root,
     home: options.home ? home : null,
     env: options.home ? process.env : {},
-    files: () => listing().files,
-    isLocal: (path) => !isInside(root, path) || (listing().tracked !== null && !isTracked(path)),
+    files: () => listing().files(),
+    roster: { all: () => listing().all(), matching: (hint) => listing().matching(hint) },
+    isLinkInGit: (path) => links()?.has(relative(root, path)) ?? false,
+    isLocal: (path) => !isInside(root, path) || (listing().index !== null && isUntracked(path)),
     ignored: once(() => listIgnored(view, root)),
   };
   return { workspace, dir };
+}
+
+/** Outside Windows, `os.homedir` gives this variable first, and its module takes time to load. */
+function homeDirectory(): string {
+  return (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
 }
 
 function listIgnored(view: FileView, root: string): Set<string> | null {

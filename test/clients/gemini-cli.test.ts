@@ -104,7 +104,7 @@ test.skipIf(process.platform === 'win32')('a FIFO would hang the client, and doe
 
 test('files that import each other many times over are refused', () => {
   expect(() => gemini({ 'GEMINI.md': '@a '.repeat(99), a: '@b '.repeat(99), b: '@c '.repeat(99), c: 'c' })).toThrow(
-    /over 20000 imports/,
+    /more than 20000 imports/,
   );
 });
 

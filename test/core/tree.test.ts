@@ -1,9 +1,11 @@
 import { readFileSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { layoutWorkspace } from '../../src/tree/layout.js';
-import { chain, relative } from '../../src/tree/paths.js';
+import { ancestors, chain, isInside, relative, resolve } from '../../src/tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../../src/tree/portable.js';
+import { findFiles } from '../../src/tree/roster.js';
 import { walkTree } from '../../src/tree/walk.js';
 import { openWorkingTree } from '../../src/tree/workspace.js';
 import { commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
@@ -101,6 +103,43 @@ test('the listing that git helps with is the one that a walk gives', () => {
     'link',
     'out/deep/AGENTS.md',
   ]);
+});
+
+test('the roster finds files by a hint, through a conflict, a submodule and a file that became a directory', () => {
+  const root = writeRepo({ 'a.md': 'base', 'gone.md': '', was: '', 'x\ty\nz.md': '', 'é/😀.md': '', 'b.ts': '' });
+  commit(root);
+  git(root, 'checkout', '-q', '-b', 'side');
+  writeFiles(root, { 'a.md': 'side' });
+  const id = commit(root);
+  git(root, 'checkout', '-q', 'main');
+  writeFiles(root, { 'a.md': 'main' });
+  commit(root);
+  expect(() => git(root, 'merge', 'side')).toThrow();
+  git(root, 'update-index', '--add', '--cacheinfo', `160000,${id},sub.md`);
+  for (const name of ['gone.md', 'was']) rmSync(join(root, name));
+  writeFiles(root, { 'was/in.md': '', 'sub.md/.git/HEAD': '', 'sub.md/own.md': '', 'new.md': '' });
+
+  const { workspace } = openWorkingTree(root);
+  const found = findFiles(workspace, /\.md\b/, (path) => path.endsWith('.md')).map((path) => relative(root, path));
+  expect(found).toEqual(['a.md', 'new.md', 'sub.md/own.md', 'was/in.md', 'x\ty\nz.md', 'é/😀.md']);
+  expect(workspace.files()).toEqual(walkTree(workspace.view, root));
+});
+
+test('the quick ways to resolve and to chain paths agree with the plain ones', () => {
+  const path = fc
+    .array(fc.constantFrom('a', 'bc', '.d', '.', '..', ''), { maxLength: 4 })
+    .map((parts) => parts.join('/'));
+  const property = fc.property(path, path, (first, second) => {
+    const top = posix.resolve('/', first);
+    const bottom = resolve(top, second);
+    expect([resolve(first, second), bottom]).toEqual([posix.resolve('/', first, second), posix.resolve(top, second)]);
+    expect(chain(top, bottom)).toEqual(
+      ancestors(bottom)
+        .filter((dir) => isInside(top, dir))
+        .reverse(),
+    );
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test('untracked files and those above the root are local', () => {

@@ -1,7 +1,7 @@
+import { remember } from '../../memo.js';
 import { dirname, relative, resolve } from '../../tree/paths.js';
 import { findUnparsedImports } from '../false-bridges.js';
 import { type ImportIntent, isOptional, readIntent } from '../import-intent.js';
-import { remember } from '../remember.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { arrivesIn, findImports, forClient, type ImportSighting, show, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';

@@ -1,5 +1,5 @@
 import type { Manifest } from '../../manifest/types.js';
-import { isTameGlob } from '../../text/globs.js';
+import { escapeRegExp, isTameGlob } from '../../text/globs.js';
 import { shellWord } from '../../text/shell.js';
 import { child, resolve } from '../../tree/paths.js';
 import { readDocument } from '../documents.js';
@@ -122,7 +122,7 @@ function* checkValues(context: RuleContext, manifest: Manifest): Generator<Fault
 /** As whole words, so that `pnpm` does not pass for `npm`, nor `test:unit` for `test`. Quoting and wrapping are free. */
 function states(text: string, value: string | number | readonly string[]): boolean {
   const flatten = (words: string) => words.replace(/\\\r?\n|["'`]/g, '').replace(/[\s,]+/g, ' ');
-  const wanted = flatten(spellValue(value)).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const wanted = escapeRegExp(flatten(spellValue(value)));
   const end = /\w$/.test(wanted) ? '(?!\\w|[-:.]\\w)' : '';
   return new RegExp(`${/^\w/.test(wanted) ? '(?<!\\w|\\w-)' : ''}${wanted}${end}`).test(flatten(text));
 }

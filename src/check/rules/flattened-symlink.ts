@@ -13,8 +13,8 @@ export const flattenedSymlinkRule: Rule = {
 
 Turn \`core.symlinks\` on and check the file out again. A file that holds an import such as \`@AGENTS.md\` works on every platform.`,
 
-  *check({ workspace, files, documents, launches, isLinkInGit }) {
-    const { view } = workspace;
+  *check({ workspace, files, documents, launches }) {
+    const { view, isLinkInGit } = workspace;
     const folders = [...new Set(launches.map(({ cwd }) => cwd))].flatMap((dir) =>
       view
         .list(dir)

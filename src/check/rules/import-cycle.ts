@@ -1,6 +1,6 @@
 import type { ImportEdge } from '../../briefing/types.js';
+import { remember } from '../../memo.js';
 import { holdsOnlyImports } from '../bridges.js';
-import { remember } from '../remember.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, locate, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';

@@ -1,5 +1,5 @@
+import { remember } from '../../memo.js';
 import { type ImportIntent, readIntent } from '../import-intent.js';
-import { remember } from '../remember.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';

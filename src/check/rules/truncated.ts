@@ -1,7 +1,7 @@
 import { type Cut, describeCut } from '../../briefing/cut.js';
+import { remember } from '../../memo.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { severityIn } from '../launches.js';
-import { remember } from '../remember.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, inLaunch, type Sighting, showDirectory, textOwner } from '../sightings.js';
 

@@ -33,19 +33,22 @@ const WORKSPACE_OPTION = /^(?:-F|--filter|--workspace)$/;
 const NAME = /^\w[\w:./@+-]*(?<![:.])$/;
 
 export function readInvocations(words: readonly Word[]): Invocation[] {
-  const [program, ...rest] = words;
-  const args = rest.flatMap(splitOption);
+  const program = words[0];
+  const args = () => words.slice(1).flatMap(splitOption);
   switch (program?.text) {
     case 'npm':
     case 'pnpm':
     case 'yarn':
     case 'bun':
-      return readScript(program.text, args).filter(isNamed);
+      return readScript(program.text, args()).filter(isNamed);
     case 'make':
     case 'gmake':
-      return readTargets(args).filter(isNamed);
+      return readTargets(args()).filter(isNamed);
     case 'just':
-      return args[0] ? [{ runner: 'just' as const, name: args[0], isCertain: true }].filter(isNamed) : [];
+      return args()
+        .slice(0, 1)
+        .map((name) => ({ runner: 'just' as const, name, isCertain: true }))
+        .filter(isNamed);
     default:
       return [];
   }
@@ -56,6 +59,7 @@ function isNamed({ name }: Invocation): boolean {
 }
 
 function splitOption(word: Word): Word[] {
+  if (!word.text.includes('=')) return [word];
   const [, option, quote = '', value] = /^(--[\w-]+)=(["']?)(.*)\2$/.exec(word.text) ?? [];
   if (option === undefined || value === undefined) return [word];
   if (!DIRECTORY_OPTION.test(option) && !WORKSPACE_OPTION.test(option)) return [word];

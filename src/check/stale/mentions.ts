@@ -1,10 +1,11 @@
 // Finds what could be a path or a command in a document. Nothing here looks at the tree.
+import { perObject } from '../../memo.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
-import { type Fence, findCodeSpans, findComments, findFences } from '../../text/markdown.js';
+import { type Fence, findCode, findComments } from '../../text/markdown.js';
 import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
-import { type Command, scriptOf, splitCommands } from './shell.js';
+import { type Command, scriptOf, splitCommands, type Word } from './shell.js';
 import { extensionOf, type Spelling, spellPaths, trimWord } from './spelling.js';
 
 /** Text past this many characters of a document is not searched for references. */
@@ -44,36 +45,29 @@ const IMPORT = /\b(?:from|import|require(?:_relative)?)[ (]{1,2}["'](\.\.?\/[^"'
 
 const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|cd) /;
 
-const scanned = new WeakMap<Document, Mentions>();
-
-export function findMentions(document: Document): Mentions {
-  let found = scanned.get(document);
-  if (!found) {
-    found = scan(document.text.slice(0, MAX_SCANNED_CHARACTERS));
-    scanned.set(document, found);
-  }
-  return found;
-}
+export const findMentions: (document: Document) => Mentions = perObject(({ text }) =>
+  scan(text.slice(0, MAX_SCANNED_CHARACTERS)),
+);
 
 function scan(text: string): Mentions {
   const found: Mentions = { paths: [], commands: [] };
-  const fences = findFences(text);
-  const spans = findCodeSpans(text, fences);
-  const code = mergeRanges([...fences.map(({ range }) => range), ...spans]);
+  const { fences, spans, ranges: code } = findCode(text);
   const unread = mergeRanges([[0, splitFrontmatter(text)?.end ?? 0], ...findComments(text, code)]);
 
   for (const fence of fences) if (!covers(unread, fence.range[0])) scanFence(found, text, fence);
-  const links = scanLinks(found, text, mergeRanges([...code, ...unread]));
+  const links = scanLinks(found, text, code, unread);
   const taken = mergeRanges([...unread, ...links]);
-  for (const [start, end] of spans) if (!covers(taken, start)) scanSpan(found, text.slice(start, end), start);
-  const notProse = [...code, ...taken];
-  for (const [start, end] of invertRanges(notProse, text.length)) scanProse(found, text.slice(start, end), start);
+  for (const { 0: start, 1: end } of spans) if (!covers(taken, start)) scanSpan(found, text.slice(start, end), start);
+  let slash = text.indexOf('/');
+  for (const { 0: start, 1: end } of invertRanges(taken.length > 0 ? code.concat(taken) : code, text.length)) {
+    if (slash >= 0 && slash < start) slash = text.indexOf('/', start);
+    if (slash >= 0 && slash < end) scanProse(found, text.slice(start, end), start);
+  }
   found.paths.sort((a, b) => a.index - b.index);
   return found;
 }
 
 function scanProse(found: Mentions, prose: string, start: number): void {
-  if (!prose.includes('/')) return;
   for (const match of prose.matchAll(PROSE_PATH)) {
     const { text: word } = trimWord((match[1] as string).replace(/(?<!\/)\*\*\W*$/, ''));
     if (word.endsWith('/') || extensionOf(word))
@@ -89,10 +83,11 @@ function add(found: Mentions, form: Form, written: string, index: number, contex
 }
 
 /** Returns where the links are, labels included: a label is a name for the target, and no path of its own. */
-function scanLinks(found: Mentions, text: string, skipped: readonly Range[]): Range[] {
+function scanLinks(found: Mentions, text: string, code: readonly Range[], unread: readonly Range[]): Range[] {
   const ranges: Range[] = [];
+  if (!/\][(:]|="/.test(text)) return ranges;
   for (const match of text.matchAll(LINK)) {
-    if (covers(skipped, match.index)) continue;
+    if (covers(code, match.index) || covers(unread, match.index)) continue;
     const group = match.findIndex((part, at) => at > 0 && part !== undefined);
     const label =
       group > 2 ? '' : (/\[[^[\n]*$/.exec(text.slice(Math.max(0, match.index - 300), match.index))?.[0] ?? '');
@@ -127,6 +122,7 @@ function decodeLink(target: string): string {
 }
 
 function scanSpan(found: Mentions, span: string, start: number): void {
+  if (!WORTH_SPLITTING.test(span) && !span.includes('\\')) return;
   const lead = /^`+\s*/.exec(span)?.[0].length ?? 0;
   const content = span.slice(lead, span.indexOf('`', lead)).trimEnd();
   if (/\s/.test(content)) {
@@ -163,7 +159,8 @@ function scanShell(found: Mentions, source: string, start: number, fence: Fence 
     found.commands.push({ ...command, fence });
     const { words, directory } = command;
     if (directory === null) continue;
-    for (const [at, word] of words.entries()) {
+    for (let at = 0; at < words.length; at++) {
+      const word = words[at] as Word;
       const isRun =
         at === 0
           ? word.text.startsWith('./')

@@ -19,6 +19,7 @@ export interface Command {
 }
 
 const TOKEN = /(?<!\S)#[^\n]*|\\\r?\n|&&|\|\|?|[;\n]|(?:"[^"\n]*"|'[^'\n]*'|\$\([^()\n]*\)|[^\s;&|()])+|[()]/g;
+const SEPARATORS = new Set(['&&', '||', '|', ';', '\n', '(', ')']);
 const INTERPRETER = /^(?:source|(?:ba|z)?sh|node|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh)$/;
 const PRELUDE = /^(?:[$>%❯!]|[A-Za-z_]\w*=.*|sudo|time|env|exec|nohup|corepack|then|do|if)$/;
 
@@ -39,8 +40,8 @@ export function splitCommands(source: string, start: number): Command[] {
     words = [];
   };
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
-    if (token[0] === '#' || /^\\\r?\n/.test(token)) continue;
-    if (/^(?:&&|\|\|?|[;\n()])$/.test(token)) {
+    if (token[0] === '#' || token === '\\\n' || token === '\\\r\n') continue;
+    if (SEPARATORS.has(token)) {
       finish();
       if (token === '\n') isPinned = false;
       if (token === '(') outer.push(directory);

@@ -1,8 +1,9 @@
+import { perObject } from '../../memo.js';
 import { lineLocator } from '../../text/lines.js';
 import type { Edit } from '../finding.js';
 import type { Document, Fault } from '../rule.js';
 
-const locators = new WeakMap<Document, (index: number) => number>();
+const locatorOf = perObject(({ text }: Document) => lineLocator(text));
 
 /** Where the `text` that starts at `index` stands in a document. */
 export function spotOf(
@@ -10,10 +11,8 @@ export function spotOf(
   index: number,
   text: string,
 ): Required<Pick<Fault, 'path' | 'line' | 'column' | 'endColumn'>> {
-  const lineAt = locators.get(document) ?? lineLocator(document.text);
-  locators.set(document, lineAt);
   const column = index - document.text.lastIndexOf('\n', index);
-  return { path: document.path, line: lineAt(index), column, endColumn: column + text.length };
+  return { path: document.path, line: locatorOf(document)(index), column, endColumn: column + text.length };
 }
 
 export function replacement(document: Document, index: number, from: string, to: string): Edit {

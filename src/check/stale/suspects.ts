@@ -1,5 +1,7 @@
 // Looks each mention up in the tree, and keeps those that lead nowhere with what the tree says about them.
+
 import { governedDirectory } from '../../briefing/names.js';
+import { perObject } from '../../memo.js';
 import { basename, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { isForeign } from '../directories.js';
@@ -14,6 +16,8 @@ const MAX_HOMES = 8;
 export const MAX_SUSPECTS = 2000;
 const MAX_DRAWING_ROOTS = 3;
 const SPECIMEN_FOLDER = /\/(?:examples?|samples?|demos?|templates?|playgrounds?)\//;
+/** No clone is expected to hold it. */
+const INSTALLED = /(?:^|\/)node_modules\/(?!.*\.\.)/;
 const COMPILED = /\.(?:[cm]?js|jsx)$/;
 
 /** Where a mention would be, read from one directory. */
@@ -38,7 +42,13 @@ export interface Suspect {
 }
 
 /** The directories that a document's paths may be relative to, the nearest first. */
-export function basesOf(tree: TreeIndex, document: Document): string[] {
+export function basesOf(tree: TreeIndex, document: Document): readonly string[] {
+  return basesIn(tree)(document);
+}
+
+const basesIn = perObject((tree: TreeIndex) => perObject((document: Document) => findBases(tree, document)));
+
+function findBases(tree: TreeIndex, document: Document): string[] {
   const dirs = [...new Set([document.path, ...document.names].map(dirname))].filter((dir) => isInside(tree.root, dir));
   const own =
     document.kind === 'skill'
@@ -63,12 +73,12 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
   };
 
   const homes = new Map<Mention, readonly string[]>();
-  const missing: { mention: Mention; from: string[]; longForms: readonly string[] }[] = [];
+  const missing: { mention: Mention; from: readonly string[]; longForms: readonly string[] }[] = [];
   const tally = { found: 0, missing: 0 };
   for (const mention of mentions) {
     const from = readFrom(mention);
     if (from.length === 0) continue;
-    const exact = from.filter((base) => tree.has(join(base, mention.path)));
+    const exact = tree.mayHold(mention.path) ? from.filter((base) => tree.has(resolve(base, mention.path))) : [];
     const tail = mention.path.replace(/^(?:\.\.\/)+/, '');
     const longForms = exact.length > 0 || (mention.form === 'diagram' && mention.under) ? [] : tree.endingIn(tail);
     const implied = longForms.length > MAX_HOMES ? [] : longForms.map((path) => path.slice(0, -tail.length - 1));
@@ -80,7 +90,7 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
       continue;
     }
     if (tail.includes('/') && (isFound ? home.length > 0 : extensionOf(tail))) tally[isFound ? 'found' : 'missing']++;
-    if (missing.length < MAX_SUSPECTS) missing.push({ mention, from, longForms });
+    if (missing.length < MAX_SUSPECTS && !INSTALLED.test(mention.path)) missing.push({ mention, from, longForms });
   }
 
   let companies: Map<Mention, Company> | undefined;
@@ -102,10 +112,6 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
   });
 }
 
-export function join(base: string, path: string): string {
-  return /(?:^|\/)\.\.?(?:\/|$)/.test(path) ? resolve(base, path) : child(base, path);
-}
-
 /** Sample projects have the layout that a document about such projects describes, but it does not speak of them. */
 function isSpecimen(bases: readonly string[], dir: string): boolean {
   const way = `${dir.slice(bases.find((base) => isInside(base, dir))?.length ?? 0)}/`;
@@ -118,7 +124,7 @@ function leavesRoot(tree: TreeIndex, from: readonly string[], mention: Mention):
 
 /** Where a `cd`, or the outermost row of a drawing, may lead. */
 export function enteredDirectories(tree: TreeIndex, bases: readonly string[], path: string): readonly string[] {
-  const near = bases.map((base) => join(base, path)).filter((dir) => tree.has(dir));
+  const near = bases.map((base) => resolve(base, path)).filter((dir) => tree.has(dir));
   return near.length > 0 ? near : tree.endingIn(path).slice(0, MAX_HOMES * MAX_HOMES);
 }
 
@@ -142,7 +148,7 @@ function placeDrawings(tree: TreeIndex, bases: readonly string[], mentions: read
     // Among many directories of one name, some will resemble any drawing.
     const entered = meant.length > MAX_DRAWING_ROOTS ? [] : meant;
     const [best] = [...entered, ...(/\/./.test(top) ? [] : bases)]
-      .map((from) => ({ from, hits: rows.filter((row) => tree.has(join(dirOf(from, row), row.path))).length }))
+      .map((from) => ({ from, hits: rows.filter((row) => tree.has(resolve(dirOf(from, row), row.path))).length }))
       .sort((a, b) => b.hits - a.hits);
     if (!best || best.hits < (entered.includes(best.from) ? 1 : 2)) continue;
     const reachable = rows.filter((row) => tree.has(dirOf(best.from, row)));
@@ -166,7 +172,7 @@ function looksLikePath(tree: TreeIndex, { path, form, isDirectory }: Mention): b
 }
 
 function placeAt(tree: TreeIndex, base: string, mention: Mention): Place {
-  const path = join(base, mention.path);
+  const path = resolve(base, mention.path);
   const lacking = path.slice(tree.nearest(path).length + 1).split('/').length;
   const parts = mention.path.split('/').filter((part) => part !== '..').length;
   return { base, path, anchors: Math.max(0, parts - lacking) };

@@ -1,6 +1,8 @@
 import { isIgnored } from '../../briefing/gitignore.js';
 import { readText } from '../../briefing/parts.js';
-import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import { perKey, perObject } from '../../memo.js';
+import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import type { DirEntry } from '../../tree/store.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { extensionOf } from './spelling.js';
 
@@ -10,67 +12,94 @@ const MODULE_EXTENSIONS = 'ts tsx mts cts d.ts js jsx mjs cjs vue svelte json py
 
 const OTHER_EXTENSIONS = 'c h cpp cs swift sh sql css html txt toml yml yaml'.split(' ');
 
-const indexes = new WeakMap<Workspace, TreeIndex>();
+/** A directory's names by their composed form in lower case. The first of several stands for them. */
+const foldedNames = perObject(
+  (listing: readonly DirEntry[]) =>
+    new Map(listing.toReversed().map(({ name }) => [name.normalize().toLowerCase(), name])),
+);
+
+/** Of more namesakes than this, only the first is looked for on the disk. */
+const MOST_CONFIRMED = 16;
 
 /** Every file and directory of a repository, by path and by name. Paths are absolute. */
 export class TreeIndex {
+  static readonly of: (workspace: Workspace) => TreeIndex = perObject((workspace) => new TreeIndex(workspace));
+
   readonly root: string;
   readonly #workspace: Workspace;
-  readonly #paths = new Set<string>();
+  /** From the roster, so an answer from here has to be confirmed. */
   readonly #byName = new Map<string, string[]>();
-  readonly #endings = new Map<string, readonly string[]>();
-  #extensions: Map<string, number> | undefined;
+  /** The name of every entry in lower case, each followed by a slash. */
+  readonly #names: string;
+  readonly #namesakes = perKey((name: string) => new Set(this.#byName.get(name)));
   #submodules: string[] | undefined;
-
-  static of(workspace: Workspace): TreeIndex {
-    const index = indexes.get(workspace) ?? new TreeIndex(workspace);
-    indexes.set(workspace, index);
-    return index;
-  }
 
   private constructor(workspace: Workspace) {
     this.#workspace = workspace;
     this.root = workspace.root;
-    this.#paths.add(this.root);
-    for (const file of workspace.files()) {
-      for (let path = file; path !== '/' && !this.#paths.has(path); path = dirname(path)) {
-        this.#paths.add(path);
-        const name = basename(path);
-        const namesakes = this.#byName.get(name);
-        if (namesakes) namesakes.push(path);
-        else this.#byName.set(name, [path]);
-      }
-    }
+    const byName = this.#byName;
+    const names: string[] = [];
+    const dirs = new Set([this.root, '']);
+    let lastDir = '';
+    const add = (path: string) => {
+      const slash = path.lastIndexOf('/');
+      const name = path.slice(slash + 1);
+      const namesakes = byName.get(name);
+      if (namesakes) namesakes.push(path);
+      else byName.set(name, [path]);
+      names.push(name);
+      const dir = path.slice(0, slash);
+      if (dir === lastDir) return;
+      if (!dirs.has(dir) && dirs.add(dir)) add(dir);
+      lastDir = dir;
+    };
+    workspace.roster.all().forEach(add);
+    this.#names = `${names.join('/')}/`.toLowerCase();
   }
 
-  /** It answers from memory, and so follows no link. */
+  /** It follows no link. */
   has(path: string): boolean {
-    return this.#paths.has(path);
+    return path === this.root || (this.#isListed(path) && this.#isThere(path));
   }
 
-  named(name: string): readonly string[] {
-    return this.#byName.get(name) ?? [];
+  /** False when a relative path leads to nothing from any directory. */
+  mayHold(path: string): boolean {
+    const name = basename(path);
+    return this.#byName.has(name) || name === '.' || name === '..' || name === basename(this.root);
   }
+
+  readonly named: (name: string) => readonly string[] = perKey((name) => this.#confirm(this.#byName.get(name) ?? []));
 
   /** The source files and pages that are referred to by this name, without an extension. */
   withStem(stem: string): readonly string[] {
-    return MODULE_EXTENSIONS.flatMap((extension) => this.named(`${stem}.${extension}`));
+    return MODULE_EXTENSIONS.flatMap((extension) => this.#confirm(this.#byName.get(`${stem}.${extension}`) ?? []));
   }
 
   /** The paths whose last parts are `tail`. */
-  endingIn(tail: string): readonly string[] {
-    let found = this.#endings.get(tail);
-    if (!found) {
-      const parts = tail.split('/');
-      const counts = parts.map((part) => this.named(part).length);
-      const rarest = counts.indexOf(Math.min(...counts));
-      const rest = ['', ...parts.slice(rarest + 1)].join('/');
-      found = this.named(parts[rarest] as string)
-        .map((path) => path + rest)
-        .filter((path) => this.has(path) && path.endsWith(`/${tail}`));
-      this.#endings.set(tail, found);
-    }
-    return found;
+  readonly endingIn: (tail: string) => readonly string[] = perKey((tail) => {
+    if (!this.#byName.has(basename(tail))) return [];
+    const parts = tail.split('/');
+    const counts = parts.map((part) => this.#byName.get(part)?.length ?? 0);
+    const rarest = counts.indexOf(Math.min(...counts));
+    const rest = ['', ...parts.slice(rarest + 1)].join('/');
+    const guesses = (this.#byName.get(parts[rarest] as string) ?? []).map((path) => path + rest);
+    return this.#confirm(guesses.filter((path) => path.endsWith(`/${tail}`) && (rest === '' || this.#isListed(path))));
+  });
+
+  #isListed(path: string): boolean {
+    const name = basename(path);
+    const namesakes = this.#byName.get(name);
+    if (!namesakes) return false;
+    return namesakes.length > MOST_CONFIRMED ? this.#namesakes(name).has(path) : namesakes.includes(path);
+  }
+
+  #isThere(path: string): boolean {
+    return this.#workspace.view.entryKind(path) !== 'missing';
+  }
+
+  #confirm(paths: readonly string[]): readonly string[] {
+    if (paths.length === 0 || (paths.length > MOST_CONFIRMED && this.#isThere(paths[0] as string))) return paths;
+    return paths.filter((path) => this.#isThere(path));
   }
 
   /** The deepest directory on the way to a path that is there. */
@@ -87,15 +116,12 @@ export class TreeIndex {
   /** True for an extension that is well known, or that several files of the repository have. */
   usesExtension(extension: string): boolean {
     if (MODULE_EXTENSIONS.includes(extension) || OTHER_EXTENSIONS.includes(extension)) return true;
-    if (!this.#extensions) {
-      this.#extensions = new Map();
-      for (const [name, paths] of this.#byName) {
-        const dot = name.lastIndexOf('.');
-        const ending = dot > 0 ? name.slice(dot + 1).toLowerCase() : '';
-        if (ending) this.#extensions.set(ending, (this.#extensions.get(ending) ?? 0) + paths.length);
-      }
-    }
-    return (this.#extensions.get(extension) ?? 0) >= 2;
+    const names = this.#names;
+    const ending = `.${extension}/`;
+    let count = 0;
+    for (let at = names.indexOf(ending); extension && at >= 0 && count < 2; at = names.indexOf(ending, at + 1))
+      if (at > 0 && names[at - 1] !== '/') count++;
+    return count >= 2;
   }
 
   /** The path as the tree spells it, when only the case of its letters or their Unicode form differs. */
@@ -103,7 +129,7 @@ export class TreeIndex {
     let found = this.nearest(path);
     for (const part of relative(found, path).split('/')) {
       const folded = part.normalize().toLowerCase();
-      const name = this.namesIn(found).find((other) => other.normalize().toLowerCase() === folded);
+      const name = foldedNames(this.#workspace.view.list(found)).get(folded);
       if (name === undefined) return null;
       found = child(found, name);
     }
@@ -127,6 +153,6 @@ export class TreeIndex {
 
   /** `dir` and the directories above it, as far as the root. */
   upFrom(dir: string): string[] {
-    return ancestors(dir).filter((at) => isInside(this.root, at));
+    return chain(this.root, dir).reverse();
   }
 }

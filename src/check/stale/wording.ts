@@ -8,23 +8,23 @@ export type Excuse = 'gone' | 'to-make' | 'example' | 'optional' | 'elsewhere' |
 const CUES: [Excuse, RegExp][] = [
   [
     'gone',
-    /\b(?:removed|deleted|dropped|retired|gone|no longer|former(?:ly)?|previous(?:ly)?|used to|old|legacy|obsolete|deprecated|renamed|moved|migrated|replace[sd]?|supersede[sd]|was|were|instead of|rather than|n[o']t exist|there (?:is|are) no|(?:re-?)(?:introduce|create|add)|wrong|incorrect|bad|stale)\b|\n\W*(?:never|do not|don't|avoid|forbidden)\W*\n|(?:\bno|\bnot|\bnever|\bavoid|n't)(?: \w+){0,2} ?§|❌|删除|移除|废弃|削除|廃止|삭제|제거/i,
+    /\b(?:removed|deleted|dropped|retired|gone|no longer|former(?:ly)?|previous(?:ly)?|used to|old|legacy|obsolete|deprecated|renamed|moved|migrated|replace[sd]?|supersede[sd]|was|were|instead of|rather than|n[o']t exist|there (?:is|are) no|(?:re-?)(?:introduce|create|add)|wrong|incorrect|bad|stale)\b|\n\W*(?:never|do not|don't|avoid|forbidden)\W*\n|(?:\bno|\bnot|\bnever|\bavoid|n't)(?: \w+){0,2} ?§|❌|删除|移除|废弃|削除|廃止|삭제|제거/,
   ],
   [
     'to-make',
-    /\b(?:creat(?:e[sd]?|ing)|new|generat(?:e[sd]?|ing)|writes|written|write(?= §| to| it| the| a)|outputs?|saves?|saved|emit(?:s|ted)?|produce[sd]|scaffold\w*|cop(?:y|ies|ied)|add (?:an? )?§|will|would|planned|future|todo|propos\w+|at runtime|cached?|download\w*|install(?:s|ed))\b|\badd (?:an? )?§|创建|新建|生成|作成|생성/i,
+    /\b(?:creat(?:e[sd]?|ing)|new|generat(?:e[sd]?|ing)|writes|written|write(?= §| to| it| the| a)|outputs?|saves?|saved|emit(?:s|ted)?|produce[sd]|scaffold\w*|cop(?:y|ies|ied)|add (?:an? )?§|will|would|planned|future|todo|propos\w+|at runtime|cached?|download\w*|install(?:s|ed))\b|\badd (?:an? )?§|创建|新建|生成|作成|생성/,
   ],
   [
     'example',
-    /\b(?:e\.?g\b|examples?\b|for instance|such as|like §|say\b|suppose|imagine|hypothetical|sample|named?\b|naming|becomes?\b|template)|例如|示例|比如|例え|예시/i,
+    /\b(?:e\.?g\b|examples?\b|for instance|such as|like §|say\b|suppose|imagine|hypothetical|sample|named?\b|naming|becomes?\b|template)|例如|示例|比如|例え|예시/,
   ],
   [
     'optional',
-    /\b(?:if|unless|whether|optional(?:ly)?|when (?:present|available)|may|might|falls? back|fallback|(?:git-?)?ignored|untracked|local-only)\b/i,
+    /\b(?:if|unless|whether|optional(?:ly)?|when (?:present|available)|may|might|falls? back|fallback|(?:git-?)?ignored|untracked|local-only)\b/,
   ],
   [
     'elsewhere',
-    /\b(?:upstream|downstream|sibling|external|separate|consumers?|your|their|users?'s?|(?<!this |the |current )repo(?:sitory)?(?![- ](?:root|relative|level|wide))|branch|container|bucket)\b|https?:\/\/(?:github|gitlab)\./i,
+    /\b(?:upstream|downstream|sibling|external|separate|consumers?|your|their|users?'s?|(?<!this |the |current )repo(?:sitory)?(?![- ](?:root|relative|level|wide))|branch|container|bucket)\b|https?:\/\/(?:github|gitlab)\./,
   ],
 ];
 
@@ -35,29 +35,29 @@ const STAND_IN =
 const ENTRY_CUES: [Excuse, RegExp][] = [
   [
     'gone',
-    /\b(?:removed|deleted|retired|gone|no longer|deprecated|obsolete|renamed|moved|replaced|superseded|n[o']t exist)\b|→ ?§|❌/i,
+    /\b(?:removed|deleted|retired|gone|no longer|deprecated|obsolete|renamed|moved|replaced|superseded|n[o']t exist)\b|→ ?§|❌/,
   ],
   [
     'to-make',
-    /\b(?:(?:auto-?)?generated|created|written|planned|future|todo|outputs?|at runtime|coming|downloaded)\b|\(new\b/i,
+    /\b(?:(?:auto-?)?generated|created|written|planned|future|todo|outputs?|at runtime|coming|downloaded)\b|\(new\b/,
   ],
-  ['example', /\(example|→/i],
+  ['example', /\(example|→/],
   [
     'optional',
-    /\b(?:optional|if|when present|(?:git-?)?ignored|untracked|local(?:-| )only|not (?:committed|tracked|checked))\b/i,
+    /\b(?:optional|if|when present|(?:git-?)?ignored|untracked|local(?:-| )only|not (?:committed|tracked|checked))\b/,
   ],
 ];
 /** The words beside a command say what it makes and when to run it, and neither is an excuse. */
 const COMMAND_CUES: [Excuse, RegExp][] = [
   [
     'gone',
-    /\b(?:removed|no longer|former(?:ly)?|used to|n[o']t exist|there (?:is|are) no|wrong|incorrect|invented|bad)\b|(?:\bno|\bnot|\bnever|\bavoid|n't|instead of)(?: \w+){0,2} ?§|❌/i,
+    /\b(?:removed|no longer|former(?:ly)?|used to|n[o']t exist|there (?:is|are) no|wrong|incorrect|invented|bad)\b|(?:\bno|\bnot|\bnever|\bavoid|n't|instead of)(?: \w+){0,2} ?§|❌/,
   ],
-  ['example', /\b(?:e\.?g\b|for (?:example|instance)|such as|like §|or (?:equivalent|similar))/i],
-  ['optional', /\bif (?:\w+ ){0,3}(?:available|present|exists?|defined|configured)\b/i],
+  ['example', /\b(?:e\.?g\b|for (?:example|instance)|such as|like §|or (?:equivalent|similar))/],
+  ['optional', /\bif (?:\w+ ){0,3}(?:available|present|exists?|defined|configured)\b/],
   [
     'elsewhere',
-    /\b(?:upstream|downstream|sibling|consumers?|(?:your|their|user's|generated|scaffolded|standalone) (?:project|app|repo))/i,
+    /\b(?:upstream|downstream|sibling|consumers?|(?:your|their|user's|generated|scaffolded|standalone) (?:project|app|repo))/,
   ],
 ];
 /** Words that send the reader to the path, and so claim that it is there. */
@@ -96,7 +96,10 @@ export function findExcuse(text: string, index: number, fence: Fence | null, isC
 }
 
 function firstCue(cues: readonly [Excuse, RegExp][], words: string): Excuse | null {
-  return cues.find(([, cue]) => cue.test(words))?.[0] ?? null;
+  // A pattern that ignores case is several times slower to compile, and each is compiled once for narrow and once for
+  // wide text. So the cues are written in lower case, and an ellipsis makes every text wide.
+  const text = `${words.toLowerCase()}…`;
+  return cues.find(([, cue]) => cue.test(text))?.[0] ?? null;
 }
 
 /** Code and paths become `§`, so that a name such as `legacy/old.ts` is no cue. */

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import type { Command } from 'commander';
-import { type CheckOptions, check, explainRules } from '../../api/check.js';
+import { type CheckOptions, checkLazily, explainRules } from '../../api/check.js';
 import { renderCheck, renderRules } from '../../report/check-text.js';
 import { clientOption, examples, formatOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
@@ -10,6 +10,8 @@ interface Flags extends CheckOptions {
   notes?: boolean;
   explain?: string | true;
 }
+
+export const endsAtOnce = true;
 
 export function register(program: Command): void {
   program
@@ -45,7 +47,7 @@ async function run(dir: string, { format, notes = false, explain, ...options }: 
     const asText = () => renderRules(pages, terminal());
     return emit(format === 'json' ? format : 'text', pages, { text: asText });
   }
-  const result = await check({ ...options, dir });
+  const result = await checkLazily({ ...options, dir });
   const view = { notes };
   const fromHere = (path: string) =>
     relative(result.root, '.').startsWith('..') ? path : relative('.', join(result.root, path));

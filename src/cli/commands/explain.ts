@@ -11,6 +11,8 @@ interface Flags extends ExplainOptions {
   evidence?: string;
 }
 
+export const endsAtOnce = true;
+
 export function register(program: Command): void {
   addSituation(program.command('explain'))
     .description('predict what each client is told (the default command)')

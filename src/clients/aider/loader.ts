@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { isUsableUnchecked } from '../../briefing/blocking.js';
 import { findCheckout } from '../../briefing/checkout.js';
 import { isIgnored } from '../../briefing/gitignore.js';
 import { resolveWithHome } from '../../briefing/imports.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader } from '../../briefing/loader.js';
-import { readSettings } from '../../briefing/parts.js';
+import { isUsableUnchecked, readSettings } from '../../briefing/parts.js';
 import { stringsOf } from '../../text/structured.js';
 import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';

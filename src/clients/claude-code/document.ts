@@ -1,3 +1,4 @@
+import { perObject } from '../../memo.js';
 import { byteOffset, decodeUtf8, sequenceLength } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
@@ -5,8 +6,7 @@ import type { Behaviour } from './changes.js';
 import { findMentions, findStripped } from './markdown.js';
 import { readScope, type Scope } from './scope.js';
 
-const DIALECT_KEYS = ['skipsBom', 'keepsLinkDefinitions', 'mendsCrlfFrontmatter'] as const;
-type Dialect = Pick<Behaviour, (typeof DIALECT_KEYS)[number]>;
+type Dialect = Pick<Behaviour, 'skipsBom' | 'keepsLinkDefinitions' | 'mendsCrlfFrontmatter'>;
 
 /** One instruction file, as the client reads it. Each part is worked out when it is first needed. */
 export class Document {
@@ -103,7 +103,9 @@ export class Document {
   #toBytes(ranges: readonly Range[]): Range[] {
     let index = 0;
     let offset = 0;
+    const isByteEach = this.#text.length === this.#bytes.length;
     const advance = (to: number) => {
+      if (isByteEach) return to;
       while (index < to) {
         const length = sequenceLength(this.#bytes, offset);
         offset += Math.abs(length);
@@ -121,12 +123,12 @@ export class Document {
   }
 }
 
-const documents = new WeakMap<Uint8Array, Document[]>();
+const documentsOf = perObject((_: Uint8Array): Document[] => []);
 
 export function documentOf(bytes: Uint8Array, dialect: Dialect): Document {
-  const byDialect = documents.get(bytes) ?? [];
-  const slot = DIALECT_KEYS.reduce((bits, key) => bits * 2 + Number(dialect[key]), 0);
+  const byDialect = documentsOf(bytes);
+  const slot =
+    (dialect.skipsBom ? 1 : 0) + (dialect.keepsLinkDefinitions ? 2 : 0) + (dialect.mendsCrlfFrontmatter ? 4 : 0);
   byDialect[slot] ??= new Document(bytes, dialect);
-  documents.set(bytes, byDialect);
   return byDialect[slot];
 }

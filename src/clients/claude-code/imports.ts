@@ -23,6 +23,10 @@ export function hasTextName(path: string): boolean {
 export function findImports(run: Run, document: Document, realPath: string): ImportReference[] {
   const locate = (path: string) => resolveWithHome(run.context, dirname(realPath), path.trim().normalize('NFC'));
   const couldNameFile = (word: string) => {
+    // Most such words name a package, as in `scope/name`, and there is no such directory.
+    const scope = /^[a-z][a-z0-9-]*(?:\.[a-z]+)?(?=\/(?!.*\.\.))/i.exec(word)?.[0];
+    if (scope !== undefined && [scope, scope.split('.')[0] as string].every((name) => !run.view.exists(locate(name))))
+      return false;
     const stem = /^[\w./~-]*/.exec(word)?.[0] ?? '';
     const prefixes = [...word.matchAll(/[^\w/-]|_|$/g)].map(({ index }) => word.slice(0, index));
     return [stem, ...prefixes].some((prefix) => run.view.isFile(locate(prefix.replaceAll('\\ ', ' '))));

@@ -1,7 +1,7 @@
 // The comments that the client strips from a file, and the imports that it finds there.
 import type { Token } from 'marked-15';
-import { findCodeSpans, findComments, findFences } from '../../text/markdown.js';
-import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import { findCode, findComments } from '../../text/markdown.js';
+import { covers, invertRanges, type Range } from '../../text/ranges.js';
 import { lex } from './lexer.js';
 
 export interface Mention {
@@ -24,8 +24,7 @@ export function findMentions(text: string, matters: (word: string) => boolean): 
   if (possible.length === 0) return [];
   if (!MARKUP.test(text)) return [...text.matchAll(MENTION)].map(({ 1: word = '', index }) => ({ word, index }));
 
-  const fences = findFences(text);
-  const code = mergeRanges([...fences.map(({ range }) => range), ...findCodeSpans(text, fences)]);
+  const code = findCode(text).ranges;
   const inProse = possible.filter(({ index }) => !covers(code, index));
   if (inProse.length === 0 && !possible.some(({ 1: word = '' }) => matters(word))) return [];
 

@@ -1,6 +1,6 @@
 import { skipped, type Verdict } from '../../briefing/ledger.js';
-
 import { TRIGGERS } from '../../briefing/types.js';
+import { perKey, perObject } from '../../memo.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -24,7 +24,7 @@ export function findRules(search: Search, folder: string, forTouch = false): Fou
 
   const group = relative(run.cwd, folder);
   const found: Found[] = [];
-  for (const { shown, path, indirect } of listRules(view, folder)) {
+  for (const { shown, path, indirect } of rulesIn(view)(folder)) {
     const refusal = isShut
       ? linkOutside(run)
       : indirect.reduce<Verdict | null>((first, link) => first ?? refuseLink(link), null);
@@ -49,11 +49,10 @@ interface RuleEntry {
   indirect: readonly string[];
 }
 
-const listings = new WeakMap<FileView, Map<string, readonly RuleEntry[]>>();
+const rulesIn = perObject((view: FileView) => perKey((folder: string) => listRules(view, folder)));
 
 /** A folder that links lead to is entered once. It is listed by its own name too, in case the link is refused. */
 function listRules(view: FileView, folder: string): readonly RuleEntry[] {
-  const byFolder = listings.get(view) ?? new Map<string, readonly RuleEntry[]>();
   const entered = new Set([view.realPath(folder)]);
   const walk = (dir: string, way: readonly string[]): RuleEntry[] =>
     view.list(dir).flatMap(({ name, kind }) => {
@@ -65,9 +64,7 @@ function listRules(view: FileView, folder: string): readonly RuleEntry[] {
       entered.add(path);
       return walk(shown, indirect);
     });
-  const entries = byFolder.get(folder) ?? walk(folder, []);
-  listings.set(view, byFolder.set(folder, entries));
-  return entries;
+  return walk(folder, []);
 }
 
 /**

@@ -1,4 +1,5 @@
 // The `paths` key of a rule: how its frontmatter is read, and how its patterns match.
+import { perObject, perText } from '../../memo.js';
 import { parseFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { isRecord, MAX_YAML_ALIASES, valueAt } from '../../text/structured.js';
@@ -28,25 +29,17 @@ export function readScope(frontmatter: string, mendsCrlf: boolean): Scope {
   return ignoredKey === undefined ? { patterns: null } : { patterns: null, ignoredKey };
 }
 
-const tameness = new WeakMap<readonly string[], boolean>();
-const MAX_MATCHERS = 2000;
-const matchers = new Map<string, (path: string) => boolean>();
+const compileScope = perText((patterns) => {
+  const list = ignore705()().add((JSON.parse(patterns) as string[]).map(asIgnoreLine).filter(compiles));
+  return (path: string) => list.ignores(path);
+});
 
 /**
  * The patterns are lines of a .gitignore file: case is ignored, a pattern without a slash matches at any depth, a
  * directory stands for all it holds, `./src` matches nothing, and `[!a]` is no negation. `path` is relative to the rule's project.
  */
 export function matchesScope(patterns: readonly string[], path: string): boolean {
-  if (path === '.' || path.startsWith('..')) return false;
-  const key = patterns.join('\n');
-  let matches = matchers.get(key);
-  if (!matches) {
-    const list = ignore705()().add(patterns.map(asIgnoreLine).filter(compiles));
-    matches = (candidate) => list.ignores(candidate);
-    if (matchers.size >= MAX_MATCHERS) matchers.clear();
-    matchers.set(key, matches);
-  }
-  return matches(path);
+  return path !== '.' && !path.startsWith('..') && compileScope(JSON.stringify(patterns))(path);
 }
 
 /** False when no path at all can match. */
@@ -55,11 +48,9 @@ export function canMatch(patterns: readonly string[]): boolean {
 }
 
 /** False when briefed will not run one of the patterns, because it could take very long. */
-export function isTameScope(patterns: readonly string[]): boolean {
-  const isTame = tameness.get(patterns) ?? patterns.every((pattern) => isTameGlob(pattern.replace(/[{}()]/g, '_')));
-  tameness.set(patterns, isTame);
-  return isTame;
-}
+export const isTameScope: (patterns: readonly string[]) => boolean = perObject((patterns) =>
+  patterns.every((pattern) => isTameGlob(pattern.replace(/[{}()]/g, '_'))),
+);
 
 /** The client drops a final `/**`. So `src/**` becomes `src`, which also matches `lib/src/a.ts`. */
 function asIgnoreLine(pattern: string): string {

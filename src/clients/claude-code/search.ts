@@ -1,9 +1,8 @@
-import { type ImportReference, MAX_IMPORTS } from '../../briefing/imports.js';
+import { type ImportReference, MAX_IMPORTS, tooManyImports } from '../../briefing/imports.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { obstacle } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { ImportEdge } from '../../briefing/types.js';
-import { BriefedError } from '../../errors.js';
 import { isInside } from '../../tree/paths.js';
 import { type Document, documentOf } from './document.js';
 import { findImports, hasTextName, MAX_HOPS } from './imports.js';
@@ -82,12 +81,7 @@ export class Search {
     const stack = [...above, shown];
     const found = [self];
     for (const reference of findImports(this.run, document, this.run.view.realPath(path))) {
-      if (++this.#followed > MAX_IMPORTS) {
-        throw new BriefedError(
-          'too-many-imports',
-          `${stack[0]} leads to more than ${MAX_IMPORTS} imports, which is the most that briefed follows`,
-        );
-      }
+      if (++this.#followed > MAX_IMPORTS) throw tooManyImports(stack[0] as string);
       found.push(...this.#import(self, reference, stack));
     }
     return found;

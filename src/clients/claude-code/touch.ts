@@ -25,7 +25,7 @@ export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledge
     (target.trigger === 'write' && permissions.deniedBy('Edit', target.path));
   if (lazyDisabledBy || isRefused) return;
   const agents = loadsAgentsFiles(run, launched, target) ? addAgentsFiles(run, launched, target.path, ledger) : [];
-  const claude = loadsClaudeFiles(run, target) ? addClaudeFiles(run, launched, target.path, ledger) : [];
+  const claude = loadsClaudeFiles(run, target) ? addClaudeFiles(run, launched, target, ledger) : [];
   const isAgentsFirst = target.trigger === 'mention' || run.settings.hasOlderModel;
   for (const [file, cut] of isAgentsFirst ? [...agents, ...claude] : [...claude, ...agents]) {
     send(ledger, file, cut);
@@ -41,11 +41,16 @@ function addAgentsFiles(run: Run, { own, project }: Launched, target: string, le
   return files.map((file, index) => [file, cuts[index] ?? null]);
 }
 
-function addClaudeFiles(run: Run, { own, project }: Launched, target: string, ledger: Ledger): Addition[] {
+function addClaudeFiles(
+  run: Run,
+  { own, project }: Launched,
+  { path: target, isTrial }: Touch,
+  ledger: Ledger,
+): Addition[] {
   const { behaviour, settings } = run;
   const atLaunch = new Map(behaviour.remembersLaunch ? [...own, ...project].map((file) => [file.path, file]) : []);
   const route = routeTo(run, target);
-  return findNestedFiles(run, ledger, route).flatMap((file): Addition[] => {
+  return findNestedFiles(run, ledger, route, isTrial).flatMap((file): Addition[] => {
     if (atLaunch.has(file.path) || isTarget(file, target, ledger)) return [];
     const twin = atLaunch.get(route.inCheckout(file.path));
     if (twin?.document.content === file.document.content) {
@@ -80,7 +85,7 @@ function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, k
 }
 
 /** The user's scoped rules, then each directory down to the target, then the scoped rules from the launch upward. */
-function findNestedFiles(run: Run, ledger: Ledger, route: Route): Found[] {
+function findNestedFiles(run: Run, ledger: Ledger, route: Route, isTrial = false): Found[] {
   const { cwd, checkout, settings, behaviour } = run;
   const root = checkout?.root ?? cwd;
   const search = new Search(run, ledger, false);
@@ -99,10 +104,12 @@ function findNestedFiles(run: Run, ledger: Ledger, route: Route): Found[] {
     });
 
   const ownSearch = new Search(run, ledger, true, search.seen);
-  const found = [
-    ...(settings.managedDir ? inScope(findRules(search, child(settings.managedDir, RULES_FOLDER)), cwd) : []),
-    ...(settings.configDir ? inScope(findRules(ownSearch, child(settings.configDir, 'rules')), cwd) : []),
-  ];
+  const found = isTrial
+    ? []
+    : [
+        ...(settings.managedDir ? inScope(findRules(search, child(settings.managedDir, RULES_FOLDER)), cwd) : []),
+        ...(settings.configDir ? inScope(findRules(ownSearch, child(settings.configDir, 'rules')), cwd) : []),
+      ];
   for (const dir of route.dirs) {
     found.push(...CLAUDE_NAMES.flatMap((name) => search.file(child(dir, name), 'target-in-directory')));
     const rules = findRules(search, child(dir, RULES_FOLDER));
@@ -115,7 +122,7 @@ function findNestedFiles(run: Run, ledger: Ledger, route: Route): Found[] {
     );
   }
   for (const dir of searchedDirs(cwd)) {
-    if (behaviour.skipsOwnerRules && belongsToOwner(checkout, dir)) continue;
+    if (belongsToOwner(checkout, dir) ? behaviour.skipsOwnerRules : isTrial) continue;
     found.push(...inScope(findRules(search, child(dir, RULES_FOLDER), true), dir));
   }
   return found;

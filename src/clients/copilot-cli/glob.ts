@@ -1,5 +1,6 @@
 // The dialect of `applyTo`. It behaves as Rust's globset does with a literal separator: it works on bytes, dot files
 // are ordinary, braces nest and may be empty, and there are no ranges, extended globs or named classes.
+import { perText } from '../../memo.js';
 import { isTameGlob } from '../../text/globs.js';
 import { basename } from '../../tree/paths.js';
 
@@ -17,9 +18,11 @@ export function matchesApplyTo(pattern: string, path: string): boolean | null {
   const negated = pattern.startsWith('!');
   const glob = (negated ? pattern.slice(1) : pattern).replace(/^\.\//, '');
   if (!isTameGlob(glob)) return null;
-  const expression = compile(asBytes(glob));
+  const expression = expressionOf(glob);
   return expression !== null && [path, basename(path)].some((one) => expression.test(asBytes(one)) !== negated);
 }
+
+const expressionOf = perText((glob) => compile(asBytes(glob)));
 
 function asBytes(text: string): string {
   return Buffer.from(text).toString('latin1');

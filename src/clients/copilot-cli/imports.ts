@@ -2,7 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { expandImports, type ImportReference, refuseUnusable } from '../../briefing/imports.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
+import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
+import { lineLocator } from '../../text/lines.js';
 import type { Range } from '../../text/ranges.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -23,10 +25,13 @@ export interface ImportPlace {
   boundary: string;
 }
 
+/** Unicode's white space, but for the line feed. A property class would take long to compile. */
+const SPACE = '\\t\\v\\f\\r \\x85\\xA0\\u1680\\u2000-\\u200A\\u2028\\u2029\\u202F\\u205F\\u3000';
+const FENCE_OR_MENTIONING_LINE = new RegExp(`(?<![^\\n])(?:[${SPACE}]*(\`\`\`|~~~)|[^\\n@]*@[^\\n]*)`, 'g');
 /** No path is longer than the 4,096 characters that are looked at. */
-const TICKS_OR_MENTION = /`+|(?<![\w%+.-])@(?=([^\p{White_Space}"'<>`]{1,4096}))/gu;
+const TICKS_OR_MENTION = new RegExp(`\`+|(?<![\\w%+.-])@(?=([^${SPACE}"'<>\`]{1,4096}))`, 'g');
 
-const mentionsOf = new WeakMap<Uint8Array, Mention[]>();
+const mentionsOf = perObject((bytes: Uint8Array) => (bytes.includes(0x40) ? scan(decodeUtf8(bytes)) : []));
 
 /** Sends what an instruction file imports. A file is imported once for each instruction file that leads to it. */
 export function sendImports(context: LoadContext, path: string, place: ImportPlace, ledger: Ledger): void {
@@ -89,10 +94,7 @@ function locate({ view, home }: LoadContext, base: string, written: string): str
 
 function findMentions(view: FileView, path: string): Mention[] {
   const bytes = view.read(path);
-  if (!bytes) return [];
-  const mentions = mentionsOf.get(bytes) ?? (bytes.includes(0x40) ? scan(decodeUtf8(bytes)) : []);
-  mentionsOf.set(bytes, mentions);
-  return mentions;
+  return bytes ? mentionsOf(bytes) : [];
 }
 
 /**
@@ -102,16 +104,16 @@ function findMentions(view: FileView, path: string): Mention[] {
 function scan(text: string): Mention[] {
   const mentions: Mention[] = [];
   let fence: string | undefined;
-  for (const [index, line] of text.split('\n').entries()) {
-    const marker = /^\p{White_Space}*(```|~~~)/u.exec(line)?.[1];
+  const lineAt = lineLocator(text);
+  for (const { 0: line, 1: marker, index: start } of text.matchAll(FENCE_OR_MENTIONING_LINE)) {
     if (marker !== undefined) fence = fence === undefined ? marker : fence === marker ? undefined : fence;
-    if (marker !== undefined || fence !== undefined || !line.includes('@')) continue;
+    if (marker !== undefined || fence !== undefined) continue;
     let code: string | undefined;
     for (const { 0: found, 1: word, index: at } of line.matchAll(TICKS_OR_MENTION)) {
       if (found !== '@') code = code === undefined ? found : code === found ? undefined : code;
       if (code !== undefined || word === undefined) continue;
       const written = withoutPunctuation(word);
-      if (/[./\\]/.test(written)) mentions.push({ written, line: index + 1, span: [at, at + word.length + 1] });
+      if (/[./\\]/.test(written)) mentions.push({ written, line: lineAt(start), span: [at, at + word.length + 1] });
     }
   }
   return mentions;

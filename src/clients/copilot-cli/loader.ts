@@ -66,7 +66,7 @@ export const copilotCliLoader: Loader = {
 function sendAfterRead(context: LoadContext, { root }: Places, listed: ListedRule[], touch: Touch, ledger: Ledger) {
   const { view, cwd, since } = context;
   const target = relative(root, touch.path);
-  if (since(LISTED_RULES_LOAD_SINCE) && isInside(root, touch.path)) {
+  if (!touch.isTrial && since(LISTED_RULES_LOAD_SINCE) && isInside(root, touch.path)) {
     for (const { path, patterns } of listed) sendIfInScope(path, patterns, target, ledger);
   }
 

@@ -1,9 +1,12 @@
 // The instruction files that the client finds by their names, as opposed to rules.
+
 import { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { isUsable, readText } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
+import { perObject } from '../../memo.js';
 import { basename, child, dirname } from '../../tree/paths.js';
+import type { DirEntry } from '../../tree/store.js';
 import type { FileView } from '../../tree/view.js';
 import { type ImportPlace, sendImports } from './imports.js';
 
@@ -14,6 +17,17 @@ export const AGENT_NAMES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'] as const;
 /** `.claude/CLAUDE.md` counts in every directory but the root and the launch directory. */
 export const NESTED_NAMES = [OWN_NAME, 'AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md'] as const;
 
+/** A directory's names that could be an instruction file's, by their spelling in lower case. */
+const spellingsIn = perObject((listing: readonly DirEntry[]) => {
+  const found = new Map<string, string[]>();
+  for (const { name } of listing) {
+    const lowered = name.toLowerCase();
+    if (lowered.length === name.length && lowered.endsWith('.md'))
+      found.set(lowered, [...(found.get(lowered) ?? []), name]);
+  }
+  return found;
+});
+
 /**
  * The file that stands for a name in a directory. The case of the file's name does not matter, but that of its
  * folder does. The exact spelling wins; of several others, the client takes whichever the disk lists first.
@@ -21,11 +35,9 @@ export const NESTED_NAMES = [OWN_NAME, 'AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE
 export function findNamed(view: FileView, dir: string, name: string, ledger: Ledger): string | null {
   const exact = child(dir, name);
   const folder = dirname(exact);
-  const wanted = basename(name).toLowerCase();
-  const spellings = view
-    .list(folder)
-    .filter((entry) => entry.name.length === wanted.length && entry.name.toLowerCase() === wanted)
-    .map((entry) => child(folder, entry.name))
+  if (!view.isDir(folder)) return null;
+  const spellings = (spellingsIn(view.list(folder)).get(basename(name).toLowerCase()) ?? [])
+    .map((spelling) => child(folder, spelling))
     .filter((path) => isUsable(view, path, ledger));
   const picked = spellings.length === 1 ? spellings[0] : spellings.find((path) => path === exact);
   for (const path of spellings) {

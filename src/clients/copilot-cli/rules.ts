@@ -1,7 +1,8 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
-import { isUsable, readText } from '../../briefing/parts.js';
-import { stripBom } from '../../text/decode.js';
+import { isUsable } from '../../briefing/parts.js';
+import { perObject } from '../../memo.js';
+import { decodeUtf8, stripBom } from '../../text/decode.js';
 import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
 import { isRecord, stringsOf } from '../../text/structured.js';
@@ -30,7 +31,7 @@ const OWN_NAMES = ['coding-agent', 'cloud-agent'];
 const SCOPE_KEY = /^(?:apply[-_]?to|paths?|globs?)$/i;
 export const RULE_NAME = /\.instructions\.md$/i;
 
-const headers = new WeakMap<Uint8Array, Header>();
+const headerOf = perObject((bytes: Uint8Array) => parseHeader(stripBom(decodeUtf8(bytes))));
 
 /** The files in the rule folders of one directory. */
 export function findRuleFiles({ view, since }: LoadContext, dir: string): string[] {
@@ -52,9 +53,7 @@ export function findBelow(view: FileView, dir: string, name: RegExp): string[] {
 export function readRule({ view, since }: LoadContext, path: string, ledger: Ledger): Rule | null {
   const bytes = isUsable(view, path, ledger) && view.read(path);
   if (!bytes) return null;
-  const header = headers.get(bytes) ?? parseHeader(stripBom(readText(view, path)));
-  headers.set(bytes, header);
-  const { fields, isYaml } = header;
+  const { fields, isYaml } = headerOf(bytes);
   // The CLI answers to the cloud agent's names. In frontmatter that is not YAML, the key is never seen.
   if (isYaml && stringsOf(fields.excludeAgent).some((agent) => OWN_NAMES.includes(agent))) {
     ledger.skip(path, 'rule-disabled', { key: 'excludeAgent' });

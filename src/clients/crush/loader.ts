@@ -1,7 +1,6 @@
-import { isUsableUnchecked } from '../../briefing/blocking.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader } from '../../briefing/loader.js';
-import { judgeName, judgePlace, lastValue } from '../../briefing/parts.js';
+import { isUsableUnchecked, judgeName, judgePlace, lastValue } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { child, comparePaths, resolve } from '../../tree/paths.js';

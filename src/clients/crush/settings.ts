@@ -1,7 +1,6 @@
-import { isUsableUnchecked } from '../../briefing/blocking.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
-import { readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
+import { isUsableUnchecked, readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { isRecord, stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, child, resolve } from '../../tree/paths.js';
 

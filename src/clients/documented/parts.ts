@@ -1,13 +1,16 @@
 // Parts of the models that rest on a vendor's documentation alone. What a vendor leaves unsaid is `unknown`.
+
 import { type Details, type Ledger, type SendDetails, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Touch } from '../../briefing/loader.js';
 import { isUsable, judgeName, readText } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { Trigger } from '../../briefing/types.js';
+import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
-import { findCodeSpans, findFences } from '../../text/markdown.js';
-import { covers, mergeRanges } from '../../text/ranges.js';
+import { findCode } from '../../text/markdown.js';
+import { covers } from '../../text/ranges.js';
+import { once } from '../../tree/once.js';
 import { chain, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { findUp } from '../../tree/walk.js';
@@ -57,24 +60,19 @@ interface Mention {
   line: number;
 }
 
-const mentionsOf = new WeakMap<Uint8Array, Mention[]>();
+const mentionsOf = perObject((bytes: Uint8Array): Mention[] => {
+  const text = decodeUtf8(bytes);
+  const lineAt = lineLocator(text);
+  const code = once(() => findCode(text).ranges);
+  return [...text.matchAll(/@(?<![^\s(]@)([^\s)]{0,1024}[^\s).,:;!?])/g)]
+    .filter(({ index, 1: written = '' }) => /[./]/.test(written) && !covers(code(), index))
+    .map(({ index, 1: written = '' }) => ({ written, line: lineAt(index) }));
+});
 
 /** The `@path` words of a file that stand outside code. */
 export function findMentions(view: FileView, path: string): Mention[] {
   const bytes = view.read(path);
-  if (!bytes?.includes(0x40)) return [];
-  let mentions = mentionsOf.get(bytes);
-  if (!mentions) {
-    const text = decodeUtf8(bytes);
-    const fences = findFences(text);
-    const code = mergeRanges([...fences.map(({ range }) => range), ...findCodeSpans(text, fences)]);
-    const lineAt = lineLocator(text);
-    mentions = [...text.matchAll(/(?<![^\s(])@([^\s)]{0,1024}[^\s).,:;!?])/g)]
-      .filter(({ index, 1: written = '' }) => /[./]/.test(written) && !covers(code, index))
-      .map(({ index, 1: written = '' }) => ({ written, line: lineAt(index) }));
-    mentionsOf.set(bytes, mentions);
-  }
-  return mentions;
+  return bytes?.includes(0x40) ? mentionsOf(bytes) : [];
 }
 
 /** For a vendor that does not say whether `@path` brings in a file. */

@@ -1,6 +1,7 @@
 import type { Ledger, Verdict } from '../../briefing/ledger.js';
 import type { Touch } from '../../briefing/loader.js';
 import type { Trigger } from '../../briefing/types.js';
+import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
@@ -32,14 +33,17 @@ export function unquoted(value: string): string {
 }
 
 export function awaitingScope({ globs }: ScopedRule, triggers: readonly Trigger[]): Verdict {
-  return { status: 'conditional', reason: 'awaits-scope', scope: globs.join(','), triggers: [...triggers] };
+  const scope = globs.join(',');
+  return globs.every(isTameGlob)
+    ? { status: 'conditional', reason: 'awaits-scope', scope, triggers: [...triggers] }
+    : { status: 'unknown', reason: 'beyond-limit', limit: GLOB_LIMITS.wildcards, scope };
 }
 
 /** The part of a session that deals with the scoped rules found at launch. */
 export function scopedRules(rules: readonly ScopedRule[], triggers: readonly Trigger[]) {
   return {
     touch(touch: Touch, ledger: Ledger, readingsFor: (rule: ScopedRule) => string[][]): void {
-      for (const rule of rules) sendIfMatching(rule, readingsFor(rule), touch, triggers, ledger);
+      for (const rule of touch.isTrial ? [] : rules) sendIfMatching(rule, readingsFor(rule), touch, triggers, ledger);
     },
     whyNot(path: string): Verdict | null {
       const rule = rules.find((one) => one.path === path);
@@ -61,7 +65,7 @@ export function sendIfMatching(
 ): boolean {
   const scope = rule.globs.join(',');
   if (!rule.globs.every(isTameGlob)) {
-    ledger.record(rule.path, { status: 'unknown', reason: 'beyond-limit', limit: GLOB_LIMITS.wildcards, scope });
+    ledger.record(rule.path, awaitingScope(rule, triggers));
     return false;
   }
   const matches = matcherOf(rule.globs);
@@ -71,10 +75,4 @@ export function sendIfMatching(
   return false;
 }
 
-const matchers = new WeakMap<readonly string[], (name: string) => boolean>();
-
-function matcherOf(globs: readonly string[]): (name: string) => boolean {
-  const matcher = matchers.get(globs) ?? picomatch()(globs.filter(Boolean), { dot: true });
-  matchers.set(globs, matcher);
-  return matcher;
-}
+const matcherOf = perObject((globs: readonly string[]) => picomatch()(globs.filter(Boolean), { dot: true }));

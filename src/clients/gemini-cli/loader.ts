@@ -83,6 +83,10 @@ class GeminiSession implements Session {
     }
   }
 
+  get lazyNames(): readonly string[] {
+    return this.#settings.names;
+  }
+
   touch(touch: Touch, ledger: Ledger): void {
     const context = this.#context;
     const seen = new Map(this.#launched);

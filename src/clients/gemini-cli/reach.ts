@@ -1,10 +1,11 @@
 // Nested files arrive with a tool's result, so they depend on what the tools agree to touch.
-import type { Ignore } from 'ignore';
+
 import { compileIgnore } from '../../briefing/gitignore.js';
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Touch } from '../../briefing/loader.js';
-import { readText } from '../../briefing/parts.js';
-import { ancestors, basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import { perObject } from '../../memo.js';
+import { decodeUtf8 } from '../../text/decode.js';
+import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { findUp, listRecursively } from '../../tree/walk.js';
 import type { GeminiSettings } from './settings.js';
@@ -79,7 +80,7 @@ export function judgeIgnored(context: LoadContext, settings: GeminiSettings, tou
   return null;
 }
 
-const compiled = new WeakMap<Uint8Array, Ignore>();
+const compileFile = perObject((bytes: Uint8Array) => compileIgnore(decodeUtf8(bytes).replace(/^[ \t]+/gm, ''), true));
 
 /** The ignore file that hides a path or a directory above it. Patterns ignore case, and the last file to match wins. */
 function findIgnoring(
@@ -88,16 +89,12 @@ function findIgnoring(
   path: string,
   filesFor: (at: string) => { file: string; base: string }[],
 ): string | null {
-  for (const at of ancestors(path)
-    .filter((step) => step !== top && isInside(top, step))
-    .reverse()) {
+  for (const at of chain(top, path).slice(1)) {
     let cause: string | null = null;
     for (const { file, base } of filesFor(at)) {
       const bytes = view.read(file);
       if (!bytes) continue;
-      const rules = compiled.get(bytes) ?? compileIgnore(readText(view, file).replace(/^[ \t]+/gm, ''), true);
-      compiled.set(bytes, rules);
-      const { ignored, unignored } = rules.test(relative(base, at) + (at === path ? '' : '/'));
+      const { ignored, unignored } = compileFile(bytes).test(relative(base, at) + (at === path ? '' : '/'));
       if (ignored || unignored) cause = ignored ? file : null;
     }
     if (cause !== null) return cause;

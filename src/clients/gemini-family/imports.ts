@@ -1,8 +1,7 @@
-import { MAX_IMPORT_DEPTH, MAX_IMPORTS } from '../../briefing/imports.js';
+import { MAX_IMPORT_DEPTH, MAX_IMPORTS, tooManyImports } from '../../briefing/imports.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { obstacle } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
-import { BriefedError } from '../../errors.js';
 import { dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import type { Reference } from './references.js';
@@ -172,11 +171,4 @@ export function recordCopies(
       if (refusal && outcome !== 'import-missing') recordRefusal(to, { ...refusal, importedBy: path }, ledger);
     }
   }
-}
-
-function tooManyImports(path: string): BriefedError {
-  return new BriefedError(
-    'too-many-imports',
-    `${path} has over ${MAX_IMPORTS} imports in all, or nests them over ${MAX_IMPORT_DEPTH} deep; briefed follows no more`,
-  );
 }

@@ -1,8 +1,8 @@
 import { MAX_IMPORTS } from '../../briefing/imports.js';
+import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
-import type { Range } from '../../text/ranges.js';
-import { covers } from '../../text/ranges.js';
+import { covers, type Range } from '../../text/ranges.js';
 
 /** An `@path` in a file. `start` and `end` index its text. */
 export interface Reference {
@@ -15,23 +15,17 @@ export interface Reference {
 /** The path runs to the next ASCII white space, so it takes in a full stop or a bracket. A BOM is no white space. */
 const CANDIDATE = /@(?<![^ \t\n\r]@)([^ \t\n\r]+)/g;
 
+type CodeFinder = (text: string) => readonly Range[];
+
 /** Makes a cached finder of the references that stand outside code, as `findCode` sees it. */
-export function referenceFinder(findCode: (text: string) => Range[]): (bytes: Uint8Array) => readonly Reference[] {
-  const cache = new WeakMap<Uint8Array, Reference[]>();
-  return (bytes) => {
-    let found = cache.get(bytes);
-    if (!found) {
-      found = bytes.includes(0x40) ? scan(decodeUtf8(bytes), findCode) : [];
-      cache.set(bytes, found);
-    }
-    return found;
-  };
+export function referenceFinder(findCode: CodeFinder): (bytes: Uint8Array) => readonly Reference[] {
+  return perObject((bytes) => (bytes.includes(0x40) ? scan(decodeUtf8(bytes), findCode) : []));
 }
 
-function scan(text: string, findCode: (text: string) => Range[]): Reference[] {
+function scan(text: string, findCode: CodeFinder): Reference[] {
   const lineAt = lineLocator(text);
   const found: Reference[] = [];
-  let code: Range[] | undefined;
+  let code: readonly Range[] | undefined;
   for (const { 0: whole, 1: written = '', index } of text.matchAll(CANDIDATE)) {
     code ??= findCode(text);
     if (covers(code, index)) continue;

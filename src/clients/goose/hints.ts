@@ -5,6 +5,7 @@ import { type Details, type Ledger, skipped, type Verdict } from '../../briefing
 import type { LoadContext } from '../../briefing/loader.js';
 import { isUsable } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
+import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
@@ -31,7 +32,7 @@ export interface Place {
 
 type Mention = Omit<ImportReference, 'to'>;
 
-const mentionsByFile = new WeakMap<Uint8Array, Mention[]>();
+const mentionsOf = perObject((bytes: Uint8Array) => findMentions(decodeUtf8(bytes)));
 
 /** Sends one hint file and what it imports. Nothing is ever left out for having been sent before. */
 export function loadHint(
@@ -117,8 +118,7 @@ function findImports(view: FileView, path: string): ImportReference[] {
   // Past the size that goose scans, imports are found only to say why they are lost.
   const bytes = view.size(path) > 8 * IMPORT_LIMITS.scannedBytes ? null : view.read(path);
   if (!bytes?.includes(0x40)) return [];
-  const mentions = mentionsByFile.get(bytes) ?? findMentions(decodeUtf8(bytes));
-  mentionsByFile.set(bytes, mentions);
+  const mentions = mentionsOf(bytes);
   const dir = dirname(path);
   // References past the limit all share one fate, and a few are enough to show it.
   return mentions.slice(0, 4 * IMPORT_LIMITS.references).map((mention) => {

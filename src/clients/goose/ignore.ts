@@ -2,7 +2,8 @@
 // - only the files from the git root down to the launch directory count;
 // - all their patterns are anchored at the launch directory, wherever they were written;
 // - a pattern must match the file itself, so `docs/` or `docs` does not hide `docs/notes.md`.
-import { readText } from '../../briefing/parts.js';
+import { perObject } from '../../memo.js';
+import { decodeUtf8, stripBom } from '../../text/decode.js';
 import { isTameGlob } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
 import { child } from '../../tree/paths.js';
@@ -13,7 +14,7 @@ interface Pattern {
   matches(path: string): boolean;
 }
 
-const compiled = new WeakMap<Uint8Array, Pattern[]>();
+const compileFile = perObject((bytes: Uint8Array) => stripBom(decodeUtf8(bytes)).split(/\r?\n/).flatMap(compile));
 
 /** The .gitignore file, of those in `dirs`, that hides a file from goose. */
 export function findIgnoringFile(view: FileView, dirs: readonly string[], cwd: string, path: string): string | null {
@@ -22,14 +23,7 @@ export function findIgnoringFile(view: FileView, dirs: readonly string[], cwd: s
   for (const file of dirs.map((dir) => child(dir, '.gitignore')).reverse()) {
     const bytes = view.read(file);
     if (!bytes) continue;
-    const patterns =
-      compiled.get(bytes) ??
-      readText(view, file)
-        .replace(/^\uFEFF/, '')
-        .split(/\r?\n/)
-        .flatMap(compile);
-    compiled.set(bytes, patterns);
-    const last = patterns.findLast(({ matches }) => matches(subject));
+    const last = compileFile(bytes).findLast(({ matches }) => matches(subject));
     if (last) return last.isNegated ? null : file;
   }
   return null;

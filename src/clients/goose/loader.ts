@@ -54,6 +54,7 @@ export const gooseLoader: Loader = {
     return {
       // .gitignore does not apply to the imports of these files.
       touch: (touch, into) => load(findTouchedDirs(context, touch), { boundary }, 'target-in-directory', into),
+      lazyNames: names,
       whyNot: (path) => explainAbsence(path, names, cwd, root),
     };
   },

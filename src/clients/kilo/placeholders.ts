@@ -1,12 +1,13 @@
 // Kilo fills `{file:path}` and `{env:NAME}` in an instruction file as it does in its settings. In the project's
 // files, a placeholder that it will not fill costs the whole file, without a warning, even in a code block.
-import { isUsableUnchecked } from '../../briefing/blocking.js';
+
 import { expandImports, type ImportReference, refuseUnusable, resolveWithHome } from '../../briefing/imports.js';
 import type { Ledger } from '../../briefing/ledger.js';
+import { isUsableUnchecked } from '../../briefing/parts.js';
+import { perObject } from '../../memo.js';
 import { asBuffer, decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { dirname } from '../../tree/paths.js';
-import type { FileView } from '../../tree/view.js';
 import { findPlaceholders, isConfined, type Placeholder } from '../opencode-family/config.js';
 import type { Launch, Pick } from '../opencode-family/flavour.js';
 
@@ -15,8 +16,6 @@ interface Located extends Placeholder {
   /** After a `$`, as in `${env:HOME}`. That is text in a project's file, and a placeholder in the user's own. */
   isEscaped: boolean;
 }
-
-const byFile = new WeakMap<Uint8Array, Located[]>();
 
 export function sendFilled(launch: Launch, { path, reason, details, isOwn }: Pick, ledger: Ledger): void {
   const { view, worktree, cwd } = launch;
@@ -30,7 +29,8 @@ export function sendFilled(launch: Launch, { path, reason, details, isOwn }: Pic
     return;
   }
 
-  const placeholders = locate(view, path).filter(({ isEscaped }) => isOwn || !isEscaped);
+  const bytes = view.read(path);
+  const placeholders = (bytes ? locate(bytes) : []).filter(({ isEscaped }) => isOwn || !isEscaped);
   const target = ({ argument }: Placeholder) => resolveWithHome(launch, dirname(path), argument);
   const refused = placeholders.find((found) => (found.kind === 'env' ? !isOwn : isOutside(target(found))));
   if (refused) {
@@ -51,20 +51,14 @@ export function sendFilled(launch: Launch, { path, reason, details, isOwn }: Pic
   expandImports(path, { find, refuse: ({ to }) => refuseUnusable(launch, to) }, ledger);
 }
 
-function locate(view: FileView, path: string): Located[] {
-  const bytes = view.read(path);
-  if (!bytes) return [];
-  let located = byFile.get(bytes);
-  if (!located) {
-    const buffer = asBuffer(bytes);
-    const text = buffer.includes('{env:') || buffer.includes('{file:') ? decodeUtf8(bytes) : '';
-    const lineAt = lineLocator(text);
-    located = findPlaceholders(text).map((found) => ({
-      ...found,
-      line: lineAt(found.index),
-      isEscaped: text[found.index - 1] === '$',
-    }));
-    byFile.set(bytes, located);
-  }
-  return located;
-}
+const locate = perObject((bytes: Uint8Array): Located[] => {
+  const buffer = asBuffer(bytes);
+  if (!buffer.includes('{env:') && !buffer.includes('{file:')) return [];
+  const text = decodeUtf8(bytes);
+  const lineAt = lineLocator(text);
+  return findPlaceholders(text).map((found) => ({
+    ...found,
+    line: lineAt(found.index),
+    isEscaped: text[found.index - 1] === '$',
+  }));
+});

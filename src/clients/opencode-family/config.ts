@@ -1,7 +1,6 @@
-import { isUsableUnchecked } from '../../briefing/blocking.js';
 import { resolveWithHome } from '../../briefing/imports.js';
 import type { Ledger } from '../../briefing/ledger.js';
-import { readText } from '../../briefing/parts.js';
+import { isUsableUnchecked, readText } from '../../briefing/parts.js';
 import { isRecord, type Parsed, parseData, stringsOf } from '../../text/structured.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { Instruction, Launch } from './flavour.js';

@@ -1,4 +1,5 @@
 // The `glob` package as opencode and Kilo call it, over a file view.
+import { perObject } from '../../memo.js';
 import { isTameGlob } from '../../text/globs.js';
 import { minimatch } from '../../text/vendor.js';
 import { child, comparePaths, resolve } from '../../tree/paths.js';
@@ -7,13 +8,12 @@ import type { FileView } from '../../tree/view.js';
 /** A name, a test of a name, or a symbol for `**`. */
 type Segment = string | { test(name: string): boolean } | symbol;
 
-const results = new WeakMap<FileView, Map<string, readonly string[]>>();
+const resultsIn = perObject((_: FileView) => new Map<string, readonly string[]>());
 
 /** What is not a directory and matches below `dir`, sorted. Null for a pattern that could take very long. */
 export function globFiles(view: FileView, dir: string, pattern: string, dot: boolean): readonly string[] | null {
   if (!isTameGlob(pattern)) return null;
-  const cache = results.get(view) ?? new Map<string, readonly string[]>();
-  results.set(view, cache);
+  const cache = resultsIn(view);
   const key = `${dot}\0${dir}\0${pattern}`;
   let files = cache.get(key);
   if (!files) {

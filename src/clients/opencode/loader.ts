@@ -1,6 +1,6 @@
-import { isUsableUnchecked } from '../../briefing/blocking.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import type { Loader } from '../../briefing/loader.js';
+import { isUsableUnchecked } from '../../briefing/parts.js';
 import { child } from '../../tree/paths.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
 import type { Flavour, Instruction, Launch } from '../opencode-family/flavour.js';

@@ -1,4 +1,4 @@
-import { findCodeSpans, findFences } from '../../text/markdown.js';
+import { findCode } from '../../text/markdown.js';
 import { mergeRanges, type Range } from '../../text/ranges.js';
 import { marked15 } from '../../text/vendor.js';
 import { dirname, resolve } from '../../tree/paths.js';
@@ -12,10 +12,7 @@ const MAX_LEXED_LENGTH = 1024 * 1024;
 
 const everywhere = referenceFinder(() => []);
 const outsideLexedCode = referenceFinder(findLexedCode);
-const outsidePlainCode = referenceFinder((text) => {
-  const fences = findFences(text);
-  return mergeRanges([...fences.map(({ range }) => range), ...findCodeSpans(text, fences)]);
-});
+const outsidePlainCode = referenceFinder((text) => findCode(text).ranges);
 
 /** A word that leads nowhere and stays in the project is sent as it is, in code or not. Only the others need the lexer. */
 export function findReferences(view: FileView, bytes: Uint8Array, path: string): readonly Reference[] {

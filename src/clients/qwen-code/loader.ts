@@ -157,7 +157,8 @@ class QwenSession implements Session {
   }
 
   /** Only rules load late, and only with the result of a file tool that succeeds. A nested QWEN.md never does. */
-  touch({ path, trigger, kind }: Touch, ledger: Ledger): void {
+  touch({ path, trigger, kind, isTrial }: Touch, ledger: Ledger): void {
+    if (isTrial) return;
     const { view, cwd } = this.#context;
     const root = this.#root ?? cwd;
     // It refuses to write over a file that it has not read, and by default it lists directories without a file tool.

@@ -1,3 +1,4 @@
+import { perObject } from '../../memo.js';
 import { asBuffer, decodeUtf8 } from '../../text/decode.js';
 import { frontmatterFields } from '../../text/frontmatter.js';
 import { isTameGlob } from '../../text/globs.js';
@@ -19,22 +20,15 @@ const FRONTMATTER = /^(?:\xEF\xBB\xBF)?---(?:\r\n|\r(?!\n)|\n)([\s\S]*?)(?:\r\n?
 /** Taking a comment out can join two halves into a new one. This many rounds are followed. */
 const MAX_COMMENT_ROUNDS = 50;
 
-const parsed = new WeakMap<Uint8Array, Rule>();
-
-export function parseRule(bytes: Uint8Array): Rule {
-  let rule = parsed.get(bytes);
-  if (!rule) {
-    // In Latin-1 an index is a byte offset.
-    const text = asBuffer(bytes).toString('latin1');
-    const [frontmatter = '', source = ''] = FRONTMATTER.exec(text) ?? [];
-    const yaml = decodeUtf8(Buffer.from(source, 'latin1')).replace(/\r\n?/g, '\n');
-    const globs = yaml.includes('paths') ? toGlobs((frontmatterFields(yaml) ?? readLoosely(yaml)).paths) : null;
-    const ignoredKey = globs ? undefined : /^\s*(paths?|globs?|applyTo)\s*:/im.exec(yaml)?.[1];
-    rule = { globs, ignoredKey, stripped: invertRanges(withoutComments(text, frontmatter.length), bytes.length) };
-    parsed.set(bytes, rule);
-  }
-  return rule;
-}
+export const parseRule: (bytes: Uint8Array) => Rule = perObject((bytes) => {
+  // In Latin-1 an index is a byte offset.
+  const text = asBuffer(bytes).toString('latin1');
+  const [frontmatter = '', source = ''] = FRONTMATTER.exec(text) ?? [];
+  const yaml = decodeUtf8(Buffer.from(source, 'latin1')).replace(/\r\n?/g, '\n');
+  const globs = yaml.includes('paths') ? toGlobs((frontmatterFields(yaml) ?? readLoosely(yaml)).paths) : null;
+  const ignoredKey = globs ? undefined : /^\s*(paths?|globs?|applyTo)\s*:/im.exec(yaml)?.[1];
+  return { globs, ignoredKey, stripped: invertRanges(withoutComments(text, frontmatter.length), bytes.length) };
+});
 
 /** A string is one pattern, whatever commas it holds. */
 function toGlobs(paths: unknown): string[] | null {
@@ -110,12 +104,11 @@ function project(parts: readonly Range[], ranges: readonly Range[]): Range[] {
   return found;
 }
 
-const matchers = new WeakMap<Rule, ((path: string) => boolean)[]>();
+const matchersOf = perObject(({ globs }: Rule) =>
+  (globs ?? []).filter(isTameGlob).map((glob) => picomatch()(glob, { dot: true })),
+);
 
 /** Each pattern is tried alone on the path from the root, so `*.ts` matches only there and `!a/**` all but `a`. */
 export function matchesRule(rule: Rule, path: string): boolean {
-  const compiled =
-    matchers.get(rule) ?? (rule.globs ?? []).filter(isTameGlob).map((glob) => picomatch()(glob, { dot: true }));
-  matchers.set(rule, compiled);
-  return compiled.some((matches) => matches(path));
+  return matchersOf(rule).some((matches) => matches(path));
 }

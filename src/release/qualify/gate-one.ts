@@ -33,7 +33,6 @@ export function runGateOne({
     workspace,
     manifest: { ...manifest, execution_classes },
     history: gitHistory(repository.root),
-    checkout: repository.root,
   }).findings;
   const baseline = openBaseline(workspace, resolve(workspace.root, manifest.check.baseline ?? BASELINE_FILE), false);
   const { findings } = applyBaseline({ workspace, manifest, baseline, all, shown: all, judges: () => true });

@@ -1,0 +1,129 @@
+// Finds the commit that removed a path, by comparing the trees along a line of first parents.
+import { OFFLINE, tryGit } from '../tree/git.js';
+
+/** A history of at most this many commits is read whole. */
+const SHORT_HISTORY = 200;
+/** Windows allows a command line of 32,767 characters. */
+const MAX_ARGUMENT_CHARACTERS = 16_000;
+/** Git tries each path on each entry of each tree. Past this many paths times trees, it is quicker without them. */
+const MAX_NARROWING = 6000;
+/** By the length of an object's name. */
+const EMPTY_TREE: Record<number, string> = {
+  40: '4b825dc642cb6eb9a060e54bf8d69288fbee4904',
+  64: '6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321',
+};
+
+/** Two places in the line, as distances from its tip. -1 is an empty tree after the tip. */
+type Stretch = [newer: number, older: number];
+const AFTER_TIP: Stretch = [-1, 0];
+
+/** A commit and its first parents, the newest first. */
+export class FirstParents {
+  readonly #root: string;
+  /** Each is a commit, a space and its tree. */
+  readonly #line: string[];
+  readonly #stretches: Stretch[];
+  #everyRemoval: Map<string, Stretch> | undefined;
+
+  /** `distances` are those of the trees that are compared first. */
+  constructor(root: string, tip: string, distances: readonly number[]) {
+    const most = `--max-count=${(distances.at(-1) as number) + 1}`;
+    const listing = tryGit(root, [...OFFLINE, 'rev-list', '--first-parent', '--format=%H %T', most, tip, '--']);
+    this.#root = root;
+    this.#line = listing?.match(/^[0-9a-f]+ [0-9a-f]+$/gm) ?? [];
+    const stops = this.#line.length <= SHORT_HISTORY ? [...this.#line.keys()] : this.#within(distances);
+    this.#stretches = stops.slice(1).map((older, at) => [stops[at] as number, older]);
+  }
+
+  /** The commits at these distances. */
+  sample(distances: readonly number[]): string[] {
+    return this.#within(distances).map((back) => this.#commitAt(back));
+  }
+
+  /**
+   * For each path that a commit removed, the newest such commit, and null for one that the tip holds. It finds the
+   * stretch in which each path went, and then reads only those stretches commit by commit.
+   */
+  findRemovals(paths: readonly string[]): Map<string, string | null> {
+    if (paths.length === 0 || this.#line.length === 0) return new Map();
+    const rough = this.#findStretches(paths);
+    const isLong = ([newer, older]: Stretch) => older - newer > 1;
+    const unsettled = [...rough].filter(([, stretch]) => isLong(stretch));
+    const steps = [...new Set(unsettled.map(([, stretch]) => stretch))]
+      .sort((a, b) => a[0] - b[0])
+      .flatMap(([newer, older]) =>
+        Array.from({ length: older - newer }, (_, at): Stretch => [newer + at, newer + at + 1]),
+      );
+    const exact = this.#compare(
+      steps,
+      unsettled.map(([path]) => path),
+    );
+    const removals = new Map<string, string | null>();
+    for (const [path, stretch] of rough) {
+      const newer = (isLong(stretch) ? exact?.get(path) : stretch)?.[0];
+      if (newer !== undefined) removals.set(path, newer < 0 ? null : this.#commitAt(newer));
+    }
+    return removals;
+  }
+
+  #findStretches(paths: readonly string[]): Map<string, Stretch> {
+    const isNarrow = paths.length * this.#stretches.length <= MAX_NARROWING && fitsCommandLine(paths);
+    // A partial clone may lack the older trees. Then only the tip is known.
+    const atOnce = isNarrow && !this.#everyRemoval ? this.#compare([AFTER_TIP, ...this.#stretches], paths) : null;
+    const near = atOnce ?? this.#compare([AFTER_TIP], paths);
+    if (!atOnce) this.#everyRemoval ??= this.#compare(this.#stretches, []) ?? new Map();
+    const found = new Map<string, Stretch>();
+    for (const path of paths) {
+      const stretch = near?.get(path) ?? this.#everyRemoval?.get(path);
+      if (stretch) found.set(path, stretch);
+    }
+    return found;
+  }
+
+  /**
+   * For each file or directory that is gone at the newer end of a stretch, the first such stretch. With no paths, or
+   * too many, it answers for the whole tree. Null when git fails.
+   */
+  #compare(stretches: readonly Stretch[], paths: readonly string[]): Map<string, Stretch> | null {
+    const removals = new Map<string, Stretch>();
+    if (stretches.length === 0) return removals;
+    const options = ['--stdin', '-r', '-t', '-z', '--name-status', '--no-renames', '--diff-filter=D'];
+    const input = stretches.map((ends) => `${this.#treeAt(ends[1])} ${this.#treeAt(ends[0])}\n`).join('');
+    const narrowing = fitsCommandLine(paths) ? paths : [];
+    const output = tryGit(this.#root, [...OFFLINE, 'diff-tree', ...options, '--', ...narrowing], input);
+    if (output === null) return null;
+    // Git repeats each line of the input, and all are equally long.
+    const lineLength = input.length / stretches.length;
+    for (let at = 0, index = -1; at < output.length; ) {
+      if (output[at] !== 'D') {
+        at += lineLength;
+        index++;
+        continue;
+      }
+      const path = output.slice(at + 2, output.indexOf('\0', at + 2));
+      if (!removals.has(path)) removals.set(path, stretches[index] as Stretch);
+      at += path.length + 3;
+    }
+    return removals;
+  }
+
+  #within(distances: readonly number[]): number[] {
+    const last = this.#line.length - 1;
+    return last < 0 ? [] : [...new Set(distances.map((back) => Math.min(back, last)))];
+  }
+
+  #commitAt(back: number): string {
+    const entry = this.#line[back] as string;
+    return entry.slice(0, entry.length >> 1);
+  }
+
+  #treeAt(back: number): string {
+    const entry = this.#line[Math.max(0, back)] as string;
+    const length = entry.length >> 1;
+    return back < 0 ? (EMPTY_TREE[length] as string) : entry.slice(length + 1);
+  }
+}
+
+function fitsCommandLine(paths: readonly string[]): boolean {
+  return paths.join(' ').length <= MAX_ARGUMENT_CHARACTERS;
+}

@@ -1,0 +1,47 @@
+// Results that are worked out once. A root file is met again in every launch below it, and by every client.
+
+const TEXTS = { most: 500, length: 64 * 1024 };
+
+/** Keeps the result for each key for as long as the returned function lives. */
+export function perKey<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  return keptIn(new Map(), compute);
+}
+
+/** Keeps the result for each object for as long as that object lives. */
+export function perObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  return keptIn(new WeakMap(), compute);
+}
+
+/** Like `perKey`, where the key names the result but does not suffice to compute it. */
+export function remember<Value>(): (key: string, compute: () => Value) => Value {
+  const slots = perKey((_: string): { value?: Value } => ({}));
+  return (key, compute) => {
+    const slot = slots(key);
+    if (!('value' in slot)) slot.value = compute();
+    return slot.value as Value;
+  };
+}
+
+/** For a function that lives as long as the process. It keeps only the latest results, and none for a long text. */
+export function perText<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const known = new Map<string, Value>();
+  const kept = keptIn(known, (text: string) => {
+    if (known.size >= TEXTS.most) known.clear();
+    return compute(text);
+  });
+  return (text) => (text.length > TEXTS.length ? compute(text) : kept(text));
+}
+
+function keptIn<Key, Value>(
+  known: { get(key: Key): Value | undefined; has(key: Key): boolean; set(key: Key, value: Value): unknown },
+  compute: (key: Key) => Value,
+): (key: Key) => Value {
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value as Value;
+  };
+}
