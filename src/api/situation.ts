@@ -6,6 +6,7 @@ import { LOADERS } from '../clients/loaders.js';
 import { chooseClient, type Pins, parseClients } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
+import { trueCase } from '../tree/disk.js';
 import { ancestors, child, isInside, relative, toViewPath } from '../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
 
@@ -61,7 +62,7 @@ function defaultLoaders(workspace: Workspace, pins: Pins): Loader[] {
 
 /** Links inside the repository are kept as typed, since a client may treat a path through one differently. */
 function locateTarget({ view, root }: Workspace, dir: string, typed: string): string {
-  const readings = [toViewPath(typed), toViewPath(typed, dir)].map((path) => {
+  const readings = [toViewPath(typed), toViewPath(typed, dir), trueCase(typed)].map((path) => {
     const top = ancestors(path).findLast((above) => isInside(root, view.realPath(above)));
     return top === undefined
       ? path

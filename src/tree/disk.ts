@@ -8,38 +8,65 @@ import {
   readdirSync,
   readlinkSync,
   readSync,
+  realpathSync,
   type Stats,
 } from 'node:fs';
 import { isAbsolute, sep } from 'node:path';
 import { errorCode } from '../errors.js';
-import { basename, dirname, toNativePath, toViewPath } from './paths.js';
+import { basename, child, dirname, hasNativePath, toNativePath, toViewPath } from './paths.js';
 import { DIRECTORY, type DirEntry, type Entry, type EntryKind, MISSING, type Store } from './store.js';
 
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE', 'EINVAL']);
 
-/** The machine's own disk. Names match in exact case even where the disk would fold them. */
-export function diskStore(): Store {
-  return { entry, list, readLink, read };
+/** The machine's own disk. Names match in exact case even where the disk would fold them, unless `anyCase` is set. */
+export function diskStore({ anyCase = false } = {}): Store {
+  return { entry: (path) => entry(path, anyCase), list, readLink, read };
 }
 
-function entry(path: string): Entry {
+/** A user may type a path in any case that the disk takes, or on a mapped drive, but views match exactly. */
+export function trueCase(native: string): string {
+  try {
+    return respell(toViewPath(realpathSync.native(native)));
+  } catch {
+    return toViewPath(native);
+  }
+}
+
+/** On Linux, as under WSL, `realpath` leaves the case as it was typed. */
+function respell(path: string): string {
+  if (path === '/') return path;
+  const [dir, name] = [respell(dirname(path)), basename(path)];
+  if (entry(child(dir, name), false).kind !== 'missing') return child(dir, name);
+  return child(dir, list(dir).find((found) => found.name.toLowerCase() === name.toLowerCase())?.name ?? name);
+}
+
+/** Whether the disk of a working tree folds case, as one that Linux mounts from Windows or macOS does. */
+export function foldsCase(root: string): boolean {
+  return entry(child(root, '.GIT'), true).kind !== 'missing';
+}
+
+function entry(path: string, anyCase: boolean): Entry {
   if (path === '/') return DIRECTORY;
+  if (!hasNativePath(path)) return MISSING;
   try {
     const stats = lstatSync(toNativePath(path), { throwIfNoEntry: false });
-    if (!stats || !hasExactCase(path, stats)) return MISSING;
+    if (!stats || !(anyCase || hasExactCase(path))) return MISSING;
     return { kind: kindOf(stats), size: stats.size, executable: (stats.mode & 0o111) !== 0 };
   } catch (error) {
     return ABSENT.has(errorCode(error) ?? '') ? MISSING : { ...MISSING, kind: 'denied' };
   }
 }
 
-/** Only a disk that also answers to the name in another case needs its directory listed. */
-function hasExactCase(path: string, stats: Stats): boolean {
+/**
+ * Only a disk that also answers to the name in another case needs its directory listed. Inode numbers settle nothing,
+ * since FUSE gives each spelling its own.
+ */
+function hasExactCase(path: string): boolean {
   const name = basename(path);
   const other = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
   if (other === name) return true;
-  const twin = lstatSync(toNativePath(path.slice(0, -name.length) + other), { throwIfNoEntry: false });
-  if (twin?.ino !== stats.ino) return true;
+  const twin = path.slice(0, -name.length) + other;
+  if (!hasNativePath(twin) || !lstatSync(toNativePath(twin), { throwIfNoEntry: false })) return true;
   const listed = list(dirname(path)).map((found) => found.name.normalize());
   return listed.length === 0 || listed.includes(name.normalize());
 }

@@ -36,7 +36,7 @@ export function git(dir: string, args: readonly string[], input?: string): Buffe
       ?.replace(/^(fatal|error): /, '');
     throw new BriefedError(
       'git-failed',
-      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed in ${toNativePath(dir)}: ${said || `exit ${result.status}`}`,
+      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? args[0]} failed in ${toNativePath(dir)}: ${said || `exit ${result.status}`}`,
     );
   }
   return result.stdout;

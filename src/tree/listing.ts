@@ -1,6 +1,7 @@
 // The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
 // tracks, so only the folders that it does not enter are walked here. Its answer is kept as one text and searched as
 // such, since most commands want a few files of thousands.
+import { foldsCase } from './disk.js';
 import { SUBMODULE_MODE, splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
 import { once } from './once.js';
@@ -17,13 +18,14 @@ export interface Listing extends Roster {
 }
 
 export function listWorkingTree(view: FileView, root: string): Listing {
+  // Where the disk folds case, the index may spell a name otherwise.
+  const trustsIndex = process.platform === 'linux' && !foldsCase(root);
   // `--killed` adds a directory that has taken the place of a tracked file.
-  const args = ['ls-files', '-z', '-t', '--stage', '--others', '--killed', '--directory'];
-  const output = view.exists(child(root, '.git')) ? tryGit(root, ['-c', 'core.ignorecase=false', ...args]) : null;
+  const args = ['ls-files', '-z', '-t', '--stage', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
+  const output = view.exists(child(root, '.git')) ? tryGit(root, args) : null;
   const firstStaged = findFirstStaged(output ?? '');
   const index = output === null ? null : new GitIndex(output.slice(firstStaged));
-  // Where the disk folds case, the index may spell a name otherwise.
-  if (output === null || !index || firstStaged === output.length || process.platform !== 'linux') {
+  if (output === null || !index || firstStaged === output.length || !trustsIndex) {
     const files = once(() => walkTree(view, root));
     return { ...rosterOf(files), files, index };
   }

@@ -2,8 +2,8 @@
 import { posix, resolve as resolveNative } from 'node:path';
 
 const WINDOWS = process.platform === 'win32';
-/** `\\server\share` is `/UNC:/server/share`. */
-const UNC = '/UNC:/';
+/** A drive, or a share as one part, so that no walk upwards passes it: `\\server\share` is `/UNC:server:share`. */
+const VOLUME = /^\/(?:[A-Z]:(?:\/|$)|UNC:)/;
 
 const NOT_NORMAL = /^(?!\/)|\/\.{0,2}(?:\/|$)/;
 
@@ -12,13 +12,18 @@ export function toViewPath(native: string, from?: string): string {
   const absolute = resolveNative(from === undefined ? '' : toNativePath(from), native);
   if (!WINDOWS) return absolute;
   const slashed = absolute.replaceAll('\\', '/').replace(/\/$/, '');
-  return slashed.startsWith('//') ? UNC + slashed.slice(2) : `/${slashed}`;
+  return `/${slashed.replace(/^\/\/([^/]*)\//, 'UNC:$1:').replace(/^[a-z]:/, (drive) => drive.toUpperCase())}`;
 }
 
 export function toNativePath(path: string): string {
   if (!WINDOWS) return path;
-  const slashed = path.startsWith(UNC) ? `//${path.slice(UNC.length)}` : path.slice(1);
-  return slashed.replaceAll('/', '\\').replace(/:$/, ':\\');
+  const slashed = (path.includes('/', 1) ? path : `${path}/`).slice(1).replace(/^UNC:([^:]*):/, '//$1/');
+  return slashed.replaceAll('/', '\\');
+}
+
+/** On Windows nothing lies beside the volumes. There `/AGENTS.md` would be taken from the current directory. */
+export function hasNativePath(path: string): boolean {
+  return !WINDOWS || VOLUME.test(path);
 }
 
 /** Appends a relative path that is already normal. For text from a user or a file, use `resolve`. */

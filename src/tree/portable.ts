@@ -40,7 +40,8 @@ export function revisionWorkspace(root: string, revision: string, options: Revis
  * written as text.
  */
 export function trackableWorkspace(root: string): Workspace {
-  const disk = diskStore();
+  // Where the disk folds case, git goes on committing a file as the index spells it.
+  const disk = diskStore({ anyCase: true });
   const staged = splitRecords(git(root, ['ls-files', '-z', '-t', '--stage'])).map((record) => ({
     ...parseRecord(record.slice(2), 1),
     isSparse: record[0] === 'S',

@@ -1,5 +1,5 @@
 import { BriefedError } from '../errors.js';
-import { diskStore } from './disk.js';
+import { diskStore, trueCase } from './disk.js';
 import { LINK_MODE, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
 import { once } from './once.js';
@@ -117,13 +117,4 @@ function requireDirectory(view: FileView, nativeDir: string): string {
     special: 'is not a directory',
   };
   throw new BriefedError('bad-directory', `${toNativePath(toViewPath(nativeDir))} ${causes[kind]}`);
-}
-
-/** A disk that folds case lets the user type a directory in any case, but views match exactly. */
-function trueCase(nativeDir: string): string {
-  try {
-    return toViewPath(process.getBuiltinModule('node:fs').realpathSync.native(nativeDir));
-  } catch {
-    return toViewPath(nativeDir);
-  }
 }
