@@ -2,6 +2,15 @@
 
 const TEXTS = { most: 500, length: 64 * 1024 };
 
+/** Computes a value when it is first asked for, and keeps it. */
+export function once<Value>(compute: () => Value): () => Value {
+  let result: { value: Value } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}
+
 /** Keeps the result for each key for as long as the returned function lives. */
 export function perKey<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   return keptIn(new Map(), compute);

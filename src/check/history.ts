@@ -1,7 +1,6 @@
 import { BriefedError } from '../errors.js';
-import { perKey } from '../memo.js';
+import { once, perKey } from '../memo.js';
 import { OFFLINE, readObjects, splitRecords, tryGit } from '../tree/git.js';
-import { once } from '../tree/once.js';
 import { isInside } from '../tree/paths.js';
 import { FirstParents } from './first-parents.js';
 

@@ -39,6 +39,6 @@ function readCache(path: string): Buffer | undefined {
 if (process.versions.v8.startsWith('11.')) {
   // A change of flags makes Node set aside its own cached bytecode, so what every command needs is loaded first.
   process.getBuiltinModule('node:child_process');
-  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=4000000');
+  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=4000000 --no-regexp-tier-up');
 }
 load(`./cli-${chooseCommand(process.argv.slice(2))}.cjs`);

@@ -46,10 +46,10 @@ export function renderCheck(
 
 /** Files that have the very same fault as a whole share one paragraph. */
 function groupAlike(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
+  const groups = new Map<unknown, [Finding, ...Finding[]]>();
   for (const finding of findings) {
-    const { rule, severity, remedy, fingerprint } = finding;
-    const key = isOfWholeFile(finding) ? [rule, severity, describeFinding(finding), remedy].join() : fingerprint;
+    const { rule, severity, remedy } = finding;
+    const key = isOfWholeFile(finding) ? [rule, severity, describeFinding(finding), remedy].join() : finding;
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
   return [...groups.values()];

@@ -1,10 +1,10 @@
 // The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
 // tracks, so only the folders that it does not enter are walked here. Its answer is kept as one text and searched as
 // such, since most commands want a few files of thousands.
+import { once } from '../memo.js';
 import { foldsCase } from './disk.js';
 import { SUBMODULE_MODE, splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
-import { once } from './once.js';
 import { child } from './paths.js';
 import { isThere, type Roster, rosterOf } from './roster.js';
 import type { FileView } from './view.js';

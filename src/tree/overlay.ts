@@ -1,5 +1,5 @@
+import { once } from '../memo.js';
 import { fileNode, type IndexNode, indexStore } from './memory.js';
-import { once } from './once.js';
 import { ancestors, chain, child, comparePaths, dirname } from './paths.js';
 import { rosterOf } from './roster.js';
 import { DIRECTORY, MISSING, type Store } from './store.js';

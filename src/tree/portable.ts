@@ -1,9 +1,9 @@
 // Workspaces that are the same on every machine: they hold only what git tracks or would track.
+import { once } from '../memo.js';
 import { diskStore } from './disk.js';
 import { EXECUTABLE_MODE, git, LINK_MODE, readObjects, resolveCommit, SUBMODULE_MODE, splitRecords } from './git.js';
 import { layoutNodes } from './layout.js';
 import { type IndexNode, indexStore } from './memory.js';
-import { once } from './once.js';
 import { child } from './paths.js';
 import { VIRTUAL_HOME, VIRTUAL_ROOT, virtualWorkspace, type Workspace } from './workspace.js';
 

@@ -1,8 +1,8 @@
 import { BriefedError } from '../errors.js';
+import { once } from '../memo.js';
 import { diskStore, trueCase } from './disk.js';
 import { LINK_MODE, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
-import { once } from './once.js';
 import { child, dirname, isInside, relative, toNativePath, toViewPath } from './paths.js';
 import { type Roster, rosterOf } from './roster.js';
 import { maskStore, type Store } from './store.js';

@@ -1,6 +1,6 @@
 import { isIgnored } from '../../briefing/gitignore.js';
 import { readText } from '../../briefing/parts.js';
-import { perKey, perObject } from '../../memo.js';
+import { once, perKey, perObject } from '../../memo.js';
 import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { DirEntry } from '../../tree/store.js';
 import type { Workspace } from '../../tree/workspace.js';
@@ -10,7 +10,7 @@ const MODULE_EXTENSIONS = 'ts tsx mts cts d.ts js jsx mjs cjs vue svelte json py
   ' ',
 );
 
-const OTHER_EXTENSIONS = 'c h cpp cs swift sh sql css html txt toml yml yaml'.split(' ');
+const KNOWN_EXTENSIONS = [...MODULE_EXTENSIONS, ...'c h cpp cs swift sh sql css html txt toml yml yaml'.split(' ')];
 
 /** A directory's names by their composed form in lower case. The first of several stands for them. */
 const foldedNames = perObject(
@@ -29,8 +29,8 @@ export class TreeIndex {
   readonly #workspace: Workspace;
   /** From the roster, so an answer from here has to be confirmed. */
   readonly #byName = new Map<string, string[]>();
-  /** The name of every entry in lower case, each followed by a slash. */
-  readonly #names: string;
+  /** The name of every entry. */
+  readonly #names: string[] = [];
   readonly #namesakes = perKey((name: string) => new Set(this.#byName.get(name)));
   #submodules: string[] | undefined;
 
@@ -38,7 +38,7 @@ export class TreeIndex {
     this.#workspace = workspace;
     this.root = workspace.root;
     const byName = this.#byName;
-    const names: string[] = [];
+    const names = this.#names;
     const dirs = new Set([this.root, '']);
     let lastDir = '';
     const add = (path: string) => {
@@ -54,7 +54,6 @@ export class TreeIndex {
       lastDir = dir;
     };
     workspace.roster.all().forEach(add);
-    this.#names = `${names.join('/')}/`.toLowerCase();
   }
 
   /** It follows no link. */
@@ -115,14 +114,15 @@ export class TreeIndex {
 
   /** True for an extension that is well known, or that several files of the repository have. */
   usesExtension(extension: string): boolean {
-    if (MODULE_EXTENSIONS.includes(extension) || OTHER_EXTENSIONS.includes(extension)) return true;
-    const names = this.#names;
-    const ending = `.${extension}/`;
-    let count = 0;
-    for (let at = names.indexOf(ending); extension && at >= 0 && count < 2; at = names.indexOf(ending, at + 1))
-      if (at > 0 && names[at - 1] !== '/') count++;
-    return count >= 2;
+    return KNOWN_EXTENSIONS.includes(extension) || (extension !== '' && this.#ownExtensions().has(extension));
   }
+
+  readonly #ownExtensions = once(() => {
+    const rare = new RegExp(`(?<=[^/]\\.)(?!(?:${KNOWN_EXTENSIONS.join('|')})/)[a-z][a-z0-9]{0,9}(?=/)`, 'g');
+    const seen = new Set<string>();
+    const found = `${this.#names.join('/')}/`.toLowerCase().match(rare) ?? [];
+    return new Set(found.filter((extension) => seen.has(extension) || !seen.add(extension)));
+  });
 
   /** The path as the tree spells it, when only the case of its letters or their Unicode form differs. */
   respell(path: string): string | null {
