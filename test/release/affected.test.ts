@@ -117,6 +117,36 @@ test('not affected by any of these', async () => {
   expect((await affected({ dir, base: 'HEAD~' })).reasons).toEqual([]);
 });
 
+test.each([
+  ['the root file', 'Read(./CLAUDE.md)', 'CLAUDE.md'],
+  ['an import', 'Read(./docs/deeper.md)', 'docs/deeper.md'],
+  ['a nested file', 'Read(./api/**)', 'api/CLAUDE.md'],
+])('a permission that withholds %s is named, beside any other reason', async (_, rule, path) => {
+  const dir = committed({ ...BASE, [MANIFEST]: manifest({ claude: '2.1.358' }) });
+  const settings = '.claude/settings.json';
+  change(dir, { [settings]: JSON.stringify({ permissions: { deny: [rule] } }), 'web/AGENTS.md': 'Other.\n' });
+  expect((await affected({ dir, base: 'HEAD~' })).reasons).toMatchObject([
+    { kind: 'instruction' },
+    { kind: 'settings', path: settings, detail: `it keeps ${path} from claude-code` },
+  ]);
+  change(dir, { [settings]: null });
+  expect((await affected({ dir, base: 'HEAD~' })).reasons).toMatchObject([{ kind: 'settings', change: 'removed' }]);
+});
+
+test.each(['Read(./ui/**)', 'Edit(./api/**)'])(
+  'so does %s count, which only stops a touch from loading',
+  async (rule) => {
+    const dir = committed({ ...BASE, [MANIFEST]: manifest({ claude: '2.1.358' }) });
+    change(dir, { '.claude/settings.json': JSON.stringify({ permissions: { deny: [rule] } }) });
+    expect((await affected({ dir, base: 'HEAD~' })).affected).toBe(true);
+  },
+);
+
+test('before the first commit it cannot tell', async () => {
+  const { reasons } = await affected({ dir: writeRepo({ 'AGENTS.md': 'Rules.\n' }), base: 'HEAD' });
+  expect(reasons).toMatchObject([{ kind: 'unknown', detail: 'nothing is committed yet' }]);
+});
+
 test('permissions count once a control is declared', async () => {
   const dir = committed({ [MANIFEST]: manifest({ more: 'enforcement: { actions: [{ id: a, write: a.txt }] }' }) });
   change(dir, { '.claude/settings.json': '{ "permissions": {} }' });

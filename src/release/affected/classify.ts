@@ -8,7 +8,7 @@ import { wholeTree, withoutOwnOutput } from '../candidate/checkout.js';
 import type { Repository } from '../repository.js';
 import { listChanges } from './changes.js';
 import { lockReasons, manifestReasons, settingsReasons } from './configuration.js';
-import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
+import { exclusionReasons, scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
 import type { AffectedReason } from './reason.js';
 import { referenceReasons } from './references.js';
 import { openSide } from './side.js';
@@ -52,11 +52,14 @@ export async function classifyChange(
   const sources = sourceReasons(changes, before, after);
   const explained = new Set(sources.map(({ path }) => path));
   const others = changes.filter(({ path }) => !explained.has(path));
+  const settings = settingsReasons(others, before, after);
+  const steering = new Set(settings.flatMap(({ path, kind }) => (kind === 'settings' ? [path] : [])));
   const reasons = [
     ...sources,
     ...manifestReasons(before, after),
     ...lockReasons(whole),
-    ...settingsReasons(others, before, after),
+    ...settings,
+    ...exclusionReasons(others, before, after).filter(({ path }) => !steering.has(path)),
     ...topologyReasons(others, before, after),
     ...referenceReasons(others, before, after),
     ...scopeReasons(others, before, after),
@@ -71,6 +74,7 @@ function locateBase(root: string, name: string, head?: string): { base: string }
   } catch (error) {
     if (!(error instanceof BriefedError)) throw error;
     if (error.code === 'no-merge-base') return { cause: error.message };
+    if (name === 'HEAD' && !head) return { cause: 'nothing is committed yet' };
     if (isShallow(root))
       return { cause: `git does not have ${name}; this is a shallow clone, so fetch its history (fetch-depth: 0)` };
     if (/^[0-9a-f]{40,64}$/.test(name)) return { cause: `git does not have ${name}` };

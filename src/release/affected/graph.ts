@@ -72,6 +72,27 @@ export function topologyReasons(changes: readonly FileChange[], before: Side, af
   });
 }
 
+/** A permission or an ignore file is no loader setting, and may still keep an instruction file from a client. */
+export function exclusionReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+  const withheldIn = ({ briefings }: Side) =>
+    briefings.flatMap(({ client, sources }) =>
+      sources.flatMap(({ path, reason, cause }) =>
+        cause && (reason === 'excluded' || reason === 'git-ignored') ? { cause, what: `${path} from ${client}` } : [],
+      ),
+    );
+  const turned = new Map<string, string>();
+  for (const pair of pairUp(withheldIn(before), withheldIn(after), ({ cause, what }) => `${cause}\0${what}`)) {
+    if (pair.after && !pair.before) turned.set(pair.after.cause, `it keeps ${pair.after.what}`);
+    if (pair.before && !pair.after) turned.set(pair.before.cause, `it no longer keeps ${pair.before.what}`);
+  }
+  return changes.flatMap((one) => {
+    const detail = pathsOf(one)
+      .map((path) => turned.get(path))
+      .find(Boolean);
+    return detail ? reasonFor(one, 'settings', detail) : [];
+  });
+}
+
 export function scopeReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
   const awaited = (side: Side) =>
     side.briefings.flatMap(({ sources }) => sources.filter(({ status }) => status === 'conditional'));
@@ -113,13 +134,13 @@ function loadedBy({ workspace, choices }: Side, path: string): string[] {
     );
 }
 
-/** The safety net: a briefing that differs although no rule above saw why, as after a change to an ignore file. */
+/** The safety net: a briefing that differs although no rule above saw why. */
 export function unexplainedReasons(before: Side, after: Side): AffectedReason[] {
   const keyOf = ({ client, cwd, target }: Briefing) => `${client} in ${cwd}${target ? ` reading ${target}` : ''}`;
   const stateOf = ({ hashes, project_root, sources }: Briefing) => [
     hashes,
     project_root,
-    sources.filter(({ status }) => status === 'conditional').map(({ path }) => path),
+    sources.filter(({ status }) => status === 'conditional').map(({ path, triggers = [] }) => [path, triggers]),
   ];
   const moved = pairUp(before.briefings, after.briefings, keyOf).find(
     (pair) => pair.before && pair.after && !isSame(stateOf(pair.before), stateOf(pair.after)),
