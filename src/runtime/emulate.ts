@@ -3,6 +3,7 @@ import { sentBytes } from '../briefing/source.js';
 import { isSent, type Source } from '../briefing/types.js';
 import { parseClient } from '../clients/select.js';
 import { decodeUtf8 } from '../text/decode.js';
+import { splitGlobList } from '../text/globs.js';
 import { chain, dirname, isInside, relative, resolve, toNativePath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
 import { Intake } from './intake.js';
@@ -40,7 +41,7 @@ export async function emulateClient(client: string, site: Site, options: Discove
         bytes: source.bytes,
         offered: source.included_bytes,
         truncated: source.status === 'truncated',
-        scope: source.scope,
+        scope: source.scope && rebase(source.scope, workspace.root, root),
         ...(importer === undefined ? {} : { imported_by: importer }),
         read: (limit) => sentBytes(workspace, source).subarray(0, limit),
         decode: decodeUtf8,
@@ -50,6 +51,19 @@ export async function emulateClient(client: string, site: Site, options: Discove
     if (!isTaken) withheld.add(path);
   }
   return intake.finish();
+}
+
+/** A briefing's globs start at the repository, and the caller's root may lie below or above that. */
+function rebase(scope: string, repository: string, root: string): string {
+  if (repository === root) return scope;
+  const [below, above] = [`${relative(repository, root)}/`, `${relative(root, repository)}/`];
+  const move = (glob: string) => {
+    if (glob.startsWith(below)) return glob.slice(below.length);
+    return glob.startsWith('**') && isInside(repository, root) ? glob : above + glob;
+  };
+  return splitGlobList(scope)
+    .map((glob) => glob.replace(/^(!?)(.*)$/s, (_, not, rest) => not + move(rest)))
+    .join(',');
 }
 
 function explain({ status, reason, cause }: Source, client: string, show: (path: string) => string): string {

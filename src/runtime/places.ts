@@ -18,7 +18,7 @@ export interface Site {
 /** Throws unless the working directory exists, and it and the target lie inside the root. */
 export function findSite(options: DiscoverOptions, view = new FileView(diskStore())): Site {
   const root = requireDirectory(view, 'root', options.root);
-  const cwd = requireInside(root, 'cwd', requireDirectory(view, 'cwd', options.cwd ?? options.root));
+  const cwd = requireInside(root, 'cwd', requireDirectory(view, 'cwd', options.cwd ?? options.root, root));
   const target = options.target ? resolve(toNativePath(cwd), options.target) : null;
   const realTarget = target && requireInside(root, 'target', locate(view, target));
   return { root, cwd, target: target && toViewPath(target), realTarget };
@@ -33,11 +33,13 @@ export function locate(view: FileView, native: string): string {
   }
 }
 
-function requireDirectory(view: FileView, option: string, native: string): string {
+function requireDirectory(view: FileView, option: string, native: string, root?: string): string {
   const dir = locate(view, native);
   if (view.isDir(dir)) return dir;
   const fault = view.exists(dir) ? 'is not a directory' : 'does not exist';
-  throw new BriefedError('bad-directory', `${option} ${show(dir)} ${fault}`);
+  const isUnderRoot = root !== undefined && view.isDir(toViewPath(native, root));
+  const hint = isUnderRoot ? "; a relative cwd starts at the process's directory, so join it to root" : '';
+  throw new BriefedError('bad-directory', `${option} ${show(dir)} ${fault}${hint}`);
 }
 
 function requireInside(root: string, option: string, path: string): string {

@@ -53,6 +53,27 @@ test('confine keeps to the root, and a skipped file takes its imports with it', 
   expect(skipped.map(({ reason }) => reason)).toEqual(['outside-root', 'refused', 'importer-skipped']);
 });
 
+test("a rule's globs start at the caller's root, as its path does", async () => {
+  const repository = writeRepo({
+    'web/.claude/rules/a.md': '---\npaths: ["src/**"]\n---\nRule.\n',
+    'web/src/a.ts': 'a',
+  });
+  const cwd = join(repository, 'web');
+  const labels = async (root) =>
+    (await discoverInstructions({ root, cwd, target: 'src/a.ts', emulate: 'claude' })).files.map(({ path, scope }) => [
+      path,
+      scope,
+    ]);
+  expect(await labels(repository)).toEqual([['web/.claude/rules/a.md', 'web/src/**']]);
+  expect(await labels(cwd)).toEqual([['.claude/rules/a.md', 'src/**']]);
+  expect(await labels(join(repository, '..'))).toEqual([['repo/web/.claude/rules/a.md', 'repo/web/src/**']]);
+});
+
+test('a cwd that was meant from the root gets a hint', async () => {
+  const root = writeRepo({ 'only-here/a.ts': '' });
+  await expect(discoverInstructions({ root, cwd: 'only-here' })).rejects.toThrow('join it to root');
+});
+
 test('an unknown client gets a suggestion', async () => {
   await expect(discoverInstructions({ root: writeRepo({}), emulate: 'codx' })).rejects.toThrow('did you mean "codex"?');
 });
