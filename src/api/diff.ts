@@ -1,7 +1,7 @@
 import type { ClientChoice } from '../briefing/loader.js';
-import type { Briefing, Hashes } from '../briefing/types.js';
+import type { Briefing } from '../briefing/types.js';
 import { BriefedError } from '../errors.js';
-import { canonicalJson } from '../text/hash.js';
+import { isSame, movedHashes } from '../release/candidate/drift.js';
 import { estimateTokens } from '../text/tokens.js';
 import { comparePaths, toNativePath } from '../tree/paths.js';
 import { EffectFinder } from './diff/effects.js';
@@ -10,8 +10,6 @@ import { openSides, type Pair, pairClients } from './diff/sides.js';
 import type { Change, DiffResult, Effect, LaunchDifference, LaunchState } from './diff/types.js';
 
 export type * from './diff/types.js';
-
-const HASHES: readonly (keyof Hashes)[] = ['sources', 'graph', 'settings', 'effective'];
 
 export interface DiffOptions {
   /** Only launches in this directory and below it are compared. By default, the current one. */
@@ -150,12 +148,12 @@ function describeLaunch({ before, after }: Pair<Briefing>, { cwd, target }: Laun
     client: after.client,
     cwd,
     target,
-    moved: HASHES.filter((name) => before.hashes[name] !== after.hashes[name]),
+    moved: movedHashes(before.hashes, after.hashes),
     before: summarize(before),
     after: summarize(after),
     settings: [...names]
       .map((name) => ({ name, before: was?.get(name) ?? null, after: is?.get(name) ?? null }))
-      .filter((setting) => canonicalJson(setting.before) !== canonicalJson(setting.after)),
+      .filter((setting) => !isSame(setting.before, setting.after)),
   };
 }
 

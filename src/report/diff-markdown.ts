@@ -1,7 +1,7 @@
-import { type DiffResult, type Effect, isLoss } from '../api/diff.js';
+import { type DiffResult, isLoss } from '../api/diff.js';
 import { printableBlock } from '../text/printable.js';
 import { count } from '../text/words.js';
-import { sayEffect } from './diff-sentences.js';
+import { listStatements } from './diff-sentences.js';
 import {
   LAUNCH_HEADING,
   listCaveats,
@@ -12,7 +12,7 @@ import {
   sayComparison,
   sayOutcome,
 } from './diff-words.js';
-import { codeSpan, escapeMarkdown, markdownTable } from './markdown.js';
+import { codeBlock, codeSpan, escapeMarkdown, markdownTable } from './markdown.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const ROOM = { effects: 24_000, patches: 24_000, rows: 8000, settings: 4000 };
@@ -23,12 +23,12 @@ const MARKER = '<!-- briefed diff -->';
 
 /** For a pull-request comment: what is lost comes first, and the text and figures are folded away. */
 export function renderDiffMarkdown(result: DiffResult): string {
-  const item = (effect: Effect) => {
+  const statements = listStatements(result, VOICE).map(({ effect, sentence }) => {
     const figures = listFigures(effect).join('; ');
-    return `- ${isLoss(effect) ? '**Lost:** ' : ''}${sayEffect(effect, result, VOICE)}${figures ? ` <sub>${figures}</sub>` : ''}`;
-  };
-  const items = keepWithin(result.effects.map(item), ROOM.effects);
-  const left = result.effects.length - items.length;
+    return `- ${isLoss(effect) ? '**Lost:** ' : ''}${sentence}${figures ? ` <sub>${figures}</sub>` : ''}`;
+  });
+  const items = keepWithin(statements, ROOM.effects);
+  const left = statements.length - items.length;
   const patches = [...patchesToShow(result.effects)].map(
     ([effect, lines]) => `${codeSpan(effect.path)}\n\n${fence(lines)}`,
   );
@@ -75,11 +75,6 @@ function fold<Part>(title: string, total: number, shown: Part[], render: (shown:
 
 function fence(lines: readonly string[]): string {
   const rest = lines.length > MOST_LINES ? [`@@ ${count(lines.length - MOST_LINES, 'more line')} @@`] : [];
-  const text = printableBlock(
-    [...lines.slice(0, MOST_LINES).map((line) => (line.length > 240 ? `${line.slice(0, 240)}…` : line)), ...rest].join(
-      '\n',
-    ),
-  );
-  const ticks = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
-  return `${ticks}diff\n${text}\n${ticks}`;
+  const shown = lines.slice(0, MOST_LINES).map((line) => (line.length > 240 ? `${line.slice(0, 240)}…` : line));
+  return codeBlock('diff', printableBlock([...shown, ...rest].join('\n')));
 }

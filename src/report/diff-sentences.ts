@@ -1,5 +1,7 @@
 // One sentence for each effect of a diff, such as a reviewer can act on.
+
 import type { DiffResult, Effect, SourceState } from '../api/diff.js';
+import { isLoss } from '../api/diff.js';
 import { formatNumber, listOf } from '../text/words.js';
 import { sayReason } from './reasons.js';
 import { titleOf } from './situation.js';
@@ -87,6 +89,34 @@ export function sayEffect(effect: Effect, result: DiffResult, voice: Voice): str
     budget: `${listOf(titles.map((title) => `${title}'s`))} budget`,
     why: (state) => voice.text(sayReason({ ...state, local: false })),
   });
+}
+
+/**
+ * A sentence for each effect. A nested file that comes or goes does so twice: for a launch in its directory, and on a
+ * touch for a launch above. The second is told with the first.
+ */
+export function listStatements(result: DiffResult, voice: Voice): { effect: Effect; sentence: string }[] {
+  const stateOf = ({ kind, before, after }: Effect) => (kind === 'added' ? after : kind === 'removed' ? before : null);
+  const keyOf = (effect: Effect) =>
+    JSON.stringify([effect.kind, effect.path, isLoss(effect), effect.where.map(({ client }) => client)]);
+  const awaited = new Map(
+    result.effects.filter((effect) => stateOf(effect)?.reason === 'awaits-directory').map((one) => [keyOf(one), one]),
+  );
+  const twins = new Map<Effect, Effect>();
+  for (const effect of result.effects.filter((one) => stateOf(one)?.status === 'loaded')) {
+    const twin = awaited.get(keyOf(effect));
+    if (twin && awaited.delete(keyOf(effect))) twins.set(effect, twin);
+  }
+  const told = new Set(twins.values());
+  return result.effects
+    .filter((effect) => !told.has(effect))
+    .map((effect) => {
+      const twin = twins.get(effect);
+      const also = twin
+        ? ` The same holds${sayPlaces(twin, result, voice)}, once a file in its directory is touched.`
+        : '';
+      return { effect, sentence: sayEffect(effect, result, voice) + also };
+    });
 }
 
 function sayRemoval({ file, before, after }: Effect, { voice, why }: Parts): string {

@@ -1,7 +1,7 @@
 import { type DiffResult, type Effect, isLoss } from '../api/diff.js';
 import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
-import { sayEffect } from './diff-sentences.js';
+import { listStatements } from './diff-sentences.js';
 import {
   LAUNCH_HEADING,
   listCaveats,
@@ -20,13 +20,13 @@ const PLAIN = { path: printable, text: printable };
 
 /** With `all`, no effect, line or launch is left out. */
 export function renderDiff(result: DiffResult, terminal: Terminal, all = false): string {
-  const sentence = (text: string) => wrap(printable(text), terminal.width);
+  const paragraph = (text: string) => wrap(printable(text), terminal.width);
   const cap = <Item>(items: readonly Item[], most: number) => (all ? [...items] : items.slice(0, most));
   const more = (left: number, noun: string, first = '') =>
     left > 0 ? [paint(terminal, 'dim', `${first}${count(left, `more ${noun}`)}; --all shows everything`)] : [];
 
   const patches = patchesToShow(result.effects);
-  const renderEffect = (effect: Effect) => {
+  const renderEffect = ({ effect, sentence }: { effect: Effect; sentence: string }) => {
     const label = paint(
       terminal,
       isLoss(effect) ? 'red' : effect.kind === 'added' ? 'green' : 'yellow',
@@ -43,22 +43,23 @@ export function renderDiff(result: DiffResult, terminal: Terminal, all = false):
       );
     });
     return [
-      wrap(sayEffect(effect, result, PLAIN), terminal.width, label),
+      wrap(sentence, terminal.width, label),
       ...(figures ? [paint(terminal, 'dim', wrap(figures, terminal.width, indent))] : []),
       ...shown,
       ...more(lines.length - shown.length, 'line', indent),
     ];
   };
-  const effects = cap(result.effects, MOST.effects);
+  const statements = listStatements(result, PLAIN);
+  const effects = cap(statements, MOST.effects);
   const rows = listLaunchRows(result);
   const shownRows = cap(rows, MOST.rows);
   return [
-    [paint(terminal, 'bold', sentence(sayComparison(result)))],
+    [paint(terminal, 'bold', paragraph(sayComparison(result)))],
     ...effects.map(renderEffect),
-    more(result.effects.length - effects.length, 'effect'),
-    listSettingChanges(result).map(sentence),
+    more(statements.length - effects.length, 'effect'),
+    listSettingChanges(result).map(paragraph),
     [...renderLaunches(shownRows, terminal), ...more(rows.length - shownRows.length, 'row')],
-    [...listCaveats(result), sayOutcome(result)].map(sentence),
+    [...listCaveats(result), sayOutcome(result)].map(paragraph),
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
@@ -71,7 +72,8 @@ function renderLaunches(rows: readonly string[][], terminal: Terminal): string[]
   const [heading = '', ...lines] = table([LAUNCH_HEADING, ...rows.map((row) => row.map(printable))]);
   if (lines.every((line) => widthOf(line) <= terminal.width)) return [paint(terminal, 'dim', heading), ...lines];
   return rows.map(([client, places, tokens, left, moved]) => {
-    const text = `${client} in ${places}: tokens ${tokens}${left ? `; budget left ${left}` : ''}; moved: ${moved}`;
+    const cost = tokens === '0' ? 'as many tokens as before' : `about ${tokens} tokens`;
+    const text = `${client} in ${places}: ${cost}${left ? `; budget left ${left}` : ''}; what differs: ${moved}`;
     return wrap(printable(text), terminal.width, '', '  ');
   });
 }

@@ -16,9 +16,19 @@ export function escapeMarkdown(text: string): string {
 }
 
 export function codeSpan(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const longest = longestBackticks(text);
   const [fence, gap] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
   return fence + gap + printable(text) + gap + fence;
+}
+
+/** No line of the text can close the fence. */
+export function codeBlock(language: string, text: string): string {
+  const fence = '`'.repeat(Math.max(2, longestBackticks(text)) + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function longestBackticks(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
 }
 
 /** The cells are plain text. */

@@ -7,6 +7,7 @@ import type {
 } from '../api/release/diff.js';
 import { printable } from '../text/printable.js';
 import { listOf } from '../text/words.js';
+import { codeBlock } from './markdown.js';
 import { paragraphs, recoveryLine, sentence, spellRelease, waiverLines } from './release-parts.js';
 import { paint, type Terminal, wrap } from './terminal.js';
 
@@ -85,6 +86,5 @@ export function renderReleaseDiff(result: ReleaseDiffResult, terminal: Terminal)
 /** For a job summary. In a fence, the repository's text links to nothing and calls nobody. */
 export function renderReleaseDiffMarkdown(result: ReleaseDiffResult): string {
   const text = renderReleaseDiff(result, { width: 120, color: false });
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return paragraphs('## Instruction release', ...conclusions(result), [`${fence}text`, text, fence]);
+  return paragraphs('## Instruction release', ...conclusions(result), codeBlock('text', text));
 }

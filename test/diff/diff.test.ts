@@ -33,6 +33,24 @@ describe('between revisions', () => {
     expect(renderDiff(result, TERMINAL)).toContain('Agents are told the same text.');
   });
 
+  it('compares with a base whose manifest has the wrong name', async () => {
+    const manifest = 'schema: repo-instructions/v1\n';
+    const result = await change(
+      { 'AGENTS.md': 'a\n', '.agent-release.yml': manifest },
+      { 'AGENTS.md': 'b\n', '.agent-release.yml': null, '.agent-release.yaml': manifest },
+    );
+    expect(summary(result)).toEqual(['codex . changed AGENTS.md']);
+  });
+
+  it('tells of a new nested file once, for the launch beside it and the touch from above', async () => {
+    const result = await change({ 'CLAUDE.md': 'a\n', 'web/a.ts': '' }, { 'web/CLAUDE.md': 'b\n' });
+    expect(result.effects).toHaveLength(2);
+    for (const text of [renderDiff(result, TERMINAL), renderDiffMarkdown(result)]) {
+      expect(text.match(/now gets/g)).toHaveLength(1);
+      expect(text).toContain('The same holds in the root, once a file in its directory is touched.');
+    }
+  });
+
   it('groups one edit over clients and directories, with its patch and tokens', async () => {
     const result = await change(
       { 'AGENTS.md': 'one\ntwo\n', 'CLAUDE.md': '@AGENTS.md\n', 'web/AGENTS.md': 'web\n' },
