@@ -1,11 +1,13 @@
 import { BriefedError } from '../errors.js';
 import { lineLocator } from '../text/lines.js';
-import { isRecord, parseData, valueAt } from '../text/structured.js';
+import { findMishap } from '../text/mishaps.js';
+import { parseData, valueAt } from '../text/structured.js';
 import { comparePaths } from '../tree/paths.js';
 import { compareSeverities, type Finding, type Severity } from './finding.js';
 
 /** At the root of the repository, unless another is named. */
 export const BASELINE_FILE = '.briefed-baseline.json';
+const SCHEMA = 'briefed/baseline/v1';
 
 /** A finding that is known, and accepted for now. */
 export interface BaselineEntry {
@@ -25,20 +27,23 @@ export interface Baseline {
 
 /** `name` is the file as the user knows it. */
 export function parseBaseline(text: string, name: string): BaselineEntry[] {
-  const parsed = parseData(text, 'json');
+  // An entry that is deleted by hand often leaves a comma behind.
+  const parsed = parseData(text, 'json5ish');
   const refuse = (place: string, cause: string) =>
-    new BriefedError(
-      'bad-baseline',
-      `${place}: ${cause}; mend it, or delete it and run briefed check --update-baseline`,
-    );
-  if (!parsed.ok) throw refuse(`${name}:${parsed.line ?? 1}`, `not valid JSON (${parsed.message})`);
-  const entries = valueAt(parsed.value, 'findings');
-  if (valueAt(parsed.value, 'schema') !== 'briefed/baseline/v1' || !Array.isArray(entries)) {
-    throw refuse(name, 'not a baseline of schema briefed/baseline/v1');
+    new BriefedError('bad-baseline', `${place}: ${cause}, or delete the file and run briefed check --update-baseline`);
+  if (!parsed.ok) {
+    const { line, message } = findMishap(text) ?? { ...parsed, message: `not valid JSON (${parsed.message}); mend it` };
+    throw refuse(`${name}:${line ?? 1}`, message);
   }
-  const broken = entries.findIndex((entry) => !isEntry(entry));
-  if (broken >= 0) throw refuse(name, `entry ${broken + 1} needs a fingerprint, rule, path, severity and message`);
-  return entries;
+  const [schema, entries] = ['schema', 'findings'].map((key) => valueAt(parsed.value, key));
+  if (schema !== SCHEMA && /^briefed\/baseline\/v\d+$/.test(String(schema)))
+    throw new BriefedError('newer-format', `${name} is ${schema}, but this briefed reads ${SCHEMA}; upgrade briefed`);
+  if (schema !== SCHEMA || !Array.isArray(entries)) throw refuse(name, `not a baseline of schema ${SCHEMA}; mend it`);
+  return entries.map((entry, index) => {
+    const fault = findEntryFault(entry);
+    if (fault) throw refuse(name, `entry ${index + 1} ${fault}; mend it`);
+    return { ...entry, message: String(entry.message ?? '') };
+  });
 }
 
 /** Notes never fail a check, so they need no entry. `kept` are the entries that this run could not judge. */
@@ -49,7 +54,7 @@ export function createBaseline(findings: readonly Finding[], kept: readonly Base
   const entries = new Map([...kept, ...fresh].map((entry) => [entry.fingerprint, entry]));
   const order = ({ path, rule, fingerprint }: BaselineEntry) => `${path}\0${rule}\0${fingerprint}`;
   return {
-    schema: 'briefed/baseline/v1',
+    schema: SCHEMA,
     findings: [...entries.values()].sort((a, b) => comparePaths(order(a), order(b))),
   };
 }
@@ -76,10 +81,11 @@ export function findDeadEntries(
     .map((entry) => ({ ...entry, line: lineAt(Math.max(0, text.indexOf(entry.fingerprint))) }));
 }
 
-function isEntry(entry: unknown): entry is BaselineEntry {
-  return (
-    isRecord(entry) &&
-    ['fingerprint', 'rule', 'path', 'message'].every((key) => typeof entry[key] === 'string') &&
-    ['error', 'warning', 'note'].includes(entry.severity as string)
-  );
+function findEntryFault(entry: unknown): string | null {
+  const absent = ['fingerprint', 'rule', 'path', 'severity'].find((key) => typeof valueAt(entry, key) !== 'string');
+  if (absent) return `has no ${absent}`;
+  const severity = valueAt(entry, 'severity') as string;
+  return ['error', 'warning', 'note'].includes(severity)
+    ? null
+    : `has the severity ${JSON.stringify(severity)}, which is not error, warning or note`;
 }

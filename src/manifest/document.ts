@@ -1,7 +1,9 @@
 // The manifest as YAML: its values, and the line of each.
+
 import type { Document } from 'yaml';
 import { errorMessage } from '../errors.js';
 import { lineLocator } from '../text/lines.js';
+import { findMishap } from '../text/mishaps.js';
 import { MAX_YAML_ALIASES } from '../text/structured.js';
 import { yaml } from '../text/vendor.js';
 import type { KeyPath, ManifestMistake } from './types.js';
@@ -26,7 +28,7 @@ const REMEDIES: Record<string, string> = {
 
 export function parseYamlFile(text: string): YamlFile | ManifestMistake {
   const lineAt = lineLocator(text);
-  const unsound = findUnsoundText(text, lineAt);
+  const unsound = findMishap(text) ?? findDeepNest(text, lineAt);
   if (unsound) return unsound;
 
   const document = yaml().parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'silent' });
@@ -44,14 +46,8 @@ export function parseYamlFile(text: string): YamlFile | ManifestMistake {
   }
 }
 
-/** Faults that the parser would accept, misname or take long over. */
-function findUnsoundText(text: string, lineAt: (index: number) => number): ManifestMistake | null {
-  const marker = text.search(/^<{7} /m);
-  if (marker >= 0) return { line: lineAt(marker), message: 'a merge conflict is left in the file; resolve it' };
-  const oddSpace = text.search(/^[ -]*[\u00A0\u2000-\u200B\u3000]|^[ -]*[\w.-]+:[\u00A0\u2000-\u200B\u3000]/m);
-  if (oddSpace >= 0) {
-    return { line: lineAt(oddSpace), message: 'a no-break or other Unicode space stands here; use plain spaces' };
-  }
+/** The parser would take long over it. */
+function findDeepNest(text: string, lineAt: (index: number) => number): ManifestMistake | null {
   const nest = text.search(new RegExp(`(?:[[{] ?|[-?] ){${MAX_MANIFEST_DEPTH * 4}}`));
   return nest >= 0 ? tooDeep(lineAt(nest)) : null;
 }

@@ -14,26 +14,23 @@ const MISTAKES_SHOWN = 3;
 /** The manifest at the workspace's root, or null when there is none. It throws when the file has a mistake. */
 export async function readManifest(workspace: Workspace): Promise<Manifest | null> {
   const parsed = await tryReadManifest(workspace);
+  if (!parsed && workspace.view.entryKind(child(workspace.root, MISSPELLED_FILE)) !== 'missing')
+    throw new BriefedError('bad-manifest', `${MISSPELLED_FILE} is not read; rename it to ${MANIFEST_FILE}`);
   if (parsed?.manifest === null) throw manifestError(parsed.mistakes);
   return parsed?.manifest ?? null;
 }
 
-/** Like `readManifest`, but mistakes come back as data. */
+/** Like `readManifest`, but mistakes come back as data. It is for an earlier revision, which nobody can mend. */
 export async function tryReadManifest({ view, root }: Workspace): Promise<ParsedManifest | null> {
   const path = child(root, MANIFEST_FILE);
-  if (view.entryKind(path) === 'missing') {
-    if (view.entryKind(child(root, MISSPELLED_FILE)) === 'missing') return null;
-    throw new BriefedError('bad-manifest', `${MISSPELLED_FILE} is not read; rename it to ${MANIFEST_FILE}`);
-  }
+  if (view.entryKind(path) === 'missing') return null;
   const refuse = (message: string): ParsedManifest => ({ manifest: null, mistakes: [{ line: 1, message }] });
   if (!view.isFile(path)) return refuse('it must be a regular file, or a link to one');
   if (view.size(path) > MAX_MANIFEST_BYTES)
     return refuse(`a manifest holds at most ${count(MAX_MANIFEST_BYTES, 'byte')}`);
   const bytes = view.read(path);
   if (!bytes) return refuse('the file cannot be read; check its permissions');
-  const text = decodeText(bytes);
-  if (text.includes('\r') && !text.includes('\n')) return refuse('its lines end in a lone CR; save it with LF or CRLF');
-  return (await import('./parse.js')).parseManifest(text);
+  return (await import('./parse.js')).parseManifest(decodeText(bytes));
 }
 
 /** One line that names the first few mistakes. */

@@ -78,6 +78,8 @@ describe('a mistake has a line and a way out', () => {
 
   test.each([
     ['', 'is empty'],
+    [`\`\`\`yaml\n${HEAD}\`\`\`\n`, 'Markdown code fence'],
+    ['# A comment\rschema: repo-instructions/v1\r', 'lone CR'],
     ['trials: 1', 'does not name its schema'],
     ['schema: repo-instructions/v2\nnew_key: 1', 'repo-instructions/v2 is newer'],
     [{ dir: true }, 'must be a regular file'],

@@ -1,23 +1,28 @@
-// test/data/release-v1.json holds one sample of each stored format, as version 0.1.0 wrote it. Never write it anew:
-// add a sample beside it for a new version, so that every later release goes on opening the old ones.
+// The *-v1*.json files in test/data hold samples of the stored formats, as version 0.1.0 wrote or read them. Never write
+// one anew: add a sample beside it for a new version, so that every later release goes on opening the old ones.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { check } from '../../src/api/check.js';
 import { releaseDiff, releaseRollback, releaseStatus, releaseVerify } from '../../src/api/release.js';
+import { parseManifest } from '../../src/manifest/parse.js';
 import { openRepository } from '../../src/release/repository.js';
 import { readApprovals } from '../../src/release/store/read.js';
 import { parseBaseline, parseCandidate, parseSnapshot } from '../../src/release/store/shapes.js';
+import { renderStatus, renderVerify } from '../../src/report/release.js';
 import { commit, PROJECT, writeRepo } from '../support/repo.js';
 import { change, edit, LOCK, MANIFEST, read, useIsolatedMachine } from './support.js';
 
 useIsolatedMachine();
 
-const { release_id, files, journal } = JSON.parse(readFileSync(join(PROJECT, 'test/data/release-v1.json'), 'utf8'));
+const frozen = (name) => JSON.parse(readFileSync(join(PROJECT, `test/data/${name}.json`), 'utf8'));
+const { release_id, files, journal } = frozen('release-v1');
 const JOURNAL = '.git/briefed/journal.json';
 const pathOf = (pattern) => Object.keys(files).find((path) => pattern.test(path));
 
-function sample() {
-  const dir = writeRepo(files);
+function sample(tree = files) {
+  const dir = writeRepo(tree);
   commit(dir);
   return dir;
 }
@@ -92,4 +97,68 @@ test('a key that a later release adds is let through', async () => {
   const dir = sample();
   edit(dir, { [LOCK]: `${files[LOCK].replaceAll('\n', '\r\n')}signed_by: nobody\r\n` });
   expect((await releaseStatus({ dir })).last_known_good.release_id).toBe(release_id);
+});
+
+test.each([
+  ['is empty', () => ''],
+  ['lone CR', (lock) => lock.replaceAll('\n', '\r')],
+  ['merge conflict', (lock) => `<<<<<<< HEAD\n${lock}`],
+  ['on line 5', (lock) => lock.replace('  release_id', '\trelease_id')],
+])('a spoiled lock file is refused with the cause: %s', async (cause, spoil) => {
+  const dir = sample({ ...files, [LOCK]: spoil(files[LOCK]) });
+  await expect(releaseStatus({ dir })).rejects.toThrow(cause);
+});
+
+test('the reports on it fit 80 columns, and repeat the waivers', async () => {
+  const [dir, terminal] = [sample(), { width: 80, color: false }];
+  const texts = [
+    renderStatus(await releaseStatus({ dir }), terminal),
+    renderVerify(await releaseVerify({ dir }), terminal),
+  ];
+  expect(texts.flatMap((text) => text.split('\n')).filter((line) => line.length > 80)).toEqual([]);
+  expect(texts[1]).toContain('Waived: compliance and task_outcome (no model);');
+});
+
+test('a release that records its inputs holds, whatever the loader models have become', async () => {
+  const { files: tree, release_id: id } = frozen('release-v1-inputs');
+  const dir = sample(tree);
+  expect(await releaseStatus({ dir })).toMatchObject({
+    last_known_good: { release_id: id },
+    matches_lock: true,
+    drift: [],
+  });
+  change(dir, { 'CLAUDE.md': 'Other.\n', '.claude/settings.json': '{ "claudeMdExcludes": ["*"] }\n' });
+  expect((await releaseStatus({ dir })).matches_lock).toBe(false);
+  expect(await releaseRollback({ dir })).toMatchObject({ status: 'rolled-back', verified: true });
+});
+
+test('a manifest with every key still means the same', () => {
+  const { text, meaning } = frozen('manifest-v1');
+  const { manifest, mistakes } = parseManifest(text);
+  expect(mistakes).toEqual([]);
+  expect(manifest).toMatchObject(meaning);
+});
+
+const BASELINE = '.briefed-baseline.json';
+const known = frozen('baseline-v1');
+const checkWith = (baseline) => check({ dir: sample({ ...known.tree, [BASELINE]: baseline }) });
+
+test('each entry of a baseline of findings still finds its fingerprint', async () => {
+  const { findings, baseline } = await checkWith(known.baseline);
+  expect(baseline.entries).toBe(19);
+  expect(findings.filter(({ rule }) => rule === 'dead-baseline')).toEqual([]);
+});
+
+test('a baseline that was edited by hand opens', async () => {
+  const edited = `// Ours.\n${known.baseline.replace(/,\s*"message": .*/, '').replace(/\}\s*\]/, '},\n]')}`;
+  expect((await checkWith(edited)).baseline.entries).toBe(19);
+});
+
+test.each([
+  [/v2, but this briefed reads .*upgrade briefed$/, (text) => text.replace('baseline/v1', 'baseline/v2')],
+  [/:3: a merge conflict/, (text) => text.replace('  "findings"', '<<<<<<< HEAD\n  "findings"')],
+  [/entry 1 has the severity "Error"/, (text) => text.replace('"error"', '"Error"')],
+  [/entry 1 has no rule/, (text) => text.replace('"rule"', '"rules"')],
+])('a baseline that does not is refused with the cause: %s', async (cause, spoil) => {
+  await expect(checkWith(spoil(known.baseline))).rejects.toThrow(cause);
 });

@@ -1,6 +1,8 @@
 // Reads the stored formats. Fields that a later release adds are let through; a later version is refused by name.
+
 import * as z from 'zod/mini';
 import { BriefedError } from '../../errors.js';
+import { findMishap } from '../../text/mishaps.js';
 import { type DataFormat, parseData, valueAt } from '../../text/structured.js';
 import {
   APPROVAL_SCHEMA,
@@ -67,8 +69,11 @@ export function reader<Value>(schema: string, shape: z.ZodMiniType, format: Data
     const restore = 'restore it from git';
     if (/^<{7} /m.test(source))
       throw damaged('holds a merge conflict; take one side whole, then qualify and promote the merge');
+    if (source.trim() === '') throw damaged(`is empty; ${restore}`);
+    const mishap = format === 'yaml' && findMishap(source);
+    if (mishap) throw damaged(`is damaged on line ${mishap.line}: ${mishap.message}, or ${restore}`);
     const parsed = parseData(source, format);
-    if (!parsed.ok) throw damaged(`is damaged (${parsed.message}); ${restore}`);
+    if (!parsed.ok) throw damaged(`is damaged on line ${parsed.line ?? 1} (${parsed.message}); ${restore}`);
     const found = valueAt(parsed.value, 'schema') ?? valueAt(parsed.value, '$schema');
     if (found !== schema) {
       const family = (id: unknown) => String(id).replace(/\d+$/, '');
