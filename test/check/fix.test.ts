@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
+import { resolveEdits } from '../../src/check/fix/changes.js';
 import { replaceInBytes } from '../../src/check/fix/edit-bytes.js';
+import { layoutWorkspace } from '../../src/tree/layout.js';
 import { commit, git, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
 
@@ -118,4 +120,11 @@ test('a replacement changes no other byte, in any encoding', () => {
   expect(
     replaceInBytes(Buffer.from('a\nold\n'), [{ kind: 'replace', path: 'x', line: 1, from: 'old', to: 'new' }]),
   ).toBeNull();
+});
+
+test('a name that differs only in case is named as the obstacle', () => {
+  const workspace = layoutWorkspace({ tree: { 'AGENTS.md': RULES, 'claude.md': { link: 'AGENTS.md' } } });
+  expect(resolveEdits(workspace, [{ kind: 'create', path: 'CLAUDE.md', text: '@AGENTS.md\n' }])).toBe(
+    'claude.md differs from CLAUDE.md only in case; rename it first',
+  );
 });

@@ -40,8 +40,10 @@ export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): File
     ) {
       return `${name} is reached through a symbolic link, and a write would change ${relative(root, view.realPath(path))}`;
     }
-    if (changes.has(to) || ((created !== undefined || to !== path) && isTaken(view, to, path)))
-      return `${relative(root, to)} is taken`;
+    if (changes.has(to)) return `another repair also writes ${relative(root, to)}`;
+    const holder = created !== undefined || to !== path ? findHolder(view, to, path) : undefined;
+    if (holder === to) return `${relative(root, to)} is taken`;
+    if (holder) return `${relative(root, holder)} differs from ${relative(root, to)} only in case; rename it first`;
     if (replacements.length > 0 && GENERATED.test(readDocument(workspace, path).slice(0, 600))) {
       return `${name} is generated, so its source needs the change`;
     }
@@ -56,12 +58,12 @@ export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): File
 }
 
 /** Two names that differ only in case cannot both be checked out on every disk. */
-function isTaken(view: FileView, path: string, leaving: string): boolean {
+function findHolder(view: FileView, path: string, leaving: string): string | undefined {
   const dir = dirname(path);
-  return view.list(dir).some(({ name }) => {
-    const held = child(dir, name);
-    return held.toLowerCase() === path.toLowerCase() && (held !== leaving || leaving === path);
-  });
+  return view
+    .list(dir)
+    .map(({ name }) => child(dir, name))
+    .find((held) => held.toLowerCase() === path.toLowerCase() && (held !== leaving || leaving === path));
 }
 
 /** The workspace as it would be after the changes. */
