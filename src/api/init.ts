@@ -1,5 +1,6 @@
 import { linkSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isInstructionLike } from '../briefing/names.js';
 import { isForeign } from '../check/directories.js';
 import { clientsInUse } from '../clients/in-use.js';
 import { chooseClient, parseClients, requireLoader } from '../clients/select.js';
@@ -30,6 +31,10 @@ export interface InitOptions {
 export interface InitResult {
   schema: 'briefed/init/v1';
   root: string;
+  /** A release needs git. */
+  in_git: boolean;
+  /** How many instruction files the repository has. */
+  instruction_files: number;
   written: string[];
   /** Files that were there already, and are left as they are. */
   existing: string[];
@@ -57,7 +62,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   }
   for (const path of wanted) requireInside(place, path);
 
-  const workspace = whole.view.exists(child(whole.root, '.git')) ? portableTree(place) : whole;
+  const inGit = whole.view.exists(child(whole.root, '.git'));
+  const workspace = inGit ? portableTree(place) : whole;
   const found = await readManifest(whole);
   const { manifest, text } = found
     ? { manifest: found, text: '' }
@@ -70,6 +76,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   return {
     schema: 'briefed/init/v1',
     root: toNativePath(whole.root),
+    in_git: inGit,
+    instruction_files: workspace.files().filter(isInstructionLike).length,
     written,
     existing,
     clients: terms.clients.map(({ client, version, support }) => ({ client, version, support })),

@@ -38,11 +38,8 @@ export async function diffHtml(result: DiffResult, dir: string): Promise<string>
 export async function releaseDiffHtml(result: ReleaseDiffResult): Promise<string> {
   const { root, to } = result;
   const atlas = to.kind === 'candidate' ? await mapRepository({ dir: root, revision: null }) : null;
-  return releaseDiffPage(
-    result,
-    atlas,
-    atlas?.evidence ?? (to.bundle_sha256 === null ? null : readNamedEvidence(root, to.bundle_sha256, null)),
-  );
+  const stored = async () => (to.bundle_sha256 === null ? null : readNamedEvidence(root, to.bundle_sha256, null));
+  return releaseDiffPage(result, atlas, atlas?.evidence ?? (await stored().catch(unlessRefused)));
 }
 
 function spellClients(clients: readonly { client: string; version: string }[]): string[] | undefined {

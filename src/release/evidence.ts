@@ -56,11 +56,11 @@ export function assessEvidence(checkout: Checkout, lastGood: Release | null, nam
   const refusals = [...present, ...index.refusals.filter(({ code }) => code === 'binary-digest')];
   const refuse = (code: string, message: string) => refusals.push({ code, message: `${message}; ${AGAIN}` });
   if (dirty || commit === null)
-    refuse('dirty-tree', 'the bundle comes from a dirty tree, so it is not release evidence; commit');
+    refuse('dirty-tree', 'the bundle was made with uncommitted changes, so it is not release evidence');
   if (index.plan_sha256 !== planDigest(checkout))
     refuse('plan-changed', 'the canaries or the controls have changed since the bundle was made');
   if (index.integrity.status !== 'pass' && present.length === 0)
-    refuse('integrity', 'gate one failed when the bundle was made');
+    refuse('refused-bundle', 'gate one failed when the bundle was made');
   if (index.behavior.status === 'not_run' && qualifiedPins(candidate).length > 0) {
     if (refusals.length === 0) refuse('not-run', 'gate two did not run');
   } else {

@@ -1,8 +1,7 @@
 import type { InitResult } from '../api/init.js';
-import { printable } from '../text/printable.js';
 import { listOf } from '../text/words.js';
-import { itemized, paragraphs, sentence, waiverLines } from './release-parts.js';
-import { paint, type Terminal, table } from './terminal.js';
+import { itemized, paragraphs, sentence, summaryLines, waiverLines } from './release-parts.js';
+import type { Terminal } from './terminal.js';
 
 export function renderInit(result: InitResult, terminal: Terminal): string {
   const clients = result.clients.map(({ client, version, support }) =>
@@ -15,10 +14,10 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
     ['classes', listOf(result.execution_classes, 6)],
   ];
   return paragraphs(
-    table(rows.map((row) => row.map(printable))),
+    summaryLines(terminal, rows),
     itemized(
       terminal,
-      paint(
+      sentence(
         terminal,
         'red',
         'Gate one will refuse these. Mend them, or accept them with "briefed check --update-baseline":',
@@ -27,6 +26,12 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
       5,
     ),
     waiverLines(terminal, result.waivers),
-    sentence(terminal, null, 'Next: commit, then "briefed release qualify --install" and "briefed release promote".'),
+    result.instruction_files === 0 &&
+      sentence(terminal, 'yellow', 'There is no instruction file here yet. Write an AGENTS.md before you release.'),
+    sentence(
+      terminal,
+      null,
+      `Next: ${result.in_git ? '' : '"git init" and '}commit, then "briefed release qualify --install" and "briefed release promote".`,
+    ),
   );
 }

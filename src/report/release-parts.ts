@@ -9,7 +9,7 @@ import type { ReleaseRefusal } from '../release/refusal.js';
 import type { ReleaseName } from '../release/releases.js';
 import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
-import { paint, type Style, type Terminal, wrap } from './terminal.js';
+import { paint, type Style, type Terminal, widthOf, wrap } from './terminal.js';
 
 const MOST_ITEMS = 30;
 
@@ -33,16 +33,39 @@ export function itemized(terminal: Terminal, heading: string, items: readonly st
   return lines.length > 0 ? [heading, ...lines] : [];
 }
 
+/** Labels beside their values. A value with no room there goes on a line of its own. */
+export function summaryLines(terminal: Terminal, rows: readonly (readonly string[])[]): string[] {
+  const column = Math.max(...rows.map(([label = '']) => label.length)) + 2;
+  return rows.map(([label = '', value = '']) => {
+    const text = printable(value);
+    const fits = text.split(' ').every((word) => column + widthOf(word) <= terminal.width);
+    return fits ? wrap(text, terminal.width, label.padEnd(column)) : `${label}\n${wrap(text, terminal.width, '  ')}`;
+  });
+}
+
 export function spellRelease({ release_id, label }: Pick<ReleaseName, 'release_id' | 'label'>): string {
   return label ? `${release_id} (${label})` : release_id;
 }
 
-export function spellWaiver({ contract, clients, reason }: Waiver): string {
-  return `${contract}${clients ? ` for ${listOf(clients)}` : ''}: ${reason}`;
+function spellWaived({ contract, clients }: Waiver): string {
+  return `${contract}${clients ? ` for ${listOf(clients)}` : ''}`;
+}
+
+export function spellWaiver(waiver: Waiver): string {
+  return `${spellWaived(waiver)}: ${waiver.reason}`;
 }
 
 export function waiverLines(terminal: Terminal, waivers: readonly Waiver[]): string[] {
   return itemized(terminal, paint(terminal, 'yellow', 'Waived:'), waivers.map(spellWaiver));
+}
+
+/** The same in one sentence, for an output whose news is something else. */
+export function waiverSentence(terminal: Terminal, waivers: readonly Waiver[]): string | false {
+  const groups = [...new Set(waivers.map(({ reason }) => reason))].map((reason) => {
+    const names = waivers.filter((waiver) => waiver.reason === reason).map(spellWaived);
+    return `${listOf([...new Set(names)])} (${reason})`;
+  });
+  return groups.length > 0 && sentence(terminal, 'yellow', `Waived: ${groups.join('; ')}.`);
 }
 
 const INTEGRITY_HINT = 'mend what "briefed check" reports, or accept it for now with "briefed check --update-baseline"';

@@ -6,7 +6,7 @@ import type {
   StatusResult,
   VerifyResult,
 } from '../api/release.js';
-import { LOCK_FILE, STORE_DIR } from '../release/store/places.js';
+import { EVIDENCE_DIR, LOCK_FILE, STORE_DIR } from '../release/store/places.js';
 import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
 import { relative, toViewPath } from '../tree/paths.js';
@@ -21,7 +21,9 @@ import {
   spellDrift,
   spellRelease,
   spellStages,
+  summaryLines,
   waiverLines,
+  waiverSentence,
 } from './release-parts.js';
 import { paint, type Terminal, table } from './terminal.js';
 
@@ -37,7 +39,7 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
   const name = spellRelease(result);
   const warnings = integrity.findings.filter(({ severity }) => severity === 'warning').length;
   const clients = [...new Map(executions.map((execution) => [execution.client, execution])).values()];
-  const summary = rows([
+  const summary = summaryLines(terminal, [
     ['candidate', `${name} at ${short(result.commit)}${result.dirty ? ', dirty' : ''}`],
     ...clients.map(({ client, client_version, binary_sha256 }, index) => [
       index === 0 ? 'clients' : '',
@@ -56,7 +58,9 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
         ? 'judged after the merge'
         : `${behavior.status.replace('_', ' ')}${behavior.gate ? `, ${count(behavior.gate.trials, 'trial')}` : ''}`,
     ],
-    [result.bundle_sha256 ? 'evidence' : 'shard', relative(toViewPath(result.root), toViewPath(result.path))],
+    result.bundle_sha256
+      ? ['evidence', `bundle ${short(result.bundle_sha256)}, in ${EVIDENCE_DIR}/`]
+      : ['shard', relative(toViewPath(result.root), toViewPath(result.path))],
   ]);
   const next = result.needs_approvals ? '"briefed release approve" for each gate, then ' : '';
   const endings = {
@@ -78,7 +82,7 @@ export function renderVerify(result: VerifyResult, terminal: Terminal): string {
     const faults = bundle.faults.map(({ path, kind }) => `${kind}: ${path}`);
     if (!bundle.intact)
       return itemized(terminal, paint(terminal, 'red', `${printable(bundle.path)} fails verification:`), faults);
-    return paragraphs(
+    return [
       sentence(
         terminal,
         'green',
@@ -90,13 +94,15 @@ export function renderVerify(result: VerifyResult, terminal: Terminal): string {
           'yellow',
           `Its folder is not named by its digest, so compare that yourself, or give --digest: ${bundle.bundle_sha256}`,
         ),
-      refusalLines(terminal, bundle.refusals, 'It records a refusal:'),
-    );
+      ...itemized(
+        terminal,
+        paint(terminal, 'red', 'It records a refusal:'),
+        bundle.refusals.map(({ message }) => message),
+      ),
+    ].filter((line) => line !== false);
   });
-  const waivers = new Map(
-    result.bundles.flatMap((bundle) => bundle.waivers).map((waiver) => [JSON.stringify(waiver), waiver]),
-  );
-  return paragraphs(recoveryLine(terminal, result), ...reports, waiverLines(terminal, [...waivers.values()]));
+  const waivers = result.bundles.flatMap((bundle) => bundle.waivers);
+  return paragraphs(recoveryLine(terminal, result), ...reports, waiverSentence(terminal, waivers));
 }
 
 export function renderApprove(result: ApproveResult, terminal: Terminal): string {
@@ -113,7 +119,7 @@ export function renderApprove(result: ApproveResult, terminal: Terminal): string
     ],
     refusalLines(terminal, result.refusals),
     sentence(terminal, null, result.notice),
-    waiverLines(terminal, result.waivers),
+    waiverSentence(terminal, result.waivers),
   );
 }
 
@@ -137,7 +143,7 @@ export function renderPromote(result: PromoteResult, terminal: Terminal): string
     recoveryLine(terminal, result),
     stages.length > 1 && sentence(terminal, null, `Stages: ${spellStages(stages)}`),
     refusalLines(terminal, result.refusals),
-    waiverLines(terminal, result.waivers),
+    waiverSentence(terminal, result.waivers),
     sentence(terminal, status === 'refused' ? 'red' : 'green', endings[status]),
   );
 }
@@ -170,14 +176,14 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
       itemized(terminal, paint(terminal, 'red', 'Still unlike the release:'), result.remaining.map(spellDrift)),
     status !== 'refused' && driftCause(terminal, result.remaining, result),
     status !== 'refused' && itemized(terminal, 'Clients:', result.clients.map(spellClient)),
-    waiverLines(terminal, result.waivers),
+    waiverSentence(terminal, result.waivers),
     sentence(terminal, status === 'refused' || !verified ? 'red' : 'green', endings[status]),
   );
 }
 
 export function renderStatus(result: StatusResult, terminal: Terminal): string {
   const { candidate, last_known_good: good, history } = result;
-  const summary = rows([
+  const summary = summaryLines(terminal, [
     ['candidate', `${spellRelease(candidate)}, ${candidate.state}${candidate.dirty ? ', in a dirty tree' : ''}`],
     ['digest', candidate.candidate_sha256],
     ['stages', spellStages(candidate.stages)],

@@ -95,6 +95,11 @@ test('it says what would be refused, and works outside git', async () => {
   expect((await init({ dir })).errors).toEqual([expect.stringContaining('(truncated)')]);
 });
 
+test('it says what else a release needs', () => {
+  const { stdout } = briefed(writeRepo({}, { git: [] }), ['init']);
+  expect(stdout).toMatch(/no instruction file here yet.*"git init" and commit/s);
+});
+
 test('it never overwrites', async () => {
   const dir = writeRepo({ 'AGENTS.md': 'Rules.\n', [MANIFEST]: 'schema: repo-instructions/v1\n' });
   const before = contents(dir);

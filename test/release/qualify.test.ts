@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { check } from '../../src/api/check.js';
 import { releasePromote, releaseQualify, releaseStatus, releaseVerify } from '../../src/api/release.js';
 import { listSums } from '../../src/release/bundle/verify.js';
 import { sha256 } from '../../src/text/hash.js';
@@ -124,10 +125,19 @@ describe('qualify', () => {
     expect(codes(await releasePromote({ dir }))).toContain('integrity');
   });
 
-  test('evidence from a dirty tree stays unusable after the commit', async () => {
+  test('a bundle that failed gate one is not blamed on a tree that passes it', async () => {
+    const dir = committed({ 'CLAUDE.md': '@docs/missing.md\n' });
+    await releaseQualify({ dir });
+    await check({ dir, updateBaseline: true });
+    commit(dir);
+    expect(codes(await releasePromote({ dir }))).toEqual(['refused-bundle']);
+  });
+
+  test('a dirty tree runs no client unasked, and its evidence stays unusable after the commit', async () => {
     const dir = committed();
     edit(dir, { 'notes.txt': 'x' });
-    expect(codes(await releaseQualify({ dir }))).toEqual(['dirty-tree']);
+    expect([codes(await releaseQualify({ dir })), standIn.runs]).toEqual([['dirty-tree'], 0]);
+    expect([codes(await releaseQualify({ dir, keepGoing: true })), standIn.runs]).toEqual([['dirty-tree'], 1]);
     commit(dir);
     expect(codes(await releasePromote({ dir }))).toEqual(['dirty-tree']);
   });

@@ -42,6 +42,11 @@ describe('the map of a repository', () => {
   it('refuses a folder of evidence that holds no trials', async () => {
     await expect(mapRepository({ dir: writeRepo({}), evidence: tempDir() })).rejects.toThrow('holds no trials');
   });
+
+  it('calls a damaged bundle damaged', async () => {
+    const dir = writeRepo({ [`${'a'.repeat(64)}/index.json`]: '{}' });
+    await expect(mapRepository({ dir, evidence: `${dir}/${'a'.repeat(64)}` })).rejects.toThrow('fails verification');
+  });
 });
 
 describe('a page', () => {

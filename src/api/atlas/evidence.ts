@@ -6,6 +6,7 @@ import { DEFAULT_POLICY } from '../../manifest/contract-types.js';
 import type { Manifest } from '../../manifest/types.js';
 import { BUNDLE } from '../../release/bundle/formats.js';
 import { listBundles, locateBundle, openBundle } from '../../release/bundle/read.js';
+import { DIGEST } from '../../release/bundle/verify.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
 import { findEvidence } from '../../release/evidence.js';
 import { policyOf } from '../../release/qualify/plan.js';
@@ -18,6 +19,7 @@ export function readNamedEvidence(root: string, name: string, manifest: Manifest
   if (dir === null) return null;
   const bundle = openBundle(dir);
   if (!('damage' in bundle)) return summarize(bundle.index.release_id, join(dir, BUNDLE.trials), manifest);
+  if (DIGEST.test(basename(dir))) throw new BriefedError('damaged', bundle.damage);
   return summarize(basename(dir), dir, manifest);
 }
 

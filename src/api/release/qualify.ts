@@ -24,7 +24,7 @@ export interface QualifyOptions extends ReleaseOptions, LiveOptions {
   shard?: string;
   /** Make the bundle from shards: those in these folders, or with true those in the work folder. */
   merge?: boolean | readonly string[];
-  /** Run gate two although gate one failed. */
+  /** Run gate two although gate one failed or the tree is dirty. */
   keepGoing?: boolean;
   /** By default, true. */
   sandbox?: boolean;

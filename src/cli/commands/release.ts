@@ -26,7 +26,7 @@ function addQualify(release: Command): void {
     .argument(...DIR)
     .option('--install', 'install the pinned clients that the cache lacks')
     .option('--trials <n>', "how often each case runs; by default, the manifest's", wholeNumber(1))
-    .option('--keep-going', 'run gate two although gate one failed')
+    .option('--keep-going', 'run gate two although gate one failed or the tree is dirty')
     .option('--shard <i/n>', 'run one share of the trials, for --merge to join')
     .option('--merge [dir...]', 'make the bundle from shards; by default, from those in the work folder');
   addLiveOptions(qualify)

@@ -24,7 +24,7 @@ export const BUNDLE = {
   provenance: 'provenance.json',
 } as const;
 
-/** `not_run`: gate one failed first, a binary was refused, or the client is only predicted. */
+/** `not_run`: gate one failed first, the tree was dirty, a binary was refused, or the client is only predicted. */
 export type GateStatus = 'pass' | 'fail' | 'not_run';
 
 /** One pinned client in one execution class. */

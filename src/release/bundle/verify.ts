@@ -39,7 +39,10 @@ function digestFiles(dir: string): Map<string, string | null> {
 
 /** In the format of `sha256sum`. The digest of this text names the bundle. */
 export function listSums(dir: string): string {
-  const files = digestFiles(dir);
+  return formatSums(digestFiles(dir));
+}
+
+function formatSums(files: ReadonlyMap<string, string | null>): string {
   return [...files.keys()]
     .sort()
     .map((path) => `${files.get(path)}  ${path}\n`)
@@ -64,12 +67,7 @@ export function verifyBundle(dir: string, expected: string = basename(dir)): Ver
       if (!listed.has(path)) return [{ path, kind: 'added' }];
       return found.get(path) === listed.get(path) ? [] : [{ path, kind: 'changed' }];
     });
-  const isAsWritten =
-    sums.value.toString() ===
-    [...listed.keys()]
-      .sort()
-      .map((path) => `${listed.get(path)}  ${path}\n`)
-      .join('');
+  const isAsWritten = sums.value.toString() === formatSums(listed);
   if (!isAsWritten || (DIGEST.test(expected) && expected !== digest))
     faults.unshift({ path: BUNDLE.sums, kind: 'changed' });
   return { digest, files: listed.size, faults };

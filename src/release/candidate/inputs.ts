@@ -36,7 +36,7 @@ export function traceInputs(workspace: Workspace, terms: ReleaseTerms): LoaderIn
   const { files } = describeCandidate({ ...workspace, view: new FileView(store) }, terms);
   const own = new Set(files.map(({ path }) => child(root, path)));
   return [...found]
-    .filter((path) => path !== root && isInside(root, path) && !own.has(path))
+    .filter((path) => path !== root && isInside(root, path) && !isInside(child(root, '.git'), path) && !own.has(path))
     .sort()
     .map((path) => inputAt(workspace, relative(root, path), read.has(path)));
 }

@@ -103,7 +103,7 @@ policy:
   waive:
     compliance: "no live model is configured"
     task_outcome: "no live model is configured"
-    enforcement: "no control is declared yet"
+    enforcement: "only declared controls are probed"
     approvals: "no owner has to approve yet"
 `;
 }

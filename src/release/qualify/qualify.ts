@@ -36,7 +36,7 @@ export interface QualifyRequest
   trials?: number;
   /** The shards' folders. When it is empty, they are looked for in the work folder. */
   merge?: readonly string[];
-  /** Run gate two although gate one failed. */
+  /** Run gate two although gate one failed or the tree is dirty. */
   keepGoing?: boolean;
 }
 
@@ -62,7 +62,8 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
 
   request.onProgress?.('gate one');
   const gateOne = judgeIntegrity(checkout, lastGood);
-  const goesOn = (gateOne.refusals.length === 0 || request.keepGoing) && qualifiedPins(candidate).length > 0;
+  const isRefused = gateOne.refusals.length > 0 || dirtyBefore.length > 0;
+  const goesOn = (!isRefused || request.keepGoing) && qualifiedPins(candidate).length > 0;
   const binaries = goesOn && !request.merge ? await requireBinaries(qualifiedPins(candidate), request) : [];
   const untrusted = checkBinaries(binaries, checkout.manifest, lastGood);
 
