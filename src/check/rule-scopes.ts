@@ -1,10 +1,10 @@
 import { governedDirectory } from '../briefing/names.js';
 import { perKey, perObject } from '../memo.js';
 import { decodeText } from '../text/decode.js';
-import { expandBraces, isTameGlob, longestLiteral } from '../text/globs.js';
+import { escapeRegExp, expandBraces, isTameGlob, longestLiteral } from '../text/globs.js';
 import { picomatch } from '../text/vendor.js';
 import { child, isInside } from '../tree/paths.js';
-import { isThere } from '../tree/roster.js';
+import { firstFrom, isThere } from '../tree/roster.js';
 import type { Workspace } from '../tree/workspace.js';
 import { type Field, ownScopeKey, readFields } from './scope-keys.js';
 
@@ -97,18 +97,6 @@ export function compileGlob(pattern: string): (path: string) => boolean {
   return (path) => expression.test(`/${path}`);
 }
 
-const filesHolding = perObject(({ roster, root }: Workspace) =>
-  perKey((word: string) => roster.all().filter((path) => path.includes(word, root.length))),
+const filesHolding = perObject(({ roster }: Workspace) =>
+  perKey((word: string) => (word === '' ? roster.all() : roster.matching(new RegExp(escapeRegExp(word))).sort())),
 );
-
-/** The index of the first of the sorted paths that is not less than `prefix`. */
-function firstFrom(sorted: readonly string[], prefix: string): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] as string) < prefix) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

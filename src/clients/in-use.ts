@@ -13,9 +13,9 @@ export function clientsInUse(workspace: Workspace, counts: (path: string) => boo
   const { view, root } = workspace;
   const files = listInstructionFiles(workspace).filter((path) => isInside(root, path) && counts(path));
   const dirs = [...new Set([root, ...files.map((path) => governedDirectory(path, root))])];
-  const holds = (dir: string, marker: string) =>
-    view
-      .list(dir)
-      .some(({ name }) => marker === name || (marker.startsWith(`${name}/`) && view.exists(child(dir, marker))));
-  return LOADERS.filter(({ markers }) => dirs.some((dir) => markers.some((marker) => holds(dir, marker))));
+  const names = new Set(dirs.flatMap((dir) => view.list(dir).map(({ name }) => name)));
+  const isHeld = (marker: string) =>
+    names.has(marker.split('/')[0] as string) &&
+    (!marker.includes('/') || dirs.some((dir) => view.exists(child(dir, marker))));
+  return LOADERS.filter(({ markers }) => markers.some(isHeld));
 }

@@ -52,10 +52,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** The value under a path of keys, or undefined where the path breaks off. */
 export function valueAt(value: unknown, ...keys: readonly string[]): unknown {
-  return keys.reduce(
-    (current, key) => (isRecord(current) && Object.hasOwn(current, key) ? current[key] : undefined),
-    value,
-  );
+  return keys.reduce(fieldOf, value);
+}
+
+function fieldOf(value: unknown, key: string): unknown {
+  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
 /** The strings in a list, or a lone string as a list. Anything else is an empty list. */

@@ -20,7 +20,9 @@ const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VA
 
 /** The machine's own disk. Names match in exact case even where the disk would fold them, unless `anyCase` is set. */
 export function diskStore({ anyCase = false } = {}): Store {
-  return { entry: (path) => entry(path, anyCase), list, readLink, read };
+  const exactDirs = new Set<string>();
+  const isSpelledSo = (path: string) => anyCase || hasExactCase(path, exactDirs);
+  return { entry: (path) => entry(path, isSpelledSo), list, readLink, read };
 }
 
 /** A user may type a path in any case that the disk takes, or on a mapped drive, but views match exactly. */
@@ -36,21 +38,21 @@ export function trueCase(native: string): string {
 function respell(path: string): string {
   if (path === '/') return path;
   const [dir, name] = [respell(dirname(path)), basename(path)];
-  if (entry(child(dir, name), false).kind !== 'missing') return child(dir, name);
+  if (hasExactCase(child(dir, name))) return child(dir, name);
   return child(dir, list(dir).find((found) => found.name.toLowerCase() === name.toLowerCase())?.name ?? name);
 }
 
 /** Whether the disk of a working tree folds case, as one that Linux mounts from Windows or macOS does. */
 export function foldsCase(root: string): boolean {
-  return entry(child(root, '.GIT'), true).kind !== 'missing';
+  return entry(child(root, '.GIT'), () => true).kind !== 'missing';
 }
 
-function entry(path: string, anyCase: boolean): Entry {
+function entry(path: string, isSpelledSo: (path: string) => boolean): Entry {
   if (path === '/') return DIRECTORY;
   if (!hasNativePath(path)) return MISSING;
   try {
     const stats = lstatSync(toNativePath(path), { throwIfNoEntry: false });
-    if (!stats || !(anyCase || hasExactCase(path))) return MISSING;
+    if (!stats || !isSpelledSo(path)) return MISSING;
     return { kind: kindOf(stats), size: stats.size, executable: (stats.mode & 0o111) !== 0 };
   } catch (error) {
     return ABSENT.has(errorCode(error) ?? '') ? MISSING : { ...MISSING, kind: 'denied' };
@@ -59,15 +61,22 @@ function entry(path: string, anyCase: boolean): Entry {
 
 /**
  * Only a disk that also answers to the name in another case needs its directory listed. Inode numbers settle nothing,
- * since FUSE gives each spelling its own.
+ * since FUSE gives each spelling its own. `exactDirs` collects the directories that are known not to fold case.
  */
-function hasExactCase(path: string): boolean {
+function hasExactCase(path: string, exactDirs?: Set<string>): boolean {
+  const dir = dirname(path);
+  if (exactDirs?.has(dir)) return true;
   const name = basename(path);
   const other = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
   if (other === name) return true;
   const twin = path.slice(0, -name.length) + other;
-  if (!hasNativePath(twin) || !lstatSync(toNativePath(twin), { throwIfNoEntry: false })) return true;
-  const listed = list(dirname(path)).map((found) => found.name.normalize());
+  if (!hasNativePath(twin)) return true;
+  if (!lstatSync(toNativePath(twin), { throwIfNoEntry: false })) {
+    // Disks differ in how they fold other scripts, so such a name proves nothing.
+    if (/^[ -~]*$/.test(name)) exactDirs?.add(dir);
+    return true;
+  }
+  const listed = list(dir).map((found) => found.name.normalize());
   return listed.length === 0 || listed.includes(name.normalize());
 }
 

@@ -9,6 +9,8 @@ export const EXECUTABLE_MODE = '100755';
 export const OFFLINE: readonly string[] = ['-c', 'protocol.allow=never', '--literal-pathspecs'];
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
+/** Left to itself, git flushes a pipe after every record. */
+const OWN_VARIABLES = { GIT_FLUSH: '0', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
 /** A git hook exports these for its own repository. They would redirect a command meant for another. */
 const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
@@ -43,7 +45,7 @@ export function git(dir: string, args: readonly string[], input?: string): Buffe
 }
 
 function environment(): NodeJS.ProcessEnv {
-  const env: NodeJS.ProcessEnv = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+  const env: NodeJS.ProcessEnv = { ...process.env, ...OWN_VARIABLES };
   for (const name of REDIRECTING_VARIABLES) delete env[name];
   return env;
 }

@@ -6,7 +6,7 @@ import { foldsCase } from './disk.js';
 import { SUBMODULE_MODE, splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
 import { child } from './paths.js';
-import { isThere, type Roster, rosterOf } from './roster.js';
+import { firstFrom, isThere, type Roster, rosterOf } from './roster.js';
 import type { FileView } from './view.js';
 import { FOREIGN_HINT, isInForeignFolder, walkTree } from './walk.js';
 
@@ -42,15 +42,20 @@ export function listWorkingTree(view: FileView, root: string): Listing {
 
   const all = once(() => {
     const unwanted = [...submodules, ...index.matching(FOREIGN_HINT).filter(isInForeignFolder)];
-    return without(index.paths(child(root, '')), new Set(unwanted.map((name) => child(root, name))))
-      .concat(others)
-      .sort();
+    const paths = index.paths(child(root, '')).concat(others).sort();
+    return without(
+      paths,
+      unwanted.map((name) => child(root, name)),
+    );
   });
   const files = once(() => {
     const deleted = splitRecords(tryGit(root, ['ls-files', '-z', '--deleted']) ?? '');
     const replaced = untracked.filter((name) => name.endsWith('/')).map((name) => name.slice(0, -1));
     const doubtful = [...deleted, ...replaced, ...index.skipped()].map((name) => child(root, name));
-    return without(all(), new Set(doubtful.filter((path) => !isThere(view, path))));
+    return without(
+      all(),
+      doubtful.filter((path) => !isThere(view, path)),
+    );
   });
   const matching = (hint: RegExp) =>
     index
@@ -68,6 +73,8 @@ function findFirstStaged(output: string): number {
   return at;
 }
 
-function without(paths: readonly string[], unwanted: ReadonlySet<string>): readonly string[] {
-  return unwanted.size === 0 ? paths : paths.filter((path) => !unwanted.has(path));
+/** It looks up the few that are unwanted, and so need not read the many others. */
+function without(sorted: readonly string[], unwanted: readonly string[]): readonly string[] {
+  const places = new Set(unwanted.map((path) => firstFrom(sorted, path)).filter((at, n) => sorted[at] === unwanted[n]));
+  return places.size === 0 ? sorted : sorted.filter((_, at) => !places.has(at));
 }

@@ -31,3 +31,15 @@ export function findFiles(
     .filter((path) => accepts(path) && isThere(view, path))
     .sort();
 }
+
+/** The index of the first of the sorted paths that is not less than `prefix`. */
+export function firstFrom(sorted: readonly string[], prefix: string): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as string) < prefix) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -12,6 +12,8 @@ const MODULE_EXTENSIONS = 'ts tsx mts cts d.ts js jsx mjs cjs vue svelte json py
 
 const KNOWN_EXTENSIONS = [...MODULE_EXTENSIONS, ...'c h cpp cs swift sh sql css html txt toml yml yaml'.split(' ')];
 
+const RARE_EXTENSION = new RegExp(`\\.(?!(?:${KNOWN_EXTENSIONS.join('|')})(?![^\\0]))\\w{1,10}(?![^\\0])`);
+
 /** A directory's names by their composed form in lower case. The first of several stands for them. */
 const foldedNames = perObject(
   (listing: readonly DirEntry[]) =>
@@ -29,8 +31,6 @@ export class TreeIndex {
   readonly #workspace: Workspace;
   /** From the roster, so an answer from here has to be confirmed. */
   readonly #byName = new Map<string, string[]>();
-  /** The name of every entry. */
-  readonly #names: string[] = [];
   readonly #namesakes = perKey((name: string) => new Set(this.#byName.get(name)));
   #submodules: string[] | undefined;
 
@@ -38,7 +38,6 @@ export class TreeIndex {
     this.#workspace = workspace;
     this.root = workspace.root;
     const byName = this.#byName;
-    const names = this.#names;
     const dirs = new Set([this.root, '']);
     let lastDir = '';
     const add = (path: string) => {
@@ -47,7 +46,6 @@ export class TreeIndex {
       const namesakes = byName.get(name);
       if (namesakes) namesakes.push(path);
       else byName.set(name, [path]);
-      names.push(name);
       const dir = path.slice(0, slash);
       if (dir === lastDir) return;
       if (!dirs.has(dir) && dirs.add(dir)) add(dir);
@@ -118,9 +116,8 @@ export class TreeIndex {
   }
 
   readonly #ownExtensions = once(() => {
-    const rare = new RegExp(`(?<=[^/]\\.)(?!(?:${KNOWN_EXTENSIONS.join('|')})/)[a-z][a-z0-9]{0,9}(?=/)`, 'g');
     const seen = new Set<string>();
-    const found = `${this.#names.join('/')}/`.toLowerCase().match(rare) ?? [];
+    const found = this.#workspace.roster.matching(RARE_EXTENSION).map(extensionOf);
     return new Set(found.filter((extension) => seen.has(extension) || !seen.add(extension)));
   });
 

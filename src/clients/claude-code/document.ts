@@ -1,5 +1,5 @@
 import { perObject } from '../../memo.js';
-import { byteOffset, decodeUtf8, sequenceLength } from '../../text/decode.js';
+import { byteOffset, decodeUtf8, firstInvalidByte, sequenceLength } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Behaviour } from './changes.js';
@@ -103,9 +103,12 @@ export class Document {
   #toBytes(ranges: readonly Range[]): Range[] {
     let index = 0;
     let offset = 0;
-    const isByteEach = this.#text.length === this.#bytes.length;
+    const isValid = firstInvalidByte(this.#bytes) === null;
     const advance = (to: number) => {
-      if (isByteEach) return to;
+      if (isValid) {
+        offset += Buffer.byteLength(this.#text.slice(index, to));
+        index = to;
+      }
       while (index < to) {
         const length = sequenceLength(this.#bytes, offset);
         offset += Math.abs(length);
