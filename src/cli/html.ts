@@ -8,7 +8,7 @@ import type { ReleaseDiffResult } from '../api/release/diff.js';
 import { BriefedError } from '../errors.js';
 import type { CheckView } from '../report/check-words.js';
 import { checkPage, diffPage, explainPage, probePage, releaseDiffPage } from '../report/html/pages.js';
-import { printable } from '../text/printable.js';
+import { complain } from './complain.js';
 
 export async function explainHtml(options: AtlasOptions): Promise<string> {
   const atlas = await mapRepository(options);
@@ -49,6 +49,6 @@ function spellClients(clients: readonly { client: string; version: string }[]): 
 /** The command has answered. A part of the page that cannot be made is left out, and stderr says why. */
 function unlessRefused(error: unknown): null {
   if (!(error instanceof BriefedError)) throw error;
-  process.stderr.write(`briefed: a part of the page is left out: ${printable(error.message)}\n`);
+  complain(`a part of the page is left out: ${error.message}`);
   return null;
 }

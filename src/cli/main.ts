@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
-import { printable } from '../text/printable.js';
 import { didYouMean } from '../text/suggest.js';
 import { VERSION } from '../version.js';
+import { complain } from './complain.js';
 import { COMMAND_NAMES, chooseCommand } from './dispatch.js';
 import { isAllPrinted, print, stderr } from './streams.js';
 
@@ -23,14 +23,12 @@ export function createProgram(commands: readonly CommandModule[]): Command {
     .configureOutput({
       writeOut: print,
       writeErr: (text) => stderr().write(text),
-      outputError: (text, write) =>
-        write(
-          `briefed: ${printable(
-            text
-              .trim()
-              .replace(/^error: /, '')
-              .replaceAll('\n', ' '),
-          )}\n`,
+      outputError: (text) =>
+        complain(
+          text
+            .trim()
+            .replace(/^error: /, '')
+            .replaceAll('\n', ' '),
         ),
     })
     .addHelpText(
@@ -64,7 +62,7 @@ async function run(args: readonly string[], commands: readonly CommandModule[]):
     // By name, because each bundle has its own copy of the class.
     const isExpected = (error as Error | null)?.name === 'BriefedError' || /^E[A-Z]+$/.test(errorCode(error) ?? '');
     const hint = isExpected ? '' : ' (this is a fault in briefed; BRIEFED_DEBUG=1 shows where)';
-    stderr().write(`briefed: ${printable(errorMessage(error))}${hint}\n`);
+    complain(errorMessage(error) + hint);
     if (process.env.BRIEFED_DEBUG) console.error(error);
     return 2;
   }
