@@ -55,6 +55,19 @@ describe('without history', () => {
     expect(inRoot(text)).toContain(expected);
   });
 
+  it('leaves the addresses of a site and the links of a sample page alone, and reads on after it', () => {
+    const sample = '```mdx\n```sh\nls\n```\n[Setup](docs/setup.md)\n```\n';
+    expect(staleIn({ ...TREE, 'AGENTS.md': `<a href="/auth"><img src="/docs/logo.png"></a>\n\n${sample}` })).toEqual(
+      [],
+    );
+    expect(inRoot('```md\n# Page\n```\n[Setup](docs/setup.md)\n```\nls\n```\n')).toContain('error docs/setup.md');
+  });
+
+  it('names only the directories in which the path begins to exist', () => {
+    const [{ message }] = staleIn({ ...TREE, 'docs/adr/AGENTS.md': 'See src/billing.ts for prices.' });
+    expect(message).toBe('src/billing.ts does not exist.');
+  });
+
   it.each([
     [
       'paths that exist',

@@ -67,8 +67,10 @@ function explain(root: string, { mention, place, places, past, successor }: Stal
       ? `${expected} was moved ${when}. It is now ${found}.`
       : `${expected} was removed ${when}.${namesake}`;
   }
-  if (places.length === 1 || mention.form === 'link') return `${expected} does not exist.${namesake}`;
-  const bases = places.map(({ base }) => (base === root ? 'the root' : `${relative(root, base)}/`));
+  // Where the path's first folders exist, the directories in which they do not are not worth naming.
+  const likely = place.anchors > 0 ? places.filter(({ anchors }) => anchors > 0) : places;
+  if (likely.length === 1 || mention.form === 'link') return `${expected} does not exist.${namesake}`;
+  const bases = likely.map(({ base }) => (base === root ? 'the root' : `${relative(root, base)}/`));
   return `${mention.path} does not exist in ${listOf(bases, 3, 'or')}.${namesake}`;
 }
 

@@ -52,7 +52,11 @@ export const findMentions: (document: Document) => Mentions = perObject(({ text 
 function scan(text: string): Mentions {
   const found: Mentions = { paths: [], commands: [] };
   const { fences, spans, ranges: code } = findCode(text);
-  const unread = mergeRanges([[0, splitFrontmatter(text)?.end ?? 0], ...findComments(text, code)]);
+  const unread = mergeRanges([
+    [0, splitFrontmatter(text)?.end ?? 0],
+    ...findComments(text, code),
+    ...findSpills(text, fences),
+  ]);
 
   for (const fence of fences) if (!covers(unread, fence.range[0])) scanFence(found, text, fence);
   const links = scanLinks(found, text, code, unread);
@@ -65,6 +69,19 @@ function scan(text: string): Mentions {
   }
   found.paths.sort((a, b) => a.index - b.index);
   return found;
+}
+
+/** A sample page with a code block of its own is closed early by that block. What its author meant runs on. */
+function findSpills(text: string, fences: readonly Fence[]): Range[] {
+  return fences.flatMap(({ language, body, range }, at): Range[] => {
+    if (!/^(?:mdx?|markdown)$/i.test(language)) return [];
+    const inner = text
+      .slice(...body)
+      .match(/^[ \t]*```.*/gm)
+      ?.at(-1);
+    const closer = inner && /\w/.test(inner) && fences.slice(at + 1, at + 20).find((next) => next.language === '');
+    return closer ? [[range[1], closer.range[0]]] : [];
+  });
 }
 
 function scanProse(found: Mentions, prose: string, start: number): void {
@@ -93,6 +110,8 @@ function scanLinks(found: Mentions, text: string, code: readonly Range[], unread
       group > 2 ? '' : (/\[[^[\n]*$/.exec(text.slice(Math.max(0, match.index - 300), match.index))?.[0] ?? '');
     ranges.push([match.index - label.length, match.index + match[0].length]);
     const written = match[group] as string;
+    // In HTML and JSX, a path from the top is an address on a site.
+    if (group === 4 && written.startsWith('/')) continue;
     // Cursor writes a link from the root as `mdc:path`.
     const lead = /^(?:mdc:|\/(?!\/))?/.exec(written)?.[0].length ?? 0;
     const target = written.slice(lead).replace(/[?#].*/, '');
