@@ -73,6 +73,8 @@ export interface CheckResult {
     baselined: number;
     /** Findings left out because the merge base has them too. */
     preexisting: number;
+    /** How many of those are notes. */
+    preexisting_notes: number;
   };
   /** The baseline in force. `updated` is true when this run wrote it. */
   baseline: { path: string; entries: number; updated: boolean } | null;
@@ -207,6 +209,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
       suppressed: run.suppressed,
       baselined,
       preexisting: run.findings.length - shown.length,
+      preexisting_notes: countNotes(run.findings) - countNotes(shown),
     },
     baseline: baseline && {
       path: relative(root, baseline.path),
@@ -216,6 +219,10 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     fixes: [],
   };
   return { result, input };
+}
+
+function countNotes(findings: readonly Finding[]): number {
+  return findings.filter(({ severity }) => severity === 'note').length;
 }
 
 /** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */

@@ -1,6 +1,6 @@
 // A bridge is a file under one client's name whose job is to bring in the shared instructions.
 import type { Loader } from '../briefing/loader.js';
-import { child, dirname, relative, resolve } from '../tree/paths.js';
+import { basename, child, dirname, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readDocument } from './documents.js';
 import type { Fix } from './finding.js';
@@ -53,11 +53,19 @@ export function sharedShare(workspace: Workspace, path: string, others: readonly
   return lines.length === 0 ? 0 : lines.filter(({ text }) => known.has(text)).length / lines.length;
 }
 
+/** The entry that holds a name, however it is spelled: a second spelling could not be checked out on every disk. */
+export function findInAnyCase({ view }: Workspace, path: string): string | undefined {
+  if (view.entryKind(path) !== 'missing') return path;
+  const wanted = basename(path).toLowerCase();
+  const held = view.list(dirname(path)).find(({ name }) => name.toLowerCase() === wanted);
+  return held && child(dirname(path), held.name);
+}
+
 /** Creates the client's own file in `dir`, importing `target`. Undefined when it has no imports, or the name is taken. */
 export function planBridge(workspace: Workspace, loader: Loader, dir: string, target: string): Fix | undefined {
-  const { view, root } = workspace;
+  const { root } = workspace;
   const path = child(dir, loader.names[0]);
-  if (loader.imports === null || view.entryKind(path) !== 'missing') return undefined;
+  if (loader.imports === null || findInAnyCase(workspace, path)) return undefined;
   const line = `@${relative(dirname(path), target)}`;
   const end = readDocument(workspace, target).includes('\r\n') ? '\r\n' : '\n';
   return {

@@ -43,9 +43,10 @@ export function describeCounts({ summary, base }: CheckResult, { notes }: CheckV
 
 /** What was looked at, and what is left out of the report. */
 export function describeCoverage({ summary, clients, baseline }: CheckResult, { notes }: CheckView): string[] {
+  const earlier = summary.preexisting - (notes ? 0 : summary.preexisting_notes);
   const left = [
     [notes ? 0 : summary.notes, `${count(summary.notes, 'note')} (--notes shows them)`],
-    [summary.preexisting, `${count(summary.preexisting, 'finding')} from before the change`],
+    [earlier, `${count(earlier, 'finding')} from before the change`],
     [summary.baselined, `${summary.baselined} in the baseline`],
     [summary.suppressed, `${summary.suppressed} suppressed by comments`],
   ] as const;

@@ -12,6 +12,8 @@ import { pad, paint, shorten, type Terminal, widthOf, wrap } from './terminal.js
 
 /** The columns that the figures after a path take. */
 const FIGURES_WIDTH = 22;
+/** Of the terminal's width, what the paths beside reasons may take. */
+const MOST_PATH_SHARE = 0.5;
 
 export function sayClient({ client, version, basis }: Briefing): string {
   if (basis === 'documented') return `${titleOf(client)} (from its documentation; never run)`;
@@ -101,22 +103,25 @@ function saySubagents({ client, version }: Briefing): string {
     .join('');
 }
 
-/** Files that share a reason are listed under it together. */
+/** Paths beside their reasons, those that share one together. A path that is too long for its column gets a line. */
 function renderUnsent(sources: readonly Source[], terminal: Terminal): string[] {
   const byReason = new Map<string, string[]>();
+  let room = 0;
   for (const source of sources) {
     const reason = printable(sayReason(source));
-    const paths = byReason.get(reason) ?? [];
-    byReason.set(reason, paths);
-    paths.push(printable(source.path) + (source.local ? ' (local)' : ''));
+    const labels = byReason.get(reason) ?? [];
+    byReason.set(reason, labels);
+    const label = `  ${printable(source.path)}${source.local ? ' (local)' : ''}`;
+    labels.push(label);
+    const width = widthOf(label) + 2;
+    if (width <= terminal.width * MOST_PATH_SHARE) room = Math.max(room, width);
   }
-  return [...byReason].flatMap(([reason, paths]) => {
-    const [only] = paths;
-    if (paths.length === 1 && widthOf(`  ${only}  ${reason}`) <= terminal.width)
-      return [`  ${only}  ${paint(terminal, 'dim', reason)}`];
-    return [
-      ...paths.map((path) => `  ${path}`),
-      paint(terminal, 'dim', wrap(paths.length > 1 ? `each: ${reason}` : reason, terminal.width, '      ')),
-    ];
+  const indent = ' '.repeat(room || 6);
+  return [...byReason].flatMap(([reason, labels]) => {
+    const full = wrap(reason, terminal.width, indent).slice(indent.length);
+    return labels.map((label, index) => {
+      const lead = widthOf(label) + 2 <= room ? pad(label, room) : `${label}\n${indent}`;
+      return lead + paint(terminal, 'dim', index > 0 && full.includes('\n') ? 'likewise' : full);
+    });
   });
 }

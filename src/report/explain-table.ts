@@ -35,6 +35,7 @@ const LEGEND: Record<string, string> = {
   same: 'same: an identical file stands for it',
   'by link': 'by link: a link to it stands for it',
   lost: 'lost: dropped or hidden',
+  'wrong case': 'wrong case: read only on a disk that ignores case',
   '?': '?: not known',
   '·': '·: not read',
 };
@@ -58,7 +59,11 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   }));
   const matters = ({ cells }: (typeof rows)[number]) => cells.some(({ text }) => /sent|cut/.test(text));
   const weight = ({ cells }: (typeof rows)[number]) =>
-    cells.some(({ text }) => text === 'lost') ? 0 : cells.some(({ text }) => text !== '·') ? 1 : 2;
+    cells.some(({ text }) => text === 'lost' || text === 'wrong case')
+      ? 0
+      : cells.some(({ text }) => text !== '·')
+        ? 1
+        : 2;
   const others = rows.filter((row) => !matters(row));
   const hidden = new Set(
     showsAll || others.length <= MOST_OTHER_ROWS + 2
@@ -71,7 +76,7 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   const labels = shown.map(({ path }) => printable(path) + (isLocal(path) ? ' *' : ''));
   const grid = briefings.map((briefing, column): Cell[] => [
     { text: titleOf(briefing.client).replace(/ CLI$| agent$/, ''), style: 'bold' },
-    { text: briefing.basis === 'extrapolated' ? `${briefing.version}~` : briefing.version, style: 'dim' },
+    { text: sayVersion(briefing), style: 'dim' },
     ...shown.map(({ cells }) => cells[column] as Cell),
     {
       text: briefing.sources.some(({ reason }) => reason === 'client-fails')
@@ -88,6 +93,7 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
     ...(briefings.some(({ basis }) => basis === 'extrapolated')
       ? ['~: by the rules of the nearest measured version']
       : []),
+    ...(briefings.some(({ basis }) => basis === 'documented') ? ["docs: by the vendor's pages, never run"] : []),
   ];
   return [
     ...layOut(['', '', ...labels, 'tokens (estimate)'], grid, terminal),
@@ -106,6 +112,10 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
         ]
       : []),
   ];
+}
+
+function sayVersion({ basis, version }: Briefing): string {
+  return basis === 'documented' ? 'docs' : basis === 'extrapolated' ? `${version}~` : version;
 }
 
 export function totalSent({ sources }: Briefing): number {
@@ -128,6 +138,7 @@ function cellOf(sources: readonly Source[], sentFiles: ReadonlySet<string> | und
   if (status === 'unknown') return { text: '?', style: 'yellow' };
   if (reason === 'duplicate') return { text: 'same', style: null };
   if (reason === 'sent-through-link') return { text: 'by link', style: null };
+  if (reason === 'wrong-case') return { text: 'wrong case', style: 'red' };
   if (NOT_MEANT.has(reason)) return { text: '·', style: 'dim' };
   return sentFiles?.has(source.real_path) ? { text: 'same', style: null } : { text: 'lost', style: 'red' };
 }

@@ -31,7 +31,7 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
   }
 
   const surprises = listSurprises(briefings);
-  const shown = showsAll ? surprises : surprises.slice(0, MOST_SURPRISES);
+  const shown = showsAll || surprises.length <= MOST_SURPRISES + 1 ? surprises : surprises.slice(0, MOST_SURPRISES);
   const more = surprises.length - shown.length;
   const tail = [
     ...(shown.length > 0 ? ['', paint(terminal, 'bold', 'Surprises')] : []),

@@ -1,8 +1,8 @@
 // The words for each reason. They complete a sentence about a file, so most start in lower case.
 
 import type { Reason } from '../briefing/reasons.js';
-import type { Source, Trigger } from '../briefing/types.js';
-import { formatNumber, listOf } from '../text/words.js';
+import { type Briefing, type Source, TRIGGERS, type Trigger } from '../briefing/types.js';
+import { formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
 
 const TOUCHES: Record<Trigger, string> = {
@@ -12,14 +12,28 @@ const TOUCHES: Record<Trigger, string> = {
   mention: 'mentioned with @',
 };
 
+/** How a sentence refers to the file, or to several files that share it. The verb is singular for both. */
+interface Pronouns {
+  it: string;
+  them: string;
+  its: string;
+}
+const ONE: Pronouns = { it: 'it', them: 'it', its: 'its' };
+const SEVERAL: Pronouns = { it: 'each', them: 'them', its: 'their' };
+
+/** What a remedy may know of the briefing around a source. */
+type Surroundings = Pick<Briefing, 'cwd' | 'sources'>;
+
 const folderOf = (path: string) => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
 const bytes = (limit = 0) => `${formatNumber(limit)} bytes`;
 const touched = ({ triggers = ['read'] }: Source) =>
-  listOf(
-    triggers.map((trigger) => TOUCHES[trigger]),
-    4,
-    'or',
-  );
+  triggers.length === TRIGGERS.length
+    ? 'touched'
+    : listOf(
+        triggers.map((trigger) => TOUCHES[trigger]),
+        4,
+        'or',
+      );
 const laterVersion = ({ since }: Source) => (since ? ` before version ${since}` : '');
 
 /** A directory as a person would say it. */
@@ -27,18 +41,18 @@ export function sayDirectory(path: string): string {
   return path === '.' ? 'the root' : `${path}/`;
 }
 
-const CAUSES: Record<Reason, (source: Source) => string> = {
+const CAUSES: Record<Reason, (source: Source, pronouns: Pronouns) => string> = {
   discovered: () => 'found by its name',
   'user-file': () => 'your own file',
   configured: ({ setting }) => `named by ${setting ?? 'a setting'}`,
-  fallback: ({ cause, setting }) =>
+  fallback: ({ cause, setting, path }) =>
     setting
       ? `a fallback name from ${setting}`
-      : `used because there is no ${cause ? basename(cause) : 'preferred file'}`,
+      : `used because there is no ${cause ? basename(cause) : basename(path) === 'AGENTS.md' ? 'CLAUDE.md' : 'AGENTS.md'}`,
   imported: ({ imported_by }) => `imported by ${imported_by}`,
   'always-on-rule': () => 'a rule with no scope',
-  'scope-ignored': ({ key }) =>
-    `it is always on, because ${key ? `the key "${key}" does not scope a rule here` : 'its frontmatter is not recognised'}`,
+  'scope-ignored': ({ key }, { it, its }) =>
+    `${it} is always on, because ${key ? `the key "${key}" does not scope a rule here` : `${its} frontmatter is not recognised`}`,
   'target-in-directory': () => 'the target is under its directory',
   'target-in-scope': ({ scope }) => `the target matches ${scope}`,
   observed: () => 'found in the request',
@@ -46,19 +60,19 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
     cause
       ? `${cause} used most of the ${bytes(limit)} that ${phase === 'lazy' ? 'one tool result may hold' : 'all files share'}`
       : `the limit is ${bytes(limit)}`,
-  'too-large': ({ limit }) => `it is larger than ${bytes(limit)}`,
+  'too-large': ({ limit }, { it }) => `${it} is larger than ${bytes(limit)}`,
   'awaits-directory': (source) => `loads once a file in ${source.scope ?? 'its directory'} is ${touched(source)}`,
   'awaits-scope': (source) => `loads once a file matching ${source.scope} is ${touched(source)}`,
   'on-request': (source) =>
     `the model is told of it${source.scope ? ` for ${source.scope}` : ''} and must open it itself${laterVersion(source)}`,
   manual: () => 'it loads only when you name it',
-  shadowed: ({ cause }) => `${cause} takes its place`,
-  'fallback-disabled': ({ cause, path }) => `${cause} exists, which turns off the fallback to ${basename(path)}`,
+  shadowed: ({ cause }, { its }) => `${cause} takes ${its} place`,
+  'fallback-disabled': ({ cause = '', path }) => `${sayFile(cause, path)} turns off the fallback to ${basename(path)}`,
   duplicate: ({ cause }) => `its text is already sent${cause ? ` as ${cause}` : ''}`,
   'sent-through-link': ({ cause }) => `its text arrives through the link ${cause}`,
   'name-not-read': (source) => `this name is not read${laterVersion(source)}`,
-  'wrong-case': ({ cause = '' }) =>
-    `the name must be spelled ${basename(cause)}; only a disk that ignores case would find it`,
+  'wrong-case': ({ cause = '' }, { them }) =>
+    `the name must be spelled ${basename(cause)}; only a disk that ignores case would find ${them}`,
   'place-not-searched': (source) => `this name is not read in this place${laterVersion(source)}`,
   'below-launch': () => 'it is below the launch directory, and never loads whatever file is touched',
   'off-path': () => 'it is in another branch of the tree',
@@ -68,28 +82,30 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
   'worktree-owner': () => 'it is in the checkout that owns this worktree',
   excluded: ({ setting, cause }) =>
     `${setting ?? 'a setting'}${cause && basename(cause) !== setting ? ` in ${cause}` : ''} leaves it out`,
-  'rule-disabled': ({ key }) => `${key ? `its "${key}"` : 'its frontmatter'} lets it apply to nothing`,
+  'rule-disabled': ({ key }, { them, its }) =>
+    `${its} ${key ? `"${key}"` : 'frontmatter'} lets ${them} apply to nothing`,
   untrusted: ({ status }) =>
     status === 'unknown'
       ? 'the folder is not trusted, so a headless run exits before any request'
       : 'the folder is not trusted',
-  'git-ignored': () => 'git ignores it',
+  'git-ignored': (_, { them }) => `git ignores ${them}`,
   empty: () => 'it holds no text',
-  'not-a-file': () => 'it is not a regular file',
-  unreadable: ({ cause }) => (cause ? `${cause} cannot be read, which ends the whole search` : 'it cannot be read'),
-  'dangling-link': () => 'it is a link to nothing',
-  'link-loop': ({ cause }) =>
-    cause ? `${cause} is a loop of links, which ends the whole search` : 'it is a loop of links',
-  'link-outside': ({ cause = '.', real_path }) =>
-    `it links to ${real_path}, outside ${cause === '.' ? 'the repository' : `${cause}/`}`,
-  'link-not-followed': () => 'it is a link, and links are not followed here',
-  'bad-encoding': () => 'it is not taken for UTF-8 text',
-  'refused-reference': ({ key }) => `it holds ${key}, for which the client drops the whole file`,
+  'not-a-file': (_, { it }) => `${it} is not a regular file`,
+  unreadable: ({ cause }, { it }) =>
+    cause ? `${cause} cannot be read, which ends the whole search` : `${it} cannot be read`,
+  'dangling-link': (_, { it }) => `${it} is a link to nothing`,
+  'link-loop': ({ cause }, { it }) =>
+    cause ? `${cause} is a loop of links, which ends the whole search` : `${it} is a loop of links`,
+  'link-outside': ({ cause = '.', real_path }, { it }) =>
+    `${it} links to ${real_path}, outside ${cause === '.' ? 'the repository' : `${cause}/`}`,
+  'link-not-followed': (_, { it }) => `${it} is a link, and links are not followed here`,
+  'bad-encoding': (_, { it }) => `${it} is not taken for UTF-8 text`,
+  'refused-reference': ({ key }, { it }) => `${it} holds ${key}, for which the client drops the whole file`,
   'import-missing': () => 'the import leads to no file',
   'import-cycle': ({ imported_by }) => `${imported_by} imports it in a cycle`,
   'import-depth': ({ limit, imported_by }) => `the import in ${imported_by} is more than ${limit} levels deep`,
-  'import-outside': ({ cause = '.', imported_by }) =>
-    `${imported_by} imports it from outside ${cause === '.' ? 'the repository' : `${cause}/`}`,
+  'import-outside': ({ cause = '.', imported_by }, { them }) =>
+    `${imported_by} imports ${them} from outside ${cause === '.' ? 'the repository' : `${cause}/`}`,
   'import-unsupported': ({ imported_by }) =>
     `the import in ${imported_by} is of a kind of file or path that is not followed`,
   'import-limit': ({ limit }) => `the limit of ${formatNumber(limit ?? 0)} on imports was reached`,
@@ -100,39 +116,60 @@ const CAUSES: Record<Reason, (source: Source) => string> = {
   'beyond-limit': ({ setting }) => `${setting ?? 'it'} passes one of briefed's own limits`,
 };
 
-const REMEDIES: Partial<Record<Reason, (source: Source) => string>> = {
+const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, around?: Surroundings) => string>> = {
   'over-budget': ({ cause, path, setting }) => `Shorten ${cause ?? path}${setting ? `, or raise ${setting}` : ''}.`,
-  'too-large': () => 'Shorten it or split it.',
-  'scope-ignored': ({ key, path }) =>
-    `Scope it with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
+  'too-large': (_, { them }) => `Shorten or split ${them}.`,
+  'scope-ignored': ({ key, path }, { them }) =>
+    `Scope ${them} with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
   shadowed: ({ cause }) => `Merge the two, or remove ${cause}.`,
-  'fallback-disabled': ({ path }) =>
-    basename(path) === 'AGENTS.md'
-      ? 'Add a CLAUDE.md beside it that holds @AGENTS.md, or put that line in the one that is there.'
-      : 'Add an AGENTS.md beside it; a link will do.',
+  'fallback-disabled': (source, { it }, around) =>
+    basename(source.path) === 'AGENTS.md'
+      ? sayHowToBridge(source, it, around)
+      : `Add an AGENTS.md beside ${it}; a link will do.`,
   'name-not-read': ({ setting, since }) =>
     since ? 'Upgrade, or import it from a file that is read.' : setting ? `Add the name to ${setting}.` : '',
-  'wrong-case': () => 'Rename it.',
+  'wrong-case': (_, { them }) => `Rename ${them}.`,
   'below-launch': ({ path }) => `Start in ${sayDirectory(folderOf(path))} to get it.`,
   'above-root': ({ setting }) => (setting ? `${setting} sets where it stops.` : ''),
   'no-root': () => 'Run git init in the top directory.',
   'link-outside': ({ setting }) => `Use a copy${setting ? `, or set ${setting}` : ''}.`,
-  'import-depth': ({ setting }) => `Import it from higher in the chain${setting ? `, or change ${setting}` : ''}.`,
+  'import-depth': ({ setting }, { them }) =>
+    `Import ${them} from higher in the chain${setting ? `, or change ${setting}` : ''}.`,
   'import-outside': ({ setting, cause }) =>
     cause === '.' || !setting
       ? `Keep a copy inside${setting ? `, or set ${setting}` : ''}.`
       : `Start in the root, use a link in place of the import, or approve external imports (${setting}).`,
-  'refused-reference': () => 'Reword it, or put $ before it.',
+  'refused-reference': () => 'Reword that reference, or put $ before it.',
   'import-cycle': () => 'Remove that import.',
-  'bad-encoding': () => 'Save it as UTF-8.',
+  'bad-encoding': (_, { them }) => `Save ${them} as UTF-8.`,
 };
+
+/** An import of a file above the launch directory is dropped, so only a link brings that file back. */
+function sayHowToBridge({ path, cause }: Source, it: string, around?: Surroundings): string {
+  const bridge = path.replace(/AGENTS\.md$/, 'CLAUDE.md');
+  const isAbove =
+    around !== undefined && around.cwd !== '.' && around.cwd.startsWith(path.slice(0, -'AGENTS.md'.length));
+  const beside = around?.sources.filter((one) => one.path.toLowerCase() === bridge.toLowerCase()) ?? [];
+  const hasBridge = cause === bridge || beside.some((one) => one.path === bridge);
+  if (!hasBridge && beside[0]) return `Rename ${beside[0].path} to ${bridge}.`;
+  if (isAbove)
+    return `${hasBridge ? `Keep one text, and make the CLAUDE.md beside ${it} a link` : `Add a CLAUDE.md beside ${it} as a link`}; an import is dropped from here.`;
+  return hasBridge
+    ? `Add the line @AGENTS.md to the CLAUDE.md beside ${it}.`
+    : `Add a CLAUDE.md beside ${it} that holds @AGENTS.md.`;
+}
 
 /** Why a source has its status. The result holds repository text, so it has to be escaped for its format. */
 export function sayReason(source: Source): string {
-  return CAUSES[source.reason](source);
+  return CAUSES[source.reason](source, ONE);
+}
+
+/** The same, said of several files that share it. */
+export function saySharedReason(source: Source): string {
+  return CAUSES[source.reason](source, SEVERAL);
 }
 
 /** What to do about it, as a sentence. Empty when there is nothing to suggest. */
-export function sayRemedy(source: Source): string {
-  return REMEDIES[source.reason]?.(source) ?? '';
+export function sayRemedy(source: Source, around?: Surroundings, isShared = false): string {
+  return REMEDIES[source.reason]?.(source, isShared ? SEVERAL : ONE, around) ?? '';
 }

@@ -5,7 +5,7 @@ import { isSent, type SettingsProblem } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { relative, resolve } from '../tree/paths.js';
-import { sayReason, sayRemedy } from './reasons.js';
+import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
 import { nameAmong } from './situation.js';
 
 /** The reasons for a skipped file that its author would not foresee, the gravest first. */
@@ -77,7 +77,7 @@ function* remarkOn(briefing: ExplainedBriefing): Generator<Remark> {
   const sent = new Map<string, number>();
   for (const { real_path } of sources.filter(isSent)) sent.set(real_path, (sent.get(real_path) ?? 0) + 1);
   for (const source of sources) {
-    const remark = onSource(source, sent.get(source.real_path) ?? 0);
+    const remark = onSource(source, sent.get(source.real_path) ?? 0, briefing);
     if (remark) yield remark;
     if (source.encoding) yield onEncoding(source);
   }
@@ -88,7 +88,7 @@ function* remarkOn(briefing: ExplainedBriefing): Generator<Remark> {
   if (sent.size === 0) yield* onSilence(briefing);
 }
 
-function onSource(source: ExplainedSource, timesSent: number): Remark | null {
+function onSource(source: ExplainedSource, timesSent: number, briefing: ExplainedBriefing): Remark | null {
   const { path, status, reason, cut, holds_only } = source;
   const plain = (rank: number, say: (who: string) => string): Remark => ({ key: say(''), rank, say });
   if (status === 'truncated' && cut) {
@@ -113,20 +113,20 @@ function onSource(source: ExplainedSource, timesSent: number): Remark | null {
     );
   }
   if (reason === 'scope-ignored' && isSent(source)) {
-    const cause = sayReason(source).replace('it is always on, ', '');
+    const cause = (many: boolean) => (many ? saySharedReason : sayReason)(source).replace(/^\w+ is always on, /, '');
     return {
-      key: cause,
+      key: cause(false),
       rank: 6,
       path,
       say: (who, what, many) =>
-        `${what} ${many ? 'are' : 'is'} always on for ${who}, ${cause}. ${many ? sayRemedy(source).replace(' it ', ' them ') : sayRemedy(source)}`,
+        `${what} ${many ? 'are' : 'is'} always on for ${who}, ${cause(many)}. ${sayRemedy(source, briefing, many)}`,
     };
   }
   if (timesSent > 1 && isSent(source)) {
     return plain(
       7,
       (who) =>
-        `${source.real_path} is sent ${timesSent} times to ${who}, which wastes ${count(source.bytes * (timesSent - 1), 'byte')}.`,
+        `${source.real_path} is sent ${timesSent === 2 ? 'twice' : `${timesSent} times`} to ${who}, which wastes ${count(source.bytes * (timesSent - 1), 'byte')}.`,
     );
   }
   if (status === 'unknown' && reason !== 'undocumented') {
@@ -139,13 +139,13 @@ function onSource(source: ExplainedSource, timesSent: number): Remark | null {
   // A file above the repository that belongs to another client is none of the reader's concern.
   const isBeyondRepository = path.startsWith('../') && reason === 'above-launch';
   if (status !== 'skipped' || timesSent > 0 || isBeyondRepository || !UNFORESEEN.includes(reason)) return null;
-  const cause = sayReason(source);
   const say = (who: string, what: string, many: boolean) => {
     if (reason === 'below-launch')
       return `${what} never ${many ? 'reach' : 'reaches'} ${who} from here, whatever file is touched. ${many ? 'Start in the directory of the one you need.' : sayRemedy(source)}`;
-    return `${what} ${many ? 'do' : 'does'} not reach ${who}: ${many ? cause.replace(/^it /, 'each ') : cause}. ${many ? sayRemedy(source).replace(/\bit\b/, 'each') : sayRemedy(source)}`;
+    return `${what} ${many ? 'do' : 'does'} not reach ${who}: ${(many ? saySharedReason : sayReason)(source)}. ${sayRemedy(source, briefing, many)}`;
   };
-  return { key: cause, rank: reason === 'below-launch' ? 9 : 2 + UNFORESEEN.indexOf(reason) / 100, path, say };
+  const key = sayReason(source) + (reason === 'fallback-disabled' ? sayRemedy(source, briefing) : '');
+  return { key, rank: reason === 'below-launch' ? 9 : 2 + UNFORESEEN.indexOf(reason) / 100, path, say };
 }
 
 function onEncoding({ path, encoding, invalid_byte = 0, status }: ExplainedSource): Remark {

@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
+import { describeCoverage } from '../../src/report/check-words.js';
 import { commit, git, writeFiles, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
 
@@ -51,6 +52,22 @@ test('a cut is reported again when it grows, and not when it shrinks', async () 
   expect(await since(dir)).toEqual([]);
   writeFiles(dir, { 'AGENTS.md': filler(41_000) });
   expect(await since(dir)).toEqual(['error truncated AGENTS.md:513']);
+});
+
+test('a hidden file is reported again when one more directory hides it', async () => {
+  const dir = branched({ 'AGENTS.md': 'Rules\n', 'web/CLAUDE.md': 'Web\n' });
+  expect(await since(dir)).toEqual([]);
+  writeFiles(dir, { 'api/CLAUDE.md': 'Api\n' });
+  expect(await since(dir)).toEqual(['warning shadowed AGENTS.md:1']);
+});
+
+test('earlier notes are counted only where notes are shown', async () => {
+  const dir = branched({ 'AGENTS.md': 'Rules\n', 'CLAUDE.md': '@AGENTS.md\n@gone.md\n', 'src/a.ts': '' });
+  const result = await check({ dir, base: 'main' });
+  expect([false, true].map((notes) => describeCoverage(result, { notes }).at(-1))).toEqual([
+    'Not shown: 1 finding from before the change.',
+    'Not shown: 2 findings from before the change.',
+  ]);
 });
 
 test('a personal file is no part of the change', async () => {

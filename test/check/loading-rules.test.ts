@@ -99,6 +99,12 @@ const CASES = {
       ['warning shadowed AGENTS.md:1'],
       { clients: 'claude' },
     ],
+    [
+      'by several nested files, once',
+      { 'AGENTS.md': RULES, 'api/CLAUDE.md': OTHER, 'web/CLAUDE.md': OTHER },
+      ['warning shadowed AGENTS.md:1'],
+      { clients: 'claude' },
+    ],
   ],
   unreachable: [
     [
@@ -136,6 +142,18 @@ const CASES = {
       'lower case in a package',
       { 'CLAUDE.md': RULES, 'web/claude.md': OTHER, 'web/README.md': 'x' },
       ['warning wrong-case web/claude.md:1'],
+    ],
+    [
+      'a link in lower case, where its file loads anyway',
+      { 'AGENTS.md': RULES, 'claude.md': { link: 'AGENTS.md' } },
+      [],
+      { clients: 'claude' },
+    ],
+    [
+      'a link in lower case, where a launch below loses its file',
+      { 'AGENTS.md': RULES, 'claude.md': { link: 'AGENTS.md' }, 'web/CLAUDE.md': OTHER },
+      ['warning shadowed AGENTS.md:1', 'warning wrong-case claude.md:1'],
+      { clients: 'claude' },
     ],
     ['no s', { 'AGENT.md': RULES }, ['warning unrecognized-name AGENT.md:1']],
     [
@@ -277,6 +295,45 @@ describe.each(Object.entries(CASES))('%s', (_, cases) => {
       expect(brief(await findingsOf(tree, options))).toEqual(expected);
     },
   );
+});
+
+test.each([
+  [
+    'a missing bridge',
+    { 'CLAUDE.md': RULES, 'web/AGENTS.md': OTHER },
+    'claude',
+    /the root's CLAUDE.md turns off.*Create CLAUDE.md beside it, holding the line @AGENTS.md/,
+  ],
+  [
+    'a bridge that is there',
+    { 'CLAUDE.md': RULES, 'AGENTS.md': OTHER },
+    'claude',
+    /: CLAUDE.md turns off.*Add the line @AGENTS.md to the CLAUDE.md beside it/,
+  ],
+  ['a client without imports', { 'CLAUDE.md': RULES }, 'codex', /Create AGENTS.md beside it, as a link/],
+  ['a client without names', { 'AGENTS.md': RULES }, 'aider', /list AGENTS.md under "read" in .aider.conf.yml/],
+  [
+    'a file hidden from below',
+    { 'AGENTS.md': RULES, 'web/CLAUDE.md': OTHER },
+    'claude',
+    /in web\/, where web\/CLAUDE.md turns off.*Make CLAUDE.md a symbolic link/,
+  ],
+  [
+    'a misspelled bridge',
+    { 'AGENTS.md': RULES, 'claude.md': { link: 'AGENTS.md' }, 'web/CLAUDE.md': OTHER },
+    'claude',
+    /Rename claude.md to CLAUDE.md/,
+  ],
+  ["another client's bridge", BRIDGED, 'copilot', /needs this import. Make CLAUDE.md a symbolic link to AGENTS.md/],
+  [
+    'an import that nobody needs',
+    { 'AGENTS.md': RULES, '.github/copilot-instructions.md': 'Mine\n@../AGENTS.md\n' },
+    'copilot',
+    /Remove the import/,
+  ],
+])('the remedy fits %s', async (_, tree, clients, expected) => {
+  const [{ message, remedy }] = await findingsOf(tree, { clients });
+  expect(`${message} ${remedy}`).toMatch(expected);
 });
 
 test('a cut names its byte, its setting and the headings lost', async () => {

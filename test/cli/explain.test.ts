@@ -60,6 +60,20 @@ describe('the answer', () => {
     );
   });
 
+  test('for one client lines up the reasons, and gives a long path a line of its own', async () => {
+    const long = `${'deep/'.repeat(9)}AGENTS.md`;
+    const dir = writeRepo({ 'AGENTS.md': 'A\n', 'CLAUDE.md': 'C\n', 'web/AGENTS.md': 'W\n', [long]: 'D\n' });
+    commit(dir);
+    const text = renderExplanation(await explain({ dir, client: 'codex' }), { width: 80, color: false });
+    expect(text.split('Not sent\n')[1].split('\n\n')[0].split('\n')).toEqual([
+      '  CLAUDE.md      this name is not read',
+      `  ${long}`,
+      '                 it is below the launch directory, and never loads whatever file',
+      '                 is touched',
+      '  web/AGENTS.md  likewise',
+    ]);
+  });
+
   test('says which sub-agents are told, as the survey measured', async () => {
     expect(await said({ 'CLAUDE.md': 'A\n' }, { client: 'claude' })).toContain(
       'The Explore sub-agent does not get the launch files',
@@ -137,7 +151,49 @@ test.each([
     'a personal file',
     { 'AGENTS.md': 'A\n', 'CLAUDE.local.md': 'B\n' },
     { client: 'claude' },
-    /CLAUDE\.local\.md exists.*Add a CLAUDE\.md/,
+    /CLAUDE\.local\.md turns off.*Add a CLAUDE\.md/,
+  ],
+  [
+    'a root file',
+    { 'CLAUDE.md': 'A\n', 'a/AGENTS.md': 'B\n' },
+    { client: 'claude' },
+    /the root's CLAUDE\.md turns off.*Add a CLAUDE\.md beside it that holds/,
+  ],
+  [
+    'a file beside it',
+    { 'CLAUDE.md': 'A\n', 'AGENTS.md': 'B\n' },
+    { client: 'claude' },
+    /Add the line @AGENTS\.md to the CLAUDE\.md beside it/,
+  ],
+  [
+    'a file hidden from below',
+    { 'AGENTS.md': 'A\n', 'a/CLAUDE.md': 'B\n' },
+    { dir: 'a', client: 'claude' },
+    /Add a CLAUDE\.md beside it as a link/,
+  ],
+  [
+    'two imports from below',
+    { 'CLAUDE.md': '@a.md\n@b.md\n', 'a.md': 'A\n', 'b.md': 'B\n', 'c/f': '' },
+    { dir: 'c', client: 'claude' },
+    /a\.md and b\.md do not reach Claude Code: CLAUDE\.md imports them from/,
+  ],
+  [
+    'a second copy',
+    { 'AGENTS.md': 'A\n', 'CLAUDE.md': '@AGENTS.md\n' },
+    { client: 'copilot' },
+    /is sent twice to Copilot/,
+  ],
+  [
+    'four files',
+    Object.fromEntries([...'abcd'].map((dir) => [`${dir}/AGENTS.md`, dir])),
+    { client: 'codex' },
+    /c\/AGENTS\.md and d\/AGENTS\.md never reach/,
+  ],
+  [
+    'a misspelled link',
+    { 'AGENTS.md': 'A\n', 'claude.md': { link: 'AGENTS.md' } },
+    { client: 'claude,cursor' },
+    /2\.1\.\d+ docs .*claude\.md \* wrong case/,
   ],
   ['an old version', { 'AGENTS.md': 'A\n' }, { client: 'claude@2.1.226' }, /upgrade to 2\.1\.\d+/],
   [
@@ -214,6 +270,17 @@ describe('bad input', () => {
     const { status, stdout, stderr } = briefed(writeRepo({ 'AGENTS.md': 'A\n' }), args);
     expect([status, stdout, stderr.trimEnd().split('\n').length]).toEqual([2, '', 1]);
     expect(stderr).toMatch(cause);
+  });
+
+  test('a message is broken between words when stderr is a terminal', () => {
+    const terminal = 'data:text/javascript,Object.assign(process.stderr,{isTTY:true,columns:40})';
+    const { stderr } = spawnSync(process.execPath, ['--import', terminal, CLI, '--client', 'codex@latest'], {
+      cwd: writeRepo({}),
+      env: cliEnv(),
+      encoding: 'utf8',
+    });
+    expect(stderr).toMatch(/^briefed: .*\n {2}\S/);
+    expect(Math.max(...stderr.split('\n').map(widthOf))).toBeLessThanOrEqual(40);
   });
 
   test.skipIf(process.platform === 'win32')('a FIFO is never opened', async () => {

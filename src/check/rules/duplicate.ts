@@ -1,7 +1,7 @@
-import { isSent, type Source } from '../../briefing/types.js';
+import { type ImportEdge, isSent, type Source } from '../../briefing/types.js';
 import { count } from '../../text/words.js';
-import { comparePaths } from '../../tree/paths.js';
-import { holdsOnlyImports } from '../bridges.js';
+import { basename, comparePaths } from '../../tree/paths.js';
+import { holdsOnlyImports, MAIN_FILE } from '../bridges.js';
 import type { Launch } from '../launches.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { inLaunch, locate } from '../sightings.js';
@@ -56,7 +56,18 @@ function describe(context: RuleContext, launch: Launch, first: Source, second: S
     message: (who) =>
       `${edge ? `This import brings in ${other}, whose text is sent anyway` : `This is ${relation} as ${other}`}, so ${count(second.included_bytes, 'byte')} reach ${who} twice.`,
     remedy: edge
-      ? 'Remove the import. If another client needs it, a symbolic link may be sent only once.'
+      ? describeRemedy(context, launch, edge)
       : 'Keep one of the two, unless another client needs both names.',
   };
+}
+
+/** The import in another client's file is that client's only way to the text. */
+function describeRemedy(context: RuleContext, { client }: Launch, { from, to }: ImportEdge): string {
+  const name = basename(from);
+  const isBridge = MAIN_FILE.test(`/${from}`) && name !== 'AGENTS.md' && name !== basename(client.loader.names[0]);
+  if (!isBridge) return 'Remove the import.';
+  const link = holdsOnlyImports(context.workspace, locate(context, from))
+    ? `Make ${from} a symbolic link to ${to}, or accept`
+    : 'Accept';
+  return `The client that ${name} is for needs this import. ${link} the cost and turn this rule off for the file.`;
 }

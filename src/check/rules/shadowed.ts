@@ -1,9 +1,19 @@
 import { governedDirectory } from '../../briefing/names.js';
-import { basename, isInside } from '../../tree/paths.js';
-import { isPointer, planBridge, sharedShare } from '../bridges.js';
+import { sayFile } from '../../text/words.js';
+import { basename, child, isInside } from '../../tree/paths.js';
+import { findInAnyCase, isPointer, planBridge, sharedShare } from '../bridges.js';
 import { readDocument } from '../documents.js';
-import type { Rule, RuleContext } from '../rule.js';
-import { arrivesIn, findSources, inLaunch, isAtHome, locate, type Sighting, show } from '../sightings.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import {
+  arrivesIn,
+  findSources,
+  inLaunch,
+  isAtHome,
+  locate,
+  type Sighting,
+  show,
+  showDirectory,
+} from '../sightings.js';
 import { linesOf } from '../source-text.js';
 
 export const shadowedRule: Rule = {
@@ -12,33 +22,27 @@ export const shadowedRule: Rule = {
   summary: 'A file that an override, a local file, an empty file or an ancestor hides',
   explanation: `Many clients take one file from a directory, or one family of names from the whole tree. So a file that was meant to add to the shared instructions replaces them: an \`AGENTS.override.md\`, even an empty one, a personal \`CLAUDE.local.md\`, or a \`CLAUDE.md\` above the repository. Files that git ignores count too, since the client sees them.
 
-This may be what you want, so it is a warning. Otherwise remove or rename the file that hides the other. For a client with imports, a bridge brings the hidden file back, and \`--fix\` writes it.`,
+This may be what you want, so it is a warning. Otherwise remove or rename the file that hides the other. For a client with imports, a bridge brings the hidden file back, and \`--fix\` writes it. When a file in a subdirectory hides one above it, the bridge must be a symbolic link, since an import from above the launch directory is dropped.`,
   fixable: true,
 
   *check(context) {
-    const { workspace } = context;
+    const { workspace, manifest } = context;
+    const hiders = new Map<string, Set<string>>();
     for (const sighting of findSources(context, (source) => isHidden(source))) {
       const { launch, source, path } = sighting;
       const kind = classifyShadow(context, sighting);
       if (!kind || arrivesIn(context, launch, path) || isPointer(workspace, path)) continue;
       const cause = locate(context, source.cause ?? '');
       if (sharedShare(workspace, path, [cause]) === 1) continue;
-      const isImportAttempt = linesOf(workspace, cause).some((row) => row.includes(`@${basename(path)}`));
-      const home = governedDirectory(path, workspace.root);
-      const fix =
-        source.reason === 'fallback-disabled' ? planBridge(workspace, launch.client.loader, home, path) : undefined;
-      yield {
-        ...inLaunch(launch),
-        path,
-        line: 1,
-        subject: source.cause ?? '',
-        message: (who) =>
-          `Hidden from ${who} by ${source.cause}, ${CAUSES[kind]}.${isImportAttempt && launch.client.loader.imports === null ? ` The @${basename(path)} in it is plain text there.` : ''}`,
-        remedy: fix
-          ? `${fix.description}.`
-          : `Remove or rename ${source.cause}, or copy into it what it should keep of ${show(context, path)}.`,
-        fix,
-      };
+      if (kind !== 'nested') {
+        yield describeAtHome(context, sighting, kind);
+        continue;
+      }
+      const causes = hiders.get(path) ?? new Set();
+      hiders.set(path, causes);
+      if (launch.standing === 'declared' || !manifest?.execution_classes.length) causes.add(cause);
+      // One more directory that hides the file makes the one finding worse.
+      yield { ...describeFromBelow(context, sighting), extent: causes.size };
     }
   },
 };
@@ -48,15 +52,54 @@ const CAUSES = {
   override: 'which replaces it and does not add to it',
   local: 'a personal file that is read in its place',
   ancestor: 'which lies above the repository',
-  nested: 'when the launch is in that directory',
 };
+
+function describeAtHome(context: RuleContext, { launch, source, path }: Sighting, kind: keyof typeof CAUSES): Fault {
+  const { workspace } = context;
+  const { cause = '', reason } = source;
+  const { loader } = launch.client;
+  const isImportAttempt = linesOf(workspace, locate(context, cause)).some((row) => row.includes(`@${basename(path)}`));
+  const home = governedDirectory(path, workspace.root);
+  const fix = reason === 'fallback-disabled' ? planBridge(workspace, loader, home, path) : undefined;
+  return {
+    ...inLaunch(launch),
+    path,
+    line: 1,
+    subject: cause,
+    message: (who) =>
+      `Hidden from ${who} by ${sayFile(cause, source.path)}, ${CAUSES[kind]}.${isImportAttempt && loader.imports === null ? ` The @${basename(path)} in it is plain text there.` : ''}`,
+    remedy: fix
+      ? `${fix.description}.`
+      : `Remove or rename ${cause}, or copy into it what it should keep of ${show(context, path)}.`,
+    fix,
+  };
+}
+
+/** An import of a file above the launch directory is dropped, so a bridge must be a link here. */
+function describeFromBelow(context: RuleContext, { launch, source, path }: Sighting): Fault {
+  const { workspace } = context;
+  const bridge = child(governedDirectory(path, workspace.root), launch.client.loader.names[0]);
+  const held = findInAnyCase(workspace, bridge);
+  return {
+    ...inLaunch(launch),
+    path,
+    line: 1,
+    subject: 'nested',
+    message: (who) =>
+      `Hidden from ${who} in ${showDirectory(context, launch.cwd)}, where ${source.cause} turns off the fallback to this name.`,
+    remedy:
+      held && held !== bridge
+        ? `Rename ${show(context, held)} to ${show(context, bridge)}.`
+        : `Make ${show(context, bridge)} a symbolic link to it. An import would not load from below.`,
+  };
+}
 
 export function isHidden({ status, reason }: Sighting['source']): boolean {
   return status === 'skipped' && (reason === 'shadowed' || reason === 'fallback-disabled');
 }
 
 /** Null when a client merely prefers its own name, which is for `unreachable` to judge. */
-export function classifyShadow(context: RuleContext, sighting: Sighting): keyof typeof CAUSES | null {
+export function classifyShadow(context: RuleContext, sighting: Sighting): keyof typeof CAUSES | 'nested' | null {
   const { workspace, reach } = context;
   const { launch, source, path } = sighting;
   if (source.cause === undefined || !isHidden(source)) return null;

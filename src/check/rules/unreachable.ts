@@ -2,8 +2,8 @@ import type { Loader } from '../../briefing/loader.js';
 import { governedDirectory, isRuleFile } from '../../briefing/names.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { Source } from '../../briefing/types.js';
-import { listOf } from '../../text/words.js';
-import { basename, child, dirname } from '../../tree/paths.js';
+import { listOf, sayFile } from '../../text/words.js';
+import { basename, child, dirname, relative } from '../../tree/paths.js';
 import { findBareName, isPointer, MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
 import { findBareBridges, findUnexpandedImports } from '../false-bridges.js';
 import { isOptional } from '../import-intent.js';
@@ -141,28 +141,50 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     subject: '',
     message: (who, loaders) =>
       `Never loaded by ${who}${loaders.length === 1 ? `: ${describeCause(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
-    remedy: (_, loaders) => describeRemedy(loaders, path.slice(launch.cwd.length + 1)),
+    remedy: (_, loaders) => describeRemedy(context, loaders, launch.cwd, path),
     fix,
   };
 }
 
-function describeCause({ reason, cause, setting, since }: Source): string {
-  if (reason === 'fallback-disabled') return `${cause} turns off the fallback to this name`;
+function describeCause({ path, reason, cause = '', setting, since }: Source): string {
+  if (reason === 'fallback-disabled') return `${sayFile(cause, path)} turns off the fallback to this name`;
   if (reason === 'shadowed') return `${cause} is read in its place`;
   if (reason === 'place-not-searched') return 'it does not look for this name here';
   if (since) return `it reads this name only from version ${since}`;
   return `it does not read this name${setting ? ` unless ${setting} lists it` : ''}`;
 }
 
-function describeRemedy(loaders: readonly Loader[], name: string): string {
-  const namesOf = (imports: boolean) => [
-    ...new Set(loaders.filter((one) => (one.imports !== null) === imports).map(({ names }) => names[0])),
-  ];
-  const [bridges, links] = [namesOf(true), namesOf(false)];
-  return [
-    ...(bridges.length > 0 ? [`Put the line @${name} in the ${listOf(bridges)} of this directory.`] : []),
-    ...(links.length > 0 ? [`Make the ${listOf(links)} of this directory a link to it, or move the text there.`] : []),
-  ].join(' ');
+function describeRemedy(context: RuleContext, loaders: readonly Loader[], dir: string, path: string): string {
+  const where = dirname(path) === dir ? 'beside it' : `in ${showDirectory(context, dir)}`;
+  const names = new Map<(names: string) => string, Set<string>>();
+  const line = `@${relative(dir, path)}`;
+  const steps = {
+    extend: (who: string) => `Add the line ${line} to the ${who} ${where}.`,
+    create: (who: string) => `Create ${who} ${where}, holding the line ${line}.`,
+    merge: (who: string) => `Move the text into the ${who} ${where}, or keep one of the two as a link to the other.`,
+    link: (who: string) => `Create ${who} ${where}, as a link to it.`,
+    configure: () => `For aider, list ${show(context, path)} under "read" in .aider.conf.yml.`,
+  };
+  for (const {
+    id,
+    imports,
+    names: [name],
+  } of loaders) {
+    const exists = context.workspace.view.exists(child(dir, name));
+    // aider finds no file by its name.
+    const step =
+      id === 'aider'
+        ? steps.configure
+        : imports === null
+          ? exists
+            ? steps.merge
+            : steps.link
+          : exists
+            ? steps.extend
+            : steps.create;
+    names.set(step, (names.get(step) ?? new Set<string>()).add(name));
+  }
+  return [...names].map(([step, own]) => step(listOf([...own]))).join(' ');
 }
 
 /** A file that the client gets in its own directory, and loses in one below. */

@@ -1,6 +1,7 @@
 import { basename, dirname } from '../../tree/paths.js';
-import type { Rule } from '../rule.js';
-import { findSources, forClient, isAtHome, locate, show } from '../sightings.js';
+import type { Rule, RuleContext } from '../rule.js';
+import { arrivesIn, findSources, forClient, isAtHome, locate, type Sighting, show } from '../sightings.js';
+import { isHidden } from './shadowed.js';
 
 export const wrongCaseRule: Rule = {
   id: 'wrong-case',
@@ -15,9 +16,10 @@ Rename it, or let \`--fix\` do so. On a disk that ignores case, git notices the 
     const { view } = context.workspace;
     for (const sighting of findSources(context, ({ reason }) => reason === 'wrong-case')) {
       const { launch, source, path } = sighting;
-      if (!source.cause || !isAtHome(context, sighting) || context.reach.has(launch.client, path)) continue;
+      if (!source.cause || !isAtHome(context, sighting)) continue;
       const meant = locate(context, source.cause);
       const isTaken = view.entryKind(meant) !== 'missing';
+      if (context.reach.has(launch.client, path) && (isTaken || !isHiddenSomewhere(context, sighting))) continue;
       const rename = `Rename ${show(context, path)} to ${source.cause}`;
       yield {
         ...forClient(launch),
@@ -34,3 +36,13 @@ Rename it, or let \`--fix\` do so. On a disk that ignores case, git notices the 
     }
   },
 };
+
+/** A misspelled link is harmless only while the file that it leads to loads under its own name. */
+function isHiddenSomewhere(context: RuleContext, { launch: { client }, source, path }: Sighting): boolean {
+  return context.launches.some(
+    (launch) =>
+      launch.client === client &&
+      launch.briefing.sources.some((one) => one.real_path === source.real_path && isHidden(one)) &&
+      !arrivesIn(context, launch, path),
+  );
+}
