@@ -42,22 +42,13 @@ export class FirstParents {
 
   /**
    * For each path that a commit removed, the newest such commit, and null for one that the tip holds. It finds the
-   * stretch in which each path went, and then reads only those stretches commit by commit.
+   * stretch in which each path went, and then reads only those stretches commit by commit. `within` holds all the paths.
    */
-  findRemovals(paths: readonly string[]): Map<string, string | null> {
+  findRemovals(paths: readonly string[], within: readonly string[] = paths): Map<string, string | null> {
     if (paths.length === 0 || this.#line.length === 0) return new Map();
-    const rough = this.#findStretches(paths);
+    const rough = this.#findStretches(paths, within);
     const isLong = ([newer, older]: Stretch) => older - newer > 1;
-    const unsettled = [...rough].filter(([, stretch]) => isLong(stretch));
-    const steps = [...new Set(unsettled.map(([, stretch]) => stretch))]
-      .sort((a, b) => a[0] - b[0])
-      .flatMap(([newer, older]) =>
-        Array.from({ length: older - newer }, (_, at): Stretch => [newer + at, newer + at + 1]),
-      );
-    const exact = this.#compare(
-      steps,
-      unsettled.map(([path]) => path),
-    );
+    const exact = this.#narrowDown([...rough].filter(([, stretch]) => isLong(stretch)));
     const removals = new Map<string, string | null>();
     for (const [path, stretch] of rough) {
       const newer = (isLong(stretch) ? exact?.get(path) : stretch)?.[0];
@@ -66,11 +57,32 @@ export class FirstParents {
     return removals;
   }
 
-  #findStretches(paths: readonly string[]): Map<string, Stretch> {
-    const isNarrow = paths.length * this.#stretches.length <= MAX_NARROWING && fitsCommandLine(paths);
+  /** For each path, the one step of its stretch in which it went. */
+  #narrowDown(unsettled: readonly [path: string, Stretch][]): Map<string, Stretch> | null {
+    const [only, other] = unsettled;
+    if (only && !other) {
+      // Asked about one path, git can stop at the first commit that touches it.
+      const search = ['rev-list', '--first-parent', '--max-count=1', this.#commitAt(only[1][0]), '--', only[0]];
+      const commit = tryGit(this.#root, [...OFFLINE, ...search])?.trim();
+      const back = commit ? this.#line.findIndex((entry) => entry.startsWith(commit)) : -1;
+      return back < 0 ? null : new Map([[only[0], [back, back + 1]]]);
+    }
+    const steps = [...new Set(unsettled.map(([, stretch]) => stretch))]
+      .sort((a, b) => a[0] - b[0])
+      .flatMap(([newer, older]) =>
+        Array.from({ length: older - newer }, (_, at): Stretch => [newer + at, newer + at + 1]),
+      );
+    return this.#compare(
+      steps,
+      unsettled.map(([path]) => path),
+    );
+  }
+
+  #findStretches(paths: readonly string[], within: readonly string[]): Map<string, Stretch> {
+    const isNarrow = within.length * this.#stretches.length <= MAX_NARROWING && fitsCommandLine(within);
     // A partial clone may lack the older trees. Then only the tip is known.
-    const atOnce = isNarrow && !this.#everyRemoval ? this.#compare([AFTER_TIP, ...this.#stretches], paths) : null;
-    const near = atOnce ?? this.#compare([AFTER_TIP], paths);
+    const atOnce = isNarrow && !this.#everyRemoval ? this.#compare([AFTER_TIP, ...this.#stretches], within) : null;
+    const near = atOnce ?? this.#compare([AFTER_TIP], within);
     if (!atOnce) this.#everyRemoval ??= this.#compare(this.#stretches, []) ?? new Map();
     const found = new Map<string, Stretch>();
     for (const path of paths) {

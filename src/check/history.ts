@@ -22,8 +22,11 @@ export interface Departure {
 
 /** What git remembers. Paths are relative to the root. Each question runs git, so ask about many paths at a time. */
 export interface History {
-  /** For paths that are not in the tree. A path is `hidden` when a sparse checkout leaves it out. */
-  departures(paths: readonly string[]): Map<string, Departure | 'hidden'>;
+  /**
+   * For paths that are not in the tree. A path is `hidden` when a sparse checkout leaves it out. It is quicker with
+   * `within`, a shorter list of the paths or their directories.
+   */
+  departures(paths: readonly string[], within?: readonly string[]): Map<string, Departure | 'hidden'>;
   /** Where the change moved the path, if git takes it for a rename. It may have moved again since. */
   destination(departure: Departure): string | null;
   /** The text of each file just before a commit, or null where there was no such file. */
@@ -46,10 +49,10 @@ export function gitHistory(root: string, revision?: string, { thorough }: Histor
   const movesUnder = ({ path, commit }: Departure) => movesIn(commit).filter(([from]) => isInside(path, from));
 
   return {
-    departures(asked) {
+    departures(asked, within) {
       const paths = asked.filter((path) => !known.has(path));
       for (const path of paths) known.set(path, null);
-      for (const [path, commit] of paths.length === 0 ? [] : firstParents().findRemovals(paths)) {
+      for (const [path, commit] of paths.length === 0 ? [] : firstParents().findRemovals(paths, within)) {
         const departure = { path, commit };
         // What the tip holds has gone from the working tree, or else was never checked out.
         if (commit !== null) known.set(path, departure);

@@ -4,7 +4,7 @@ import { governedDirectory, hasBorrowedName, isInstructionLike, isRuleFile } fro
 import { readText } from '../briefing/parts.js';
 import { perKey } from '../memo.js';
 import { child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
-import { findFiles } from '../tree/roster.js';
+import { findFiles, firstFrom } from '../tree/roster.js';
 import type { Workspace } from '../tree/workspace.js';
 import { isCarried, isForeign } from './directories.js';
 import { hasSlippedName, isPageAboutAgents, SLIP_HINT } from './lookalikes.js';
@@ -69,11 +69,15 @@ function trackApartDirectories(workspace: Workspace, asked: string): (dir: strin
   const isApart: (dir: string) => boolean = perKey(
     (dir) =>
       !isInside(dir, asked) &&
-      (isApart(dirname(dir)) || isCheckout(workspace, dir) || (isIgnored(view, root, dir) && !holdsTracked(dir))),
+      (isApart(dirname(dir)) || isCheckout(workspace, dir) || (!holdsTracked(dir) && isIgnored(view, root, dir))),
   );
   // A file can be added in spite of an ignore rule.
-  const holdsTracked = (dir: string) =>
-    listInstructionFiles(workspace).some((path) => isInside(dir, path) && !workspace.isLocal(path));
+  const holdsTracked = (dir: string) => {
+    const files = listInstructionFiles(workspace);
+    for (let at = firstFrom(files, `${dir}/`); files[at]?.startsWith(`${dir}/`); at++)
+      if (!workspace.isLocal(files[at] as string)) return true;
+    return false;
+  };
   return isApart;
 }
 

@@ -1,5 +1,5 @@
 // What git remembers of references that lead nowhere.
-import { relative } from '../../tree/paths.js';
+import { chain, relative } from '../../tree/paths.js';
 import type { Departure, History } from '../history.js';
 import type { Place, Suspect } from './suspects.js';
 import type { TreeIndex } from './tree-index.js';
@@ -18,9 +18,10 @@ export function readPasts(
   suspects: readonly Suspect[],
 ): Map<Suspect, Past | 'hidden'> {
   const tried = suspects.map((suspect) => ({ suspect, places: placesToAsk(suspect) }));
-  const asked = new Set(tried.flatMap(({ places }) => places.map(({ path }) => relative(tree.root, path))));
-  asked.delete('.');
-  const departures = history.departures([...asked]);
+  const paths = tried.flatMap(({ places }) => places.map(({ path }) => path)).filter((path) => path !== tree.root);
+  const distinct = (list: string[]) => [...new Set(list)].map((path) => relative(tree.root, path));
+  const firstMissing = (path: string) => chain(tree.nearest(path), path)[1] as string;
+  const departures = history.departures(distinct(paths), distinct(paths.map(firstMissing)));
 
   const pasts = new Map<Suspect, Past | 'hidden'>();
   const witnesses = new Map<string, { file: Departure; asking: [Suspect, Past][] }>();
