@@ -64,8 +64,8 @@ export function judgeName(
   names: readonly string[],
   otherwise = skipped('name-not-read'),
 ): Verdict | null {
-  const lowered = path.toLowerCase();
   if (names.some((name) => path.endsWith(`/${name}`))) return null;
+  const lowered = path.toLowerCase();
   const meant = names.find((name) => lowered.endsWith(`/${name.toLowerCase()}`));
   if (meant) return skipped('wrong-case', { cause: path.slice(0, -meant.length) + meant });
   return names.some((name) => basename(name) === basename(path)) ? skipped('place-not-searched') : otherwise;
@@ -119,6 +119,10 @@ export function readSettings(
 
 /** The value that the last of the layers gives a key, and where it came from. */
 export function lastValue(layers: readonly SettingsLayer[], ...keys: string[]): { value: unknown; origin: string } {
-  const layer = layers.findLast(({ values }) => valueAt(values, ...keys) !== undefined);
-  return { value: layer && valueAt(layer.values, ...keys), origin: layer?.origin ?? 'default' };
+  for (let at = layers.length - 1; at >= 0; at--) {
+    const { values, origin } = layers[at] as SettingsLayer;
+    const value = valueAt(values, ...keys);
+    if (value !== undefined) return { value, origin };
+  }
+  return { value: undefined, origin: 'default' };
 }

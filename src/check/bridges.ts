@@ -17,8 +17,8 @@ const MAX_POINTER_LINES = 5;
 export function findBareName(workspace: Workspace, path: string): { text: string; line: number } | null {
   const { view } = workspace;
   if (!view.isFile(path) || view.size(path) > MAX_BRIDGE_BYTES) return null;
-  const [only, ...others] = substanceOf(workspace, path);
-  if (!only || others.length > 0 || !/^[^\s@`[]+$/.test(only.text)) return null;
+  const [only, second] = substanceOf(workspace, path);
+  if (!only || second || !/^[^\s@`[]+$/.test(only.text)) return null;
   const target = resolve(dirname(view.realPath(path)), only.text);
   return view.isFile(target) && view.realPath(target) !== view.realPath(path) ? only : null;
 }
@@ -28,6 +28,7 @@ export function isPointer(workspace: Workspace, path: string): boolean {
   const { view, root } = workspace;
   if (view.size(path) > MAX_BRIDGE_BYTES) return false;
   const lines = substanceOf(workspace, path);
+  if (lines.length > MAX_POINTER_LINES) return false;
   const names = lines.flatMap(
     ({ text }) => text.match(/[\w./-]{0,200}\b(?:AGENTS?|CLAUDE|GEMINI|instructions)\.md\b/g) ?? [],
   );
@@ -35,7 +36,7 @@ export function isPointer(workspace: Workspace, path: string): boolean {
     const target = [dirname(path), root].map((base) => resolve(base, name)).find((one) => view.isFile(one));
     return target !== undefined && view.realPath(target) !== view.realPath(path);
   };
-  return lines.length <= MAX_POINTER_LINES && names.some(isAnother);
+  return names.some(isAnother);
 }
 
 /** True for a file that holds imports and nothing else. */
@@ -48,7 +49,7 @@ export function holdsOnlyImports(workspace: Workspace, path: string): boolean {
 
 /** The share of a file's lines that one of `others` has too. Generators write one text under several names. */
 export function sharedShare(workspace: Workspace, path: string, others: readonly string[]): number {
-  const lines = substanceOf(workspace, path);
+  const lines = others.length === 0 ? [] : substanceOf(workspace, path);
   const known = new Set(others.flatMap((other) => substanceOf(workspace, other).map(({ text }) => text)));
   return lines.length === 0 ? 0 : lines.filter(({ text }) => known.has(text)).length / lines.length;
 }

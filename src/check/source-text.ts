@@ -28,14 +28,19 @@ export function spanOf(
 }
 
 /** The lines that say something: no frontmatter, comment, heading or blank. */
-export function substanceOf(workspace: Workspace, path: string): { text: string; line: number }[] {
-  const lines = linesOf(workspace, path);
+export function substanceOf(workspace: Workspace, path: string): readonly { text: string; line: number }[] {
+  return substanceIn(linesOf(workspace, path));
+}
+
+const substanceIn = perObject((lines: readonly string[]) => {
   const body = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0;
+  const found: { text: string; line: number }[] = [];
   let inComment = false;
-  return lines.flatMap((row, index) => {
+  lines.forEach((row, index) => {
     const text = row.trim();
     const isComment = inComment || text.startsWith('<!--');
     inComment = isComment && !text.includes('-->');
-    return index < body || isComment || text === '' || /^#{1,6}\s/.test(text) ? [] : { text, line: index + 1 };
+    if (index >= body && !isComment && text !== '' && !/^#{1,6}\s/.test(text)) found.push({ text, line: index + 1 });
   });
-}
+  return found;
+});

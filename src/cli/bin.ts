@@ -11,7 +11,7 @@ export const loaded = new Map<string, InstanceType<typeof Script>>();
 const exported = new Map<string, unknown>();
 
 function load(id: string): unknown {
-  if (!id.startsWith('./')) return require(id);
+  if (!id.startsWith('./')) return process.getBuiltinModule(id) ?? require(id);
   if (!exported.has(id)) exported.set(id, evaluate(id));
   return exported.get(id);
 }
@@ -39,6 +39,8 @@ function readCache(path: string): Buffer | undefined {
 if (process.versions.v8.startsWith('11.')) {
   // A change of flags makes Node set aside its own cached bytecode, so what every command needs is loaded first.
   process.getBuiltinModule('node:child_process');
-  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=4000000 --no-regexp-tier-up');
+  process
+    .getBuiltinModule('node:v8')
+    .setFlagsFromString('--interrupt-budget=4000000 --no-regexp-tier-up --no-parallel-scavenge');
 }
 load(`./cli-${chooseCommand(process.argv.slice(2))}.cjs`);

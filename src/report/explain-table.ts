@@ -72,7 +72,7 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   );
   const shown = [...rows.filter(matters), ...others.filter((row) => !hidden.has(row))];
 
-  const isLocal = (path: string) => byPath.some((groups) => groups.get(path)?.[0]?.local);
+  const isLocal = (path: string) => byPath.find((groups) => groups.has(path))?.get(path)?.[0]?.local;
   const labels = shown.map(({ path }) => printable(path) + (isLocal(path) ? ' *' : ''));
   const grid = briefings.map((briefing, column): Cell[] => [
     { text: titleOf(briefing.client).replace(/ CLI$| agent$/, ''), style: 'bold' },

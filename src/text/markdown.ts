@@ -2,7 +2,7 @@
 // use that parser where the two could differ.
 import { perText } from '../memo.js';
 import { lineLocator } from './lines.js';
-import { covers, invertRanges, mergeRanges, type Range } from './ranges.js';
+import { covers, invertRanges, joinRanges, type Range } from './ranges.js';
 
 export interface Heading {
   text: string;
@@ -29,7 +29,14 @@ export interface Code {
 export const findCode: (text: string) => Code = perText((text) => {
   const fences = findFences(text);
   const spans = findCodeSpans(text, fences);
-  return { fences, spans, ranges: mergeRanges(fences.map(({ range }) => range).concat(spans)) };
+  return {
+    fences,
+    spans,
+    ranges: joinRanges(
+      fences.map(({ range }) => range),
+      spans,
+    ),
+  };
 });
 
 /** Fenced code blocks, also inside lists and quotations. One that is never closed runs to the end. */

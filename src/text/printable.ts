@@ -1,5 +1,6 @@
 /** Control characters, line separators and the marks that change the direction of text. */
-const UNSAFE = /[\p{Cc}\u2028\u2029\u200E\u200F\u061C\u202A-\u202E\u2066-\u2069]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a property class would take a millisecond to compile
+const UNSAFE = /[\0-\x1F\x7F-\x9F\u2028\u2029\u200E\u200F\u061C\u202A-\u202E\u2066-\u2069]/g;
 const SHORT_FORMS: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Text that is safe on one line of a terminal: anything that could steer it is written as an escape. */

@@ -16,8 +16,20 @@ export function mergeRanges(ranges: readonly Range[]): Range[] {
   return merged;
 }
 
+/** Like `mergeRanges`, for a few sorted ranges and many. It spares the sort. */
+export function joinRanges(few: readonly Range[], many: readonly Range[]): Range[] {
+  const all: Range[] = [];
+  let at = 0;
+  for (const range of few) {
+    while (at < many.length && (many[at] as Range)[0] < range[0]) all.push(many[at++] as Range);
+    all.push(range);
+  }
+  return mergeRanges(all.concat(many.slice(at)));
+}
+
 function isSorted(ranges: readonly Range[]): boolean {
-  return ranges.every((range, at) => at === 0 || (ranges[at - 1] as Range)[0] <= range[0]);
+  for (let at = 1; at < ranges.length; at++) if ((ranges[at - 1] as Range)[0] > (ranges[at] as Range)[0]) return false;
+  return true;
 }
 
 /** The parts of `[0, size)` that the ranges leave out. */

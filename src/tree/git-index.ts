@@ -21,7 +21,7 @@ export class GitIndex {
       .split('\0');
     paths[0] = prefix + paths[0];
     // A file in conflict has a record for each side.
-    return / [23]\t/.test(text) ? [...new Set(paths)] : paths;
+    return this.#headed('M 1', 0).length > 0 ? [...new Set(paths)] : paths;
   }
 
   has(name: string): boolean {

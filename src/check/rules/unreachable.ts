@@ -5,6 +5,7 @@ import type { Source } from '../../briefing/types.js';
 import { listOf, sayFile } from '../../text/words.js';
 import { basename, child, dirname, relative } from '../../tree/paths.js';
 import { findBareName, isPointer, MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
+import { readDocument } from '../documents.js';
 import { findBareBridges, findUnexpandedImports } from '../false-bridges.js';
 import { isOptional } from '../import-intent.js';
 import { arrives } from '../reach.js';
@@ -20,7 +21,6 @@ import {
   show,
   showDirectory,
 } from '../sightings.js';
-import { linesOf } from '../source-text.js';
 import { classifyShadow } from './shadowed.js';
 
 export const unreachableRule: Rule = {
@@ -104,7 +104,7 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
   const { workspace, reach } = context;
   const { view, root } = workspace;
   const isShared = (name: string) => basename(name) === 'AGENTS.md' && dirname(name) === launch.cwd;
-  if (!view.isFile(path) || linesOf(workspace, path).join('').trim() === '' || isPointer(workspace, path)) return null;
+  if (!view.isFile(path) || !/\S/.test(readDocument(workspace, path)) || isPointer(workspace, path)) return null;
   // A file that no client gets has a fault of its own.
   if (dirname(path) !== launch.cwd && !reach.byAny(path)) return null;
 
@@ -116,7 +116,7 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     .map((one) => locate(context, one.path));
   if (own.some((one) => findBareName(workspace, one)) || sharedShare(workspace, path, own) >= 0.5) return null;
   if (here.some(({ reason }) => reason === 'wrong-case' || OBSTACLES[reason])) return null;
-  const pointer = own.find((one) => linesOf(workspace, one).some((row) => row.includes(basename(path))));
+  const pointer = own.find((one) => readDocument(workspace, one).includes(basename(path)));
   const getsText = own.some((one) => !isPointer(workspace, one));
   if (!isShared(path)) {
     // Of several files that a client misses in one directory, the shared one speaks for all.
@@ -126,8 +126,7 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     if (getsText || hasBetter || view.entryKind(path) === 'link') return null;
   }
 
-  const isImported =
-    pointer !== undefined && linesOf(workspace, pointer).some((row) => row.includes(`@${basename(path)}`));
+  const isImported = pointer !== undefined && readDocument(workspace, pointer).includes(`@${basename(path)}`);
   const getsNothing = reach.isEmpty(launch.client);
   // When the client does not read the name at all, the finding at the root has said so.
   const isRepeat = launch.cwd !== root && getsNothing && view.isFile(child(root, 'AGENTS.md'));

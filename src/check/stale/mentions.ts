@@ -2,7 +2,7 @@
 import { perObject } from '../../memo.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { type Fence, findCode, findComments } from '../../text/markdown.js';
-import { covers, invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import { covers, invertRanges, joinRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
 import { type Command, scriptOf, splitCommands, type Word } from './shell.js';
@@ -45,6 +45,8 @@ const IMPORT = /\b(?:from|import|require(?:_relative)?)[ (]{1,2}["'](\.\.?\/[^"'
 
 const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|cd) /;
 
+const WORTH_A_LOOK = new RegExp(`\\\\|${WORTH_SPLITTING.source}`);
+
 export const findMentions: (document: Document) => Mentions = perObject(({ text }) =>
   scan(text.slice(0, MAX_SCANNED_CHARACTERS)),
 );
@@ -61,9 +63,12 @@ function scan(text: string): Mentions {
   for (const fence of fences) if (!covers(unread, fence.range[0])) scanFence(found, text, fence);
   const links = scanLinks(found, text, code, unread);
   const taken = mergeRanges([...unread, ...links]);
-  for (const { 0: start, 1: end } of spans) if (!covers(taken, start)) scanSpan(found, text.slice(start, end), start);
+  for (const { 0: start, 1: end } of spans) {
+    const span = text.slice(start, end);
+    if (WORTH_A_LOOK.test(span) && !covers(taken, start)) scanSpan(found, span, start);
+  }
   let slash = text.indexOf('/');
-  for (const { 0: start, 1: end } of invertRanges(taken.length > 0 ? code.concat(taken) : code, text.length)) {
+  for (const { 0: start, 1: end } of invertRanges(joinRanges(taken, code), text.length)) {
     if (slash >= 0 && slash < start) slash = text.indexOf('/', start);
     if (slash >= 0 && slash < end) scanProse(found, text.slice(start, end), start);
   }
@@ -141,7 +146,6 @@ function decodeLink(target: string): string {
 }
 
 function scanSpan(found: Mentions, span: string, start: number): void {
-  if (!WORTH_SPLITTING.test(span) && !span.includes('\\')) return;
   const lead = /^`+\s*/.exec(span)?.[0].length ?? 0;
   const content = span.slice(lead, span.indexOf('`', lead)).trimEnd();
   if (/\s/.test(content)) {

@@ -1,7 +1,7 @@
 import type { Ledger, Verdict } from '../../briefing/ledger.js';
 import type { Touch } from '../../briefing/loader.js';
 import type { Trigger } from '../../briefing/types.js';
-import { perObject } from '../../memo.js';
+import { perKey, perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
@@ -20,12 +20,19 @@ export interface ScopedRule {
 /** The frontmatter of a rule, or null. */
 export function frontmatterOf(view: FileView, path: string): string | null {
   const head = view.size(path) > HEAD_BYTES ? view.readPart(path, HEAD_BYTES) : view.read(path);
-  return head && (splitFrontmatter(decodeUtf8(head))?.source ?? null);
+  return head && frontmatterIn(head);
 }
+
+const frontmatterIn = perObject((head: Uint8Array) => splitFrontmatter(decodeUtf8(head))?.source ?? null);
+const fieldPattern = perKey((key: string) => new RegExp(`^${key}:(.*(?:\\r?\\n[ \\t-].*)*)`, 'm'));
 
 /** A key's value as it is written, with any lines that continue it. Vendors show globs that are not valid YAML. */
 export function writtenValue(frontmatter: string | null, key: string): string {
-  return new RegExp(`^${key}:(.*(?:\\r?\\n[ \\t-].*)*)`, 'm').exec(frontmatter ?? '')?.[1]?.trim() ?? '';
+  return (
+    fieldPattern(key)
+      .exec(frontmatter ?? '')?.[1]
+      ?.trim() ?? ''
+  );
 }
 
 export function unquoted(value: string): string {

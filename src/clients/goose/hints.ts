@@ -137,7 +137,8 @@ function missingPath(view: FileView, lexical: string): string {
 /** Markdown means nothing to goose: an `@` after white space counts, in a fence or a comment too. */
 function findMentions(text: string): Mention[] {
   const lineAt = lineLocator(text);
-  return [...text.matchAll(/(?<=^|\p{White_Space})@([\w./-]+)/gu)].flatMap(({ 1: word = '', index }) => {
+  // The look behind is for Unicode's white space, whose property class would take long to compile.
+  return [...text.matchAll(/@(?<![^\s\x85]@|\uFEFF@)([\w./-]+)/g)].flatMap(({ 1: word = '', index }) => {
     const written = trimToPath(word);
     return written ? [{ written, line: lineAt(index) }] : [];
   });
