@@ -3,10 +3,10 @@ import { listClientFiles, listInstructionFiles } from '../briefing/inventory.js'
 import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
 import { BriefedError } from '../errors.js';
-import { ancestors, basename, child, dirname, isInside, resolve } from '../tree/paths.js';
+import { ancestors, basename, child, dirname, isInside, resolve, toNativePath } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
 import { listRecursively } from '../tree/walk.js';
-import { VIRTUAL_HOME, VIRTUAL_ROOT, type Workspace } from '../tree/workspace.js';
+import { openWorkingTree, VIRTUAL_HOME, VIRTUAL_ROOT, type Workspace } from '../tree/workspace.js';
 import { pathsInProse, wordsInSettings } from './mentions.js';
 
 /** The most paths that are copied. */
@@ -16,6 +16,7 @@ const MAX_COPIED_FILE_BYTES = 16 * 1024 * 1024;
 /** A larger file is not searched for the paths that it names. */
 const MAX_SEARCHED_BYTES = 8 * 1024 * 1024;
 const PROSE = /\.(?:md|mdc|markdown|txt)$/i;
+const USUALLY_IGNORED = /^(?:node_modules|\.venv|\.env(?:\..*)?)$/;
 const ROOT_MARKERS = ['.hg', '.jj', '.sl', '.svn'];
 
 export interface Selection {
@@ -69,17 +70,20 @@ class Selector {
 
   /** All that git does not ignore. Where git cannot say, all but dependencies and `.env` files. */
   addTree(top: string): void {
-    const ignored = this.#workspace.ignored();
-    const isLeftOut = (path: string) =>
-      ignored?.has(path) || (!ignored && /^(?:node_modules|\.venv|\.env(?:\..*)?)$/.test(basename(path)));
-    const pending = [top];
-    for (let dir = pending.pop(); dir !== undefined; dir = pending.pop()) {
+    const { root } = this.#workspace;
+    const pending = [{ dir: top, ignored: this.#workspace.ignored() }];
+    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+      const { dir } = next;
+      const entries = this.#view.scan(dir);
+      // Git says nothing of what lies in a submodule or an inner repository, so each is asked for itself.
+      const isInner = root !== VIRTUAL_ROOT && dir !== root && entries.some(({ name }) => name === '.git');
+      const ignored = isInner ? openWorkingTree(toNativePath(dir)).workspace.ignored() : next.ignored;
       if (dir !== '/') this.#keep(dir);
-      for (const { name, kind } of this.#view.scan(dir)) {
+      for (const { name, kind } of entries) {
         const path = child(dir, name);
         if (name === '.git') this.addGit(dir);
-        else if (isLeftOut(path)) continue;
-        else if (kind === 'dir') pending.push(path);
+        else if (ignored ? ignored.has(path) : USUALLY_IGNORED.test(name)) continue;
+        else if (kind === 'dir') pending.push({ dir: path, ignored });
         else if (kind === 'link' || (kind === 'file' && this.#view.size(path) <= MAX_COPIED_FILE_BYTES))
           this.#keep(path);
       }
