@@ -106,12 +106,10 @@ export async function installClients(options: ClientsOptions = {}): Promise<Clie
     );
   const clients = await mapInParallel(choices, async ({ loader, version }) => {
     const held = findInstalled(loader.id, version);
-    if (held && verifyInstalled(held).intact) return { ...describe(held), status: 'present' as const };
-    if (held) removeInstalled(loader.id, version);
-    return {
-      ...describe(await installClient(requireDriver(loader.id), version, options)),
-      status: 'installed' as const,
-    };
+    const isIntact = held !== null && verifyInstalled(held).intact;
+    if (held && !isIntact) removeInstalled(loader.id, version);
+    const client = await installClient(requireDriver(loader.id), version, options);
+    return { ...describe(client), status: isIntact ? ('present' as const) : ('installed' as const) };
   });
   return { schema: 'briefed/clients-install/v1', cache: cacheDirectory(), clients };
 }

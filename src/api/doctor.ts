@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import { DRIVERS } from '../clients/drivers.js';
 import { errorMessage } from '../errors.js';
 import { listInstalled } from '../lab/installed.js';
-import { findConda } from '../lab/package-managers.js';
+import { findConda, findPythons } from '../lab/package-managers.js';
 import { findOnPath } from '../lab/process.js';
 import { checkSandbox } from '../lab/sandbox.js';
 import { cacheDirectory, makeScratch, removeTree } from '../lab/scratch.js';
@@ -62,7 +62,7 @@ export async function doctor(): Promise<DoctorResult> {
     writable('cache', cacheDirectory(), 'limited', 'BRIEFED_CACHE_DIR'),
     optional('npm', findOnPath('npm'), 'Install npm, by which most clients are fetched'),
     optional('conda', findConda(), 'Only to install Crush: get micromamba, or put crush on PATH'),
-    optional('python', findOnPath('python3'), 'Only to install aider: get Python 3.10 to 3.12'),
+    optional('python', findPythons()[0], 'Only to install aider: get Python 3.10 to 3.12'),
     optional('clients', installed.join(', '), 'Run "briefed probe --install", or "briefed clients install codex"'),
   ];
   return { schema: 'briefed/doctor/v1', can_probe: checks.every(({ status }) => status !== 'missing'), checks };

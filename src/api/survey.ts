@@ -7,7 +7,7 @@ import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { withRelease } from '../lab/borrow.js';
-import { distributionOf, installClient } from '../lab/install.js';
+import { distributionOf } from '../lab/install.js';
 import type { InstalledClient } from '../lab/installed.js';
 import { requireClient } from '../lab/locate.js';
 import { listReleases } from '../lab/package-managers.js';
@@ -125,7 +125,7 @@ async function installAndMeasure(choice: ClientChoice, options: SurveyOptions): 
   const run = (client: InstalledClient) => measureClient(choice, client, options);
   try {
     return options.install
-      ? await run(await installClient(driver, choice.version, options))
+      ? await run(await requireClient(driver, choice.version, options))
       : await withRelease(driver, choice.version, options, run);
   } catch (error) {
     if (options.signal?.aborted || !concernsOneClient(error)) throw error;

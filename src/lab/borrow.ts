@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Driver } from '../protocol/driver.js';
-import { fetchClient, type Progress } from './install.js';
+import { fetchClient, installClient, type Progress } from './install.js';
 import { findInstalled, type InstalledClient } from './installed.js';
 import { cacheDirectory, makeScratch, removeTree } from './scratch.js';
 
@@ -12,8 +12,7 @@ export async function withRelease<Result>(
   progress: Progress,
   task: (client: InstalledClient) => Promise<Result>,
 ): Promise<Result> {
-  const cached = findInstalled(driver.id, version);
-  if (cached) return task(cached);
+  if (findInstalled(driver.id, version)) return task(await installClient(driver, version, progress));
   const scratch = makeScratch(cacheDirectory());
   try {
     const folder = join(scratch, 'client');

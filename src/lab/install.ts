@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { BriefedError, errorCode } from '../errors.js';
+import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import type { Distribution, Driver } from '../protocol/driver.js';
 import { isVersion, nearestVersion } from '../text/versions.js';
 import {
@@ -10,9 +10,11 @@ import {
   type InstalledClient,
   type InstallRecord,
   nodeFolder,
+  type Origin,
   RECORD_NAME,
 } from './installed.js';
 import { installWithConda, installWithNpm, installWithPip, listReleases, packageFolder } from './package-managers.js';
+import { isNodeScript } from './process.js';
 import { publish } from './scratch.js';
 
 /** The Node that is fetched for a client that needs a newer one than is running. */
@@ -37,6 +39,13 @@ export function nodeFor({ runtime }: InstallRecord): string {
     : process.execPath;
 }
 
+/** A version in the cache, if it can be run. The Node that installed it may have been newer than the one running now. */
+export function findRunnable(driver: Driver, version: string): InstalledClient | null {
+  const client = findInstalled(driver.id, version);
+  if (client?.runtime.kind !== 'node' || client.runtime.node || isNodeRecent(driver, version)) return client;
+  return existsSync(nodeFolder(SPARE_NODE)) ? { ...client, runtime: { kind: 'node', node: SPARE_NODE } } : null;
+}
+
 /** Puts an exact version in the cache, unless it is there. It appears whole or not at all. */
 export async function installClient(
   driver: Driver,
@@ -52,12 +61,11 @@ export async function installClient(
       const record = await fetchClient(driver, version, dir, progress);
       writeFileSync(join(dir, RECORD_NAME), `${JSON.stringify(record, null, 2)}\n`);
     });
+    if (!findRunnable(driver, version)) await installSpareNode(progress);
   } catch (error) {
-    throw errorCode(error) === 'install-failed'
-      ? await explainFailure(driver, version, error as Error, progress)
-      : error;
+    throw await explainFailure(driver, version, error, progress);
   }
-  return findInstalled(driver.id, version) as InstalledClient;
+  return findRunnable(driver, version) as InstalledClient;
 }
 
 /** Installs a client into a folder of the caller's, outside the cache. */
@@ -68,7 +76,7 @@ export async function fetchClient(
   progress: Progress,
 ): Promise<InstallRecord> {
   const distribution = distributionOf(driver, version);
-  const { origin, runtime } = await fetchPackage(distribution, version, dir, progress);
+  const { origin, python } = await fetchPackage(distribution, version, dir, progress);
   const executable = distribution.executables
     .map((path) => (distribution.kind === 'npm' ? path : `env/${path}`))
     .find((path) => existsSync(join(dir, path)));
@@ -79,6 +87,9 @@ export async function fetchClient(
     );
   chmodSync(join(dir, executable), 0o755);
 
+  let runtime: InstallRecord['runtime'] = python ? { kind: 'python', prefix: python } : { kind: 'native' };
+  if (isNodeScript(executable))
+    runtime = { kind: 'node', node: isNodeRecent(driver, version) ? null : await installSpareNode(progress) };
   const codeFolder =
     runtime.kind === 'native'
       ? null
@@ -99,40 +110,35 @@ export async function fetchClient(
   };
 }
 
+/** `python` is the prefix of the Python that the install depends on. */
 async function fetchPackage(
   distribution: Distribution,
   version: string,
   dir: string,
-  progress: Progress,
-): Promise<Pick<InstallRecord, 'origin' | 'runtime'>> {
-  const { signal } = progress;
-  if (distribution.kind === 'conda')
-    return { origin: await installWithConda(distribution.package, version, dir, signal), runtime: { kind: 'native' } };
-  if (distribution.kind === 'pypi') {
-    const { origin, prefix } = await installWithPip(distribution.package, version, dir, signal);
-    return { origin, runtime: { kind: 'python', prefix } };
-  }
-  const origin = await installWithNpm(
-    distribution.spec ?? `${distribution.package}@${version}`,
-    distribution.executables,
-    dir,
-    signal,
-    progress.npmCache,
-  );
-  if (distribution.node === undefined) return { origin, runtime: { kind: 'native' } };
-  if (Number.parseInt(process.versions.node, 10) >= distribution.node)
-    return { origin, runtime: { kind: 'node', node: null } };
+  { signal, npmCache }: Progress,
+): Promise<{ origin: Origin; python?: string }> {
+  const { kind, package: name, executables } = distribution;
+  if (kind === 'conda') return { origin: await installWithConda(name, version, dir, signal) };
+  if (kind === 'pypi') return installWithPip(name, version, dir, signal);
+  return { origin: await installWithNpm(`${name}@${version}`, executables, dir, signal, npmCache) };
+}
 
+function isNodeRecent(driver: Driver, version: string): boolean {
+  const distribution = distributionOf(driver, version);
+  return distribution.kind !== 'npm' || Number.parseInt(process.versions.node, 10) >= (distribution.node ?? 0);
+}
+
+async function installSpareNode({ signal, onProgress }: Progress): Promise<string> {
   const folder = nodeFolder(SPARE_NODE);
   await publish(
     folder,
     () => existsSync(folder),
     async (into) => {
-      progress.onProgress?.(`Installing Node ${SPARE_NODE}`);
+      onProgress?.(`Installing Node ${SPARE_NODE}`);
       await installWithNpm(`${NODE_PACKAGE}@${SPARE_NODE}`, [], into, signal);
     },
   );
-  return { origin, runtime: { kind: 'node', node: SPARE_NODE } };
+  return SPARE_NODE;
 }
 
 /** The Python package that has the executable's name. */
@@ -143,17 +149,17 @@ function pythonCode(dir: string, executable: string): string | null {
   return folders.find((folder) => existsSync(join(dir, folder))) ?? null;
 }
 
-async function explainFailure(
-  driver: Driver,
-  version: string,
-  error: Error,
-  { signal }: Progress,
-): Promise<BriefedError> {
+/** Several clients may be installed at once, so every failure names its own. */
+async function explainFailure(driver: Driver, version: string, error: unknown, { signal }: Progress): Promise<unknown> {
+  const cannot = `cannot install ${driver.id}@${version}: ${errorMessage(error)}`;
+  const code = errorCode(error);
+  if (code === 'no-package-manager')
+    return new BriefedError(code, `${cannot}; or put that version of ${driver.command} on PATH`);
+  if (['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'ENOSPC'].includes(code ?? ''))
+    return new BriefedError('bad-cache', `${cannot}; set BRIEFED_CACHE_DIR to a folder that you can write to`);
+  if (code !== 'install-failed') return error;
   const releases = await listReleases(distributionOf(driver, version), signal).catch(() => []);
-  return (
-    unknownRelease(driver.id, version, releases) ??
-    new BriefedError('install-failed', `cannot install ${driver.id}@${version}: ${error.message}`)
-  );
+  return unknownRelease(driver.id, version, releases) ?? new BriefedError(code, cannot);
 }
 
 /** The error for a version that was never published. Pre-releases are not listed, so nothing is known of one. */

@@ -54,12 +54,15 @@ export function findInstalled(id: string, version: string): InstalledClient | nu
   const folder = clientFolder(id, version);
   try {
     const record = JSON.parse(readFileSync(join(folder, RECORD_NAME), 'utf8')) as InstallRecord;
-    const hasRuntime =
-      record.runtime.kind !== 'node' || record.runtime.node === null || existsSync(nodeFolder(record.runtime.node));
-    return record.schema === 'briefed/install/v1' && hasRuntime ? { ...record, folder } : null;
+    return record.schema === 'briefed/install/v1' && hasRuntime(record) ? { ...record, folder } : null;
   } catch {
     return null;
   }
+}
+
+function hasRuntime({ runtime }: InstallRecord): boolean {
+  if (runtime.kind === 'python') return existsSync(runtime.prefix);
+  return runtime.kind === 'native' || runtime.node === null || existsSync(nodeFolder(runtime.node));
 }
 
 /** Oldest first. */

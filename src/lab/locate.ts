@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { BriefedError } from '../errors.js';
+import { BriefedError, errorCode } from '../errors.js';
 import type { Driver } from '../protocol/driver.js';
 import { diskStore } from '../tree/disk.js';
 import { Cell } from './cell.js';
-import { distributionOf, installClient, type Progress } from './install.js';
-import { digestClient, findInstalled, type InstalledClient } from './installed.js';
+import { distributionOf, findRunnable, installClient, type Progress } from './install.js';
+import { digestClient, type InstalledClient } from './installed.js';
 import { packageFolder } from './package-managers.js';
-import { findOnPath, isProgram } from './process.js';
+import { findOnPath, isNodeScript, isProgram } from './process.js';
 import { requireSandbox } from './sandbox.js';
 
 export interface LocateOptions extends Progress {
@@ -20,7 +20,7 @@ export interface LocateOptions extends Progress {
   sandbox?: boolean;
 }
 
-/** Finds a client: the program named, else the cache, else a new install if that is allowed, else PATH. */
+/** Finds a client: the program named, else the cache, else a new install if that is allowed and possible, else PATH. */
 export async function locateClient(
   driver: Driver,
   version: string,
@@ -32,9 +32,19 @@ export async function locateClient(
     const client = describeProgram(driver, version, resolve(options.bin));
     return { ...client, version: (await askVersion(client, options)) ?? version };
   }
-  const cached = options.install ? await installClient(driver, version, options) : findInstalled(driver.id, version);
-  const onPath = cached ? null : findOnPath(driver.command);
-  if (!onPath) return cached;
+  if (!options.install) return findRunnable(driver, version) ?? findUsersOwn(driver, version, options);
+  try {
+    return await installClient(driver, version, options);
+  } catch (error) {
+    const own = errorCode(error) === 'no-package-manager' && (await findUsersOwn(driver, version, options));
+    if (own) return own;
+    throw error;
+  }
+}
+
+async function findUsersOwn(driver: Driver, version: string, options: LocateOptions): Promise<InstalledClient | null> {
+  const onPath = findOnPath(driver.command);
+  if (!onPath) return null;
   const client = describeProgram(driver, version, onPath);
   const actual = await askVersion(client, options);
   return actual !== null && (options.anyVersion || actual === version) ? { ...client, version: actual } : null;
@@ -72,7 +82,7 @@ export function describeProgram(driver: Driver, version: string, program: string
     Buffer.from(diskStore().read(executable, 200, 0) ?? [])
       .toString('latin1')
       .split('\n')[0] ?? '';
-  const isScript = /^#!.*\bnode\b/.test(firstLine) || /\.[cm]?js$/.test(executable);
+  const isScript = /^#!.*\bnode\b/.test(firstLine) || isNodeScript(executable);
   const runtime: InstalledClient['runtime'] = pythonHome
     ? { kind: 'python', prefix: dirname(pythonHome) }
     : isScript

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BriefedError, errorCode } from '../errors.js';
+import { BriefedError } from '../errors.js';
 import type { Distribution } from '../protocol/driver.js';
 import { jsonOf } from '../protocol/json.js';
 import { stringsOf, valueAt } from '../text/structured.js';
@@ -83,41 +83,38 @@ export async function installWithPip(
   version: string,
   dir: string,
   signal?: AbortSignal,
-): Promise<{ origin: Origin; prefix: string }> {
+): Promise<{ origin: Origin; python: string }> {
   const env = join(dir, 'env');
-  await withPython(name, (python) => run([python, '-m', 'venv', '--clear', env], dir, signal));
+  await withPython((python) => run([python, '-m', 'venv', '--clear', env], dir, signal));
   const inEnv = join(env, 'bin/python');
   const source = `${name}==${version}`;
   await run([inEnv, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', source], dir, signal);
-  const prefix = (await run([inEnv, '-c', 'import sys; print(sys.base_prefix)'], dir, signal)).trim();
-  return { origin: { kind: 'pypi', source, integrity: null }, prefix };
+  const python = (await run([inEnv, '-c', 'import sys; print(sys.base_prefix)'], dir, signal)).trim();
+  return { origin: { kind: 'pypi', source, integrity: null }, python };
 }
 
 /**
  * Tries each Python in turn, since a version manager leaves commands on PATH that do not run. Installing and listing
  * share the order: pip lists only the releases that its own Python can run.
  */
-async function withPython(name: string, attempt: (python: string) => Promise<string>): Promise<string> {
-  let failure: unknown = new BriefedError(
-    'no-package-manager',
-    `${name} needs Python 3.10 to 3.12, and python3 is not on PATH`,
-  );
-  for (const python of PYTHONS.flatMap((command) => findOnPath(command) ?? [])) {
+async function withPython(attempt: (python: string) => Promise<string>): Promise<string> {
+  let failure: unknown;
+  for (const python of findPythons()) {
     try {
       return await attempt(python);
     } catch (error) {
       failure = error;
     }
   }
-  throw failure;
+  throw failure ?? missing('Python 3.10 to 3.12');
 }
 
 /** Every stable release of a client, oldest first. A source that lists none has failed. */
 export async function listReleases(distribution: Distribution, signal?: AbortSignal): Promise<string[]> {
-  const refuse = (why: string) =>
-    new BriefedError('install-failed', `cannot list the releases of ${distribution.package}: ${why}`);
+  const refuse = (why: string, code = 'install-failed') =>
+    new BriefedError(code, `cannot list the releases of ${distribution.package}: ${why}`);
   const listed = await askForVersions(distribution, signal).catch((error) => {
-    throw errorCode(error) === 'install-failed' ? refuse(error.message) : error;
+    throw error instanceof BriefedError ? refuse(error.message, error.code) : error;
   });
   const stable = [...new Set(listed)].filter((version) => isVersion(version) && !version.includes('-'));
   if (stable.length === 0) throw refuse('its source names none');
@@ -129,9 +126,13 @@ async function askForVersions({ kind, package: name }: Distribution, signal?: Ab
   const ask = (command: string[]) => run(command, dirname(process.execPath), signal);
   if (kind === 'npm') return stringsOf(jsonOf(await ask([...npm(), 'view', '--json', '--', name, 'versions'])));
   if (kind === 'pypi')
-    return (await withPython(name, (python) => ask([python, '-m', 'pip', 'index', 'versions', name]))).split(/[\s,]+/);
+    return (await withPython((python) => ask([python, '-m', 'pip', 'index', 'versions', name]))).split(/[\s,]+/);
   const found = await ask([conda(), 'search', '--json', '--override-channels', '-c', 'conda-forge', name]);
   return [...found.matchAll(/"version":\s*"([^"]+)"/g)].map(([, version = '']) => version);
+}
+
+export function findPythons(): string[] {
+  return PYTHONS.flatMap((command) => findOnPath(command) ?? []);
 }
 
 export function findConda(): string | null {
@@ -150,10 +151,7 @@ function conda(): string {
 }
 
 function missing(tool: string): never {
-  throw new BriefedError(
-    'no-package-manager',
-    `installing this client needs ${tool} on PATH; or put the client itself on PATH, or name it with --bin`,
-  );
+  throw new BriefedError('no-package-manager', `it needs ${tool} on PATH`);
 }
 
 async function run(command: string[], cwd: string, signal?: AbortSignal): Promise<string> {

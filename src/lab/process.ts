@@ -113,6 +113,10 @@ export function isProgram(path: string): boolean {
   }
 }
 
+export function isNodeScript(path: string): boolean {
+  return /\.[cm]?js$/.test(path);
+}
+
 /** The last lines of a program's output, on one line, for a message. */
 export function lastWords(output: string, lines = 3): string {
   return output

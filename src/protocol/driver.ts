@@ -37,13 +37,11 @@ export interface Platform {
 export type Distribution =
   | {
       kind: 'npm';
-      /** The package whose versions are the client's releases. */
+      /** The package whose versions are the client's releases. No install script is run. */
       package: string;
-      /** What to give to `npm install`, when that is not `package@version`. No install script is run. */
-      spec?: string;
       /** The real executable, not a launcher. The first of these that exists is used and digested. */
       executables: readonly string[];
-      /** For a JavaScript client: the oldest major version of Node that it runs on. */
+      /** For an executable in JavaScript: the oldest major version of Node that it runs on, where that matters. */
       node?: number;
     }
   | { kind: 'conda'; package: string; executables: readonly string[] }

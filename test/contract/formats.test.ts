@@ -63,7 +63,7 @@ test.each(['codex@0.177.3', 'claude-code@2.1.358'])('the cases of %s and the ada
 });
 
 test('the digest of a launch is the same in a linked worktree, and moves with a setting', () => {
-  const setup = { steps: [], env: {}, declared: {}, model: null, mention: null, trusted: true };
+  const setup = { version: '2.1.358', steps: [], env: {}, declared: {}, model: null, mention: null, trusted: true };
   const subject = { workspace: layoutWorkspace({ tree: {} }), launch: '.' };
   const digest = (change) => configDigest(claudeCodeDriver, { ...setup, ...change }, subject, { code: null });
   expect(digest({ owner: '/projects/main' })).toBe(digest({}));

@@ -3,11 +3,14 @@ import type { ToolCall } from '../../protocol/exchange.js';
 import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, stringsOf, valueAt } from '../../text/structured.js';
+import { compareVersions } from '../../text/versions.js';
 import { ancestors, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
 import { claudeFrames } from './frames.js';
 
 const EVENTS_FILE = 'instructions-loaded.jsonl';
+/** Some releases before this one refuse `--include-hook-events`, or crash on a project that lists no allowed tools. */
+const MODERN_SINCE = '2.1.112';
 
 export const claudeCodeDriver: Driver = {
   id: 'claude-code',
@@ -15,7 +18,11 @@ export const claudeCodeDriver: Driver = {
   distribution: (_, { os, arch }) => ({
     kind: 'npm',
     package: '@anthropic-ai/claude-code',
-    executables: [`node_modules/@anthropic-ai/claude-code-${os}-${arch}/claude`],
+    // Releases before 2.1.113 are JavaScript.
+    executables: [
+      `node_modules/@anthropic-ai/claude-code-${os}-${arch}/claude`,
+      'node_modules/@anthropic-ai/claude-code/cli.js',
+    ],
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
@@ -25,7 +32,7 @@ export const claudeCodeDriver: Driver = {
       setup.mention === null ? setup.prompt : `${setup.prompt} @"${setup.mention}"`,
       '--output-format=stream-json',
       '--verbose',
-      '--include-hook-events',
+      ...(isEarly(setup.version) ? [] : ['--include-hook-events']),
       // As root the client refuses to skip its permission checks. A list of allowed tools does the same job.
       '--permission-mode=default',
       '--allowedTools=Read,Bash,Write,Edit,Glob,Grep,Agent,Task',
@@ -44,6 +51,10 @@ export const claudeCodeDriver: Driver = {
   loaderReports,
 };
 
+function isEarly(version: string): boolean {
+  return compareVersions(version, MODERN_SINCE) < 0;
+}
+
 /** A repository's settings may name a gateway or a cloud provider. Only settings on the command line outrank them. */
 function toRecorder({ url, apiKey }: LaunchSetup): Record<string, string> {
   const providers = ['BEDROCK', 'VERTEX', 'FOUNDRY'].map((name) => [`CLAUDE_CODE_USE_${name}`, '0']);
@@ -55,7 +66,7 @@ function reportingHook({ out }: LaunchSetup): object {
   return { hooks: { InstructionsLoaded: [{ hooks: [{ type: 'command', command }] }] } };
 }
 
-function homeFiles({ declared, cwd, owner, env, trusted, readHome }: LaunchSetup): Record<string, string> {
+function homeFiles({ version, declared, cwd, owner, env, trusted, readHome }: LaunchSetup): Record<string, string> {
   const configDir = env.CLAUDE_CONFIG_DIR && relative(VIRTUAL_HOME, resolve(cwd, env.CLAUDE_CONFIG_DIR));
   const moved = configDir && !configDir.startsWith('..') ? `${configDir}/` : null;
   const files: Record<string, string> = {};
@@ -78,6 +89,7 @@ function homeFiles({ declared, cwd, owner, env, trusted, readHome }: LaunchSetup
   // The client files these answers under the project's directory, which is one of these.
   const answers = {
     hasTrustDialogAccepted: trusted,
+    ...(isEarly(version) && { allowedTools: [] }),
     ...(typeof declared.external_imports_approved === 'boolean' && {
       hasClaudeMdExternalIncludesApproved: declared.external_imports_approved,
     }),

@@ -6,7 +6,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFi
 import { basename, dirname, join, resolve } from 'node:path';
 import { findLoader } from '../../clients/select.js';
 import { BriefedError } from '../../errors.js';
-import { findOnPath, isProgram, lastWords, type ProcessResult, runProcess } from '../../lab/process.js';
+import { findOnPath, isNodeScript, isProgram, lastWords, type ProcessResult, runProcess } from '../../lab/process.js';
 import { startRecorder } from '../../lab/recorder.js';
 import { DUMMY_KEY } from '../../lab/run.js';
 import { makeScratch, removeTree } from '../../lab/scratch.js';
@@ -51,7 +51,7 @@ export function findAdapter(given: string): Adapter {
   const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
   const path = resolve(isFile(given) || given.includes('/') ? given : (findOnPath(given) ?? given));
   if (!isFile(path)) throw new BriefedError('bad-adapter', `the adapter ${given} is not a file`);
-  if (!isProgram(path) && !isScript(path))
+  if (!isProgram(path) && !isNodeScript(path))
     throw new BriefedError('bad-adapter', `the adapter ${given} is not executable; run chmod +x on it`);
   const name =
     basename(path)
@@ -60,10 +60,6 @@ export function findAdapter(given: string): Adapter {
       .replace(/^\W+/, '')
       .slice(0, 64) || 'adapter';
   return { path, surface: findLoader(name)?.id ?? name, sha256: sha256(readFileSync(path)) };
-}
-
-function isScript(path: string): boolean {
-  return /\.[cm]?js$/.test(path);
 }
 
 export function adapterSurface(setup: AdapterSetup): Surface {
