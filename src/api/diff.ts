@@ -3,12 +3,14 @@ import type { Briefing } from '../briefing/types.js';
 import { BriefedError } from '../errors.js';
 import { isSame, movedHashes } from '../release/candidate/drift.js';
 import { estimateTokens } from '../text/tokens.js';
-import { comparePaths, toNativePath } from '../tree/paths.js';
+import { toNativePath } from '../tree/paths.js';
 import { EffectFinder } from './diff/effects.js';
+import { groupEffects, type Sighting } from './diff/groups.js';
 import { type Launch, listLaunches, predictLaunch } from './diff/launches.js';
 import { openSides, type Pair, pairClients } from './diff/sides.js';
-import type { Change, DiffResult, Effect, LaunchDifference, LaunchState } from './diff/types.js';
+import type { DiffResult, LaunchDifference, LaunchState } from './diff/types.js';
 
+export { isLoss } from './diff/groups.js';
 export type * from './diff/types.js';
 
 export interface DiffOptions {
@@ -70,75 +72,6 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
     ...groupEffects(sightings),
     launches: differences,
   };
-}
-
-interface Sighting {
-  client: string;
-  launch: Launch;
-  effect: Omit<Effect, 'where'>;
-}
-
-function groupEffects(sightings: readonly Sighting[]): Pick<DiffResult, 'changes' | 'effects'> {
-  const groups = new Map<string, { found: Omit<Effect, 'where'>; where: Map<string, Set<string>> }>();
-  const keys = sightings.map(({ client, launch, effect }) => {
-    const key = likenessOf(effect);
-    const group = groups.get(key) ?? { found: effect, where: new Map<string, Set<string>>() };
-    groups.set(key, group);
-    group.where.set(client, (group.where.get(client) ?? new Set<string>()).add(launch.cwd));
-    return key;
-  });
-  const sorted = [...groups].sort(
-    ([, { found: a }], [, { found: b }]) => gravityOf(b) - gravityOf(a) || comparePaths(a.path, b.path),
-  );
-  const indexes = new Map(sorted.map(([key], index) => [key, index]));
-  return {
-    changes: sightings.map(({ client, launch: { cwd, target }, effect }, at): Change => {
-      const { path, kind, phase, token_change, before, after } = effect;
-      const frontier = { before: before?.cut?.byte ?? null, after: after?.cut?.byte ?? null };
-      return {
-        client,
-        cwd,
-        target,
-        path,
-        kind,
-        phase,
-        frontier,
-        token_change,
-        effect: indexes.get(keys[at] as string) as number,
-      };
-    }),
-    effects: sorted.map(
-      ([, { found, where }]): Effect => ({
-        ...found,
-        where: [...where].map(([client, directories]) => ({ client, directories: [...directories] })),
-      }),
-    ),
-  };
-}
-
-/** Two changes are one effect when the same words and the same patch would describe both. */
-function likenessOf({ kind, path, phase, before, after, patch, lost_headings: lost }: Omit<Effect, 'where'>): string {
-  // An edit is the same edit by whatever way the file arrives.
-  if (kind === 'changed')
-    return JSON.stringify([kind, path, patch, before?.scope === after?.scope || [before?.scope, after?.scope]]);
-  const states = [before, after].map(
-    (state) => state && [state.status, state.reason, state.cause, state.imported_by, state.cut?.byte],
-  );
-  return JSON.stringify([kind, path, phase, patch, lost, states]);
-}
-
-/** True when a file still holds text that the model no longer gets. */
-export function isLoss({ kind, file, before, after, lost_headings: lost }: Omit<Effect, 'where'>): boolean {
-  const keptBack = (state: Omit<Effect, 'where'>['before']) => (state?.cut ? state.bytes - state.cut.byte : 0);
-  if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
-  if (kind !== 'removed' || file === 'deleted') return false;
-  const stillArrives =
-    after?.status === 'conditional' || after?.reason === 'duplicate' || after?.reason === 'sent-through-link';
-  return !stillArrives && !after?.included_bytes;
-}
-
-function gravityOf(effect: Omit<Effect, 'where'>): number {
-  return isLoss(effect) ? 2 : Number(effect.kind !== 'changed');
 }
 
 function describeLaunch({ before, after }: Pair<Briefing>, { cwd, target }: Launch): LaunchDifference {

@@ -13,9 +13,12 @@ import {
   sayOutcome,
 } from './diff-words.js';
 import { codeBlock, codeSpan, escapeMarkdown, markdownTable } from './markdown.js';
+import { skipSharedStarts } from './patch-lines.js';
+import { clip } from './terminal.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const ROOM = { effects: 24_000, patches: 24_000, rows: 8000, settings: 4000 };
+const LINE_WIDTH = 240;
 const MOST_LINES = 80;
 const VOICE = { path: codeSpan, text: escapeMarkdown };
 /** A workflow finds its earlier comment by this line. */
@@ -75,6 +78,8 @@ function fold<Part>(title: string, total: number, shown: Part[], render: (shown:
 
 function fence(lines: readonly string[]): string {
   const rest = lines.length > MOST_LINES ? [`@@ ${count(lines.length - MOST_LINES, 'more line')} @@`] : [];
-  const shown = lines.slice(0, MOST_LINES).map((line) => (line.length > 240 ? `${line.slice(0, 240)}…` : line));
+  const shown = skipSharedStarts(lines, LINE_WIDTH)
+    .slice(0, MOST_LINES)
+    .map((line) => clip(line, LINE_WIDTH));
   return codeBlock('diff', printableBlock([...shown, ...rest].join('\n')));
 }

@@ -1,7 +1,5 @@
 // One sentence for each effect of a diff, such as a reviewer can act on.
-
-import type { DiffResult, Effect, SourceState } from '../api/diff.js';
-import { isLoss } from '../api/diff.js';
+import { type DiffResult, type Effect, isLoss, type SourceState } from '../api/diff.js';
 import { formatNumber, listOf } from '../text/words.js';
 import { sayReason } from './reasons.js';
 import { titleOf } from './situation.js';
@@ -48,6 +46,7 @@ const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string
   changed({ before, after, patch }, { voice, who, verb, path, place, why }) {
     const [was, is] = [before, after].map((state) => (state?.scope ? voice.path(state.scope) : 'every file'));
     if (was !== is) return `${path} now applies to ${is}, not ${was}, for ${who}${place}.`;
+    if (after?.status === 'listed') return `${path} is edited. ${who} ${verb('get')} only its name${place}.`;
     if (patch === '') return `${path} is edited, but only in text that ${who} never ${verb('get')}${place}.`;
     const waits = after?.status === 'conditional' ? ` It ${why(after)}.` : '';
     return `${who} ${verb('get')} other text from ${path}${place}.${waits}`;
@@ -77,7 +76,7 @@ const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string
   },
 };
 
-export function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
+function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
   const titles = effect.where.map(({ client }) => titleOf(client));
   return SENTENCES[effect.kind](effect, {
     voice,
@@ -91,11 +90,25 @@ export function sayEffect(effect: Effect, result: DiffResult, voice: Voice): str
   });
 }
 
+export interface Statement {
+  effect: Effect;
+  sentence: string;
+}
+
+export function listStatements(result: DiffResult, voice: Voice): Statement[] {
+  return joinTwins(result).map(({ effect, twin }) => {
+    const also = twin
+      ? ` The same holds${sayPlaces(twin, result, voice)}, once a file in its directory is touched.`
+      : '';
+    return { effect, sentence: sayEffect(effect, result, voice) + also };
+  });
+}
+
 /**
- * A sentence for each effect. A nested file that comes or goes does so twice: for a launch in its directory, and on a
- * touch for a launch above. The second is told with the first.
+ * The effects as they are told and counted. A nested file that comes or goes does so twice: for a launch in its
+ * directory, and on a touch for a launch above. The second goes with the first.
  */
-export function listStatements(result: DiffResult, voice: Voice): { effect: Effect; sentence: string }[] {
+export function joinTwins(result: DiffResult): { effect: Effect; twin: Effect | undefined }[] {
   const stateOf = ({ kind, before, after }: Effect) => (kind === 'added' ? after : kind === 'removed' ? before : null);
   const keyOf = (effect: Effect) =>
     JSON.stringify([effect.kind, effect.path, isLoss(effect), effect.where.map(({ client }) => client)]);
@@ -108,18 +121,12 @@ export function listStatements(result: DiffResult, voice: Voice): { effect: Effe
     if (twin && awaited.delete(keyOf(effect))) twins.set(effect, twin);
   }
   const told = new Set(twins.values());
-  return result.effects
-    .filter((effect) => !told.has(effect))
-    .map((effect) => {
-      const twin = twins.get(effect);
-      const also = twin
-        ? ` The same holds${sayPlaces(twin, result, voice)}, once a file in its directory is touched.`
-        : '';
-      return { effect, sentence: sayEffect(effect, result, voice) + also };
-    });
+  return result.effects.filter((effect) => !told.has(effect)).map((effect) => ({ effect, twin: twins.get(effect) }));
 }
 
-function sayRemoval({ file, before, after }: Effect, { voice, why }: Parts): string {
+function sayRemoval(effect: Effect, { voice, why }: Parts): string {
+  const { file, before, after, successor } = effect;
+  if (successor) return `it is now ${voice.path(successor.path)}${isLoss(effect) ? `, and ${why(successor)}` : ''}`;
   if (file === 'deleted') return 'the file is gone';
   if (after) return `${after.status === 'conditional' ? 'it now ' : ''}${why(after)}`;
   return before?.imported_by ? `${voice.path(before.imported_by)} no longer brings it in` : 'nothing names it any more';

@@ -8,6 +8,7 @@ import {
   type SourceState,
 } from '../api/diff.js';
 import { count, formatNumber, listOf } from '../text/words.js';
+import { joinTwins } from './diff-sentences.js';
 import { sayDirectory } from './reasons.js';
 import { titleOf } from './situation.js';
 
@@ -23,7 +24,9 @@ export function sayComparison({ before, after, clients }: DiffResult): string {
   return `From ${[...trees, ...moved].join(', and from ') || `${clients[0]?.before ?? spell(before)} to itself`}`;
 }
 
-export function sayOutcome({ effects, launches, clients, directories }: DiffResult): string {
+export function sayOutcome(result: DiffResult): string {
+  const { launches, clients, directories } = result;
+  const effects = joinTwins(result).map(({ effect }) => effect);
   const losses = effects.filter(isLoss).length;
   const compared = `${count(clients.length, 'client')} in ${count(directories, 'launch directory', 'launch directories')}`;
   if (clients.length === 0) return 'No client is in use on either side. Name one with --client.';

@@ -1,7 +1,7 @@
-import { type DiffResult, type Effect, isLoss } from '../api/diff.js';
+import { type DiffResult, isLoss } from '../api/diff.js';
 import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
-import { listStatements } from './diff-sentences.js';
+import { listStatements, type Statement } from './diff-sentences.js';
 import {
   LAUNCH_HEADING,
   listCaveats,
@@ -12,6 +12,7 @@ import {
   sayComparison,
   sayOutcome,
 } from './diff-words.js';
+import { skipSharedStarts } from './patch-lines.js';
 import { clip, paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
 
 const MOST = { effects: 20, lines: 16, rows: 12 };
@@ -26,7 +27,7 @@ export function renderDiff(result: DiffResult, terminal: Terminal, all = false):
     left > 0 ? [paint(terminal, 'dim', `${first}${count(left, `more ${noun}`)}; --all shows everything`)] : [];
 
   const patches = patchesToShow(result.effects);
-  const renderEffect = ({ effect, sentence }: { effect: Effect; sentence: string }) => {
+  const renderEffect = ({ effect, sentence }: Statement) => {
     const label = paint(
       terminal,
       isLoss(effect) ? 'red' : effect.kind === 'added' ? 'green' : 'yellow',
@@ -34,13 +35,11 @@ export function renderDiff(result: DiffResult, terminal: Terminal, all = false):
     );
     const indent = ' '.repeat(11);
     const figures = listFigures(effect).join('; ');
-    const lines = patches.get(effect) ?? [];
+    const room = terminal.width - indent.length;
+    const lines = skipSharedStarts(patches.get(effect) ?? [], all ? Number.POSITIVE_INFINITY : room);
     const shown = cap(lines, MOST.lines).map((line) => {
       const text = printable(line.replaceAll('\t', '  '));
-      return (
-        indent +
-        paint(terminal, LINE_STYLES[line[0] ?? ''] ?? 'dim', all ? text : clip(text, terminal.width - indent.length))
-      );
+      return indent + paint(terminal, LINE_STYLES[line[0] ?? ''] ?? 'dim', all ? text : clip(text, room));
     });
     return [
       wrap(sentence, terminal.width, label),

@@ -51,6 +51,51 @@ describe('between revisions', () => {
     }
   });
 
+  it.each([
+    ['as it is', 'one\ntwo\nthree\n'],
+    ['with another title', '# AGENTS\ntwo\nthree\n'],
+  ])('calls a rename a loss for the client that does not read the new name: %s', async (_, text) => {
+    const result = await change(
+      { 'CLAUDE.md': 'root\n', 'web/CLAUDE.md': 'one\ntwo\nthree\n' },
+      { 'web/CLAUDE.md': null, 'web/AGENTS.md': text },
+      { client: 'claude,copilot' },
+    );
+    const [first, ...rest] = renderDiffMarkdown(result).match(/^- .*/gm);
+    expect(first).toContain(
+      '**Lost:** Claude Code no longer gets `web/CLAUDE.md` in `web/`: it is now `web/AGENTS.md`, and',
+    );
+    expect(rest.join()).toContain('Copilot CLI no longer gets `web/CLAUDE.md` in `web/`: it is now `web/AGENTS.md`.');
+    expect(renderDiff(result, TERMINAL)).toContain(`${rest.length + 1} effects on what agents are told, and 1 of them`);
+  });
+
+  it('takes no other new file for a successor', async () => {
+    const { effects } = await change(
+      { 'CLAUDE.md': 'root\n', 'web/CLAUDE.md': 'one\ntwo\nthree\n' },
+      { 'web/CLAUDE.md': null, 'web/AGENTS.md': 'one\nother\n', 'api/AGENTS.md': 'one\ntwo\nthree\n' },
+      { client: 'claude' },
+    );
+    expect(effects.map(({ file, successor }) => [file, successor])).toEqual(Array(2).fill(['deleted', null]));
+  });
+
+  it('tells a file that is only named from one that is sent', async () => {
+    const path = '.github/instructions/a.instructions.md';
+    const rule = (head, text) => ({ [path]: `---\napplyTo: "${head}"\n---\n${text}\n`, 'src/a.ts': '' });
+    const edited = await change(rule('src/**', 'a'), rule('src/**', 'b'), { client: 'copilot' });
+    expect(renderDiff(edited, TERMINAL)).toContain(`${path} is edited. Copilot CLI gets only its name.`);
+    const widened = await change(rule('src/**', 'a'), rule('**', 'a'), { client: 'copilot' });
+    expect(summary(widened)).toEqual([`copilot-cli . added ${path}`]);
+    const narrowed = await change(rule('**', 'a'), rule('src/**', 'a'), { client: 'copilot' });
+    expect(summary(narrowed)).toEqual([`copilot-cli . removed ${path}`]);
+  });
+
+  it('shows an edit at the end of a long line', async () => {
+    const line = (end) => `${'A long paragraph goes on. '.repeat(30)}${end}\n`;
+    const result = await change({ 'AGENTS.md': line('Always push.') }, { 'AGENTS.md': line('Never push.') });
+    for (const text of [renderDiff(result, { ...TERMINAL, width: 80 }), renderDiffMarkdown(result)])
+      expect(text).toMatch(/-….*on\. Always push\.\n *\+….*on\. Never push\./);
+    expect(renderDiff(result, TERMINAL, true)).toContain(`+${line('Never push.')}`);
+  });
+
   it('groups one edit over clients and directories, with its patch and tokens', async () => {
     const result = await change(
       { 'AGENTS.md': 'one\ntwo\n', 'CLAUDE.md': '@AGENTS.md\n', 'web/AGENTS.md': 'web\n' },

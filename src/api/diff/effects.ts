@@ -10,6 +10,7 @@ import { isInside, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Launch } from './launches.js';
 import type { Pair } from './sides.js';
+import { successorFinder } from './successors.js';
 import type { Effect, SourceState } from './types.js';
 
 /** Larger texts, and those that differ in more lines, get no patch. */
@@ -20,9 +21,11 @@ export type Found = Omit<Effect, 'where'>;
 export class EffectFinder {
   readonly #trees: Pair<Workspace>;
   readonly #patches = new Map<string, string | null>();
+  readonly #successorOf: (path: string) => string | null;
 
   constructor(trees: Pair<Workspace>) {
     this.#trees = trees;
+    this.#successorOf = successorFinder(trees);
   }
 
   find(briefings: Pair<Briefing>, launch: Launch): Found[] {
@@ -38,18 +41,22 @@ export class EffectFinder {
     // In a directory that is new or gone, the files from above it have nothing to be compared with.
     const isOwn = ({ path, before, after }: Difference) =>
       [path, before?.imported_by, after?.imported_by].some((file) => file && isInside(launch.lacking as string, file));
-    const explained = differences
-      .filter((one) => launch.lacking === undefined || isOwn(one))
-      .map((one) => ({
-        ...one,
-        before: one.before ?? findUnsent(briefings.before, one.path),
-        after: one.after ?? findUnsent(briefings.after, one.path),
-        counts: { before: one.before, after: one.after },
-      }));
     const has = (kind: Difference['kind'], path: string) =>
       differences.some((one) => one.kind === kind && one.path === path);
+    // Where a name gives way to the text, or the text to the name, only the text is news.
+    const isSwappedName = ({ kind, path, before, after }: Difference) =>
+      (before ?? after)?.status === 'listed' && has(kind === 'added' ? 'removed' : 'added', path);
+    const explained = differences
+      .filter((one) => (launch.lacking === undefined || isOwn(one)) && !isSwappedName(one))
+      .map((one) => ({
+        ...one,
+        before: one.before ?? findSource(briefings.before, one.path),
+        after: one.after ?? findSource(briefings.after, one.path),
+        counts: { before: one.before, after: one.after },
+      }));
     return explained.flatMap(({ kind, path, counts, ...sources }) => {
-      const effect = this.#describe(kind, path, sources, counts);
+      const successor = kind === 'removed' ? findSource(briefings.after, this.#successorOf(path)) : null;
+      const effect = this.#describe(kind, path, { ...sources, successor }, counts);
       const quiet = { patch: '', token_change: 0 };
       const plain = { ...effect, lost_headings: [], regained_headings: [] };
       if (kind === 'reordered' || kind === 'retimed') return [{ ...plain, ...quiet }];
@@ -64,7 +71,12 @@ export class EffectFinder {
   }
 
   /** `counts` holds a source only on the side that tells the model of it. */
-  #describe(kind: Difference['kind'], path: string, sources: Pair<Source | null>, counts: Pair<Source | null>): Found {
+  #describe(
+    kind: Difference['kind'],
+    path: string,
+    sources: Pair<Source | null> & { successor: Source | null },
+    counts: Pair<Source | null>,
+  ): Found {
     const before = sources.before && stateOf(this.#trees.before, sources.before);
     const after = sources.after && stateOf(this.#trees.after, sources.after);
     const [was, is] = [this.#trees.before, this.#trees.after].map(({ view, root }) => view.digest(resolve(root, path)));
@@ -79,6 +91,7 @@ export class EffectFinder {
       file: was === is ? 'same' : was === null ? 'created' : is === null ? 'deleted' : 'edited',
       before,
       after,
+      successor: sources.successor && stateOf(this.#trees.after, sources.successor),
       token_change: estimateTokens(bytesOf(counts.after)) - estimateTokens(bytesOf(counts.before)),
       lost_headings: subtract(lostAfter, lostBefore),
       regained_headings:
@@ -112,7 +125,7 @@ function bytesOf(source: Source | null): number {
   return source?.status === 'conditional' ? source.bytes : (source?.included_bytes ?? 0);
 }
 
-function findUnsent({ sources }: Briefing, path: string): Source | null {
+function findSource({ sources }: Briefing, path: string | null): Source | null {
   return sources.find((source) => source.path === path) ?? null;
 }
 

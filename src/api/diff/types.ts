@@ -42,6 +42,8 @@ export interface Effect {
   /** Null where the client does not meet the file. These describe the first launch in `where`. */
   before: SourceState | null;
   after: SourceState | null;
+  /** For a file that is gone: the new file that has its text, as this client meets it. */
+  successor: SourceState | null;
   token_change: number;
   /** The headings that a limit now keeps back, and did not before. */
   lost_headings: string[];

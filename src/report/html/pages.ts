@@ -1,12 +1,12 @@
 // One page for each command that has `--format html`.
 import type { Atlas, AtlasEvidence } from '../../api/atlas.js';
 import type { CheckResult } from '../../api/check.js';
-import { type DiffResult, type Effect, isLoss } from '../../api/diff.js';
+import { type DiffResult, isLoss } from '../../api/diff.js';
 import type { Probe, ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { type CheckView, describeCounts, describeCoverage, visibleFindings } from '../check-words.js';
-import { sayEffect } from '../diff-sentences.js';
+import { listStatements, type Statement } from '../diff-sentences.js';
 import {
   LAUNCH_HEADING,
   listCaveats,
@@ -159,16 +159,15 @@ ${stderr && html`<details><summary>Its error output</summary><pre class="frame">
 
 /** `atlas` is that of the side after the change. */
 export function diffPage(result: DiffResult, atlas: Atlas | null): string {
-  const { effects, launches } = result;
+  const { launches } = result;
+  const statements = listStatements(result, { text: escapeHtml, path: (text) => html`<code>${text}</code>`.source });
+  const effects = statements.map(({ effect }) => effect);
   const patches = patchesToShow(effects);
-  const cards = effects.map((effect) =>
-    renderEffect(
-      effect,
-      result,
-      patches.get(effect) ??
-        (effect.kind === 'added' || effect.kind === 'removed' ? (effect.patch?.split('\n') ?? []) : []),
-    ),
-  );
+  const cards = statements.map((statement) => {
+    const { kind, patch } = statement.effect;
+    const whole = kind === 'added' || kind === 'removed' ? patch?.split('\n') : undefined;
+    return renderEffect(statement, patches.get(statement.effect) ?? whole ?? []);
+  });
   const rows = listLaunchRows(result);
   const gravest = effects[0]?.where[0]?.directories.find((dir) => atlas?.launches.some(({ cwd }) => cwd === dir));
   const settings = listSettingChanges(result).map((sentence) => html`<p class="card pad">${sentence}</p>`);
@@ -211,10 +210,9 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
   });
 }
 
-function renderEffect(effect: Effect, result: DiffResult, lines: readonly string[]): Markup {
+function renderEffect({ effect, sentence }: Statement, lines: readonly string[]): Markup {
   const { kind, path, where, after } = effect;
   const tone = isLoss(effect) ? 'bad' : kind === 'added' ? 'good' : 'info';
-  const sentence = sayEffect(effect, result, { text: escapeHtml, path: (text) => html`<code>${text}</code>`.source });
   const isOpen = lines.length <= MOST_LINES_OPEN && (kind === 'changed' || kind === 'truncated');
   const patch =
     lines.length > 1 &&

@@ -1,0 +1,78 @@
+// Joins the changes that are alike into effects, and puts the gravest first.
+import { comparePaths } from '../../tree/paths.js';
+import type { Found } from './effects.js';
+import type { Launch } from './launches.js';
+import type { Change, DiffResult, Effect, SourceState } from './types.js';
+
+export interface Sighting {
+  client: string;
+  launch: Launch;
+  effect: Found;
+}
+
+export function groupEffects(sightings: readonly Sighting[]): Pick<DiffResult, 'changes' | 'effects'> {
+  const groups = new Map<string, { found: Found; where: Map<string, Set<string>> }>();
+  const keys = sightings.map(({ client, launch, effect }) => {
+    const key = likenessOf(effect);
+    const group = groups.get(key) ?? { found: effect, where: new Map<string, Set<string>>() };
+    groups.set(key, group);
+    group.where.set(client, (group.where.get(client) ?? new Set<string>()).add(launch.cwd));
+    return key;
+  });
+  const sorted = [...groups].sort(
+    ([, { found: a }], [, { found: b }]) => gravityOf(b) - gravityOf(a) || comparePaths(a.path, b.path),
+  );
+  const indexes = new Map(sorted.map(([key], index) => [key, index]));
+  return {
+    changes: sightings.map(({ client, launch: { cwd, target }, effect }, at): Change => {
+      const { path, kind, phase, token_change, before, after } = effect;
+      const frontier = { before: before?.cut?.byte ?? null, after: after?.cut?.byte ?? null };
+      return {
+        client,
+        cwd,
+        target,
+        path,
+        kind,
+        phase,
+        frontier,
+        token_change,
+        effect: indexes.get(keys[at] as string) as number,
+      };
+    }),
+    effects: sorted.map(
+      ([, { found, where }]): Effect => ({
+        ...found,
+        where: [...where].map(([client, directories]) => ({ client, directories: [...directories] })),
+      }),
+    ),
+  };
+}
+
+/** Two changes are one effect when the same words and the same patch would describe both. */
+function likenessOf(effect: Found): string {
+  const { kind, path, phase, before, after, successor, patch, lost_headings: lost } = effect;
+  // An edit is the same edit by whatever way the file arrives.
+  if (kind === 'changed') {
+    const scopes = before?.scope === after?.scope || [before?.scope, after?.scope];
+    return JSON.stringify([kind, path, patch, scopes, after?.status === 'listed']);
+  }
+  const states = [before, after, successor].map(
+    (state) => state && [state.status, state.reason, state.cause, state.imported_by, state.cut?.byte],
+  );
+  return JSON.stringify([kind, path, phase, patch, lost, states]);
+}
+
+/** True when a file still holds text that the model no longer gets. */
+export function isLoss({ kind, file, before, after, successor, lost_headings: lost }: Found): boolean {
+  const keptBack = (state: SourceState | null) => (state?.cut ? state.bytes - state.cut.byte : 0);
+  if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
+  if (kind !== 'removed' || (file === 'deleted' && !successor)) return false;
+  const now = successor ?? after;
+  if (!now) return true;
+  const isAsNear = now.status === 'conditional' || (now.status === 'listed' && before?.status === 'listed');
+  return !isAsNear && now.included_bytes === 0 && now.reason !== 'duplicate' && now.reason !== 'sent-through-link';
+}
+
+function gravityOf(effect: Found): number {
+  return isLoss(effect) ? 2 : Number(effect.kind !== 'changed');
+}
