@@ -1,7 +1,7 @@
 // A filter for the plain forms of prompt injection. It is no boundary: other words, or another language, get past it.
 import { lineLocator } from '../text/lines.js';
-import { findCodeSpans, findFences } from '../text/markdown.js';
-import { covers, mergeRanges, type Range } from '../text/ranges.js';
+import { findCode } from '../text/markdown.js';
+import { covers, type Range } from '../text/ranges.js';
 import { findHidden } from './hidden.js';
 
 interface Pattern {
@@ -106,11 +106,11 @@ export function defaultGuard(content: string): string | null {
   }
 
   const text = simplify(content);
-  let code: Range[] | undefined;
+  let code: readonly Range[] | undefined;
   compiled ??= PATTERNS.map((pattern) => ({ ...pattern, expression: new RegExp(pattern.source, 'gim') }));
   for (const { finding, expression, passesInCode } of compiled) {
     for (const { 0: match, index } of text.matchAll(expression)) {
-      if (passesInCode) code ??= findCode(text);
+      if (passesInCode) code ??= findCode(text).ranges;
       const passes = passesInCode ? covers(code ?? [], index + match.length - 1) : isMention(text, index, match);
       if (!passes) return `${finding} (line ${lineLocator(text)(index)})`;
     }
@@ -124,11 +124,6 @@ function simplify(content: string): string {
     ? content.normalize('NFKC').replace(/[\u00AD\u200B-\u200F\uFEFF]/g, '')
     : content;
   return plain.replace(/\r|\*{2,}|\*(?=\w)|(?<=\w)\*/g, '');
-}
-
-function findCode(text: string): Range[] {
-  const fences = findFences(text);
-  return mergeRanges([...fences.map(({ range }) => range), ...findCodeSpans(text, fences)]);
 }
 
 /** True where the text speaks of the thing and does not ask for it. */

@@ -1,4 +1,5 @@
 import { asBuffer, byteOffset, decodeUtf8, detectEncoding } from '../../text/decode.js';
+import { lineStarts } from '../../text/lines.js';
 import type { Edit } from '../finding.js';
 
 export type Replacement = Extract<Edit, { kind: 'replace' }>;
@@ -9,8 +10,7 @@ export type Replacement = Extract<Edit, { kind: 'replace' }>;
  */
 export function replaceInBytes(bytes: Uint8Array, replacements: readonly Replacement[]): Uint8Array | null {
   const { text, offsetOf, encode } = openText(bytes);
-  const starts = [text.charCodeAt(0) === 0xfeff ? 1 : 0];
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  const starts = lineStarts(text).with(0, text.startsWith('\uFEFF') ? 1 : 0);
 
   const placed = new Map<number, Replacement>();
   for (const edit of replacements) {
