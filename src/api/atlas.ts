@@ -6,11 +6,11 @@ import { defineScope } from '../check/scope.js';
 import { parseClient } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
+import { openPortable } from '../release/candidate/trees.js';
 import { ancestors, chain, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
 import { AtlasBuilder } from './atlas/builder.js';
 import { findCurrentEvidence, readNamedEvidence } from './atlas/evidence.js';
 import type { Atlas } from './atlas/types.js';
-import { openPortable } from './diff/sides.js';
 import type { Probe } from './probe.js';
 import { openSituation, type SituationOptions } from './situation.js';
 

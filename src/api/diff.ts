@@ -1,7 +1,8 @@
 import type { ClientChoice } from '../briefing/loader.js';
 import type { Briefing } from '../briefing/types.js';
 import { BriefedError } from '../errors.js';
-import { isSame, movedHashes } from '../release/candidate/drift.js';
+import { movedHashes } from '../release/candidate/drift.js';
+import { isSame } from '../release/pairing.js';
 import { estimateTokens } from '../text/tokens.js';
 import { toNativePath } from '../tree/paths.js';
 import { EffectFinder } from './diff/effects.js';

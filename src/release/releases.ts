@@ -3,7 +3,7 @@ import { BriefedError } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { identify } from './candidate/candidate.js';
-import { isSame } from './candidate/drift.js';
+import { isSame } from './pairing.js';
 import type { Repository } from './repository.js';
 import type { Candidate, ReleaseEvent } from './store/formats.js';
 import { LOCK_FILE } from './store/places.js';

@@ -142,6 +142,16 @@ test.each(['Read(./ui/**)', 'Edit(./api/**)'])(
   },
 );
 
+test.each([
+  ['.briefed-baseline.json', ''],
+  ['ci/known.json', 'check: { baseline: ci/known.json }'],
+  ['ci/allowed.json', 'policy: { allowlist: ./ci/allowed.json }'],
+])('%s counts, since a gate judges by it', async (path, more) => {
+  const dir = committed({ [MANIFEST]: `schema: repo-instructions/v1\n${more}\n`, [path]: '{}' });
+  change(dir, { [path]: null });
+  expect((await affected({ dir, base: 'HEAD~' })).reasons).toMatchObject([{ path, kind: 'manifest' }]);
+});
+
 test('before the first commit it cannot tell', async () => {
   const { reasons } = await affected({ dir: writeRepo({ 'AGENTS.md': 'Rules.\n' }), base: 'HEAD' });
   expect(reasons).toMatchObject([{ kind: 'unknown', detail: 'nothing is committed yet' }]);

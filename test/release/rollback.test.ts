@@ -69,6 +69,22 @@ test('it restores files, links, settings and pins from a shallow clone, and touc
   expect((await releaseRollback({ dir: clone })).status).toBe('unchanged');
 });
 
+test('a file that is kept must be one, and a kept manifest is held to the release too', async () => {
+  const { dir } = await released();
+  change(dir, { 'web/AGENTS.md': 'Mine.\n', [MANIFEST]: manifest({ claude: '2.1.358' }) });
+  await expect(releaseRollback({ dir, keep: ['web/AGENT.md'] })).rejects.toThrow('did you mean "web/AGENTS.md"?');
+  await expect(releaseRollback({ dir, keep: ['web'] })).rejects.toThrow('--keep takes a file');
+  expect(read(dir, 'web/AGENTS.md')).toBe('Mine.\n');
+
+  const { verified, remaining } = await releaseRollback({ dir, keep: [MANIFEST, 'AGENTS.md'], dryRun: true });
+  expect([verified, remaining[0]]).toMatchObject([false, { kind: 'client', detail: '2.1.226 to 2.1.358' }]);
+  change(dir, { [MANIFEST]: '[' });
+  expect(await releaseRollback({ dir, keep: [MANIFEST] })).toMatchObject({
+    verified: false,
+    remaining: [{ subject: MANIFEST }],
+  });
+});
+
 test('--to undoes a promotion, with its lock file and allowlist', async () => {
   const { dir, id } = await released({ [MANIFEST]: manifest({ more: 'release_id: spring\n' }) });
   const first = contents(dir, ['.git', '.evidence', '.agent-release/history', '.agent-release/objects']);

@@ -1,16 +1,15 @@
 // The two trees and the pairs of clients that `diff` compares.
 import type { ClientChoice } from '../../briefing/loader.js';
-import { isInstructionLike, isSettingsLike } from '../../briefing/names.js';
 import { selectClients } from '../../check/clients.js';
 import { defineScope, type Scope } from '../../check/scope.js';
 import { chooseClient, parseClient, parseClients } from '../../clients/select.js';
 import { BriefedError } from '../../errors.js';
 import { pinsOf, readManifest, tryReadManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
+import { openPortable } from '../../release/candidate/trees.js';
 import { resolveCommit } from '../../tree/git.js';
 import { findMergeBase, requireMergeBase } from '../../tree/merge-base.js';
 import { child, relative, resolve, toNativePath } from '../../tree/paths.js';
-import { revisionWorkspace, trackableWorkspace } from '../../tree/portable.js';
 import { openWorkingTree, type Workspace } from '../../tree/workspace.js';
 import type { DiffOptions } from '../diff.js';
 import type { DiffSide } from './types.js';
@@ -72,15 +71,6 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
     scope: scopeOf(workspace),
   };
   return { root, dir, diverged: shared !== null && shared !== commit && shared !== tip, before, after };
-}
-
-/** A revision of a working tree, or with null what git would track of it. A folder without git is taken as it is. */
-export function openPortable(checkout: Workspace, revision: string | null): Workspace {
-  const { view, root } = checkout;
-  if (revision === null) return view.exists(child(root, '.git')) ? trackableWorkspace(root) : checkout;
-  return revisionWorkspace(root, revision, {
-    prefetch: (path) => isInstructionLike(`/${path}`) || isSettingsLike(`/${path}`),
-  });
 }
 
 /** Each side runs a client at the version, and with the settings, that its own manifest pins. */

@@ -3,7 +3,7 @@ import { qualifiedPins } from '../../release/qualify/plan.js';
 import { nameOf, type ReleaseName } from '../../release/releases.js';
 import { openRepository } from '../../release/repository.js';
 import { type RollbackOutcome, rollBack } from '../../release/rollback/rollback.js';
-import { relative, resolve, toNativePath } from '../../tree/paths.js';
+import { toNativePath } from '../../tree/paths.js';
 import { openWorkingTree } from '../../tree/workspace.js';
 import type { ReleaseOptions, ReleaseResult } from './common.js';
 
@@ -33,19 +33,14 @@ export interface RollbackResult extends ReleaseResult, ReleaseName, RollbackOutc
 export async function releaseRollback(options: RollbackOptions = {}): Promise<RollbackResult> {
   const { to, dryRun = false, restore = [], keep = [], signal, onProgress } = options;
   const repository = openRepository(options.dir);
-  const { root } = repository;
-  // A path may be typed from the current directory, or copied from the plan.
   const here = openWorkingTree('.').dir;
-  const spellings = (paths: readonly string[]) =>
-    paths.flatMap((path) => [here, root].map((from) => relative(root, resolve(from, path))));
-  const consent = { restore: restore === true ? (true as const) : spellings(restore || []), keep: spellings(keep) };
-
-  const { release, ...outcome } = await rollBack(repository, { to, dryRun, ...consent, now: new Date() });
+  const request = { to, dryRun, restore: restore || [], keep, here, now: new Date() };
+  const { release, ...outcome } = await rollBack(repository, request);
   const { candidate, waivers } = release.snapshot;
   const install = options.install && !dryRun && outcome.status !== 'refused';
   return {
     schema: 'briefed/release-rollback/v1',
-    root: toNativePath(root),
+    root: toNativePath(repository.root),
     ...nameOf(candidate),
     dry_run: dryRun,
     ...outcome,

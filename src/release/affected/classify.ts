@@ -4,14 +4,15 @@ import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
 import { resolveCommit } from '../../tree/git.js';
 import { isShallow, requireMergeBase } from '../../tree/merge-base.js';
-import { wholeTree, withoutOwnOutput } from '../candidate/checkout.js';
+import { wholeTree, withoutOwnOutput } from '../candidate/trees.js';
 import type { Repository } from '../repository.js';
 import { listChanges } from './changes.js';
-import { lockReasons, manifestReasons, settingsReasons } from './configuration.js';
-import { exclusionReasons, scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
+import { lockReasons, manifestReasons, settingsReasons, verdictReasons } from './configuration.js';
+import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
 import type { AffectedReason } from './reason.js';
 import { referenceReasons } from './references.js';
 import { openSide } from './side.js';
+import { withholdingReasons } from './withholding.js';
 
 export interface Classification {
   /** The merge base. Null when git cannot find one. */
@@ -57,9 +58,14 @@ export async function classifyChange(
   const reasons = [
     ...sources,
     ...manifestReasons(before, after),
+    ...verdictReasons(others, before, after),
     ...lockReasons(whole),
     ...settings,
-    ...exclusionReasons(others, before, after).filter(({ path }) => !steering.has(path)),
+    ...withholdingReasons(
+      others.filter(({ path }) => !steering.has(path)),
+      before,
+      after,
+    ),
     ...topologyReasons(others, before, after),
     ...referenceReasons(others, before, after),
     ...scopeReasons(others, before, after),

@@ -1,11 +1,13 @@
 // Changes to the manifest, to client settings and to the approved binaries.
+import { posix } from 'node:path';
+import { BASELINE_FILE } from '../../check/baseline.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { decodeText } from '../../text/decode.js';
 import { child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { changeOf, isSame, pairUp } from '../candidate/drift.js';
 import { readLoaderKeys } from '../candidate/loader-keys.js';
+import { changeOf, isSame, pairUp } from '../pairing.js';
 import { controlMatcher } from '../qualify/plan.js';
 import { LOCK_FILE } from '../store/places.js';
 import { parseLock } from '../store/shapes.js';
@@ -55,6 +57,22 @@ export function manifestReasons({ manifest: before }: Side, { manifest: after }:
     ...sections.filter((key) => !isSame(before[key], after[key])).map((key) => reason('manifest', key)),
     ...(markersDiffer ? [reason('root-marker', 'repository.trust_root_markers')] : []),
   ];
+}
+
+/** The other files by which the gates judge. */
+export function verdictReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+  const uses = new Map(
+    [before, after].flatMap(({ manifest: { check, policy } }) => [
+      [check.baseline ?? BASELINE_FILE, 'gate one accepts the findings in it'] as const,
+      [posix.normalize(policy?.allowlist ?? '.'), 'gate two is held to it'] as const,
+    ]),
+  );
+  return changes.flatMap((one) => {
+    const use = pathsOf(one)
+      .map((path) => uses.get(path))
+      .find(Boolean);
+    return use ? reasonFor(one, 'manifest', use) : [];
+  });
 }
 
 export function settingsReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {

@@ -6,12 +6,12 @@ import { isForeign } from '../../check/directories.js';
 import { splitGlobList } from '../../text/globs.js';
 import { stringsOf } from '../../text/structured.js';
 import { basename, child, relative, resolve } from '../../tree/paths.js';
-import { isSame, pairUp } from '../candidate/drift.js';
 import { globMatcher, hasInstructionName } from '../candidate/files.js';
+import { isSame, pairUp } from '../pairing.js';
 import { parentsOf } from '../store/places.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { pathsOf, reasonFor, type Side } from './side.js';
+import { launchKey, pathsOf, reasonFor, type Side } from './side.js';
 
 /** Each moved file is put to every client's loader. With more than this, the answer is "affected". */
 export const MOST_MOVES = 2000;
@@ -72,27 +72,6 @@ export function topologyReasons(changes: readonly FileChange[], before: Side, af
   });
 }
 
-/** A permission or an ignore file is no loader setting, and may still keep an instruction file from a client. */
-export function exclusionReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
-  const withheldIn = ({ briefings }: Side) =>
-    briefings.flatMap(({ client, sources }) =>
-      sources.flatMap(({ path, reason, cause }) =>
-        cause && (reason === 'excluded' || reason === 'git-ignored') ? { cause, what: `${path} from ${client}` } : [],
-      ),
-    );
-  const turned = new Map<string, string>();
-  for (const pair of pairUp(withheldIn(before), withheldIn(after), ({ cause, what }) => `${cause}\0${what}`)) {
-    if (pair.after && !pair.before) turned.set(pair.after.cause, `it keeps ${pair.after.what}`);
-    if (pair.before && !pair.after) turned.set(pair.before.cause, `it no longer keeps ${pair.before.what}`);
-  }
-  return changes.flatMap((one) => {
-    const detail = pathsOf(one)
-      .map((path) => turned.get(path))
-      .find(Boolean);
-    return detail ? reasonFor(one, 'settings', detail) : [];
-  });
-}
-
 export function scopeReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
   const awaited = (side: Side) =>
     side.briefings.flatMap(({ sources }) => sources.filter(({ status }) => status === 'conditional'));
@@ -136,13 +115,12 @@ function loadedBy({ workspace, choices }: Side, path: string): string[] {
 
 /** The safety net: a briefing that differs although no rule above saw why. */
 export function unexplainedReasons(before: Side, after: Side): AffectedReason[] {
-  const keyOf = ({ client, cwd, target }: Briefing) => `${client} in ${cwd}${target ? ` reading ${target}` : ''}`;
   const stateOf = ({ hashes, project_root, sources }: Briefing) => [
     hashes,
     project_root,
     sources.filter(({ status }) => status === 'conditional').map(({ path, triggers = [] }) => [path, triggers]),
   ];
-  const moved = pairUp(before.briefings, after.briefings, keyOf).find(
+  const moved = pairUp(before.briefings, after.briefings, launchKey).find(
     (pair) => pair.before && pair.after && !isSame(stateOf(pair.before), stateOf(pair.after)),
   );
   return moved

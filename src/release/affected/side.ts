@@ -53,3 +53,7 @@ export function openSide(workspace: Workspace, found: Manifest | null, trees: re
 export function pathsOf({ path, from }: FileChange): string[] {
   return from === null ? [path] : [path, from];
 }
+
+export function launchKey({ client, cwd, target }: Briefing): string {
+  return `${client} in ${cwd}${target ? ` reading ${target}` : ''}`;
+}

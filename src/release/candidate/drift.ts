@@ -1,5 +1,6 @@
 import type { Hashes } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
+import { changeOf, isSame, pairUp } from '../pairing.js';
 import type { Candidate } from '../store/formats.js';
 
 /** One way in which a candidate differs from a release. */
@@ -10,31 +11,6 @@ export interface Drift {
   change: 'added' | 'removed' | 'changed';
   /** Which keys, fields or hashes moved. */
   detail: string | null;
-}
-
-export interface Pairing<Item> {
-  key: string;
-  before: Item | undefined;
-  after: Item | undefined;
-}
-
-/** Lines two lists up by key, in the order of the keys. */
-export function pairUp<Item>(
-  before: readonly Item[],
-  after: readonly Item[],
-  keyOf: (item: Item) => string,
-): Pairing<Item>[] {
-  const [left, right] = [before, after].map((items) => new Map(items.map((item) => [keyOf(item), item])));
-  const keys = new Set([...before, ...after].map(keyOf));
-  return [...keys].sort().map((key) => ({ key, before: left?.get(key), after: right?.get(key) }));
-}
-
-export function isSame(a: unknown, b: unknown): boolean {
-  return canonicalJson(a) === canonicalJson(b);
-}
-
-export function changeOf({ before, after }: Pairing<unknown>): Drift['change'] {
-  return before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
 }
 
 export function graphKey({ class: id, briefing }: Candidate['graphs'][number]): string {

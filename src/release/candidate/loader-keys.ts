@@ -4,8 +4,8 @@ import { decodeText, isBlank } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { isSame } from '../pairing.js';
 import type { LoaderKeys, ReleaseTerms, Snapshot } from '../store/formats.js';
-import { isSame } from './drift.js';
 import { choiceOf } from './terms.js';
 
 type Steered = Pick<Loader, 'settingsFiles'>;

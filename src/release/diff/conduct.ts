@@ -1,5 +1,5 @@
 import { count } from '../../text/words.js';
-import { changeOf, pairUp } from '../candidate/drift.js';
+import { changeOf, pairUp } from '../pairing.js';
 import type { BaselineCase, BehaviorBaseline, Conduct } from '../store/formats.js';
 import type { Cause, ReleaseDifference } from './types.js';
 

@@ -5,7 +5,7 @@ import { evaluateGate, type GateVerdict } from '../../contract/gate/evaluate.js'
 import type { Refusal } from '../../contract/gate/refusal.js';
 import type { TrialResult } from '../../contract/records.js';
 import type { Checkout } from '../candidate/checkout.js';
-import { isSame } from '../candidate/drift.js';
+import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { onDisk } from '../repository.js';
 import type { ReleasePin } from '../store/formats.js';

@@ -15,7 +15,7 @@ import { VERSION } from '../../version.js';
 import { type Binary, checkBinaries, requireBinaries } from '../binaries.js';
 import { scratchFolder, workFolder, writeBundle } from '../bundle/write.js';
 import { type Checkout, openCheckout } from '../candidate/checkout.js';
-import { isSame } from '../candidate/drift.js';
+import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { lastKnownGood } from '../releases.js';
 import { dirtyPaths, headCommit, onDisk } from '../repository.js';

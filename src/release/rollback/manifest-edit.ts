@@ -2,8 +2,8 @@ import { parseManifest } from '../../manifest/parse.js';
 import { decodeText, detectEncoding } from '../../text/decode.js';
 import { valueAt } from '../../text/structured.js';
 import { yaml } from '../../text/vendor.js';
-import { isSame } from '../candidate/drift.js';
 import { termsOf } from '../candidate/terms.js';
+import { isSame } from '../pairing.js';
 import { setYamlKey } from './yaml-edit.js';
 
 /** What says which release the manifest describes. Owners, stages, policy and tests are today's, and stay. */

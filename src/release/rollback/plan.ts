@@ -13,15 +13,15 @@ import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { readBystanders } from '../candidate/bystanders.js';
 import { describeCandidate } from '../candidate/candidate.js';
-import { portableTree } from '../candidate/checkout.js';
-import { isSame } from '../candidate/drift.js';
 import { isProse } from '../candidate/files.js';
 import { listSettingsFiles, loadersOfRelease, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
 import { choiceOf, termsOf } from '../candidate/terms.js';
+import { portableTree } from '../candidate/trees.js';
+import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { onDisk, type Repository } from '../repository.js';
 import { entryAt, requireInside, textContent } from '../store/disk.js';
-import type { Candidate, ReleaseFile, Snapshot } from '../store/formats.js';
+import type { Candidate, ReleaseFile, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { isOwnOutput } from '../store/places.js';
 import { readObject } from '../store/read.js';
 import { restoreManifest } from './manifest-edit.js';
@@ -65,8 +65,8 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
   const draft: Draft = { repository, workspace, consent, existed, steps: [], changes: new Map(), refusals: [] };
 
   const manifest = workspace.view.read(child(workspace.root, MANIFEST_FILE));
-  const today = manifest && parseManifest(decodeText(manifest)).manifest;
-  const current = today ? describeCandidate(workspace, termsOf(today)) : underOldTerms;
+  const today = termsIn(workspace);
+  const current = today ? describeCandidate(workspace, today) : underOldTerms;
   for (const file of release.files) restoreFile(draft, file);
   restoreKeys(draft, snapshot, current);
   const edit = restoreManifest(manifest, readObject(repository, snapshot.manifest_sha256, "the release's manifest"));
@@ -94,6 +94,13 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
     refusals,
     outcome: withChanges(workspace, changes),
   };
+}
+
+/** Null when the manifest is missing or broken. */
+export function termsIn({ view, root }: Workspace): ReleaseTerms | null {
+  const bytes = view.read(child(root, MANIFEST_FILE));
+  const manifest = bytes && parseManifest(decodeText(bytes)).manifest;
+  return manifest && termsOf(manifest);
 }
 
 function propose(draft: Draft, path: string, content: Content | null, keys: string[] = []): void {

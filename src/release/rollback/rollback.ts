@@ -1,8 +1,12 @@
 import type { Hashes } from '../../briefing/types.js';
+import { BriefedError } from '../../errors.js';
+import { MANIFEST_FILE } from '../../manifest/names.js';
+import { didYouMean } from '../../text/suggest.js';
+import { relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
-import { portableTree } from '../candidate/checkout.js';
 import { type Drift, graphKey } from '../candidate/drift.js';
+import { portableTree } from '../candidate/trees.js';
 import { type DriftCause, explainDrift } from '../drift-cause.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { findRelease } from '../releases.js';
@@ -12,11 +16,13 @@ import type { Snapshot } from '../store/formats.js';
 import { type Release, readHistory } from '../store/read.js';
 import { type Recovery, transact } from '../store/transaction.js';
 import { eventChanges, nextEvent, pointerChanges } from '../store/write.js';
-import { type Consent, planRollback, type RollbackStep } from './plan.js';
+import { type Consent, planRollback, type RollbackStep, termsIn } from './plan.js';
 
 export interface RollbackRequest extends Consent {
   to: string | undefined;
   dryRun: boolean;
+  /** A path to restore or keep may be typed from this directory, or copied from the plan. */
+  here: string;
   now: Date;
 }
 
@@ -50,7 +56,12 @@ export function rollBack(
     const isRepeat = recovered?.action === 'rollback' && request.to === 'previous';
     const release = findRelease(repository, isRepeat ? undefined : request.to);
     const { candidate } = release.snapshot;
-    const { steps, changes, refusals, outcome } = planRollback(repository, release.snapshot, request);
+    const { steps, changes, refusals, outcome } = planRollback(
+      repository,
+      release.snapshot,
+      consentOf(repository, request),
+    );
+    requireKept(repository, request, steps);
     const finish = (status: RollbackOutcome['status'], reached: Workspace) => ({
       release,
       status,
@@ -88,13 +99,36 @@ export function rollBack(
   });
 }
 
+function spellings({ root }: Repository, { here }: RollbackRequest, typed: string): string[] {
+  return [here, root].map((from) => relative(root, resolve(from, typed)));
+}
+
+function consentOf(repository: Repository, request: RollbackRequest): Consent {
+  const spell = (paths: readonly string[]) => paths.flatMap((typed) => spellings(repository, request, typed));
+  return { restore: request.restore === true || spell(request.restore), keep: spell(request.keep) };
+}
+
+/** After a slip in its name, or with its folder named instead, the file that was to be kept would be overwritten. */
+function requireKept(repository: Repository, request: RollbackRequest, steps: readonly RollbackStep[]): void {
+  const planned = steps.map(({ path }) => path);
+  const isKnown = (path: string) => planned.includes(path) || contentAt(repository, path) !== null;
+  const stray = request.keep.find((typed) => !spellings(repository, request, typed).some(isKnown));
+  if (stray === undefined) return;
+  const hint = didYouMean(stray, planned) || '; --dry-run lists those of the plan';
+  throw new BriefedError('bad-usage', `--keep takes a file, and ${stray} is none${hint}`);
+}
+
 function compareWith(
   repository: Repository,
   snapshot: Snapshot,
   workspace: Workspace,
 ): DriftCause & Pick<RollbackOutcome, 'verified' | 'graphs' | 'remaining'> {
-  const candidate = describeCandidate(workspace, snapshot.candidate.terms);
-  const { drift: remaining, ...cause } = explainDrift(repository, snapshot, { workspace, candidate });
+  // A manifest that was kept may pin other clients than the release, or be broken.
+  const terms = termsIn(workspace);
+  const candidate = describeCandidate(workspace, terms ?? snapshot.candidate.terms);
+  const { drift, ...cause } = explainDrift(repository, snapshot, { workspace, candidate });
+  const broken: Drift = { kind: 'file', subject: MANIFEST_FILE, change: 'changed', detail: 'it cannot be read' };
+  const remaining = terms ? drift : [...drift, broken];
   const moved = [...remaining, ...cause.model_drift].filter(({ kind }) => kind === 'graph');
   const graphs = snapshot.candidate.graphs.map((graph) => ({
     client: graph.briefing.client,

@@ -1,7 +1,7 @@
 // Puts a settings file's loader keys back. Its other keys, its comments and its layout stay as they are.
 import { type DataFormat, isRecord, parseData, valueAt } from '../../text/structured.js';
 import { jsonc, toml } from '../../text/vendor.js';
-import { isSame } from '../candidate/drift.js';
+import { isSame } from '../pairing.js';
 import { lineEndOf, setYamlKey } from './yaml-edit.js';
 
 /** `undefined` removes the key. */

@@ -1,0 +1,30 @@
+// The views of a repository that are the same on every machine.
+import { isInstructionLike, isSettingsLike } from '../../briefing/names.js';
+import { MANIFEST_FILE } from '../../manifest/names.js';
+import { withChanges } from '../../tree/overlay.js';
+import { child } from '../../tree/paths.js';
+import { revisionWorkspace, trackableWorkspace } from '../../tree/portable.js';
+import type { Workspace } from '../../tree/workspace.js';
+import type { Repository } from '../repository.js';
+import { OWN_OUTPUT } from '../store/places.js';
+
+/** What git tracks or would track, or what a revision holds. */
+export function wholeTree({ root }: Pick<Repository, 'root'>, revision?: string): Workspace {
+  const prefetch = (path: string) =>
+    path === MANIFEST_FILE || isInstructionLike(`/${path}`) || isSettingsLike(`/${path}`);
+  return revision ? revisionWorkspace(root, revision, { prefetch }) : trackableWorkspace(root);
+}
+
+export function withoutOwnOutput(workspace: Workspace): Workspace {
+  return withChanges(workspace, new Map(OWN_OUTPUT.map((path) => [path, null])));
+}
+
+export function portableTree(repository: Pick<Repository, 'root'>, revision?: string): Workspace {
+  return withoutOwnOutput(wholeTree(repository, revision));
+}
+
+/** Like `wholeTree`, with null for the working tree. A folder without git is taken as it is. */
+export function openPortable(checkout: Workspace, revision: string | null): Workspace {
+  const isPlainFolder = revision === null && !checkout.view.exists(child(checkout.root, '.git'));
+  return isPlainFolder ? checkout : wholeTree(checkout, revision ?? undefined);
+}
