@@ -1,5 +1,5 @@
 import { predict } from '../briefing/predict.js';
-import { toNativePath } from '../tree/paths.js';
+import { child, toNativePath } from '../tree/paths.js';
 import { annotate, type ExplainedBriefing } from './annotate.js';
 import { openSituation, type SituationOptions } from './situation.js';
 
@@ -14,10 +14,13 @@ export interface ExplainResult {
   schema: 'briefed/explain/v1';
   /** The absolute path of the repository. */
   root: string;
+  /** False outside git, where the launch directory stands for the root. */
+  in_git: boolean;
   /** Whether the user's own files and settings were counted. */
   home: boolean;
   /** False when the target does not exist, which keeps some clients from loading anything for it. */
   target_exists: boolean | null;
+  target_is_directory: boolean;
   briefings: ExplainedBriefing[];
 }
 
@@ -33,8 +36,10 @@ export async function explainLazily(options: ExplainOptions): Promise<ExplainRes
   return {
     schema: 'briefed/explain/v1',
     root: toNativePath(workspace.root),
+    in_git: workspace.view.entryKind(child(workspace.root, '.git')) !== 'missing',
     home: workspace.home !== null,
     target_exists: situation.target === null ? null : workspace.view.exists(situation.target),
+    target_is_directory: situation.target !== null && workspace.view.isDir(situation.target),
     briefings: await Promise.all(briefings),
   };
 }

@@ -14,6 +14,13 @@ export interface CommandModule {
   endsAtOnce?: boolean;
 }
 
+/** What other tools call a command. */
+const SYNONYMS = new Map([
+  ...['lint', 'validate', 'audit', 'scan', 'fix'].map((word) => [word, 'check'] as const),
+  ...['qualify', 'promote', 'rollback', 'approve', 'status'].map((word) => [word, `release ${word}`] as const),
+  ['install', 'clients install'],
+]);
+
 export function createProgram(commands: readonly CommandModule[]): Command {
   const program = new Command('briefed')
     .description('Know which instructions each coding agent receives, prove it, and release them like code.')
@@ -28,6 +35,7 @@ export function createProgram(commands: readonly CommandModule[]): Command {
           text
             .trim()
             .replace(/^error: /, '')
+            .replace(/^unknown option '--(json|html|sarif|markdown)'.*/s, "unknown option '--$1'; use --format $1")
             .replaceAll('\n', ' '),
         ),
     })
@@ -71,7 +79,7 @@ async function run(args: readonly string[], commands: readonly CommandModule[]):
 /** The default command takes a directory, so `briefed chek` would otherwise report a missing directory. */
 function refuseMistypedCommand(word: string): void {
   if (!/^[a-z]+$/i.test(word) || existsSync(word)) return;
-  const hint = didYouMean(word, COMMAND_NAMES);
+  const hint = SYNONYMS.has(word) ? `; did you mean "${SYNONYMS.get(word)}"?` : didYouMean(word, COMMAND_NAMES);
   if (hint)
     throw new BriefedError('unknown-command', `"${word}" is not a command, and that directory does not exist${hint}`);
 }

@@ -1,6 +1,6 @@
 import type { Terminal } from '../report/terminal.js';
 import { printableJson } from '../text/printable.js';
-import { print, stdout, stdoutIsTerminal } from './streams.js';
+import { print, stdout, stdoutIsTerminal, widthBehindPipe } from './streams.js';
 
 const DEFAULT_WIDTH = 100;
 const LEAST_WIDTH = 40;
@@ -10,7 +10,10 @@ export function terminal(): Terminal {
   const { COLUMNS, NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const isTerminal = stdoutIsTerminal();
   return {
-    width: Math.max(LEAST_WIDTH, (isTerminal && stdout().columns) || Number(COLUMNS) || DEFAULT_WIDTH),
+    width: Math.max(
+      LEAST_WIDTH,
+      (isTerminal && stdout().columns) || Number(COLUMNS) || Math.min(DEFAULT_WIDTH, widthBehindPipe()),
+    ),
     color: !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb'),
   };
 }

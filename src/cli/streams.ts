@@ -30,6 +30,11 @@ export function stdoutIsTerminal(): boolean {
   return mayBe && process.getBuiltinModule('node:tty').isatty(1);
 }
 
+/** What goes into `less` or `head` ends up on the terminal that stderr has. */
+export function widthBehindPipe(): number {
+  return (process.getBuiltinModule('node:tty').isatty(2) && stderr().columns) || Number.POSITIVE_INFINITY;
+}
+
 export function print(text: string): void {
   // A Windows console takes its text only through the stream.
   if (process.platform === 'win32' || opened.size > 0) {

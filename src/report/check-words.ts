@@ -60,7 +60,7 @@ export function describeCoverage({ summary, clients, baseline }: CheckResult, { 
     ...(isOverLimit ? [`That is more than the ${count(summary.max_warnings ?? 0, 'warning')} allowed.`] : []),
     summary.files === 0 ? 'No instruction files were found.' : `Checked ${count(summary.files, 'file')}${who}.`,
     ...(summary.left_alone > 0
-      ? [`Left alone as vendored, test data or excluded: ${count(summary.left_alone, 'file')}.`]
+      ? [`Left alone as vendored, test data, excluded or another repository's: ${count(summary.left_alone, 'file')}.`]
       : []),
     ...(hidden.length > 0 ? [`Not shown: ${listOf(hidden)}.`] : []),
     ...(baseline?.updated ? [`Wrote ${count(baseline.entries, 'entry', 'entries')} to ${baseline.path}.`] : []),

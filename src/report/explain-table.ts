@@ -89,7 +89,7 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   const used = new Set(shown.flatMap(({ cells }) => cells.map(({ text }) => text)));
   const legend = [
     ...Object.entries(LEGEND).flatMap(([text, meaning]) => (used.has(text) ? [meaning] : [])),
-    ...(shown.some(({ path }) => isLocal(path)) ? ['*: local (not tracked by git)'] : []),
+    ...(shown.some(({ path }) => isLocal(path)) ? ['*: local (untracked, or above the root)'] : []),
     ...(briefings.some(({ basis }) => basis === 'extrapolated')
       ? ['~: by the rules of the nearest measured version']
       : []),

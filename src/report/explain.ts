@@ -17,9 +17,15 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
   const line = (text: string) => wrap(printable(text), terminal.width);
   const isAlone = briefings.length === 1;
   const isAbsent = result.target_exists === false && first.trigger !== 'write';
+  const oddity = isAbsent
+    ? ', which does not exist'
+    : result.target_is_directory
+      ? ', which is a directory; name a file in it'
+      : '';
   const head = [
     ...(isAlone ? [paint(terminal, 'bold', line(sayClient(first)))] : []),
-    paint(terminal, isAlone ? null : 'bold', line(`${saySituation(first)}${isAbsent ? ', which does not exist' : ''}`)),
+    paint(terminal, isAlone ? null : 'bold', line(`${saySituation(first)}${oddity}`)),
+    ...(result.in_git ? [] : [line(`There is no git repository here, so the root is ${result.root}.`)]),
     paint(terminal, 'dim', line(`${sayAssumptions(first, result.home)}${result.home ? '' : ' (--home)'}.`)),
     '',
   ];

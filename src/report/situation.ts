@@ -2,7 +2,7 @@ import type { Briefing, Trigger } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
 import { sayDirectory } from './reasons.js';
 
-const ACTIONS: Record<Trigger, string> = {
+export const ACTIONS: Record<Trigger, string> = {
   read: 'reading',
   shell: 'running cat on',
   write: 'writing',

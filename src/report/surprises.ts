@@ -6,7 +6,7 @@ import { findLoader } from '../clients/select.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { relative, resolve } from '../tree/paths.js';
 import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
-import { nameAmong } from './situation.js';
+import { ACTIONS, nameAmong } from './situation.js';
 
 /** The reasons for a skipped file that its author would not foresee, the gravest first. */
 const UNFORESEEN: readonly Reason[] = [
@@ -136,6 +136,7 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
       say: (who) => `What ${who} would get is not known: ${sayReason(source)}.`,
     };
   }
+  if (status === 'conditional') return onOtherTouch(source, briefing);
   // A file above the repository that belongs to another client is none of the reader's concern.
   const isBeyondRepository = path.startsWith('../') && reason === 'above-launch';
   if (status !== 'skipped' || timesSent > 0 || isBeyondRepository || !UNFORESEEN.includes(reason)) return null;
@@ -146,6 +147,27 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
   };
   const key = sayReason(source) + (reason === 'fallback-disabled' ? sayRemedy(source, briefing) : '');
   return { key, rank: reason === 'below-launch' ? 9 : 2 + UNFORESEEN.indexOf(reason) / 100, path, say };
+}
+
+/** A file that covers the target, and that only another way of touching it would load. */
+function onOtherTouch(
+  { path, scope, triggers }: ExplainedSource,
+  { target, trigger }: ExplainedBriefing,
+): Remark | null {
+  const isCovered = scope?.endsWith('/**') && target?.startsWith(scope.slice(0, -2));
+  if (!isCovered || !trigger || !triggers || triggers.includes(trigger)) return null;
+  const ways = listOf(
+    triggers.map((one) => ACTIONS[one]),
+    4,
+    'or',
+  );
+  return {
+    key: `other touch ${ways}`,
+    rank: 2,
+    path,
+    say: (who, what, many) =>
+      `${what} ${many ? 'do' : 'does'} not reach ${who} after ${ACTIONS[trigger]} ${target}, only after ${ways} such a file.`,
+  };
 }
 
 function onEncoding({ path, encoding, invalid_byte = 0, status }: ExplainedSource): Remark {

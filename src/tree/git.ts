@@ -87,12 +87,22 @@ export function readObjects(
 export function resolveCommit(root: string, revision: string): string {
   const commit = tryGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
   if (commit) return commit.trim();
-  const shallow = git(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true';
-  const isEmpty = tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null;
-  const hint = shallow
-    ? '; this is a shallow clone, so fetch it first (git fetch --unshallow)'
-    : isEmpty
-      ? '; nothing is committed yet'
-      : '';
-  throw new BriefedError('unknown-revision', `git knows no commit named "${revision}"${hint}`);
+  throw new BriefedError('unknown-revision', `git knows no commit named "${revision}"${adviseOn(root, revision)}`);
+}
+
+/** How to get at a revision that git does not know, as the end of a message. */
+function adviseOn(root: string, revision: string): string {
+  // It throws git's own complaint when the repository cannot be read at all.
+  const isShallow = git(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true';
+  if (tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null) return '; nothing is committed yet';
+  const lines = (...args: string[]) => tryGit(root, args)?.split('\n') ?? [];
+  const branches = lines('for-each-ref', '--format=%(refname:short)', 'refs/heads', 'refs/remotes');
+  const other = revision.replace(/(?<=^|\/)(?:main|master)$/, (name) => (name === 'main' ? 'master' : 'main'));
+  const meant = [`origin/${revision}`, other, `origin/${other}`].find((name) => branches.includes(name));
+  if (meant) return `; did you mean "${meant}"?`;
+  const [, remote = '', branch] = /^([\w.-]+)\/([\w./-]+)$/.exec(revision) ?? [];
+  // A clone of one branch, as a shallow one is, gets no other from a plain fetch.
+  if (branch && lines('remote').includes(remote))
+    return `; fetch it first (git fetch ${isShallow ? '--unshallow ' : ''}${remote} ${branch}:refs/remotes/${revision})`;
+  return isShallow ? '; this is a shallow clone, so fetch it first (git fetch --unshallow)' : '';
 }

@@ -113,7 +113,7 @@ function requireDirectory(view: FileView, nativeDir: string): string {
     missing: 'does not exist',
     denied: 'cannot be read: permission denied',
     loop: 'is a loop of symbolic links',
-    file: 'is a file, not a directory',
+    file: 'is a file, not a directory; name the directory in which the agent is started',
     special: 'is not a directory',
   };
   throw new BriefedError('bad-directory', `${toNativePath(toViewPath(nativeDir))} ${causes[kind]}`);

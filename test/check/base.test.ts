@@ -1,9 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { describeCoverage } from '../../src/report/check-words.js';
-import { commit, git, writeFiles, writeRepo } from '../support/repo.js';
+import { commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
 
 function branched(tree) {
@@ -89,6 +90,19 @@ test('a link that is checked out as text is told from a bridge without the @', a
 
 test('before the first commit, everything is new', async () => {
   expect((await check({ dir: writeRepo({ 'CLAUDE.md': '@a.md\n' }), base: 'HEAD' })).summary.errors).toBe(1);
+});
+
+test('a base that a shallow clone lacks comes with a command that fetches it', async () => {
+  const origin = branched({ 'AGENTS.md': 'Rules\n' });
+  writeFiles(origin, { 'a.txt': 'a' });
+  commit(origin);
+  const dir = join(tempDir(), 'clone');
+  git(origin, 'clone', '-q', '--depth', '1', pathToFileURL(origin).href, dir);
+  const { message } = await check({ dir, base: 'origin/main' }).catch((error) => error);
+  git(dir, ...message.match(/\(git (.*)\)/)[1].split(' '));
+  expect((await check({ dir, base: 'origin/main' })).passed).toBe(true);
+  for (const base of ['main', 'origin/master'])
+    await expect(check({ dir, base })).rejects.toThrow('did you mean "origin/main"?');
 });
 
 test('a revision that does not exist is named', async () => {

@@ -74,6 +74,24 @@ describe('the answer', () => {
     ]);
   });
 
+  test('says what stands for the root outside git', async () => {
+    const tree = { 'AGENTS.md': 'A\n', 'web/AGENTS.md': 'W\n' };
+    expect(await said(tree, { dir: 'web' }, { git: [] })).toMatch(/no git repository here, so the root is \S+web\./);
+    expect(await said(tree, { dir: 'web' })).not.toContain('no git repository');
+  });
+
+  test('in a pipe, fits the terminal that stderr has', () => {
+    const terminal =
+      "data:text/javascript,process.getBuiltinModule('tty').isatty=(fd)=>fd===2;process.stderr.columns=60";
+    const { stdout } = spawnSync(process.execPath, ['--import', terminal, CLI, 'pkg'], {
+      cwd: writeRepo(STARVED),
+      env: { ...cliEnv(), COLUMNS: '' },
+      encoding: 'utf8',
+    });
+    expect(stdout).toContain('Surprises');
+    expect(Math.max(...stdout.split('\n').map(widthOf))).toBeLessThanOrEqual(60);
+  });
+
   test('says which sub-agents are told, as the survey measured', async () => {
     expect(await said({ 'CLAUDE.md': 'A\n' }, { client: 'claude' })).toContain(
       'The Explore sub-agent does not get the launch files',
@@ -252,6 +270,18 @@ test.each([
     { client: 'codex' },
     /\.codex\/config\.toml:2 cannot be used by Codex/,
   ],
+  [
+    'a write',
+    { 'a/AGENTS.md': 'A\n' },
+    { client: 'copilot', target: 'a/new.ts', trigger: 'write' },
+    /a\/AGENTS\.md does not reach Copilot CLI after writing a\/new\.ts, only after reading/,
+  ],
+  [
+    'a directory as the target',
+    { 'a/AGENTS.md': 'A\n' },
+    { client: 'codex', target: 'a' },
+    /after reading a, which is a directory/,
+  ],
   ['a loop of links', { 'AGENTS.md': { link: 'AGENTS.md' } }, { client: 'codex' }, /it is a loop of links/],
 ])('says what is surprising about %s', async (_, tree, options, sentence) => {
   expect(await said(tree, options)).toMatch(sentence);
@@ -261,6 +291,9 @@ describe('bad input', () => {
   test.each([
     [['nowhere/at-all'], /does not exist/],
     [['AGENTS.md'], /is a file, not a directory/],
+    [['lint'], /did you mean "check"/],
+    [['rollback'], /did you mean "release rollback"/],
+    [['check', '--json'], /use --format json/],
     [['chek'], /did you mean "check"/],
     [['--client', 'codx'], /did you mean "codex"/],
     [['--client', 'codex@latest'], /nearest measured one is codex@/],

@@ -27,23 +27,24 @@ This may be what you want, so it is a warning. Otherwise remove or rename the fi
 
   *check(context) {
     const { workspace, manifest } = context;
-    const hiders = new Map<string, Set<string>>();
+    const fromBelow: Sighting[] = [];
     for (const sighting of findSources(context, (source) => isHidden(source))) {
       const { launch, source, path } = sighting;
       const kind = classifyShadow(context, sighting);
       if (!kind || arrivesIn(context, launch, path) || isPointer(workspace, path)) continue;
       const cause = locate(context, source.cause ?? '');
       if (sharedShare(workspace, path, [cause]) === 1) continue;
-      if (kind !== 'nested') {
-        yield describeAtHome(context, sighting, kind);
-        continue;
-      }
-      const causes = hiders.get(path) ?? new Set();
-      hiders.set(path, causes);
-      if (launch.standing === 'declared' || !manifest?.execution_classes.length) causes.add(cause);
-      // One more directory that hides the file makes the one finding worse.
-      yield { ...describeFromBelow(context, sighting), extent: causes.size };
+      if (kind === 'nested') fromBelow.push(sighting);
+      else yield describeAtHome(context, sighting, kind);
     }
+    // One more directory that hides a file makes its one finding worse.
+    const hiders = new Map<string, Set<string | undefined>>();
+    for (const { launch, source, path } of fromBelow) {
+      if (launch.standing === 'declared' || !manifest?.execution_classes.length)
+        hiders.set(path, (hiders.get(path) ?? new Set<string | undefined>()).add(source.cause));
+    }
+    for (const sighting of fromBelow)
+      yield { ...describeFromBelow(context, sighting), extent: hiders.get(sighting.path)?.size };
   },
 };
 
