@@ -1,7 +1,7 @@
 // One sentence for each effect of a diff, such as a reviewer can act on.
 import { type DiffResult, type Effect, isLoss, type SourceState } from '../api/diff.js';
 import { formatNumber, listOf } from '../text/words.js';
-import { sayReason } from './reasons.js';
+import { sayReason, TOUCHES } from './reasons.js';
 import { titleOf } from './situation.js';
 
 /** How a format writes a path, and other text from the repository. */
@@ -70,7 +70,9 @@ const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string
 
   reordered: (_, { path, who, place }) => `${path} comes at another place in the order for ${who}${place}.`,
 
-  retimed({ after }, { path, who, place, why }) {
+  retimed({ before, after }, { path, who, place, why }) {
+    if (before?.status === 'conditional' && after?.status === 'conditional')
+      return `${path} ${sayTouches(before, after)}, for ${who}${place}.`;
     if (after?.status === 'conditional') return `${path} now ${why(after)}, for ${who}${place}.`;
     return `${path} now reaches ${who} ${after?.phase === 'launch' ? 'at launch' : 'only once a file is touched'}${place}.`;
   },
@@ -122,6 +124,20 @@ export function joinTwins(result: DiffResult): { effect: Effect; twin: Effect | 
   }
   const told = new Set(twins.values());
   return result.effects.filter((effect) => !told.has(effect)).map((effect) => ({ effect, twin: twins.get(effect) }));
+}
+
+/** For a file that waited for a touch and still does: the kinds of touch that are new, and those that are gone. */
+function sayTouches(before: SourceState, after: SourceState): string {
+  const only = ({ triggers = ['read'] }: SourceState, { triggers: others = ['read'] }: SourceState) =>
+    listOf(
+      triggers.flatMap((trigger) => (others.includes(trigger) ? [] : TOUCHES[trigger])),
+      MOST_NAMED,
+      'or',
+    );
+  const [gained, lost] = [only(after, before), only(before, after)];
+  return [gained && `now also loads when a file is ${gained}`, lost && `no longer loads when a file is ${lost}`]
+    .filter(Boolean)
+    .join(', and ');
 }
 
 function sayRemoval(effect: Effect, { voice, why }: Parts): string {

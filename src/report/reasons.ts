@@ -5,7 +5,7 @@ import { type Briefing, type Source, TRIGGERS, type Trigger } from '../briefing/
 import { formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
 
-const TOUCHES: Record<Trigger, string> = {
+export const TOUCHES: Record<Trigger, string> = {
   read: 'read',
   shell: 'shown with cat',
   write: 'written',

@@ -40,7 +40,10 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
   const warnings = integrity.findings.filter(({ severity }) => severity === 'warning').length;
   const clients = [...new Map(executions.map((execution) => [execution.client, execution])).values()];
   const summary = summaryLines(terminal, [
-    ['candidate', `${name} at ${short(result.commit)}${result.dirty ? ', dirty' : ''}`],
+    [
+      'candidate',
+      result.commit ? `${name} at ${short(result.commit)}${result.dirty ? ', dirty' : ''}` : `${name}, not committed`,
+    ],
     ...clients.map(({ client, client_version, binary_sha256 }, index) => [
       index === 0 ? 'clients' : '',
       `${client}@${client_version}${binary_sha256 ? `, binary ${short(binary_sha256)}` : ''}`,

@@ -88,6 +88,15 @@ describe('between revisions', () => {
     expect(summary(narrowed)).toEqual([`copilot-cli . removed ${path}`]);
   });
 
+  it('says which kinds of touch are new, or gone', async () => {
+    const dir = writeRepo({ 'CLAUDE.md': 'a\n', 'web/CLAUDE.md': 'b\n', 'web/a.ts': '' });
+    const say = async (from, to) => renderDiff(await diff({ dir, client: 'claude', from, to }), TERMINAL);
+    expect(await say('2.1.226', '2.1.358')).toMatch(
+      /web\/CLAUDE.md now also loads when a file is shown with cat or written,/,
+    );
+    expect(await say('2.1.358', '2.1.226')).toContain('no longer loads when a file is shown with cat or written,');
+  });
+
   it('shows an edit at the end of a long line', async () => {
     const line = (end) => `${'A long paragraph goes on. '.repeat(30)}${end}\n`;
     const result = await change({ 'AGENTS.md': line('Always push.') }, { 'AGENTS.md': line('Never push.') });

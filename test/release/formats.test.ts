@@ -103,6 +103,7 @@ test.each([
   ['is empty', () => ''],
   ['lone CR', (lock) => lock.replaceAll('\n', '\r')],
   ['merge conflict', (lock) => `<<<<<<< HEAD\n${lock}`],
+  ['bundle_sha256 is missing', (lock) => lock.replace(/^ *bundle_sha256.*\n/m, '')],
   ['on line 5', (lock) => lock.replace('  release_id', '\trelease_id')],
 ])('a spoiled lock file is refused with the cause: %s', async (cause, spoil) => {
   const dir = sample({ ...files, [LOCK]: spoil(files[LOCK]) });

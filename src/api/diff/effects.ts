@@ -148,7 +148,8 @@ function compareAwaited(briefings: Pair<Briefing>, { awaited }: Launch, told: re
     if (!before || !after) return [{ kind: after ? 'added' : 'removed', path, before, after }];
     const isEdited = before.sha256 !== after.sha256 || before.scope !== after.scope;
     if (isEdited) return [{ kind: 'changed', path, before, after }];
-    return before.triggers?.join() === after.triggers?.join() ? [] : [{ kind: 'retimed', path, before, after }];
+    const [was, is] = [before, after].map(({ triggers = ['read'] }) => triggers.join());
+    return was === is ? [] : [{ kind: 'retimed', path, before, after }];
   });
 }
 

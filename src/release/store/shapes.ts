@@ -82,9 +82,9 @@ export function reader<Value>(schema: string, shape: z.ZodMiniType, format: Data
     }
     const [issue] = shape.safeParse(parsed.value).error?.issues ?? [];
     if (!issue) return parsed.value as Value;
-    throw damaged(
-      `is damaged: ${issue.path.join('.')} ${issue.code === 'custom' ? issue.message : 'is not usable'}; ${restore}`,
-    );
+    const value = issue.path.reduce((held, key) => (held as Record<PropertyKey, unknown>)[key], parsed.value);
+    const fault = issue.code === 'custom' ? issue.message : (value ?? '') === '' ? 'is missing' : 'is not usable';
+    throw damaged(`is damaged: ${issue.path.join('.')} ${fault}; ${restore}`);
   };
 }
 
