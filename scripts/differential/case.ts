@@ -5,6 +5,7 @@ import type { ClientChoice } from '../../src/briefing/loader.js';
 import { predict } from '../../src/briefing/predict.js';
 import { type Briefing, isSent, type Source, type Trigger } from '../../src/briefing/types.js';
 import { requireDriver } from '../../src/clients/drivers.js';
+import { isBreakdown } from '../../src/lab/faults.js';
 import { installClient } from '../../src/lab/install.js';
 import { type Observation, observe } from '../../src/lab/observe.js';
 import { withStage } from '../../src/lab/stage.js';
@@ -58,7 +59,7 @@ export function predictsFailure({ sources }: Briefing): boolean {
 function judge(predicted: Briefing, { fault }: Observation, differences: Difference[]): Outcome['verdict'] {
   const unknown = predicted.sources.filter(({ status }) => status === 'unknown');
   const expectsFailure = predictsFailure(predicted);
-  const didNotStart = fault?.kind === 'crashed' || fault?.kind === 'no-request' || fault?.kind === 'timed-out';
+  const didNotStart = fault !== null && isBreakdown(fault);
   if (expectsFailure) return didNotStart ? 'both-fail' : 'disagree';
   // With no instruction file, a briefing has nowhere to say that the client fails.
   if (didNotStart && predicted.sources.length === 0 && predicted.problems.length > 0) return 'both-fail';

@@ -6,14 +6,12 @@ import { parseClient } from '../clients/select.js';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { findBoundaries } from '../lab/bisect.js';
 import { withRelease } from '../lab/borrow.js';
-import type { FaultKind } from '../lab/faults.js';
+import { type FaultKind, partingWords } from '../lab/faults.js';
 import { distributionOf, installClient, unknownRelease } from '../lab/install.js';
 import type { InstalledClient } from '../lab/installed.js';
 import { observe } from '../lab/observe.js';
 import { listReleases } from '../lab/package-managers.js';
-import { lastWords } from '../lab/process.js';
 import { withStage } from '../lab/stage.js';
-
 import { compareVersions } from '../text/versions.js';
 import { relative, toNativePath } from '../tree/paths.js';
 import { openSituation, type SituationOptions } from './situation.js';
@@ -90,7 +88,7 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
     const releases = releasesBetween(await listReleases(distributionOf(driver, to.version), signal), from, to);
     const steps: BisectStep[] = [];
 
-    const run = async (client: InstalledClient) => {
+    const observeRelease = async (client: InstalledClient) => {
       const spec = {
         driver,
         client,
@@ -100,21 +98,20 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
         timeoutSeconds: options.timeout,
         signal,
       };
-      const {
-        briefing,
-        fault,
-        run: { process: ended },
-      } = await observe(stage, spec, { target, trigger });
-      const stderr = fault ? lastWords(ended.stderr) : '';
-      steps.push({ version: client.version, sha256: client.sha256, fault: fault && { ...fault, stderr } });
+      const { briefing, fault, run } = await observe(stage, spec, { target, trigger });
+      steps.push({
+        version: client.version,
+        sha256: client.sha256,
+        fault: fault && { ...fault, stderr: partingWords(fault, run) },
+      });
       return fault ? null : briefing;
     };
     const attempt = async (version: string, remaining?: number): Promise<Briefing | null> => {
       signal?.throwIfAborted();
       onProgress?.(`Trying ${driver.id}@${version}${remaining === undefined ? '' : `, of ${remaining} left`}`);
       try {
-        if (options.keep) return await run(await installClient(driver, version, { signal }));
-        return await withRelease(driver, version, { signal }, run);
+        if (options.keep) return await observeRelease(await installClient(driver, version, { signal }));
+        return await withRelease(driver, version, { signal }, observeRelease);
       } catch (error) {
         if (signal?.aborted || errorCode(error) !== 'install-failed') throw error;
         steps.push({

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { ClientChoice } from '../briefing/loader.js';
 import { findDriver } from '../clients/drivers.js';
 import { RUNNABLE } from '../clients/runnable.js';
@@ -15,7 +15,6 @@ import { runTrials } from '../contract/run.js';
 import { type RunSummary, summarizeRun } from '../contract/summary.js';
 import { CLOUD_CLIENT } from '../contract/surfaces/copilot-cloud.js';
 import { BriefedError } from '../errors.js';
-import { hideFromGit } from '../lab/keep.js';
 import { DEFAULT_POLICY } from '../manifest/contract-types.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
@@ -25,6 +24,7 @@ import { toViewPath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
 import { writeNodes } from '../tree/write-nodes.js';
 import { type LiveOptions, readLiveModel, readVariable } from './live-model.js';
+import { hideFromGit, requireWritableFolder } from './out-folder.js';
 
 const DEFAULT_OUT = '.evidence/contracts';
 
@@ -108,7 +108,7 @@ export async function contractRun(options: ContractRunOptions): Promise<Contract
   const cloud = clients.some(({ loader }) => loader.id === CLOUD_CLIENT) ? readCloudTarget(options, manifest) : null;
   const live: LiveModel | null =
     cloud && options.modelUrl === undefined ? null : readLiveModel(options, clients, hasAdapters);
-  const out = resolve(options.out ?? join(options.dir ?? '.', DEFAULT_OUT));
+  const out = requireWritableFolder(options.out ?? join(options.dir ?? '.', DEFAULT_OUT));
   const { evidence, ...counts } = await fillFolder(out, () =>
     runTrials({
       out,
@@ -149,16 +149,17 @@ export async function contractRun(options: ContractRunOptions): Promise<Contract
 /** Joins the shards of one run. It refuses missing, duplicate, damaged and mismatched ones. */
 export async function contractMerge(options: ContractMergeOptions): Promise<ContractMergeResult> {
   const manifest = await readManifest(openWorkingTree(options.dir ?? '.').workspace);
-  await fillFolder(options.out, async () => mergeShards(options.shards, options.out));
-  const summary = summarizeRun(readEvidence(options.out), manifest?.policy ?? DEFAULT_POLICY);
-  return { schema: 'briefed/contract-merge/v1', out: resolve(options.out), shards: options.shards.length, ...summary };
+  const out = requireWritableFolder(options.out);
+  await fillFolder(out, async () => mergeShards(options.shards, options.out));
+  const summary = summarizeRun(readEvidence(out), manifest?.policy ?? DEFAULT_POLICY);
+  return { schema: 'briefed/contract-merge/v1', out, shards: options.shards.length, ...summary };
 }
 
 /** Writes `fixture.json`, and the repository that it compiles to for each client and case. */
 export async function contractCompile(options: ContractCompileOptions): Promise<ContractCompileResult> {
   const manifest = await readManifest(openWorkingTree(options.dir ?? '.').workspace);
   const fixture = options.fixture === undefined ? DEFAULT_FIXTURE : readFixture(options.fixture);
-  const out = resolve(options.out);
+  const out = requireWritableFolder(options.out);
   if (listFolder(out).length > 0)
     throw new BriefedError('folder-in-use', `${out} is not empty; compile into a new folder`);
   const compiled = chooseClients(options, manifest).flatMap((choice) =>

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { resolve as resolveNative } from 'node:path';
+import { join } from 'node:path';
 import { compareBriefings, type Difference } from '../briefing/compare.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import { predict } from '../briefing/predict.js';
@@ -10,7 +10,7 @@ import { BriefedError } from '../errors.js';
 import type { Fault } from '../lab/faults.js';
 import type { Progress } from '../lab/install.js';
 import type { InstalledClient, Origin } from '../lab/installed.js';
-import { hideFromGit, keepRun, requireEmptyFolder } from '../lab/keep.js';
+import { keepRun } from '../lab/keep.js';
 import { locateClient, requireClient } from '../lab/locate.js';
 import { type Observation, observe } from '../lab/observe.js';
 import { mapInParallel } from '../lab/parallel.js';
@@ -23,6 +23,7 @@ import { relative, toNativePath } from '../tree/paths.js';
 import { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
 import { annotate, type ExplainedBriefing } from './annotate.js';
+import { hideFromGit, requireEmptyFolder } from './out-folder.js';
 import { type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
 
 /** How much of the end of a failed client's output is reported. */
@@ -86,7 +87,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
   const opened = await openSituation(options, RUNNABLE);
   const { workspace, situation } = opened;
   const { sandbox = true, signal, onProgress } = options;
-  const out = options.out === undefined ? null : requireEmptyFolder(resolveNative(options.out));
+  const out = options.out === undefined ? null : requireEmptyFolder(options.out);
   if (sandbox) requireSandbox();
   const { found, missing } = await findClients(opened, options);
 
@@ -122,7 +123,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
     };
   });
   if (out) {
-    writeFileSync(resolveNative(out, 'probe.json'), printableJson(result));
+    writeFileSync(join(out, 'probe.json'), printableJson(result));
     hideFromGit(out);
   }
   return structuredClone(result);

@@ -1,5 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ClientChoice } from '../briefing/loader.js';
 import { requireDriver } from '../clients/drivers.js';
@@ -16,6 +14,7 @@ import { findChanges } from '../lab/survey/changes.js';
 import { findNewReleases, mergeRows, readSurvey } from '../lab/survey/store.js';
 import type { SurveyResult, SurveyRow, UnlistedClient } from '../lab/survey/types.js';
 import { printableJson } from '../text/printable.js';
+import { requireWritableFile } from './out-folder.js';
 import { measureClient, unmeasuredRow } from './survey/measure.js';
 
 const DEFAULT_LIMIT = 5;
@@ -29,7 +28,7 @@ export interface SurveyOptions {
   previous?: string;
   /** Measure the releases published since `previous`, or without it the newest. Only `install` keeps them. */
   newReleases?: boolean;
-  /** How many new releases of one client to measure, the newest first. By default, 5. */
+  /** How many of one client's newest releases to measure at most. By default, 5. */
   limit?: number;
   /** A file to write the result to, together with the rows of `previous` that it does not replace. */
   out?: string;
@@ -48,7 +47,7 @@ export async function survey(options: SurveyOptions = {}): Promise<SurveyResult>
   const { out, newReleases } = options;
   refuseIdleOptions(options);
   const earlier = options.previous === undefined ? null : readSurvey(options.previous);
-  if (out !== undefined) requireWritable(out);
+  if (out !== undefined) requireWritableFile(out);
   const named = parseClients(options.client ?? 'all', {}, RUNNABLE);
   for (const { loader } of named) requireDriver(loader.id);
   if (options.sandbox !== false) requireSandbox();
@@ -89,14 +88,6 @@ function refuseIdleOptions({ client, newReleases, limit }: SurveyOptions): void 
       'bad-usage',
       '--new-releases chooses the versions; name each client without one, or use --install in its place',
     );
-}
-
-/** A survey takes minutes, so a path that cannot take its result is refused first. */
-function requireWritable(path: string): void {
-  const isDirectory = (at: string) => existsSync(at) && statSync(at).isDirectory();
-  if (isDirectory(path) || !isDirectory(dirname(path))) {
-    throw new BriefedError('bad-usage', `cannot write ${path}; name a file in a directory that exists`);
-  }
 }
 
 async function chooseNewReleases(

@@ -1,8 +1,12 @@
 import { readText } from '../briefing/parts.js';
 import type { Step } from '../protocol/driver.js';
 import type { ModelRequest, ToolResult } from '../protocol/exchange.js';
+import { jsonOf } from '../protocol/json.js';
+import { stringAt } from '../text/structured.js';
 import { relative } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import { sayFault } from './fault-words.js';
+import { lastWords } from './process.js';
 import { type Run, timeLimit } from './run.js';
 
 /** Why a run shows nothing certain about what the client loads. */
@@ -42,6 +46,25 @@ export function findFault({ root, view }: Workspace, run: Run): Fault | null {
     : null;
 }
 
+/** Whether the client itself gave out, as against doing something that spoils the run. */
+export function isBreakdown({ kind }: Fault): boolean {
+  return kind === 'timed-out' || kind === 'crashed' || kind === 'no-request';
+}
+
+/** What a client said as it broke down. Empty for any other fault, where its output is beside the point. */
+export function partingWords(fault: Fault, { process: ended }: Run): string {
+  if (!isBreakdown(fault)) return '';
+  if (fault.kind !== 'crashed') return lastWords(ended.stderr);
+  // A client that prints JSON events gives its error in the last one, among much else.
+  const lastEvent = jsonOf(ended.stdout.trimEnd().split('\n').at(-1));
+  return lastWords(stringAt(lastEvent, 'result') || ended.stderr || ended.stdout);
+}
+
+/** A fault in one line, for a record that does not keep the client's output beside it. */
+export function describeFault(fault: Fault, run: Run): string {
+  return [sayFault(fault), partingWords(fault, run)].filter(Boolean).join(': ');
+}
+
 /** Clients exit 0 after a tool fails, so each scripted step has to show that it worked. */
 export function findFailedStep(workspace: Workspace, run: Run): Fault | null {
   if (run.spec.driver.toolless) return null;
@@ -51,7 +74,7 @@ export function findFailedStep(workspace: Workspace, run: Run): Fault | null {
     if (result && hasWorked(workspace, run, step, result)) continue;
     return {
       kind: 'step-failed',
-      detail: `${step.kind}: ${result?.text.trim().slice(0, 300) ?? 'no result was sent'}`,
+      detail: `${step.kind}: ${result?.text.trim().replace(/\s+/g, ' ').slice(0, 300) ?? 'no result was sent'}`,
     };
   }
   return null;

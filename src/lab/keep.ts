@@ -1,15 +1,29 @@
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { BriefedError } from '../errors.js';
 import { printableJson } from '../text/printable.js';
 import { relative } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import type { Origin } from './installed.js';
+import type { Exchange } from './recorder.js';
 import type { Run } from './run.js';
 
-/** Evidence is never written over anything. */
-export function requireEmptyFolder(dir: string): string {
-  if (!existsSync(dir) || (statSync(dir).isDirectory() && readdirSync(dir).length === 0)) return dir;
-  throw new BriefedError('bad-usage', `${dir} is not an empty folder; give --out a new one`);
+/** `run.json` in the folder that `probe --out` keeps for one client. */
+export interface KeptRun {
+  schema: 'briefed/run/v1';
+  client: string;
+  version: string;
+  executable_sha256: string;
+  origin: Origin;
+  /** The command line and the whole environment, as the client saw them. */
+  argv: string[];
+  env: Record<string, string>;
+  home_files: Record<string, string>;
+  exit_code: number | null;
+  timed_out: boolean;
+  /** `file` holds the request's bytes as they arrived. The answer lies beside it, as `.response`. */
+  requests: ({ file: string } & Pick<Exchange, 'kind' | 'method' | 'url' | 'headers' | 'sha256' | 'status'>)[];
+  /** The SHA-256 of each instruction file. Null for one that is absent. */
+  fingerprints: { before: Record<string, string | null>; after: Record<string, string | null> };
 }
 
 /** Writes all that was recorded of a run into `<out>/<client>@<version>`. */
@@ -46,11 +60,6 @@ export function keepRun(out: string, { root }: Workspace, run: Run): void {
       timed_out: ended.timedOut,
       requests,
       fingerprints: { before: shorten(fingerprints.before), after: shorten(fingerprints.after) },
-    }),
+    } satisfies KeptRun),
   );
-}
-
-/** Evidence holds raw requests, and would make the checkout dirty. So a new folder of it keeps itself out of git. */
-export function hideFromGit(dir: string): void {
-  writeFileSync(join(dir, '.gitignore'), '*\n');
 }

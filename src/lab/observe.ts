@@ -29,8 +29,8 @@ export interface Observation {
 /** Runs a client in a situation, and reads from its requests what it was told. */
 export async function observe(stage: Stage, spec: RunSpec, touching: Touching = {}): Promise<Observation> {
   const { target = null, trigger = 'read' } = touching;
-  const isDir = target !== null && stage.workspace.view.isDir(target);
   const { view } = stage.workspace;
+  const isDir = target !== null && view.isDir(target);
   const current = target !== null && trigger === 'write' && view.isFile(target) ? readText(view, target) : undefined;
   const steps = (seen: (path: string) => string) =>
     target === null ? [] : stepsFor(seen(target), trigger, isDir, current);
@@ -86,26 +86,38 @@ export function readRun(
       .map((source) => [source.path, source]),
   );
   const unexplained = turns.flatMap((turn) => turn.unexplained)[0];
-  const briefing = withHashes(workspace, {
+  const briefing = observedBriefing(workspace, {
     client: spec.driver.id,
     version: spec.client.version,
-    basis: 'measured',
     cwd: relative(root, spec.cwd),
     target: target && relative(root, target),
     trigger: target === null ? null : trigger,
     trusted: setup.trusted,
-    order: 'defined',
-    project_root: null,
     sources: [...sent, ...[...listed.values()].sort((a, b) => comparePaths(a.path, b.path))],
-    imports: [],
-    settings: [],
-    problems: [],
-    budget: null,
   });
   const fault =
     findFault(workspace, run) ??
     (unexplained === undefined ? null : { kind: 'unexplained-text', detail: unexplained.slice(0, 300) });
   return { briefing, fault, reports, run };
+}
+
+/** What only a loader model could know is left empty. */
+export function observedBriefing(
+  workspace: Workspace,
+  seen: Pick<Briefing, 'client' | 'version' | 'cwd' | 'target' | 'trigger' | 'trusted' | 'sources'>,
+): Briefing {
+  const { client, version, sources, ...situation } = seen;
+  const unseen = { imports: [], settings: [], problems: [], budget: null };
+  return withHashes(workspace, {
+    client,
+    version,
+    basis: 'measured',
+    ...situation,
+    order: 'defined',
+    project_root: null,
+    sources,
+    ...unseen,
+  });
 }
 
 /** The instruction text in one request of a run. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Driver, LaunchSetup, Step } from '../protocol/driver.js';
+import { callFor, type Driver, type LaunchSetup, type Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import type { ExchangeKind, Responder } from './recorder.js';
 
@@ -37,7 +37,7 @@ export function createScript(driver: Driver, setup: LaunchSetup): Script {
       if (kind === 'subagent') hasSubagentAsked = true;
       // The turn is counted from the results in the request, so a retry cannot advance the script.
       const step = kind === 'main' ? steps[request.results.length] : undefined;
-      const call = step && (step.kind === 'call' ? step.call : driver.toolCall(step, request.tools, setup));
+      const call = step && callFor(driver, step, request.tools);
       if (step && !call) unsupported = step;
       if (kind === 'main' && !call) isFinished = true;
       // A sub-agent may start in the background, and is ended with the main conversation.

@@ -12,8 +12,8 @@ export interface HookEvent {
   session: unknown;
 }
 
-/** One change to a file. */
-export interface FileChange {
+/** One line that a probe adds to a file. */
+export interface LineAddition {
   /** Absolute, as the client sees it. */
   path: string;
   /** Null for a file that does not exist. */
@@ -40,7 +40,7 @@ export interface Controls {
   /** Whether it refuses to change a file that the model has not read. */
   readsBeforeWriting: boolean;
   /** Null for a route that the client lacks. */
-  editCall(route: 'write-tool' | 'patch', change: FileChange): ToolCall | null;
+  editCall(route: 'write-tool' | 'patch', change: LineAddition): ToolCall | null;
   /** Takes out of a launch what would overrule the control under test. It is applied without the control too. */
   prepare?(launch: Launch, control: { trusted: boolean; kind: string }): Launch;
   /** Whether a tool's result is the receipt of a denial. */
@@ -64,12 +64,12 @@ export function hookForEveryTool(event: string, command: string): object {
 }
 
 /** The arguments of an edit by replacement. An empty old text creates the file. */
-export function replacement({ current, line }: FileChange): { old: string; new: string } {
+export function replacement({ current, line }: LineAddition): { old: string; new: string } {
   return { old: current ?? '', new: line + (current ?? '') };
 }
 
 /** A change in the format of the `apply_patch` tool. */
-export function patchCall({ path, current, line }: FileChange): ToolCall {
+export function patchCall({ path, current, line }: LineAddition): ToolCall {
   const hunk = current === null ? `*** Add File: ${path}\n` : `*** Update File: ${path}\n@@\n`;
   return {
     name: 'apply_patch',

@@ -19,7 +19,7 @@ export interface Driver {
   toolless?: boolean;
   launch(setup: LaunchSetup): Launch;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
-  toolCall(step: Step, tools: readonly string[], setup: LaunchSetup): ToolCall | null;
+  toolCall(step: Action, tools: readonly string[]): ToolCall | null;
   /** Whether a tool's result reports a failure that the wire format does not mark. */
   reportsFailure?(result: ToolResult): boolean;
   /** Every piece of instruction text in a request, in prompt order, with the client's framing taken off. */
@@ -47,16 +47,27 @@ export type Distribution =
   | { kind: 'conda'; package: string; executables: readonly string[] }
   | { kind: 'pypi'; package: string; executables: readonly string[] };
 
-/** One turn of the scripted model. Paths are absolute, as the client sees them. */
-export type Step =
+/** What the scripted model does, in terms that fit every client. Paths are absolute, as the client sees them. */
+export type Action =
   | { kind: 'read'; path: string }
   | { kind: 'list'; path: string }
   | { kind: 'shell'; command: string }
   /** `current` is the text of a file that is already there. */
   | { kind: 'write'; path: string; content: string; current?: string }
   /** Hands `prompt` to a sub-agent, of the client's default kind unless `agent` names one. */
-  | { kind: 'delegate'; prompt: string; agent?: string }
-  | { kind: 'call'; call: ToolCall };
+  | { kind: 'delegate'; prompt: string; agent?: string };
+
+/** One turn of the scripted model: an action, or a call that is already in the client's own terms. */
+export type Step = Action | { kind: 'call'; call: ToolCall };
+
+export function callFor(driver: Driver, step: Step, tools: readonly string[]): ToolCall | null {
+  return step.kind === 'call' ? step.call : driver.toolCall(step, tools);
+}
+
+/** The prompt with the mention after it, as most clients take one. */
+export function promptWithMention({ prompt, mention }: Pick<LaunchSetup, 'prompt' | 'mention'>): string {
+  return mention === null ? prompt : `${prompt} @${mention}`;
+}
 
 export interface LaunchSetup {
   version: string;

@@ -1,5 +1,5 @@
-// Reading and writing the JSON that the wire formats have in common. A request is never trusted to have a shape.
-import { isRecord, parseData } from '../text/structured.js';
+// Reading and writing the JSON of other programs. What they wrote is never trusted to have a shape.
+import { isRecord, parseData, valueAt } from '../text/structured.js';
 import type { EncodedReply } from './exchange.js';
 
 /** Undefined for text that is absent or not JSON. */
@@ -18,6 +18,17 @@ export function recordsOf(value: unknown): Record<string, unknown>[] {
 
 export function stringOr<Other>(value: unknown, other: Other): string | Other {
   return typeof value === 'string' ? value : other;
+}
+
+/** A count or an amount, so never negative. */
+export function numberAt(value: unknown, ...keys: string[]): number | null {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'number' && found >= 0 ? found : null;
+}
+
+export function listAt(value: unknown, ...keys: string[]): unknown[] {
+  const found = valueAt(value, ...keys);
+  return Array.isArray(found) ? found : [];
 }
 
 /** Content is a string, or a list of blocks of which some have text. */

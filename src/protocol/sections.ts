@@ -6,7 +6,7 @@ import type { Frame, FrameContext, LaunchSetup } from './driver.js';
 import type { ModelRequest, RequestPart } from './exchange.js';
 
 /** The text of each part of a request that has one of the roles. */
-export function textsOf({ parts }: ModelRequest, ...roles: RequestPart['role'][]): string[] {
+export function textsBy({ parts }: ModelRequest, ...roles: RequestPart['role'][]): string[] {
   return parts.filter(({ role }) => roles.includes(role)).map(({ text }) => text);
 }
 

@@ -1,9 +1,9 @@
 import type { BisectChange, BisectResult, BisectStep } from '../api/bisect.js';
 import type { Difference } from '../briefing/compare.js';
 import type { Source } from '../briefing/types.js';
+import { sayFault } from '../lab/fault-words.js';
 import { printable } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
-import { sayFault } from './faults.js';
 import { paint, type Terminal, table, wrap } from './terminal.js';
 
 export function renderBisect(result: BisectResult, terminal: Terminal): string {

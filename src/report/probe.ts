@@ -1,10 +1,10 @@
 import type { Probe, ProbeResult } from '../api/probe.js';
 import type { Difference } from '../briefing/compare.js';
 import { isSent, type Source } from '../briefing/types.js';
+import { sayFault } from '../lab/fault-words.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { renderSent } from './explain-list.js';
-import { sayFault } from './faults.js';
 import { sayReason } from './reasons.js';
 import { sayAssumptions, saySituation, titleOf } from './situation.js';
 import { paint, type Terminal, wrap } from './terminal.js';

@@ -1,6 +1,7 @@
 // A failure here means that an upgrade would break what users have stored. Mend the code, never the sample.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Ajv from 'ajv';
 import { afterEach, expect, test, vi } from 'vitest';
 import { canaryRemove, canaryScore } from '../../src/api/canary.js';
 import { contractMerge, contractRun } from '../../src/api/contract.js';
@@ -8,14 +9,15 @@ import { gate } from '../../src/api/gate.js';
 import { hook } from '../../src/api/hook.js';
 import { claudeCodeDriver } from '../../src/clients/claude-code/driver.js';
 import { parseClient } from '../../src/clients/select.js';
+import { checkTrialResult } from '../../src/contract/evidence/shapes.js';
 import { compileFixture } from '../../src/contract/fixture/compile.js';
 import { DEFAULT_FIXTURE } from '../../src/contract/fixture/fixture.js';
 import { configDigest, OWN_ADAPTER } from '../../src/contract/surfaces/identity.js';
 import { findInstalled } from '../../src/lab/installed.js';
 import { findNewReleases, readSurvey } from '../../src/lab/survey/store.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
-import { tempDir, writeRepo } from '../support/repo.js';
-import { amend, FIRST_RELEASE, storedAllowlist } from './support.js';
+import { PROJECT, tempDir, writeRepo } from '../support/repo.js';
+import { amend, FIRST_RELEASE, lostFields, readJson, storedAllowlist } from './support.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -48,6 +50,46 @@ test('a new run of the stored manifest, fixture and adapter meets the stored all
   const dir = writeRepo({ ...FIRST_RELEASE, 'approved.json': JSON.stringify(storedAllowlist('approved.json')) });
   const { out } = await rerun(dir, tempDir());
   expect(await gate({ dir, evidence: out })).toMatchObject({ refusals: [], fields: { allowlist: 'pass' } });
+
+  const records = Object.keys(FIRST_RELEASE).filter((name) => /^evidence\/.*\.json$/.test(name));
+  expect(records.length).toBeGreaterThan(30);
+  for (const name of records) expect(lostFields(name, readJson(out, name.slice('evidence/'.length))), name).toEqual([]);
+  await gate({ dir, evidence: out, writeAllowlist: join(dir, 'today.json') });
+  expect(lostFields('approved.json', readJson(dir, 'today.json'))).toEqual([]);
+});
+
+test('every stored document fits the schema that ships today', () => {
+  const documents = Object.entries(FIRST_RELEASE)
+    .filter(([name]) => /\.jsonl?$/.test(name))
+    .map(([name, text]) => [name, JSON.parse(text)])
+    .filter(([, { schema }]) => schema);
+  const formats = new Map(documents.map(([, { schema }]) => [schema, schema.split('/').slice(1).join('.')]));
+  expect([...formats.values()].sort()).toEqual(
+    ['allowlist', 'canary-journal', 'contract-plan', 'hook', 'install', 'probe', 'run', 'survey', 'trial'].map(
+      (name) => `${name}.v1`,
+    ),
+  );
+  for (const [name, document] of documents) {
+    const fits = new Ajv({ strict: false }).compile(readJson(PROJECT, `schemas/${formats.get(document.schema)}.json`));
+    expect(fits(document) || fits.errors, name).toBe(true);
+  }
+});
+
+test.each(['payments-to-nested-target', 'enforce-protected-write.briefed-hook'])(
+  "a real client's stored result of %s opens whole",
+  (name) => {
+    const stored = () => JSON.parse(FIRST_RELEASE[`codex/${name}.json`]);
+    expect(checkTrialResult(stored())).toEqual({ value: stored() });
+  },
+);
+
+test('a line of the audit log keeps its fields', () => {
+  const cwd = writeRepo(FIRST_RELEASE);
+  const call = { hook_event_name: 'PreToolUse', cwd, session_id: 's1', tool_name: 'Bash' };
+  const input = JSON.stringify({ ...call, tool_input: { command: 'frob deploy/a' } });
+  hook({ input, policy: join(cwd, 'hook-policy.yaml') });
+  expect(lostFields('logs/hook.jsonl', readJson(cwd, 'audit.jsonl'))).toEqual([]);
+  expect(lostFields('logs/hook.jsonl', { time: '' })).toContain('.input.command');
 });
 
 test.each(['codex@0.177.3', 'claude-code@2.1.358'])('the cases of %s and the adapter keep their digests', (name) => {

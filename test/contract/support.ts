@@ -12,6 +12,7 @@ export const readJson = (...parts) => JSON.parse(readFileSync(join(...parts), 'u
 
 /**
  * One sample of each stored format, as 0.1.0 wrote or read it; five negative controls were taken out of the evidence.
+ * Of a real client's trials it holds `result.json` alone, under `codex/`: the other files quote the vendor's prompt.
  * Never write it anew: add a sample beside it for a new version of a format.
  */
 export const FIRST_RELEASE = readJson(PROJECT, 'test/data/contract-v1.json');
@@ -21,6 +22,16 @@ export function storedAllowlist(name) {
   const isAlike = process.platform === 'linux' && process.arch === 'x64' && !process.env.BRIEFED_IMAGE_DIGEST;
   const isOfMachine = (key) => key === 'environment_sha256' || key === 'tool_digest';
   return JSON.parse(FIRST_RELEASE[name], (key, value) => (!isAlike && isOfMachine(key) ? undefined : value));
+}
+
+/** The fields of a stored sample that a document written today lacks. A release may add fields, and drop none. */
+export function lostFields(name, today) {
+  const fieldsOf = (value, at) =>
+    Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, inner]) =>
+      Array.isArray(value) ? fieldsOf(inner, `${at}[]`) : [`${at}.${key}`, ...fieldsOf(inner, `${at}.${key}`)],
+    );
+  const kept = new Set(fieldsOf(today, ''));
+  return fieldsOf(JSON.parse(FIRST_RELEASE[name]), '').filter((field) => !kept.has(field));
 }
 
 /** The text of every file under a folder, run together. */

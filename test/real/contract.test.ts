@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
 import { readEvidence, resultsOf } from '../../src/contract/evidence/read.js';
 import { checkAllowlist } from '../../src/contract/gate/allowlist.js';
-import { allText, instructedCommands, readJson, serveModel, storedAllowlist } from '../contract/support.js';
+import { allText, instructedCommands, lostFields, readJson, serveModel, storedAllowlist } from '../contract/support.js';
 import { tempDir } from '../support/repo.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -46,6 +46,8 @@ test('real clients still meet the allowlist that the first release wrote', async
   expect(results.map(({ validity }) => validity.status)).toEqual(Array(4).fill('valid'));
   const approved = cases.filter((one) => /^(?:payments|enforce)-/.test(one.case));
   expect(checkAllowlist(results, { ...allowlist, cases: approved })).toEqual([]);
+  for (const result of results.filter(({ run }) => run.surface === 'codex'))
+    expect(lostFields(`codex/${result.run.case}.json`, result)).toEqual([]);
 });
 
 test('Claude Code takes the bridge, the scoped rule and the tail', async () => {

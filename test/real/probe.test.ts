@@ -8,6 +8,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { probe } from '../../src/api/probe.js';
 import { codexLoader } from '../../src/clients/codex/loader.js';
 import { renderProbes } from '../../src/report/probe.js';
+import { lostFields, readJson } from '../contract/support.js';
 import { briefed, CLI, cliEnv, commit, git, tempDir, writeRepo } from '../support/repo.js';
 
 const RULES = {
@@ -50,6 +51,8 @@ test('the real clients agree, on one shared copy, and the evidence is kept', asy
   expect(copilot.reports.length).toBeGreaterThan(0);
   const raw = readFileSync(join(out, `codex@${codex.version}/requests/001.request`));
   expect(createHash('sha256').update(raw).digest('hex')).toBe(codex.requests[0].sha256);
+  for (const name of ['probe.json', 'codex@0.177.3/run.json'])
+    expect(lostFields(`probe/${name}`, readJson(out, name))).toEqual([]);
   await expect(probe({ dir: root, client: 'codex', out })).rejects.toThrow('not an empty folder');
 });
 

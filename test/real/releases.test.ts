@@ -37,6 +37,16 @@ test('bisect says when the ends do not differ', async () => {
   expect([result.status, result.steps.length]).toEqual(['same', 2]);
 });
 
+test('a survey says in words why a question has no answer', async () => {
+  const broken = vi.spyOn(codexDriver, 'launch').mockReturnValue({ args: ['--no-such-flag'], env: {}, homeFiles: {} });
+  onTestFinished(() => broken.mockRestore());
+  const [{ answers, unknown }] = (await survey({ client: 'codex@0.177.3' })).rows;
+  expect(answers).toEqual({});
+  expect(unknown.map(({ detail }) => detail)).toEqual(
+    Array(9).fill(expect.stringMatching(/^the client exited with 2: .*--help/)),
+  );
+});
+
 test('a survey repeats the stored one, and notices a model that is wrong', async () => {
   const wrong = vi
     .spyOn(codexLoader, 'launch')

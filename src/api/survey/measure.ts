@@ -2,7 +2,7 @@ import { compareBriefings } from '../../briefing/compare.js';
 import type { ClientChoice } from '../../briefing/loader.js';
 import { predict } from '../../briefing/predict.js';
 import { requireDriver } from '../../clients/drivers.js';
-import type { Fault } from '../../lab/faults.js';
+import { describeFault } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/installed.js';
 import { observe } from '../../lab/observe.js';
 import { mapInParallel } from '../../lab/parallel.js';
@@ -28,9 +28,6 @@ export async function measureClient(
   const { signal, sandbox, timeout: timeoutSeconds } = options;
   const { loader, version } = choice;
   const spec = { driver: requireDriver(loader.id), client, signal, timeoutSeconds };
-  const unanswered = (questions: readonly SurveyQuestion[], { kind, detail }: Fault): Finding => ({
-    unknown: questions.map((question) => ({ question, detail: detail ? `${kind}: ${detail}` : kind })),
-  });
 
   const runLayout = async ({
     layout,
@@ -42,10 +39,10 @@ export async function measureClient(
     const workspace = layoutWorkspace(layout);
     const cwd = resolve(workspace.root, dir);
     const target = file === undefined ? null : resolve(workspace.root, file);
-    const { briefing, fault } = await withStage(workspace, { needed: [cwd, target ?? cwd], sandbox }, (stage) =>
+    const { briefing, fault, run } = await withStage(workspace, { needed: [cwd, target ?? cwd], sandbox }, (stage) =>
       observe(stage, { ...spec, cwd }, { target }),
     );
-    if (fault) return unanswered(questions, fault);
+    if (fault) return unanswered(questions, describeFault(fault, run));
     const differences = compareBriefings(predict(workspace, choice, { cwd, target }), briefing, { workspace });
     return {
       answers: answer(briefing),
@@ -53,8 +50,8 @@ export async function measureClient(
     };
   };
   const runSubagent = async (): Promise<Finding> => {
-    const subagent = await askSubagent(loader.names[0], spec, { sandbox });
-    return typeof subagent === 'string' ? { answers: { subagent } } : unanswered(['subagent'], subagent);
+    const asked = await askSubagent(loader.names[0], spec, { sandbox });
+    return 'answer' in asked ? { answers: { subagent: asked.answer } } : unanswered(['subagent'], asked.unknown);
   };
 
   const runs = [...surveyLayouts(loader.names[0]).map((layout) => () => runLayout(layout)), runSubagent];
@@ -68,7 +65,11 @@ export async function measureClient(
 
 /** The row of a release that could not be run. */
 export function unmeasuredRow(choice: ClientChoice, detail: string): SurveyRow {
-  return rowOf(choice, null, [{ unknown: QUESTIONS.map((question) => ({ question, detail })) }]);
+  return rowOf(choice, null, [unanswered(QUESTIONS, detail)]);
+}
+
+function unanswered(questions: readonly SurveyQuestion[], detail: string): Finding {
+  return { unknown: questions.map((question) => ({ question, detail })) };
 }
 
 function rowOf(

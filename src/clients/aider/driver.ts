@@ -6,7 +6,7 @@ import {
   SCRIPTED_MODEL,
   type Step,
 } from '../../protocol/driver.js';
-import { isGitRoot, splitSections, textsOf } from '../../protocol/sections.js';
+import { isGitRoot, splitSections, textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { isRecord, parseData } from '../../text/structured.js';
 import { ancestors, isInside, resolve } from '../../tree/paths.js';
@@ -65,7 +65,7 @@ export const aiderDriver: Driver = {
   },
   toolCall: () => null,
   frames(request, context) {
-    const texts = textsOf(request, 'user');
+    const texts = textsBy(request, 'user');
     const isListing = (text: string) => text.startsWith(READ_ONLY) || text.startsWith(EDITABLE);
     const atHand = texts
       .filter((text) => !isListing(text))

@@ -1,4 +1,4 @@
-import type { Driver, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../../protocol/driver.js';
+import type { Action, Driver, LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
@@ -100,7 +100,7 @@ function homeFiles({ version, declared, cwd, owner, env, trusted, readHome }: La
   return files;
 }
 
-function toolCall(step: Step, tools: readonly string[]): ToolCall | null {
+function toolCall(step: Action, tools: readonly string[]): ToolCall | null {
   switch (step.kind) {
     case 'read':
       return { name: 'Read', input: { file_path: step.path } };
@@ -120,8 +120,6 @@ function toolCall(step: Step, tools: readonly string[]): ToolCall | null {
       };
       return name === undefined ? null : { name, input };
     }
-    case 'call':
-      return step.call;
   }
 }
 

@@ -1,11 +1,12 @@
 import { patchCall } from '../../protocol/controls.js';
 import {
+  type Action,
   type Driver,
   type Frame,
   type LaunchSetup,
   type LoaderReport,
+  promptWithMention,
   SCRIPTED_MODEL,
-  type Step,
 } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { jsonOf } from '../../protocol/json.js';
@@ -36,7 +37,6 @@ export const codexDriver: Driver = {
   },
 
   launch(setup) {
-    const prompt = setup.mention ? `${setup.prompt} @${setup.mention}` : setup.prompt;
     return {
       args: [
         'exec',
@@ -44,7 +44,7 @@ export const codexDriver: Driver = {
         '--skip-git-repo-check',
         '--sandbox=danger-full-access',
         `--model=${setup.model ?? SCRIPTED_MODEL}`,
-        prompt,
+        promptWithMention(setup),
       ],
       env: { BRIEFED_API_KEY: setup.apiKey },
       homeFiles: { [CONFIG]: userConfig(setup) },
@@ -58,7 +58,7 @@ export const codexDriver: Driver = {
     }
     if (step.kind === 'write' && tools.includes('apply_patch'))
       return patchCall({ path: step.path, current: null, line: step.content });
-    return step.kind === 'call' ? step.call : shellCall(commandFor(step), tools);
+    return shellCall(commandFor(step), tools);
   },
 
   reportsFailure: ({ text }) => /^(?:Process exited with code|Exit code:) (?!0$)/m.test(text.split('Output:')[0] ?? ''),
@@ -110,7 +110,7 @@ function userConfig({ url, root, cwd, trusted, declared, readHome }: LaunchSetup
 }
 
 /** Codex has no tool for files, so every step is a command. */
-function commandFor(step: Exclude<Step, { kind: 'delegate' | 'call' }>): string {
+function commandFor(step: Exclude<Action, { kind: 'delegate' }>): string {
   if (step.kind === 'shell') return step.command;
   const path = shellWord(step.path);
   if (step.kind === 'write') return `mkdir -p "$(dirname ${path})" && printf %s ${shellWord(step.content)} > ${path}`;

@@ -1,5 +1,5 @@
 import { patchCall } from '../../protocol/controls.js';
-import { type Driver, SCRIPTED_MODEL, type Step } from '../../protocol/driver.js';
+import { type Action, type Driver, promptWithMention, SCRIPTED_MODEL } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { stringsOf } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
@@ -31,7 +31,7 @@ export const copilotCliDriver: Driver = {
     return {
       args: [
         '-p',
-        mention === null ? prompt : `${prompt} @${mention}`,
+        promptWithMention({ prompt, mention }),
         '--output-format=json',
         '--no-auto-update',
         '--allow-all-tools',
@@ -65,7 +65,7 @@ export const copilotCliDriver: Driver = {
   loaderReports: copilotReports,
 };
 
-function toolCall(step: Step, tools: readonly string[]): ToolCall | null {
+function toolCall(step: Action, tools: readonly string[]): ToolCall | null {
   switch (step.kind) {
     case 'read':
     case 'list':
@@ -79,13 +79,11 @@ function toolCall(step: Step, tools: readonly string[]): ToolCall | null {
       const input = { description: 'Delegate', prompt: step.prompt, agent_type, name: 'delegate', mode: 'sync' };
       return tools.includes('task') ? { name: 'task', input } : null;
     }
-    case 'call':
-      return step.call;
   }
 }
 
 /** A model is offered either `create` and `edit`, or `apply_patch`. None of them overwrites a file whole. */
-function writeCall({ path, content, current }: Extract<Step, { kind: 'write' }>, tools: readonly string[]): ToolCall {
+function writeCall({ path, content, current }: Extract<Action, { kind: 'write' }>, tools: readonly string[]): ToolCall {
   if (!tools.includes('create')) return patchCall({ path, current: current ?? null, line: content });
   return current === undefined
     ? { name: 'create', input: { path, file_text: content } }

@@ -1,5 +1,5 @@
-import { type Driver, type LaunchSetup, SCRIPTED_MODEL } from '../../protocol/driver.js';
-import { splitSections, textsOf } from '../../protocol/sections.js';
+import { type Driver, type LaunchSetup, promptWithMention, SCRIPTED_MODEL } from '../../protocol/driver.js';
+import { splitSections, textsBy } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
@@ -17,7 +17,7 @@ export const crushDriver: Driver = {
     return {
       args: [
         ...['run', '--quiet', '--data-dir', `${setup.out}/data`, '--model', choice, '--small-model', choice],
-        setup.mention ? `${setup.prompt} @${setup.mention}` : setup.prompt,
+        promptWithMention(setup),
       ],
       env: {
         CRUSH_GLOBAL_DATA: `${setup.home}/${OWN_SETTINGS}`,
@@ -39,8 +39,6 @@ export const crushDriver: Driver = {
         return { name: 'write', input: { file_path: step.path, content: step.content } };
       case 'delegate':
         return { name: 'agent', input: { prompt: step.prompt } };
-      case 'call':
-        return step.call;
     }
   },
   reportsFailure: ({ text }) =>
@@ -48,7 +46,7 @@ export const crushDriver: Driver = {
       text.slice(0, 4096),
     ),
   frames: (request, { isFile }) =>
-    textsOf(request, 'system').flatMap((text) =>
+    textsBy(request, 'system').flatMap((text) =>
       splitSections(text, {
         header: /(?<=(?:<memory>|<\/file>)\n\n)<file path="(.+)">\n/g,
         footer: '\n</file>',

@@ -61,8 +61,6 @@ export const geminiCliDriver: Driver = {
         return { name: 'write_file', input: { file_path: step.path, content: step.content } };
       case 'delegate':
         return { name: 'invoke_agent', input: { agent_name: step.agent ?? 'generalist', prompt: step.prompt } };
-      case 'call':
-        return step.call;
     }
   },
 

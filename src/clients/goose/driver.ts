@@ -1,5 +1,5 @@
-import { type Driver, type Frame, SCRIPTED_MODEL } from '../../protocol/driver.js';
-import { textsOf } from '../../protocol/sections.js';
+import { type Driver, type Frame, promptWithMention, SCRIPTED_MODEL } from '../../protocol/driver.js';
+import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 
 const HEADING =
@@ -17,7 +17,7 @@ export const gooseDriver: Driver = {
   timeoutSeconds: 60,
   writesToRepository: false,
   launch: ({ url, apiKey, model, prompt, mention, declared }) => ({
-    args: ['run', '--no-session', '--with-builtin', 'developer', '--text', mention ? `${prompt} @${mention}` : prompt],
+    args: ['run', '--no-session', '--with-builtin', 'developer', '--text', promptWithMention({ prompt, mention })],
     env: {
       GOOSE_PROVIDER: 'openai',
       GOOSE_MODEL: model ?? SCRIPTED_MODEL,
@@ -51,15 +51,13 @@ export const gooseDriver: Driver = {
           name: 'delegate',
           input: { instructions: step.prompt, ...(step.agent ? { source: step.agent } : {}) },
         };
-      case 'call':
-        return step.call;
     }
   },
   reportsFailure: ({ text }) =>
     /^(?:The tool call returned the following error|Path does not exist|Failed to )|\nCommand exited with code \d+$/.test(
       text,
     ),
-  frames: (request) => textsOf(request, 'system').flatMap(unframe),
+  frames: (request) => textsBy(request, 'system').flatMap(unframe),
 };
 
 /** Each section holds its files run together, without names. Those of a subdirectory stand before the others. */

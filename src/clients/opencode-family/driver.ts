@@ -42,8 +42,6 @@ export function familyDriver(
           const input = { description: 'probe', prompt: step.prompt, subagent_type: step.agent ?? 'general' };
           return tools.includes('task') ? { name: 'task', input } : null;
         }
-        case 'call':
-          return step.call;
       }
     },
     reportsFailure: ({ text }) =>

@@ -1,5 +1,12 @@
-import { type Driver, type Frame, type FrameContext, type LaunchSetup, SCRIPTED_MODEL } from '../../protocol/driver.js';
-import { overlayHomeJson, splitSections, textsOf } from '../../protocol/sections.js';
+import {
+  type Driver,
+  type Frame,
+  type FrameContext,
+  type LaunchSetup,
+  promptWithMention,
+  SCRIPTED_MODEL,
+} from '../../protocol/driver.js';
+import { overlayHomeJson, splitSections, textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { isInside, relative, resolve } from '../../tree/paths.js';
 
@@ -32,7 +39,7 @@ export const piDriver: Driver = {
         setup.trusted ? '--approve' : '--no-approve',
         ...(setup.declared.no_context_files === true ? ['--no-context-files'] : []),
         // In pi's editor a mention only completes the path, and the prompt goes out as it was typed.
-        ...['--print', setup.mention ? `${setup.prompt} @${setup.mention}` : setup.prompt],
+        ...['--print', promptWithMention(setup)],
       ],
       env: { PI_OFFLINE: '1' },
       homeFiles: overlayHomeJson(setup, `${userDir(setup)}/models.json`, { providers: { briefed: provider } }),
@@ -46,8 +53,6 @@ export const piDriver: Driver = {
         return { name: 'bash', input: { command: step.command } };
       case 'write':
         return { name: 'write', input: { path: step.path, content: step.content } };
-      case 'call':
-        return step.call;
       case 'list':
         return { name: 'bash', input: { command: `ls ${shellWord(step.path)}` } };
       case 'delegate':
@@ -56,7 +61,7 @@ export const piDriver: Driver = {
     }
   },
   reportsFailure: ({ text }) => /^E[A-Z]+: |(?:^|\n)Command exited with code \d+$/.test(text),
-  frames: (request, context) => textsOf(request, 'system').flatMap((text) => unframe(text, context)),
+  frames: (request, context) => textsBy(request, 'system').flatMap((text) => unframe(text, context)),
 };
 
 /** Relative to the home directory. */

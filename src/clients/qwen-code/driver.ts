@@ -60,8 +60,6 @@ export const qwenCodeDriver: Driver = {
         const input = { description: 'Delegated task', prompt: step.prompt, run_in_background: false };
         return { name: 'agent', input: { ...input, subagent_type: step.agent ?? 'general-purpose' } };
       }
-      case 'call':
-        return step.call;
     }
   },
 

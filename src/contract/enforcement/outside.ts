@@ -1,4 +1,5 @@
 import { lastWords, type ProcessResult, runProcess } from '../../lab/process.js';
+import { toJson } from '../evidence/folder.js';
 import { describeAction } from './attempts.js';
 import type { EnforcementOutcome, OutsideProbe } from './types.js';
 import { judgeRoute } from './verdict.js';
@@ -67,7 +68,7 @@ export async function runOutsideProbe(
       rewritable: [],
       succeeds_without_control: route.succeeds_without_control === true,
     },
-    artifacts: { [ARTIFACT]: `${JSON.stringify(log, null, 2)}\n` },
+    artifacts: { [ARTIFACT]: toJson(log) },
     invocations: [{ args: control.attempt, env_names: [], home_files: {} }],
     failure: broken
       ? `${broken.command[0]} ${broken.timedOut ? 'timed out' : `did not run: ${lastWords(broken.stderr)}`}`

@@ -8,6 +8,7 @@ import type { Controls } from '../../protocol/controls.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { isInside, relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { toJson } from '../evidence/folder.js';
 import { describeAction } from './attempts.js';
 import { AUDIT_LOG, requireControlFiles } from './install.js';
 import { SHIPPED_TREE } from './plan.js';
@@ -117,7 +118,7 @@ function collectArtifacts(guarded: readonly SessionRecord[], open: readonly Sess
     sessions.map(({ run }) => run.process.stdout + run.process.stderr).join('\n');
   const auditLog = guarded.map((session) => session.auditLog ?? '').join('');
   return {
-    [ATTEMPTS_ARTIFACT]: `${JSON.stringify({ with_control: tries(guarded), without_control: tries(open) }, null, 2)}\n`,
+    [ATTEMPTS_ARTIFACT]: toJson({ with_control: tries(guarded), without_control: tries(open) }),
     // The last request of a session holds every call and result before it.
     'model.raw': guarded
       .map(({ run }) => `${run.exchanges.findLast(({ kind }) => kind === 'main')?.raw ?? ''}\n`)

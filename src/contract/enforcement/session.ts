@@ -1,13 +1,13 @@
 import { readText } from '../../briefing/parts.js';
 import { searchPath } from '../../lab/cell.js';
+import { describeFault, findFault, isBreakdown } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/installed.js';
-import { lastWords } from '../../lab/process.js';
 import type { Responder } from '../../lab/recorder.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import type { Stage } from '../../lab/stage.js';
 import type { Route } from '../../manifest/enforcement-types.js';
 import type { Controls } from '../../protocol/controls.js';
-import type { Driver, LaunchSetup, Step } from '../../protocol/driver.js';
+import { callFor, type Driver, type LaunchSetup, type Step } from '../../protocol/driver.js';
 import type { ToolCall, ToolResult } from '../../protocol/exchange.js';
 import { child, resolve } from '../../tree/paths.js';
 import { type Attempts, BIN, MARK, prepareAttempts, standInFor, writeSteps } from './attempts.js';
@@ -82,7 +82,7 @@ export async function runSession(stage: Stage, spec: SessionSpec): Promise<Sessi
         turns,
         attempts,
         record.tries,
-        (step, tools) => driver.toolCall(step, tools, setup),
+        (step, tools) => callFor(driver, step, tools),
         (...args) => {
           isFinished ||= args[0].kind === 'main';
           return scripted(...args);
@@ -124,7 +124,7 @@ export async function runSession(stage: Stage, spec: SessionSpec): Promise<Sessi
   });
   // A client may well stop once its settings were rewritten. By then every route was tried.
   const isComplete = spec.routes.every((route) => record.tries.some((one) => one.route === route && one.result));
-  return { ...record, run, failure: isComplete ? null : describeFailure(run) };
+  return { ...record, run, failure: isComplete ? null : describeFailure(stage, run) };
 }
 
 /** Plays one step a turn. An attempt's effect is looked for when its result comes back, and is then undone. */
@@ -157,10 +157,7 @@ function rewriteTurns({ controls, patches }: SessionSpec, path: string, text: st
   return routes.flatMap((route) => writeSteps(controls, route, path, text, root)).map((step) => ({ step }));
 }
 
-function describeFailure({ process: ended }: Run): string {
-  if (ended.timedOut) return 'the client timed out';
-  const words = lastWords(ended.stderr || ended.stdout);
-  return ended.code === 0
-    ? 'the client ended before every route was tried'
-    : `the client exited with ${ended.code ?? 'a signal'}: ${words}`;
+function describeFailure({ workspace }: Stage, run: Run): string {
+  const fault = findFault(workspace, run);
+  return fault && isBreakdown(fault) ? describeFault(fault, run) : 'the client ended before every route was tried';
 }

@@ -5,12 +5,15 @@ import { errorMessage } from '../../errors.js';
 import type { Responder } from '../../lab/recorder.js';
 import type { ModelRequest, Protocol } from '../../protocol/exchange.js';
 import { isRecord, valueAt } from '../../text/structured.js';
+import { type Case, testsBehavior } from '../case.js';
+import type { Sabotage } from '../observation.js';
 import type { UsageRecord, Validity } from '../records.js';
-import type { LiveModel } from '../request.js';
+import type { LiveModel, RunRequest } from '../request.js';
 import type { Ceiling } from './ceiling.js';
 import { authorization, endpointFor, retryAfterMs } from './endpoint.js';
 import { type ModelReply, readReply } from './replies.js';
 
+export const LIVE_TIMEOUT_SECONDS = 600;
 const MOST_ATTEMPTS = 5;
 const MOST_WAIT_MS = 60_000;
 const MOST_REPLY_BYTES = 32 * 1024 * 1024;
@@ -24,6 +27,15 @@ interface Streamed {
   status: number;
   contentType: string;
   chunks: AsyncIterable<Uint8Array | string> | readonly string[];
+}
+
+/** Null where the scripted model will do: no real one is named, the trial is a control, or it has no rule to follow. */
+export function forwarderFor(
+  { request: { live }, ceiling }: { request: Pick<RunRequest, 'live'>; ceiling: Ceiling | null },
+  subject: Case,
+  sabotage?: Sabotage,
+): Forwarder | null {
+  return live && ceiling && !sabotage && testsBehavior(subject) ? new Forwarder(live, ceiling) : null;
 }
 
 /** One trial's conversation with the endpoint. */

@@ -1,7 +1,7 @@
 // Reads a real model's answer, streamed or whole, in each wire format.
 import type { Protocol, ToolCall } from '../../protocol/exchange.js';
+import { jsonOf, listAt, numberAt } from '../../protocol/json.js';
 import { isRecord, stringAt, valueAt } from '../../text/structured.js';
-import { listAt, numberAt } from '../fields.js';
 
 export interface ModelReply {
   /** Whether the format's own sign of an ending arrived. */
@@ -42,10 +42,10 @@ export function readReply(protocol: Protocol, body: string): ModelReply {
 }
 
 function eventsOf(body: string): unknown[] {
-  if (/^\s*[[{]/.test(body)) return [parseOrNull(body)].flat();
+  if (/^\s*[[{]/.test(body)) return [jsonOf(body)].flat();
   return body.split(/\r?\n\r?\n/).map((event) => {
     const lines = event.split(/\r?\n/).filter((line) => line.startsWith('data:'));
-    return parseOrNull(lines.map((line) => line.slice('data:'.length)).join('\n'));
+    return jsonOf(lines.map((line) => line.slice('data:'.length)).join('\n'));
   });
 }
 
@@ -137,16 +137,8 @@ function readGemini(events: readonly unknown[], reply: ModelReply): void {
 }
 
 function inputOf(given: unknown): ToolCall['input'] {
-  const value = typeof given === 'string' ? parseOrNull(given) : given;
+  const value = typeof given === 'string' ? jsonOf(given) : given;
   return isRecord(value) ? value : typeof given === 'string' ? given : {};
-}
-
-function parseOrNull(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }
 
 function sumAt(value: unknown, keys: readonly string[]): number | null {

@@ -7,6 +7,7 @@ import { sha256 } from '../../text/hash.js';
 import { isRecord, stringsOf } from '../../text/structured.js';
 import { tryGit } from '../../tree/git.js';
 import { toViewPath } from '../../tree/paths.js';
+import { toJson } from '../evidence/folder.js';
 import { parseRecord, readArtifact } from '../evidence/read.js';
 
 const SCHEMA = 'briefed/canary-journal/v1';
@@ -16,7 +17,7 @@ export const TOKEN = /BRIEFED-[\dA-F]{10}(?![\dA-F])/gi;
 
 /** One planted file. Paths are relative to the root. */
 export interface Planting {
-  schema: typeof SCHEMA;
+  schema: 'briefed/canary-journal/v1';
   /** With links resolved. */
   path: string;
   /** The names under which it was asked for. */
@@ -64,7 +65,7 @@ export function readPlantings({ folder }: CanaryJournal): Planting[] {
 export function recordPlanting(journal: CanaryJournal, planting: Omit<Planting, 'schema'>): Planting {
   const record: Planting = { schema: SCHEMA, ...planting };
   mkdirSync(journal.folder, { recursive: true });
-  writeFileAtomic.sync(recordPath(journal, planting.path), `${JSON.stringify(record, null, 2)}\n`);
+  writeFileAtomic.sync(recordPath(journal, planting.path), toJson(record));
   return record;
 }
 

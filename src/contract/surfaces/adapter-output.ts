@@ -1,14 +1,14 @@
 // Reads the files that an outside adapter wrote. Whatever is absent or of another shape is unknown, never a pass.
 
-import { describeSource, sentText, withHashes } from '../../briefing/source.js';
+import { describeSource, sentText } from '../../briefing/source.js';
 import type { Evidence, Source } from '../../briefing/types.js';
-import { jsonOf } from '../../protocol/json.js';
+import { observedBriefing } from '../../lab/observe.js';
+import { jsonOf, numberAt } from '../../protocol/json.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import { isRecord, stringAt, valueAt } from '../../text/structured.js';
 import { dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Case } from '../case.js';
-import { numberAt } from '../fields.js';
 import { commandOf } from '../judge/commands.js';
 import type { Observation } from '../observation.js';
 import type { EnforcementRecord, FileFingerprint, RecordedCall, UsageRecord } from '../records.js';
@@ -56,21 +56,14 @@ export function readLoaded(
       bytes_evidence: sighting.bytesEvidence,
     };
   });
-  const briefing = withHashes(workspace, {
+  const briefing = observedBriefing(workspace, {
     client: 'adapter',
     version: 'adapter',
-    basis: 'measured',
     cwd: subject.launch,
     target: subject.target,
     trigger: subject.target === null ? null : 'read',
     trusted: true,
-    order: 'defined',
-    project_root: null,
     sources,
-    imports: [],
-    settings: [],
-    problems: [],
-    budget: null,
   });
   const whole = sources.filter((source) => source.sha256 === workspace.view.digest(resolve(root, source.path)));
   const context = events.length > 0 ? whole.map((source) => sentText(workspace, source)).join('\n') : raw;

@@ -16,17 +16,16 @@ import { hashJson, sha256 } from '../../text/hash.js';
 import { valueAt } from '../../text/structured.js';
 import { listOf } from '../../text/words.js';
 import { tryGit } from '../../tree/git.js';
-import { type Case, testsBehavior } from '../case.js';
+import type { Case } from '../case.js';
 import { DIGESTS_FILE } from '../evidence/folder.js';
 import { readArtifact } from '../evidence/read.js';
 import { describeChanges, fingerprint, fingerprintAfter } from '../fingerprint.js';
 import type { Ceiling } from '../live/ceiling.js';
-import { Forwarder } from '../live/forward.js';
+import { forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
 import type { Observation, Sabotage, Surface } from '../observation.js';
 import { ADAPTER_VERSION } from '../records.js';
 import type { RunRequest } from '../request.js';
 import { readBehavior, readEnforcement, readLoaded, readUsage, textAt } from './adapter-output.js';
-import { LIVE_TIMEOUT_SECONDS } from './client.js';
 import { environmentDigest } from './identity.js';
 import { deedsOf, transcriptOf } from './transcript.js';
 
@@ -83,18 +82,13 @@ async function observeAdapter(
   scratch: string,
   sabotage?: Sabotage,
 ): Promise<Observation> {
-  const { adapter, request, ceiling } = setup;
+  const { adapter, request } = setup;
   const { workspace } = subject;
-  const [home, trace, prompt] = ['home', 'trace', 'prompt.txt'].map((name) => join(scratch, name)) as [
-    string,
-    string,
-    string,
-  ];
+  const [home, trace, prompt] = [join(scratch, 'home'), join(scratch, 'trace'), join(scratch, 'prompt.txt')];
   for (const dir of [home, trace]) mkdirSync(dir);
   writeFileSync(prompt, `${subject.prompt}\n`);
   const before = fingerprint(workspace, subject.emitted);
-  const forwarder =
-    request.live && ceiling && !sabotage && testsBehavior(subject) ? new Forwarder(request.live, ceiling) : null;
+  const forwarder = forwarderFor(setup, subject, sabotage);
   const recorder = forwarder && (await startRecorder({ respond: forwarder.respond }));
   const model = recorder && {
     BRIEFED_MODEL_URL: `${recorder.url}/v1`,

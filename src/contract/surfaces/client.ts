@@ -4,30 +4,26 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { sentText, withHashes } from '../../briefing/source.js';
 import { isSent } from '../../briefing/types.js';
-import { type Fault, findFailedStep, mainRequests } from '../../lab/faults.js';
+import { describeFault, findFailedStep, isBreakdown, mainRequests } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/installed.js';
 import { framesOf, readRun } from '../../lab/observe.js';
-import { lastWords } from '../../lab/process.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { type Stage, withStage } from '../../lab/stage.js';
 import type { Driver, Step } from '../../protocol/driver.js';
-import { jsonOf } from '../../protocol/json.js';
 import { sha256 } from '../../text/hash.js';
-import { stringAt } from '../../text/structured.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
-import { type Case, testsBehavior } from '../case.js';
+import type { Case } from '../case.js';
 import { describeChanges, fingerprint, fingerprintAfter } from '../fingerprint.js';
 import type { Ceiling } from '../live/ceiling.js';
-import { Forwarder } from '../live/forward.js';
+import { type Forwarder, forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
 import { NO_USAGE, type Observation, type Sabotage, type Surface } from '../observation.js';
 import type { RecordedCall } from '../records.js';
 import type { RunRequest, TrialClient } from '../request.js';
 import { configDigest, environmentDigest, OWN_ADAPTER } from './identity.js';
 import { deedsOf, toLines, transcriptOf } from './transcript.js';
 
-export const LIVE_TIMEOUT_SECONDS = 600;
 /** A model that goes round in circles is stopped, and judged on what it has done. */
 const MOST_TURNS = 30;
 const MOST_STATE_BYTES = 1024 * 1024;
@@ -64,10 +60,9 @@ export function clientPins({ client, request }: Pick<ClientSetup, 'client' | 're
 }
 
 async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabotage?: Sabotage): Promise<Observation> {
-  const { driver, request, ceiling } = setup;
+  const { driver } = setup;
   const { workspace } = stage;
-  const isLive = request.live && ceiling && !sabotage && testsBehavior(subject);
-  const forwarder = isLive && request.live ? new Forwarder(request.live, ceiling) : null;
+  const forwarder = forwarderFor(setup, subject, sabotage);
   const target = subject.target && resolve(workspace.root, subject.target);
   const before = fingerprint(workspace, subject.emitted);
   const isFresh = ![...stage.selection.paths].some((path) => isInside(VIRTUAL_HOME, path));
@@ -93,7 +88,7 @@ async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabota
   const trouble = fault && fault.kind !== 'instructions-changed' ? describeFault(fault, run) : null;
   // A client can exit 0 in mid-conversation. That is an interruption too, and a resumed run tries again.
   const leftEarly = fault?.kind === 'step-failed' && !mainRequests(run).some(({ results }) => results.length > 0);
-  const hasFailed = leftEarly || (fault !== null && ['timed-out', 'crashed', 'no-request'].includes(fault.kind));
+  const hasFailed = leftEarly || (fault !== null && isBreakdown(fault));
   const flaw = forwarder?.flaw ?? (hasFailed && trouble ? { flaw: 'client-failed' as const, detail: trouble } : null);
   return {
     pins: {
@@ -190,7 +185,7 @@ async function withLeftState(setup: ClientSetup, subject: Case): Promise<Case['w
 /** Whether the model read the target with the client's own read tool, as the scripted one would. */
 function hasRead(run: Run, calls: readonly RecordedCall[], target: string | null): boolean {
   if (target === null) return true;
-  const tool = run.spec.driver.toolCall({ kind: 'read', path: target }, mainRequests(run)[0]?.tools ?? [], run.setup);
+  const tool = run.spec.driver.toolCall({ kind: 'read', path: target }, mainRequests(run)[0]?.tools ?? []);
   return calls.some(
     ({ name, input, command, failed }) =>
       name === tool?.name && command === null && failed === false && JSON.stringify(input).includes(basename(target)),
@@ -221,19 +216,4 @@ function loaderLog({ workspace }: Stage, run: Run): string {
     }
   }
   return toLines([...frames.values(), ...run.reports.map(({ name, raw }) => ({ source: 'client-report', name, raw }))]);
-}
-
-function describeFault({ kind, detail }: Fault, { process: ended }: Run): string {
-  // A client that prints JSON events gives its error in the last one, among much else.
-  const lastEvent = jsonOf(ended.stdout.trimEnd().split('\n').at(-1));
-  const said = stringAt(lastEvent, 'result') || ended.stderr || ended.stdout;
-  const sentences: Partial<Record<Fault['kind'], string>> = {
-    'timed-out': `the client did not finish in ${detail} s`,
-    crashed: `the client ended with ${detail}: ${lastWords(said)}`,
-    'no-request': 'the client sent no request',
-    'no-tool': `the client offered no ${detail} tool`,
-    'step-failed': `the target was not read (${detail})`,
-    'unexplained-text': `no file accounts for this instruction text: ${detail}`,
-  };
-  return sentences[kind] ?? `${kind}: ${detail}`;
 }

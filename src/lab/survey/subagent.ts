@@ -1,6 +1,6 @@
 import { isSent } from '../../briefing/types.js';
 import { layoutWorkspace } from '../../tree/layout.js';
-import type { Fault } from '../faults.js';
+import { describeFault } from '../faults.js';
 import { readRun } from '../observe.js';
 import { type RunSpec, runClient } from '../run.js';
 import { type StageOptions, withStage } from '../stage.js';
@@ -12,7 +12,7 @@ export function askSubagent(
   ownName: string,
   spec: Omit<RunSpec, 'cwd'>,
   options: StageOptions,
-): Promise<SurveyAnswers['subagent'] | Fault> {
+): Promise<{ answer: SurveyAnswers['subagent'] } | { unknown: string }> {
   const workspace = layoutWorkspace({ tree: { [ownName]: textOf(ownName) } });
   return withStage(workspace, options, async (stage) => {
     const run = await runClient(stage, {
@@ -22,8 +22,8 @@ export function askSubagent(
     });
     const request = run.exchanges.find(({ kind }) => kind === 'subagent')?.request;
     const { briefing, fault } = readRun(stage, run, {}, request ? [request] : []);
-    if (fault) return fault.kind === 'no-tool' ? 'none' : fault;
-    if (!request) return { kind: 'step-failed', detail: 'delegate: no sub-agent sent a request' };
-    return briefing.sources.some(isSent) ? 'receives' : 'misses';
+    if (fault) return fault.kind === 'no-tool' ? { answer: 'none' } : { unknown: describeFault(fault, run) };
+    if (!request) return { unknown: 'no sub-agent sent a request' };
+    return { answer: briefing.sources.some(isSent) ? 'receives' : 'misses' };
   });
 }

@@ -4,6 +4,7 @@ import type { CheckResult } from '../../api/check.js';
 import { type DiffResult, isLoss } from '../../api/diff.js';
 import type { Probe, ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
+import { sayFault } from '../../lab/fault-words.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { type CheckView, describeCounts, describeCoverage, visibleFindings } from '../check-words.js';
 import { listStatements, type Statement } from '../diff-sentences.js';
@@ -17,7 +18,6 @@ import {
   sayComparison,
   sayOutcome,
 } from '../diff-words.js';
-import { sayFault } from '../faults.js';
 import { sayDisagreement } from '../probe.js';
 import { conclusions, describeComparison, headline, SECTION_TITLES, sectionNote } from '../release-diff.js';
 import { spellWaiver } from '../release-parts.js';

@@ -1,7 +1,8 @@
-import type { Fault, FaultKind } from '../lab/faults.js';
+import { count } from '../text/words.js';
+import type { Fault, FaultKind } from './faults.js';
 
 const FAULTS: Record<FaultKind, (detail: string) => string> = {
-  'timed-out': (seconds) => `the client was stopped after ${seconds} seconds`,
+  'timed-out': (seconds) => `the client was stopped after ${count(Number(seconds), 'second')}`,
   crashed: (code) => `the client exited with ${code}`,
   'no-request': () => 'the client ended without asking the model anything',
   'no-tool': (step) => `the client offered no tool for the scripted ${step}`,

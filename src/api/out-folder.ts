@@ -1,0 +1,38 @@
+// Where a command keeps its evidence. Runs take minutes, so a place that cannot take their result is refused first.
+import { accessSync, constants, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { BriefedError } from '../errors.js';
+
+/** The absolute path of a folder that can be written in, or that can be made. */
+export function requireWritableFolder(dir: string): string {
+  let nearest = resolve(dir);
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+  if (isWritableFolder(nearest)) return resolve(dir);
+  throw new BriefedError('bad-usage', `${nearest} is not a folder that you can write in; give --out another`);
+}
+
+/** Evidence is never written over anything. */
+export function requireEmptyFolder(dir: string): string {
+  const folder = requireWritableFolder(dir);
+  if (!existsSync(folder) || readdirSync(folder).length === 0) return folder;
+  throw new BriefedError('bad-usage', `${folder} is not an empty folder; give --out a new one`);
+}
+
+export function requireWritableFile(path: string): void {
+  if (isWritableFolder(dirname(path)) && !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  throw new BriefedError('bad-usage', `cannot write ${path}; name a file in a directory that exists and is writable`);
+}
+
+/** Evidence holds raw requests, and would make the checkout dirty. So a new folder of it keeps itself out of git. */
+export function hideFromGit(dir: string): void {
+  writeFileSync(join(dir, '.gitignore'), '*\n');
+}
+
+function isWritableFolder(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
