@@ -2,7 +2,7 @@ import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
-import { tryGit } from '../tree/git.js';
+import { git } from '../tree/git.js';
 import { requireMergeBase } from '../tree/merge-base.js';
 import { basename, relative, resolve, toNativePath } from '../tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../tree/portable.js';
@@ -28,7 +28,8 @@ export function findMergeBase(root: string, revision: string, inGit: boolean): s
       'not-a-repository',
       `--base needs a git repository, and ${toNativePath(root)} is not in one`,
     );
-  if (revision === 'HEAD' && tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null) return null;
+  // A git that fails must not pass for a repository without a commit.
+  if (revision === 'HEAD' && git(root, ['rev-parse', '--revs-only', 'HEAD']).length === 0) return null;
   return requireMergeBase(root, revision);
 }
 

@@ -36,9 +36,12 @@ export function git(dir: string, args: readonly string[], input?: string): Buffe
       .trim()
       .split('\n')[0]
       ?.replace(/^(fatal|error): /, '');
+    const cause = said?.includes('dubious ownership')
+      ? 'it belongs to another user; if you trust it, name it in git config --global --add safe.directory'
+      : said;
     throw new BriefedError(
       'git-failed',
-      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? args[0]} failed in ${toNativePath(dir)}: ${said || `exit ${result.status}`}`,
+      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? args[0]} failed in ${toNativePath(dir)}: ${cause || `exit ${result.status}`}`,
     );
   }
   return result.stdout;

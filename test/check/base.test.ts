@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { describeCoverage } from '../../src/report/check-words.js';
-import { commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
+import { briefed, commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
 
 function branched(tree) {
@@ -90,6 +90,18 @@ test('a link that is checked out as text is told from a bridge without the @', a
 
 test('before the first commit, everything is new', async () => {
   expect((await check({ dir: writeRepo({ 'CLAUDE.md': '@a.md\n' }), base: 'HEAD' })).summary.errors).toBe(1);
+});
+
+test('a git that refuses the repository, or is absent, does not pass for one without a commit', () => {
+  const dir = branched({ 'CLAUDE.md': '@a.md\n' });
+  const run = (env) => briefed(dir, ['check', '--base', 'HEAD'], { env });
+  expect([
+    run({ GIT_TEST_ASSUME_DIFFERENT_OWNER: '1', GIT_CONFIG_GLOBAL: '/dev/null' }),
+    run({ PATH: '' }),
+  ]).toMatchObject([
+    { status: 2, stderr: expect.stringContaining('safe.directory') },
+    { status: 2, stderr: expect.stringContaining('not on PATH') },
+  ]);
 });
 
 test('a base that a shallow clone lacks comes with a command that fetches it', async () => {
