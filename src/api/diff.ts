@@ -9,6 +9,7 @@ import { EffectFinder } from './diff/effects.js';
 import { groupEffects, type Sighting } from './diff/groups.js';
 import { type Launch, listLaunches, predictLaunch } from './diff/launches.js';
 import { openSides, type Pair, pairClients } from './diff/sides.js';
+import { successorFinder } from './diff/successors.js';
 import type { DiffResult, LaunchDifference, LaunchState } from './diff/types.js';
 
 export { isLoss } from './diff/groups.js';
@@ -43,8 +44,10 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
   const sides = await openSides(options);
   const { before, after } = sides;
   const clients = pairClients(sides, options);
-  const launches = listLaunches(sides, clients);
-  const finder = new EffectFinder({ before: before.workspace, after: after.workspace });
+  const trees = { before: before.workspace, after: after.workspace };
+  const successorOf = successorFinder(trees);
+  const launches = listLaunches(sides, clients, successorOf);
+  const finder = new EffectFinder(trees, successorOf);
 
   const sightings: Sighting[] = [];
   const differences: LaunchDifference[] = [];

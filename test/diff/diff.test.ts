@@ -68,6 +68,16 @@ describe('between revisions', () => {
     expect(renderDiff(result, TERMINAL)).toContain(`${rest.length + 1} effects on what agents are told, and 1 of them`);
   });
 
+  it('follows a rename to a name that looks like a page', async () => {
+    const result = await change(
+      { 'CLAUDE.md': 'root\n', 'docs/CLAUDE.md': 'text\n' },
+      { 'docs/CLAUDE.md': null, 'docs/claude.md': 'text\n' },
+    );
+    expect(renderDiff(result, TERMINAL)).toMatch(
+      /it is now docs\/claude.md, and the name must be spelled.*1 effect on/s,
+    );
+  });
+
   it('takes no other new file for a successor', async () => {
     const { effects } = await change(
       { 'CLAUDE.md': 'root\n', 'web/CLAUDE.md': 'one\ntwo\nthree\n' },

@@ -10,7 +10,7 @@ import { isInside, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Launch } from './launches.js';
 import type { Pair } from './sides.js';
-import { successorFinder } from './successors.js';
+import type { SuccessorOf } from './successors.js';
 import type { Effect, SourceState } from './types.js';
 
 /** Larger texts, and those that differ in more lines, get no patch. */
@@ -21,11 +21,11 @@ export type Found = Omit<Effect, 'where'>;
 export class EffectFinder {
   readonly #trees: Pair<Workspace>;
   readonly #patches = new Map<string, string | null>();
-  readonly #successorOf: (path: string) => string | null;
+  readonly #successorOf: SuccessorOf;
 
-  constructor(trees: Pair<Workspace>) {
+  constructor(trees: Pair<Workspace>, successorOf: SuccessorOf) {
     this.#trees = trees;
-    this.#successorOf = successorFinder(trees);
+    this.#successorOf = successorOf;
   }
 
   find(briefings: Pair<Briefing>, launch: Launch): Found[] {

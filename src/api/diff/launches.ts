@@ -8,6 +8,7 @@ import { listLaunchDirectories } from '../../check/directories.js';
 import { scopePatterns } from '../../check/rule-scopes.js';
 import { ancestors, comparePaths, isInside, relative, resolve } from '../../tree/paths.js';
 import type { OpenedSides, Pair, Side } from './sides.js';
+import type { SuccessorOf } from './successors.js';
 
 /** Paths are from the root. */
 export interface Launch {
@@ -23,7 +24,11 @@ export interface Launch {
   lacking?: string;
 }
 
-export function listLaunches(sides: OpenedSides, clients: readonly Pair<ClientChoice>[]): Launch[] {
+export function listLaunches(
+  sides: OpenedSides,
+  clients: readonly Pair<ClientChoice>[],
+  successorOf: SuccessorOf,
+): Launch[] {
   const { before, after, dir } = sides;
   const isAsked = (cwd: string) => isInside(resolve('/', dir), resolve('/', cwd));
   const choices = clients.flatMap((pair) => [pair.before, pair.after]);
@@ -37,6 +42,9 @@ export function listLaunches(sides: OpenedSides, clients: readonly Pair<ClientCh
     for (const path of scope.files) {
       const cwd = relative(root, governedDirectory(path, root));
       filesIn.set(cwd, (filesIn.get(cwd) ?? new Set<string>()).add(relative(root, path)));
+      // Under its new name, such as docs/claude.md, a file may pass for an ordinary page and be out of scope.
+      const successor = successorOf(relative(root, path));
+      if (successor) filesIn.get(cwd)?.add(successor);
       if (!isRuleFile(path) || !/(?:^|\s)@[\w.]/.test(readText(view, path))) continue;
       const [sample] = scopePatterns(workspace, path).flatMap(({ samples }) => samples ?? []);
       const target = sample && relative(root, sample);
