@@ -35,10 +35,13 @@ function readCache(path: string): Buffer | undefined {
   }
 }
 
-// This V8 starts its optimising compiler so early that a run of a fifth of a second pays for it and never gains.
+// This V8 starts its optimising compiler so early that a run of a fifth of a second pays for it and never gains. Nor
+// does such a run gain from compiling each regular expression twice, or from threads that collect a small heap.
 if (process.versions.v8.startsWith('11.')) {
-  // A change of flags makes Node set aside its own cached bytecode, so what every command needs is loaded first.
+  // A change of flags makes Node set aside its own cached bytecode, so what the command needs is loaded first.
+  const isForPrograms = process.argv.some((arg) => arg.startsWith('--format'));
   process.getBuiltinModule('node:child_process');
+  process.getBuiltinModule(isForPrograms ? 'node:crypto' : 'node:tty');
   process
     .getBuiltinModule('node:v8')
     .setFlagsFromString('--interrupt-budget=4000000 --no-regexp-tier-up --no-parallel-scavenge');

@@ -1,5 +1,5 @@
 // Standard output and error. Node takes milliseconds to set up either as a stream, so that is put off.
-import { fstatSync, writeSync } from 'node:fs';
+import { writeSync } from 'node:fs';
 import { errorCode, errorMessage } from '../errors.js';
 
 const opened = new Set<NodeJS.WriteStream>();
@@ -25,9 +25,7 @@ export function stderr(): NodeJS.WriteStream {
 }
 
 export function stdoutIsTerminal(): boolean {
-  // The module takes a millisecond to load, and a pipe or a file can be told without it.
-  const mayBe = process.platform === 'win32' || fstatSync(1).isCharacterDevice();
-  return mayBe && process.getBuiltinModule('node:tty').isatty(1);
+  return process.getBuiltinModule('node:tty').isatty(1);
 }
 
 /** What goes into `less` or `head` ends up on the terminal that stderr has. */

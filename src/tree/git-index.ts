@@ -1,10 +1,10 @@
-/** What precedes each path: a tag, the mode, the object and the stage. */
-const RECORD_HEAD = /\0. \d{6} \w+ \d\t/g;
-
-/** What git tracks, searched in the text of `git ls-files -z -t --stage`. Names are relative to the root. */
+/** What git tracks, searched in the text of `git ls-files -z -t`. Names are relative to the root. */
 export class GitIndex {
+  /** Each record is a tag, a space, a name and a null. */
   readonly #text: string;
   readonly #met = new Set<string>();
+  /** After this many searches for one name, it pays to list them all. */
+  #searchesLeft = 16;
   #names: Set<string> | undefined;
 
   constructor(records: string) {
@@ -16,16 +16,17 @@ export class GitIndex {
     const text = this.#text;
     if (text === '') return [];
     const paths = text
-      .slice(text.indexOf('\t') + 1, -1)
-      .replace(RECORD_HEAD, `\0${prefix.replaceAll('$', '$$$$')}`)
+      .slice(2, -1)
+      .replace(/\0. /g, `\0${prefix.replaceAll('$', '$$$$')}`)
       .split('\0');
     paths[0] = prefix + paths[0];
     // A file in conflict has a record for each side.
-    return this.#headed('M 1', 0).length > 0 ? [...new Set(paths)] : paths;
+    return this.#tagged('M').length > 0 ? [...new Set(paths)] : paths;
   }
 
   has(name: string): boolean {
     if (this.#met.has(name)) return true;
+    if (this.#searchesLeft-- > 0) return this.#holds(name);
     this.#names ??= new Set(this.paths(''));
     return this.#names.has(name);
   }
@@ -37,7 +38,7 @@ export class GitIndex {
     const names: string[] = [];
     while (search.test(text)) {
       const end = text.indexOf('\0', search.lastIndex - 1);
-      const name = this.#nameAt(text.lastIndexOf('\0', end - 1) + 1);
+      const name = text.slice(text.lastIndexOf('\0', end - 1) + 3, end);
       if (name !== names[names.length - 1]) names.push(name);
       this.#met.add(name);
       search.lastIndex = end + 1;
@@ -45,27 +46,25 @@ export class GitIndex {
     return names;
   }
 
-  withMode(mode: string): Set<string> {
-    return new Set(this.#headed(` ${mode} `, 1));
-  }
-
   /** Those that a sparse checkout may have left out. */
   skipped(): string[] {
-    return this.#headed('S 1', 0);
+    return this.#tagged('S');
   }
 
-  /** The names of the records that have `part` at this offset. */
-  #headed(part: string, offset: number): string[] {
+  #holds(name: string): boolean {
+    const text = this.#text;
+    for (let at = text.indexOf(` ${name}\0`); at >= 0; at = text.indexOf(` ${name}\0`, at + 1)) {
+      if (at === 1 || text[at - 2] === '\0') return true;
+    }
+    return false;
+  }
+
+  #tagged(tag: string): string[] {
     const text = this.#text;
     const names: string[] = [];
-    for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
-      if (at === offset || text[at - offset - 1] === '\0') names.push(this.#nameAt(at));
+    for (let at = text.indexOf(`${tag} `); at >= 0; at = text.indexOf(`${tag} `, at + 1)) {
+      if (at === 0 || text[at - 1] === '\0') names.push(text.slice(at + 2, text.indexOf('\0', at)));
     }
     return names;
-  }
-
-  /** `head` lies in a record, before its name. */
-  #nameAt(head: number): string {
-    return this.#text.slice(this.#text.indexOf('\t', head) + 1, this.#text.indexOf('\0', head));
   }
 }

@@ -68,6 +68,13 @@ export function splitRecords(output: Buffer | string): string[] {
   return output.toString().split('\0').filter(Boolean);
 }
 
+/** The names, relative to the root, that the index holds with this mode. */
+export function listWithMode(root: string, mode: string): Set<string> {
+  const listing = tryGit(root, ['ls-files', '-z', '--stage']) ?? '';
+  const records = listing.matchAll(new RegExp(`${mode}(?<![^\\0]${mode}) \\w+ \\d\\t([^\\0]+)`, 'g'));
+  return new Set([...records].map((record) => record[1] as string));
+}
+
 /** The content of each named object, in one call. Null for one that is missing. `options` come before the command. */
 export function readObjects(
   root: string,

@@ -3,10 +3,11 @@
 // such, since most commands want a few files of thousands.
 import { once } from '../memo.js';
 import { foldsCase } from './disk.js';
-import { SUBMODULE_MODE, splitRecords, tryGit } from './git.js';
+import { splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
 import { child } from './paths.js';
 import { firstFrom, isThere, type Roster, rosterOf } from './roster.js';
+import { findSubmodules } from './submodules.js';
 import type { FileView } from './view.js';
 import { FOREIGN_HINT, isInForeignFolder, walkTree } from './walk.js';
 
@@ -21,17 +22,17 @@ export function listWorkingTree(view: FileView, root: string): Listing {
   // Where the disk folds case, the index may spell a name otherwise.
   const trustsIndex = process.platform === 'linux' && !foldsCase(root);
   // `--killed` adds a directory that has taken the place of a tracked file.
-  const args = ['ls-files', '-z', '-t', '--stage', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
+  const args = ['ls-files', '-z', '-t', '--cached', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
   const output = view.exists(child(root, '.git')) ? tryGit(root, args) : null;
-  const firstStaged = findFirstStaged(output ?? '');
-  const index = output === null ? null : new GitIndex(output.slice(firstStaged));
-  if (output === null || !index || firstStaged === output.length || !trustsIndex) {
+  const firstTracked = findFirstTracked(output ?? '');
+  const index = output === null ? null : new GitIndex(output.slice(firstTracked));
+  if (output === null || !index || firstTracked === output.length || !trustsIndex) {
     const files = once(() => walkTree(view, root));
     return { ...rosterOf(files), files, index };
   }
 
-  const submodules = index.withMode(SUBMODULE_MODE);
-  const untracked = splitRecords(output.slice(0, firstStaged)).map((record) => record.slice(2));
+  const submodules = findSubmodules(view, root, index);
+  const untracked = splitRecords(output.slice(0, firstTracked)).map((record) => record.slice(2));
   const others = [...new Set([...untracked, ...submodules])].flatMap((name) => {
     if (isInForeignFolder(name)) return [];
     const path = child(root, name.endsWith('/') ? name.slice(0, -1) : name);
@@ -67,7 +68,7 @@ export function listWorkingTree(view: FileView, root: string): Listing {
 }
 
 /** Git gives the untracked paths first. */
-function findFirstStaged(output: string): number {
+function findFirstTracked(output: string): number {
   let at = 0;
   while (output[at] === '?' || output[at] === 'K') at = output.indexOf('\0', at) + 1;
   return at;

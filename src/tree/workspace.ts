@@ -1,7 +1,7 @@
 import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
 import { diskStore, trueCase } from './disk.js';
-import { LINK_MODE, splitRecords, tryGit } from './git.js';
+import { LINK_MODE, listWithMode, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
 import { child, dirname, isInside, relative, toNativePath, toViewPath } from './paths.js';
 import { type Roster, rosterOf } from './roster.js';
@@ -66,7 +66,7 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
   const home = whole.realPath(toViewPath(homeDirectory()));
   const view = options.home ? whole : new FileView(maskStore(disk, isUserOwned(home, dir, root)));
   const listing = once(() => listWorkingTree(view, root));
-  const links = once(() => listing().index?.withMode(LINK_MODE));
+  const links = once(() => listing().index && listWithMode(root, LINK_MODE));
   // A tracked ancestor is a submodule or a link to a directory.
   const isUntracked = (path: string): boolean =>
     path === root || (listing().index?.has(relative(root, path)) === false && isUntracked(dirname(path)));

@@ -125,6 +125,27 @@ test('the roster finds files by a hint, through a conflict, a submodule and a fi
   expect(workspace.files()).toEqual(walkTree(workspace.view, root));
 });
 
+test.each([
+  ['declared', ['one.js'], false],
+  ['declared and not', ['one.js', 'two'], false],
+  ['not declared, although another is', ['two'], false],
+  ['not declared, in a split index', ['two'], true],
+])('the files in submodules are found: %s', (_, names, isSplit) => {
+  const root = writeRepo({ '.gitmodules': '[submodule "one"]\n\tpath = one.js\n', 'a.md': '' });
+  const id = commit(root);
+  for (const name of names) {
+    git(root, 'update-index', '--add', '--cacheinfo', `160000,${id},${name}`);
+    writeFiles(root, { [`${name}/.git/HEAD`]: '', [`${name}/own.md`]: '' });
+  }
+  if (isSplit) git(root, 'update-index', '--split-index');
+  const { workspace } = openWorkingTree(root);
+  expect(workspace.roster.all().map((path) => relative(root, path))).toEqual([
+    '.gitmodules',
+    'a.md',
+    ...names.map((name) => `${name}/own.md`),
+  ]);
+});
+
 test('the quick ways to resolve and to chain paths agree with the plain ones', () => {
   const path = fc
     .array(fc.constantFrom('a', 'bc', '.d', '.', '..', ''), { maxLength: 4 })

@@ -1,8 +1,8 @@
 import { isIgnored } from '../../briefing/gitignore.js';
-import { readText } from '../../briefing/parts.js';
 import { once, perKey, perObject } from '../../memo.js';
 import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { DirEntry } from '../../tree/store.js';
+import { declaredSubmodules } from '../../tree/submodules.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { extensionOf } from './spelling.js';
 
@@ -136,9 +136,7 @@ export class TreeIndex {
   /** True for a path that a clone is not expected to hold: it is ignored, installed, or in a submodule. */
   isBeyondTree(path: string): boolean {
     const { view } = this.#workspace;
-    this.#submodules ??= [...readText(view, child(this.root, '.gitmodules')).matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(
-      (match) => resolve(this.root, match[1] as string),
-    );
+    this.#submodules ??= declaredSubmodules(view, this.root).map((name) => resolve(this.root, name));
     return (
       /(?:^|\/)(?:node_modules|\.git|\.?venv|__pycache__)(?:\/|$)/.test(relative(this.root, path)) ||
       this.#submodules.some((dir) => isInside(dir, path)) ||

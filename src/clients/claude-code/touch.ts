@@ -1,5 +1,6 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import type { Touch } from '../../briefing/loader.js';
+import { perObject, remember } from '../../memo.js';
 import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
 import { findNestedAgentsFiles, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
@@ -18,6 +19,8 @@ const MAX_SHELL_READ_BYTES = 10 * 1024 * 1024;
 /** A file that a touch adds. */
 type Addition = [Found, Cut | null];
 
+const trialsOf = perObject((_: Run) => remember<Addition[]>());
+
 export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledger): void {
   const { lazyDisabledBy, permissions } = run.settings;
   const isRefused =
@@ -25,7 +28,9 @@ export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledge
     (target.trigger === 'write' && permissions.deniedBy('Edit', target.path));
   if (lazyDisabledBy || isRefused) return;
   const agents = loadsAgentsFiles(run, launched, target) ? addAgentsFiles(run, launched, target.path, ledger) : [];
-  const claude = loadsClaudeFiles(run, target) ? addClaudeFiles(run, launched, target, ledger) : [];
+  const search = () => addClaudeFiles(run, launched, target, ledger);
+  // Every trigger that counts finds the same files, so trials share one search.
+  const claude = !loadsClaudeFiles(run, target) ? [] : target.isTrial ? trialsOf(run)(target.path, search) : search();
   const isAgentsFirst = target.trigger === 'mention' || run.settings.hasOlderModel;
   for (const [file, cut] of isAgentsFirst ? [...agents, ...claude] : [...claude, ...agents]) {
     send(ledger, file, cut);
