@@ -37,7 +37,7 @@ export interface LedgerEntry extends Verdict {
 }
 
 export function skipped(reason: Reason, details: Details = {}): Verdict {
-  return { ...details, status: 'skipped', reason };
+  return { status: 'skipped', reason, ...details };
 }
 
 /** Where a loader writes down what it does with each file. All paths in it are absolute. */
@@ -85,12 +85,12 @@ export class Ledger {
       return false;
     }
     this.entries.push({
-      ...details,
       path,
       status: isCut ? 'truncated' : 'loaded',
       reason,
       phase: this.phase,
       excluded,
+      ...details,
     });
     if (this.sentAs(path) === undefined) this.#sentAs.set(this.#view.realPath(path), path);
     return true;
@@ -103,7 +103,7 @@ export class Ledger {
   /** Records a file whose text is not sent. Of several verdicts on one path, the one nearest to loading is kept. */
   record(path: string, verdict: Verdict): void {
     if (isSent(verdict)) throw new Error('a file is added to the prompt with send()');
-    this.entries.push({ ...verdict, path, phase: this.phase, excluded: [] });
+    this.entries.push({ path, phase: this.phase, excluded: [], ...verdict });
   }
 
   /** Records the value in force of a setting, and returns it. */

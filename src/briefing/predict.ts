@@ -79,7 +79,9 @@ function createContext(
   const { view, home, env } = workspace;
   const nearest = nearestVersion(choice.version, choice.loader.versions) ?? choice.version;
   return {
-    ...situation,
+    cwd: situation.cwd,
+    target: situation.target,
+    trusted: situation.trusted,
     view,
     home,
     env,
@@ -171,5 +173,5 @@ function findConditional(
 }
 
 function entryOf(path: string, verdict: Verdict): LedgerEntry {
-  return { ...verdict, path, phase: verdict.status === 'conditional' ? 'lazy' : 'launch', excluded: [] };
+  return { path, phase: verdict.status === 'conditional' ? 'lazy' : 'launch', excluded: [], ...verdict };
 }

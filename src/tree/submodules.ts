@@ -29,7 +29,11 @@ function countStoredModes(view: FileView, gitDir: string): number | null {
   const bytes = isSplit ? null : view.readPart(path, view.size(path));
   if (!bytes) return null;
   const stored = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  // Zeros are everywhere, so a search that starts with one is slow.
+  const tail = STORED_MODE.subarray(2);
   let count = 0;
-  for (let at = stored.indexOf(STORED_MODE); at >= 0; at = stored.indexOf(STORED_MODE, at + 1)) count++;
+  for (let at = stored.indexOf(tail, 2); at >= 0; at = stored.indexOf(tail, at + 1)) {
+    if (stored.readUInt16BE(at - 2) === 0) count++;
+  }
   return count;
 }

@@ -132,3 +132,13 @@ describe('lazy files are cut', () => {
     ]);
   });
 });
+
+test('a nested file waits in vain where reading is denied, and the setting is named', () => {
+  const tree = { '.claude/settings.json': '{"permissions":{"deny":["Read(./api/**)"]}}', 'api/CLAUDE.md': 'a' };
+  expect(sourceAt(predictLayout('claude-code', tree), 'api/CLAUDE.md')).toMatchObject({
+    status: 'skipped',
+    reason: 'excluded',
+    setting: 'permissions.deny',
+    cause: '.claude/settings.json',
+  });
+});

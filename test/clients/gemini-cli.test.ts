@@ -127,3 +127,8 @@ test('a read that an ignore file forbids brings nothing, and the ignore file is 
   const briefing = gemini({ 'a/GEMINI.md': 'a', 'a/f.log': '', '.gitignore': '*.LOG' }, { target: 'a/f.log' });
   expect(sourceAt(briefing, 'a/GEMINI.md')).toMatchObject({ reason: 'excluded', cause: '.gitignore' });
 });
+
+test('a nested file with a name from the settings is shown as waiting', () => {
+  const tree = { '.gemini/settings.json': '{"context":{"fileName":"NOTES.txt"}}', 'a/NOTES.txt': 'a' };
+  expect(sourceAt(predictLayout('gemini-cli', tree), 'a/NOTES.txt')).toMatchObject({ status: 'conditional' });
+});

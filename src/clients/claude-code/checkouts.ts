@@ -10,7 +10,7 @@ export interface Checkout {
   owner: string;
 }
 
-export function findCheckout(view: FileView, dir: string): Checkout | null {
+export function findOwnedCheckout(view: FileView, dir: string): Checkout | null {
   const root = findUp(view, dir, ['.git']);
   return root === null ? null : { root, owner: findOwner(view, root) ?? root };
 }

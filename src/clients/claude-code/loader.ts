@@ -1,9 +1,9 @@
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Loader } from '../../briefing/loader.js';
 import { judgeName } from '../../briefing/parts.js';
-import { basename, dirname, isInside } from '../../tree/paths.js';
+import { basename, child, dirname, isInside } from '../../tree/paths.js';
 import { AGENTS_MD_FLAG_SINCE, behaviourOf, CHANGES } from './changes.js';
-import { belongsToOwner, findCheckout } from './checkouts.js';
+import { belongsToOwner, findOwnedCheckout } from './checkouts.js';
 import { type Launched, launch } from './launch.js';
 import { sendMemoryIndex } from './memory.js';
 import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER } from './names.js';
@@ -44,7 +44,7 @@ export const claudeCodeLoader: Loader = {
   launch(context, ledger) {
     const { view, cwd } = context;
     const behaviour = behaviourOf(context);
-    const checkout = findCheckout(view, cwd);
+    const checkout = findOwnedCheckout(view, cwd);
     const settings = readClaudeSettings(context, behaviour, checkout, ledger);
     const run: Run = { context, view, cwd, behaviour, checkout, settings };
     if (settings.disabledBy) {
@@ -101,6 +101,8 @@ function judgeDirectory({ cwd, checkout, settings }: Run, path: string): Verdict
       : skipped('place-not-searched');
   }
   if (!isInside(cwd, dir)) return skipped('off-path');
+  const denial = settings.permissions.deniedBy('Read', child(dir, 'any-file'));
+  if (denial !== null) return skipped('excluded', { setting: 'permissions.deny', cause: denial });
   return settings.lazyDisabledBy
     ? skipped('excluded', { setting: settings.lazyDisabledBy })
     : skipped('place-not-searched');

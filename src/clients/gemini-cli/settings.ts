@@ -3,7 +3,7 @@ import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf } from '../../text/structured.js';
-import { child, dirname, resolve, toViewPath } from '../../tree/paths.js';
+import { child, resolve, toViewPath } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 import { declaredSettings } from '../gemini-family/declared.js';
 import { IMPORT_MAX_DEPTH, type ImportFormat } from '../gemini-family/imports.js';
@@ -11,7 +11,10 @@ import {
   expandVariables,
   includedDirectories,
   noteUnreadSettings,
+  readFileNames,
   readSettingsObject,
+  refuseValue,
+  systemFiles,
 } from '../gemini-family/settings.js';
 
 export const DEFAULT_NAME = 'GEMINI.md';
@@ -41,17 +44,10 @@ export function readGeminiSettings(context: LoadContext, ledger: Ledger): Gemini
   const { view, cwd, home, env } = context;
   const userDir = home && child(env.GEMINI_CLI_HOME ? toViewPath(env.GEMINI_CLI_HOME) : home, '.gemini');
   const layers = readLayers(context, userDir, ledger);
-  const refuse = (origin: string, detail: string) => {
-    const isFile = origin.startsWith('/');
-    if (isFile) ledger.problems.push({ path: origin, kind: 'invalid', detail, line: null });
-    ledger.fail('client-fails', isFile ? { cause: origin } : {});
-  };
 
   // The setting adds to GEMINI.md, and cannot remove it.
-  const fileName = lastValue(layers, 'context', 'fileName');
-  const added = stringsOf(fileName.value).map((name) => expandVariables(context, name).trim());
-  if (fileName.value && added.length !== [fileName.value].flat().length)
-    refuse(fileName.origin, 'context.fileName must be a string or a list of strings');
+  const fileName = readFileNames(layers, ledger);
+  const added = fileName.written.map((name) => expandVariables(context, name).trim());
   const names = [...new Set([...added.filter(Boolean).map((name) => posix.normalize(name)), DEFAULT_NAME])];
 
   // The names that are asked for are resolved from the launch directory first, and there a loop of links is fatal.
@@ -74,7 +70,7 @@ export function readGeminiSettings(context: LoadContext, ledger: Ledger): Gemini
   for (const { origin, written, path } of included) {
     // Its manual promises a warning. A directory in the home folder cannot be seen without that folder.
     if (!view.isDir(path) && (home !== null || !/^[~$]/.test(written)))
-      refuse(origin, `context.includeDirectories names ${written}, which is not a directory`);
+      refuseValue(origin, `context.includeDirectories names ${written}, which is not a directory`, ledger);
   }
   noteUnreadSettings(context, findUp(view, cwd, ['.git']), SETTINGS_FILE, CONTEXT_KEYS, ledger);
 
@@ -96,7 +92,7 @@ function readLayers(
   userDir: string | null,
   ledger: Ledger,
 ): SettingsLayer[] {
-  const read = (path: string | null): SettingsLayer[] => {
+  const read = (path: string | null = null): SettingsLayer[] => {
     const layer = path === null ? null : readSettingsObject(view, path, ledger);
     if (path === null || layer === null) return [];
     if (layer !== 'invalid' && !readText(view, path).startsWith('\uFEFF')) return [layer];
@@ -104,19 +100,13 @@ function readLayers(
     ledger.fail('client-fails', { cause: path });
     return [];
   };
-  const system = userDir && toViewPath(env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || systemSettingsPath());
-  const defaults =
-    system && toViewPath(env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || child(dirname(system), 'system-defaults.json'));
+  const system =
+    userDir === null ? null : systemFiles(env, { variable: 'GEMINI_CLI', mac: 'GeminiCli', folder: 'gemini-cli' });
   return [
-    ...read(defaults),
+    ...read(system?.defaults),
     ...read(userDir && child(userDir, 'settings.json')),
     { origin: 'manifest', values: declaredSettings(declared) },
     ...read(child(cwd, '.gemini') === userDir ? null : child(cwd, SETTINGS_FILE)),
-    ...read(system),
+    ...read(system?.settings),
   ];
-}
-
-function systemSettingsPath(): string {
-  if (process.platform === 'darwin') return '/Library/Application Support/GeminiCli/settings.json';
-  return process.platform === 'win32' ? 'C:/ProgramData/gemini-cli/settings.json' : '/etc/gemini-cli/settings.json';
 }

@@ -1,8 +1,8 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
-import { readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
+import { lastValue, readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
-import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
+import { ancestors, child, dirname, isInside, resolve, toViewPath } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 
 /** Like `readSettings`, but `null` and an empty file are faults too. Comments are allowed, trailing commas are not. */
@@ -61,4 +61,32 @@ export function noteUnreadSettings(
       layer === 'invalid' ? undefined : keys.find((name) => valueAt(layer?.values, 'context', name) !== undefined);
     if (key) ledger.problems.push({ path, kind: 'not-applied', detail: `context.${key}`, line: null });
   }
+}
+
+/** Records a value for which the client refuses to start. */
+export function refuseValue(origin: string, detail: string, ledger: Ledger): void {
+  const isFile = origin.startsWith('/');
+  if (isFile) ledger.problems.push({ path: origin, kind: 'invalid', detail, line: null });
+  ledger.fail('client-fails', isFile ? { cause: origin } : {});
+}
+
+/** `context.fileName`, with its strings as `written`. A value of any other kind stops the client. */
+export function readFileNames(layers: readonly SettingsLayer[], ledger: Ledger) {
+  const { value, origin } = lastValue(layers, 'context', 'fileName');
+  const written = stringsOf(value);
+  if (value && written.length !== [value].flat().length)
+    refuseValue(origin, 'context.fileName must be a string or a list of strings', ledger);
+  return { value, origin, written };
+}
+
+/** An organisation's two files. `names` are the client's in variables, in a folder on macOS, and in one elsewhere. */
+export function systemFiles(
+  env: LoadContext['env'],
+  names: { variable: string; mac: string; folder: string },
+): { defaults: string; settings: string } {
+  const others = `${process.platform === 'win32' ? 'C:/ProgramData' : '/etc'}/${names.folder}`;
+  const dir = process.platform === 'darwin' ? `/Library/Application Support/${names.mac}` : others;
+  const settings = toViewPath(env[`${names.variable}_SYSTEM_SETTINGS_PATH`] || `${dir}/settings.json`);
+  const chosen = env[`${names.variable}_SYSTEM_DEFAULTS_PATH`];
+  return { settings, defaults: chosen ? toViewPath(chosen) : child(dirname(settings), 'system-defaults.json') };
 }

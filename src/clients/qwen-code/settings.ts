@@ -2,10 +2,16 @@ import type { Ledger } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { isRecord, parseData, stringsOf } from '../../text/structured.js';
-import { child, dirname, resolve, toViewPath } from '../../tree/paths.js';
+import { child, resolve } from '../../tree/paths.js';
 import { declaredSettings } from '../gemini-family/declared.js';
 import { IMPORT_MAX_DEPTH, type ImportFormat } from '../gemini-family/imports.js';
-import { expandVariables, includedDirectories, readSettingsObject } from '../gemini-family/settings.js';
+import {
+  expandVariables,
+  includedDirectories,
+  readFileNames,
+  readSettingsObject,
+  systemFiles,
+} from '../gemini-family/settings.js';
 
 export const DEFAULT_NAMES = ['QWEN.md', 'AGENTS.md'] as const;
 export const SETTINGS_FILE = '.qwen/settings.json';
@@ -37,14 +43,8 @@ export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSett
   const layers = readLayers(context, userDir, ledger);
 
   // The setting replaces both default names.
-  const fileName = lastValue(layers, 'context', 'fileName');
-  const given = stringsOf(fileName.value).map((name) => expandVariables(context, name, false).trim());
-  if (fileName.value && given.length !== [fileName.value].flat().length) {
-    const detail = 'context.fileName must be a string or a list of strings';
-    const isFile = fileName.origin.startsWith('/');
-    if (isFile) ledger.problems.push({ path: fileName.origin, kind: 'invalid', detail, line: null });
-    ledger.fail('client-fails', isFile ? { cause: fileName.origin } : {});
-  }
+  const fileName = readFileNames(layers, ledger);
+  const given = fileName.written.map((name) => expandVariables(context, name, false).trim());
   const names = (Array.isArray(fileName.value) ? given.length > 0 : given[0]) ? given : [...DEFAULT_NAMES];
   const format = lastValue(layers, 'context', 'importFormat');
   const loads = lastValue(layers, 'context', 'loadFromIncludeDirectories');
@@ -69,7 +69,7 @@ export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSett
 function readLayers(context: LoadContext, userDir: string | null, ledger: Ledger): SettingsLayer[] {
   const { view, cwd, home, env, declared, trusted } = context;
   const project = cwd === home ? null : child(cwd, SETTINGS_FILE);
-  const read = (path: string | null): SettingsLayer[] => {
+  const read = (path: string | null = null): SettingsLayer[] => {
     const layer = path === null ? null : readSettingsObject(view, path, ledger);
     if (path === null || layer === null) return [];
     if (layer !== 'invalid') return path === project && !trusted ? [] : [layer, oldSettings(layer)];
@@ -78,15 +78,14 @@ function readLayers(context: LoadContext, userDir: string | null, ledger: Ledger
     if (!isReset) ledger.fail('client-fails', { cause: path });
     return [];
   };
-  const system = userDir && toViewPath(env.QWEN_CODE_SYSTEM_SETTINGS_PATH || systemSettingsPath());
-  const defaults =
-    system && toViewPath(env.QWEN_CODE_SYSTEM_DEFAULTS_PATH || child(dirname(system), 'system-defaults.json'));
+  const system =
+    userDir === null ? null : systemFiles(env, { variable: 'QWEN_CODE', mac: 'QwenCode', folder: 'qwen-code' });
   const user = read(userDir && child(userDir, 'settings.json'));
   return [
-    ...read(defaults),
+    ...read(system?.defaults),
     ...user.toSpliced(1, 0, { origin: 'manifest', values: declaredSettings(declared) }),
     ...read(project),
-    ...read(system),
+    ...read(system?.settings),
   ];
 }
 
@@ -98,9 +97,4 @@ function oldSettings({ origin, values }: SettingsLayer): SettingsLayer {
     origin,
     values: isCurrent ? {} : { context: Object.fromEntries(old.map(([key, name]) => [key, values[name]])) },
   };
-}
-
-function systemSettingsPath(): string {
-  if (process.platform === 'darwin') return '/Library/Application Support/QwenCode/settings.json';
-  return process.platform === 'win32' ? 'C:/ProgramData/qwen-code/settings.json' : '/etc/qwen-code/settings.json';
 }
