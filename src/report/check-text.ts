@@ -22,7 +22,9 @@ export function renderCheck(
 ): string {
   const findings = visibleFindings(result, view);
   const say = (text: string) => wrap(printable(text), terminal.width);
-  const fixable = result.fixes.length > 0 ? 0 : findings.filter(({ fix }) => fix).length;
+  // One repair can bring another fault to light, as a corrected name does a missing bridge.
+  const tried = new Set(result.fixes.flatMap(({ status, description }) => (status === 'applied' ? [] : description)));
+  const fixable = findings.filter(({ fix }) => fix && !tried.has(fix.description)).length;
   const [first] = findings;
   const hints = [
     ...(fixable > 0 ? [`--fix can try to repair ${count(fixable, 'finding')}.`] : []),

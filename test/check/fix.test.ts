@@ -6,7 +6,7 @@ import { check } from '../../src/api/check.js';
 import { resolveEdits } from '../../src/check/fix/changes.js';
 import { replaceInBytes } from '../../src/check/fix/edit-bytes.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
-import { commit, git, writeRepo } from '../support/repo.js';
+import { briefed, commit, git, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
 
 const RULES = '# Rules\n\nIndent with two spaces.\n';
@@ -120,6 +120,21 @@ test('a replacement changes no other byte, in any encoding', () => {
   expect(
     replaceInBytes(Buffer.from('a\nold\n'), [{ kind: 'replace', path: 'x', line: 1, from: 'old', to: 'new' }]),
   ).toBeNull();
+});
+
+test('a repair that brings another to light says so', () => {
+  const dir = writeRepo({ 'agents.md': RULES, '.gemini/settings.json': '{}' });
+  const fix = () => briefed(dir, ['check', '--fix', '--client', 'codex,gemini']).stdout;
+  expect(fix()).toMatch(/Fixed: Rename agents.md.*--fix can try to repair 1 finding/s);
+  expect(fix()).toMatch(/Fixed: Create GEMINI.md.*No errors or warnings/s);
+});
+
+test('an import that moved to a path with a space is not respelled', async () => {
+  const dir = writeRepo({ 'CLAUDE.md': '@docs/rules.md\n', 'docs/rules.md': RULES });
+  commit(dir);
+  git(dir, 'mv', 'docs/rules.md', 'docs/our rules.md');
+  const { findings, fixes } = await check({ dir, fix: true });
+  expect([findings, fixes]).toMatchObject([[{ remedy: expect.stringContaining('holds no space') }], []]);
 });
 
 test('a name that differs only in case is named as the obstacle', () => {

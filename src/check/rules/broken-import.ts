@@ -96,7 +96,9 @@ function describe(context: RuleContext, sighting: ImportSighting, intent: Import
       nearMiss?.kind === 'punctuation' || nearMiss?.kind === 'space'
         ? remedies[nearMiss.kind]
         : spelled
-          ? `Write @${spelled}.`
+          ? /\s/.test(spelled)
+            ? remedies.space
+            : `Write @${spelled}.`
           : 'Correct the path or remove the import. If it is not meant as one, put it in backticks.',
     fix:
       isRespelling && intent.kind === 'sure' && span.column
