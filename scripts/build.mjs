@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import * as zod from 'zod/mini';
 import { collectLicenses } from './build/licenses.mjs';
 import { cheapBuiltins, commandEntries } from './build/plugins.mjs';
 import { cacheBytecode } from './build/warm.mjs';
@@ -18,6 +19,16 @@ const commands = [
     .matchAll(/'(\w+)'/g),
 ].map(([, name]) => name);
 const lazyLibraries = [...read('src/text/vendor.ts').matchAll(/lazy<.*>\('([^']+)'\)/g)].map(([, name]) => name);
+
+// The whole of zod is ten times as large as the parts that are used.
+const zodNames = new Set(
+  readdirSync(join(root, 'src'), { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => read(`src/${file}`))
+    .filter((source) => source.includes("import * as z from 'zod/mini'"))
+    .flatMap((source) => source.match(/(?<=\bz\s*\.)\w+(?![\w.])/g))
+    .filter((name) => name in zod),
+);
 
 const common = {
   absWorkingDir: root,
@@ -65,6 +76,13 @@ const results = await Promise.all([
     ...script,
     minify: true,
     entryPoints: Object.fromEntries(lazyLibraries.map((name) => [`vendor/${name}`, name])),
+  }),
+  build({
+    ...script,
+    minify: true,
+    outdir: undefined,
+    outfile: join(dist, 'vendor/zod.cjs'),
+    stdin: { contents: `export { ${[...zodNames]} } from 'zod/mini';`, resolveDir: root },
   }),
   build({ ...library, entryPoints: { index: 'src/index.ts' }, chunkNames: 'index-[name]-[hash]' }),
   build({ ...library, entryPoints: { runtime: 'src/runtime/index.ts' }, chunkNames: 'runtime-[name]-[hash]' }),

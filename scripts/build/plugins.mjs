@@ -37,6 +37,8 @@ export function commandEntries(root, commands) {
       bundler.onResolve({ filter: /^\.\.\/release\/stated\.js$/ }, ({ kind }) =>
         kind === 'dynamic-import' ? { path: './cli-stated.cjs', external: true } : undefined,
       );
+      // And so is the validator, since many repositories have no manifest.
+      bundler.onResolve({ filter: /^zod\/mini$/ }, () => ({ path: './vendor/zod.cjs', external: true }));
       bundler.onLoad({ filter: /./, namespace: 'command' }, ({ path }) => {
         const names = path === 'help' ? commands : [path];
         return {

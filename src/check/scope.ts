@@ -36,7 +36,8 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   const isExcluded = matchAny(exclude);
   const isIncluded = matchAny(include);
   const isMarkedVendored = readVendoredMarks(workspace);
-  const isApart = trackApartDirectories(workspace, dir);
+  const skills = findFiles(workspace, /SKILL\.md/, (path) => path.endsWith('/SKILL.md'));
+  const isApart = trackApartDirectories(workspace, dir, [...listInstructionFiles(workspace), ...skills].sort());
 
   const owns = perKey((path: string) => {
     if (!isInside(root, path) || isExcluded(relative(root, path))) return false;
@@ -57,14 +58,17 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
 
   const named = listInstructionFiles(workspace).filter((path) => !hasBorrowedName(path));
   const slipped = findFiles(workspace, SLIP_HINT, (path) => !path.endsWith('/SKILL.md') && hasSlippedName(path));
-  const skills = findFiles(workspace, /SKILL\.md/, (path) => path.endsWith('/SKILL.md'));
   const files = [...new Set([...named, ...slipped])].filter(counts).sort(comparePaths);
   const leftAlone = named.filter((path) => isInside(dir, path) && !owns(path)).length;
   return { counts, owns, files, leftAlone, skills: skills.filter((path) => isInside(dir, path) && owns(path)) };
 }
 
-/** Whether a directory lies in a submodule, a worktree or something that git ignores, such as build output. */
-function trackApartDirectories(workspace: Workspace, asked: string): (dir: string) => boolean {
+/** Whether a directory lies in a submodule, a worktree or something that git ignores, such as build output. `files` are sorted. */
+function trackApartDirectories(
+  workspace: Workspace,
+  asked: string,
+  files: readonly string[],
+): (dir: string) => boolean {
   const { view, root } = workspace;
   const isApart: (dir: string) => boolean = perKey(
     (dir) =>
@@ -73,7 +77,6 @@ function trackApartDirectories(workspace: Workspace, asked: string): (dir: strin
   );
   // A file can be added in spite of an ignore rule.
   const holdsTracked = (dir: string) => {
-    const files = listInstructionFiles(workspace);
     for (let at = firstFrom(files, `${dir}/`); files[at]?.startsWith(`${dir}/`); at++)
       if (!workspace.isLocal(files[at] as string)) return true;
     return false;

@@ -1,8 +1,8 @@
 // The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
 // tracks, so only the folders that it does not enter are walked here. Its answer is kept as one text and searched as
 // such, since most commands want a few files of thousands.
-import { once } from '../memo.js';
-import { foldsCase } from './disk.js';
+import { once, perKey } from '../memo.js';
+import { foldsCase, leadsSomewhere } from './disk.js';
 import { splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
 import { child } from './paths.js';
@@ -64,7 +64,8 @@ export function listWorkingTree(view: FileView, root: string): Listing {
       .filter(isOwn)
       .map((name) => child(root, name))
       .concat(others.filter((path) => hint.test(path)));
-  return { all, matching, files, index };
+  const confirms = perKey((path: string) => leadsSomewhere(path) || view.entryKind(path) !== 'missing');
+  return { all, matching, confirms, files, index };
 }
 
 /** Git gives the untracked paths first. */

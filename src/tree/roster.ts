@@ -9,10 +9,12 @@ export interface Roster {
   all(): readonly string[];
   /** At least those whose path from the root holds a match of `hint`, which must have no anchor. In any order. */
   matching(hint: RegExp): string[];
+  /** Whether anything still stands at a listed path, or at a directory of one. It is quicker than a view. */
+  confirms(path: string): boolean;
 }
 
 export function rosterOf(files: () => readonly string[]): Roster {
-  return { all: files, matching: (hint) => files().filter((path) => hint.test(path)) };
+  return { all: files, matching: (hint) => files().filter((path) => hint.test(path)), confirms: () => true };
 }
 
 export function isThere(view: FileView, path: string): boolean {

@@ -77,7 +77,11 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
     home: options.home ? home : null,
     env: options.home ? process.env : {},
     files: () => listing().files(),
-    roster: { all: () => listing().all(), matching: (hint) => listing().matching(hint) },
+    roster: {
+      all: () => listing().all(),
+      matching: (hint) => listing().matching(hint),
+      confirms: (path) => listing().confirms(path),
+    },
     isLinkInGit: (path) => links()?.has(relative(root, path)) ?? false,
     isLocal: (path) => !isInside(root, path) || (listing().index !== null && isUntracked(path)),
     ignored: once(() => listIgnored(view, root)),

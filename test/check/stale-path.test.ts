@@ -242,15 +242,11 @@ describe('with history', () => {
     ]);
   });
 
-  it('names the very commit in a long history, and a thorough look sees a short-lived file', () => {
+  const file = (path, text) => `M 100644 inline ${path}\ndata ${text.length}\n${text}\n`;
+
+  /** A repository of 300 commits, of which the numbered ones change something. */
+  function writeHistory(changes) {
     const root = writeRepo({});
-    const file = (path, text) => `M 100644 inline ${path}\ndata ${text.length}\n${text}\n`;
-    const changes = {
-      0: file('AGENTS.md', 'Use `a/one.ts`.\n\nUse `b/two.ts`.') + file('a/one.ts', BODY),
-      100: 'D a/one.ts\n',
-      200: file('b/two.ts', BODY),
-      210: 'D b/two.ts\n',
-    };
     const stream = Array.from(
       { length: 300 },
       (_, at) =>
@@ -258,8 +254,28 @@ describe('with history', () => {
     );
     execFileSync('git', ['fast-import', '--quiet'], { cwd: root, input: stream.join('\n') });
     git(root, 'checkout', '-q', '-f', 'main');
+    return root;
+  }
+
+  it('names the very commit in a long history, and a thorough look sees a short-lived file', () => {
+    const root = writeHistory({
+      0: file('AGENTS.md', 'Use `a/one.ts`.\n\nUse `b/two.ts`.') + file('a/one.ts', BODY),
+      100: 'D a/one.ts\n',
+      200: file('b/two.ts', BODY),
+      210: 'D b/two.ts\n',
+    });
     const blamed = (options) => staleAt(root, options).map(({ blame }) => blame?.commit);
     expect(blamed({})).toEqual([git(root, 'rev-parse', 'HEAD~199'), undefined]);
     expect(blamed({ thorough: true })).toEqual([git(root, 'rev-parse', 'HEAD~199'), git(root, 'rev-parse', 'HEAD~89')]);
+  });
+
+  it('names the very commit for each of several files that went long ago', () => {
+    const root = writeHistory({
+      0: file('AGENTS.md', 'Use `a/one.ts`.\n\nUse `b/two.ts`.') + file('a/one.ts', BODY) + file('b/two.ts', BODY),
+      100: 'D a/one.ts\n',
+      210: 'D b/two.ts\n',
+    });
+    const commits = ['HEAD~199', 'HEAD~89'].map((name) => git(root, 'rev-parse', name));
+    expect(staleAt(root).map(({ blame }) => blame?.commit)).toEqual(commits);
   });
 });

@@ -18,6 +18,7 @@ const MAX_DRAWING_ROOTS = 3;
 const SPECIMEN_FOLDER = /\/(?:examples?|samples?|demos?|templates?|playgrounds?)\//;
 /** No clone is expected to hold it. */
 const INSTALLED = /(?:^|\/)node_modules\/(?!.*\.\.)/;
+const CLIMB = /^(?:\.\.\/)+/;
 const COMPILED = /\.(?:[cm]?js|jsx)$/;
 
 /** Where a mention would be, read from one directory. */
@@ -78,17 +79,19 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
   for (const mention of mentions) {
     const from = readFrom(mention);
     if (from.length === 0) continue;
-    const exact = tree.mayHold(mention.path) ? from.filter((base) => tree.has(resolve(base, mention.path))) : [];
-    const tail = mention.path.replace(/^(?:\.\.\/)+/, '');
-    const longForms = exact.length > 0 || (mention.form === 'diagram' && mention.under) ? [] : tree.endingIn(tail);
-    const implied = longForms.length > MAX_HOMES ? [] : longForms.map((path) => path.slice(0, -tail.length - 1));
-    const isFound = exact.length > 0 || longForms.length > 0;
-    const home = [...exact, ...implied.filter((dir) => !isSpecimen(bases, dir))];
-    if (isFound) homes.set(mention, home);
-    if (exact.length > 0 || !looksLikePath(tree, mention)) {
-      if (exact.length > 0 && tail.includes('/')) tally.found++;
+    const exact = tree.holding(from, mention.path);
+    const tail = mention.path.replace(CLIMB, '');
+    if (exact.length > 0) {
+      homes.set(mention, exact);
+      if (tail.includes('/')) tally.found++;
       continue;
     }
+    const longForms = mention.form === 'diagram' && mention.under ? [] : tree.endingIn(tail);
+    const implied = longForms.length > MAX_HOMES ? [] : longForms.map((path) => path.slice(0, -tail.length - 1));
+    const isFound = longForms.length > 0;
+    const home = implied.filter((dir) => !isSpecimen(bases, dir));
+    if (isFound) homes.set(mention, home);
+    if (!looksLikePath(tree, mention)) continue;
     if (tail.includes('/') && (isFound ? home.length > 0 : extensionOf(tail))) tally[isFound ? 'found' : 'missing']++;
     if (missing.length < MAX_SUSPECTS && !INSTALLED.test(mention.path)) missing.push({ mention, from, longForms });
   }
@@ -195,7 +198,7 @@ function isLooselyThere(workspace: Workspace, tree: TreeIndex, { path }: Place, 
 /** `lib/utils` may be short for some `lib/utils.ts`, and an example's import is relative to a file that is not named. */
 function isModuleElsewhere(tree: TreeIndex, { path, form, isDirectory }: Mention): boolean {
   if (form === 'link' || form === 'program' || isDirectory) return false;
-  const tail = path.replace(/^(?:\.\.\/)+/, '').replace(COMPILED, '');
+  const tail = path.replace(CLIMB, '').replace(COMPILED, '');
   return tree.withStem(basename(tail)).some((file) => dirname(file).endsWith(`/${tail}`.replace(/\/[^/]*$/, '')));
 }
 

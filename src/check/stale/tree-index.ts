@@ -59,10 +59,10 @@ export class TreeIndex {
     return path === this.root || (this.#isListed(path) && this.#isThere(path));
   }
 
-  /** False when a relative path leads to nothing from any directory. */
-  mayHold(path: string): boolean {
-    const name = basename(path);
-    return this.#byName.has(name) || name === '.' || name === '..' || name === basename(this.root);
+  /** Those of the directories from which a relative path leads to something. */
+  holding(dirs: readonly string[], path: string): string[] {
+    if (/(?:^|\/)\.{0,2}(?:\/|$)/.test(path)) return dirs.filter((dir) => this.has(resolve(dir, path)));
+    return this.#byName.has(basename(path)) ? dirs.filter((dir) => this.has(child(dir, path))) : [];
   }
 
   readonly named: (name: string) => readonly string[] = perKey((name) => this.#confirm(this.#byName.get(name) ?? []));
@@ -91,7 +91,7 @@ export class TreeIndex {
   }
 
   #isThere(path: string): boolean {
-    return this.#workspace.view.entryKind(path) !== 'missing';
+    return this.#workspace.roster.confirms(path);
   }
 
   #confirm(paths: readonly string[]): readonly string[] {
