@@ -41,9 +41,9 @@ const RUNS = [
 
 const SAVE = `
   const [, cli] = process.argv;
-  const { loaded } = require(cli);
+  const { loaded, CACHE_ENDING } = require(cli);
   process.on('exit', () => {
-    for (const [file, script] of loaded) require('node:fs').writeFileSync(file + '.cache', script.createCachedData());
+    for (const [file, script] of loaded) require('node:fs').writeFileSync(file + CACHE_ENDING, script.createCachedData());
   });`;
 
 /** A run that fails only leaves the cache smaller. */
