@@ -63,6 +63,14 @@ describe('without history', () => {
     expect(inRoot('```md\n# Page\n```\n[Setup](docs/setup.md)\n```\nls\n```\n')).toContain('error docs/setup.md');
   });
 
+  it.each([
+    ['[Notes](docs/notes.md)', 'docs/old%20%28v2%29/notes.md.'],
+    ['```sh\nbash docs/run.sh\n```', "'docs/old (v2)/run.sh'."],
+  ])('spells a new place with a space as %j needs it', (text, spelled) => {
+    const moved = { 'docs/old (v2)/notes.md': '', 'docs/old (v2)/run.sh': '' };
+    expect(staleIn({ ...TREE, ...moved, 'AGENTS.md': text })[0].remedy).toContain(spelled);
+  });
+
   it('names only the directories in which the path begins to exist', () => {
     const [{ message }] = staleIn({ ...TREE, 'docs/adr/AGENTS.md': 'See src/billing.ts for prices.' });
     expect(message).toBe('src/billing.ts does not exist.');

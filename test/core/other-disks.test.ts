@@ -26,6 +26,7 @@ describe('a disk that folds case, and gives each spelling its own inode as FUSE 
     vi.doMock('node:fs', () => ({
       ...fs,
       realpathSync: { native: (typed) => fs.statSync(spell(typed)) && typed },
+      renameSync: (from, to) => fs.renameSync(spell(from), spell(to)),
       openSync: (typed, flags) => fs.openSync(spell(typed), flags),
       lstatSync: (typed, options) => {
         const stats = fs.lstatSync(spell(typed), options);
@@ -51,6 +52,14 @@ describe('a disk that folds case, and gives each spelling its own inode as FUSE 
     const { openWorkingTree } = await import('../../src/tree/workspace.js');
     const { workspace, dir } = openWorkingTree(`${root}/web`.toUpperCase());
     expect([dir, workspace.files()]).toEqual([`${root}/Web`, [`${root}/Web/Agents.md`]]);
+  });
+
+  test('a repair changes the case of a name', async () => {
+    const root = writeRepo({ 'agents.md': 'text' }, { git: [] });
+    foldCase();
+    const { writeChanges } = await import('../../src/check/fix/write.js');
+    await writeChanges([{ from: `${root}/agents.md`, to: `${root}/AGENTS.md`, bytes: null }]);
+    expect(fs.readdirSync(root)).toEqual(['AGENTS.md']);
   });
 
   test('what would be committed keeps the spelling of the index', async () => {

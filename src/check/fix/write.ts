@@ -11,6 +11,13 @@ export async function writeChanges(changes: readonly FileChange[]): Promise<void
       continue;
     }
     if (bytes) await writeAtomically(toNativePath(from), Buffer.from(bytes));
-    if (from !== to) renameSync(toNativePath(from), toNativePath(to));
+    if (from !== to) rename(toNativePath(from), toNativePath(to));
   }
+}
+
+/** Where the disk folds case, two spellings are one file, and to rename a file to itself may do nothing. */
+function rename(from: string, to: string): void {
+  const between = from.toLowerCase() === to.toLowerCase() ? `${to}.briefed-${process.pid}` : from;
+  if (between !== from) renameSync(from, between);
+  renameSync(between, to);
 }

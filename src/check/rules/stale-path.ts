@@ -44,7 +44,7 @@ function describe(root: string, stale: StalePath): Fault {
     message: `${explain(root, stale)} ${doubt}`.trimEnd(),
     remedy: !successor
       ? 'Correct the path, or remove the reference.'
-      : `${successor.by === 'name' ? 'If that is the one, write' : 'Write'} ${corrected ?? relative(root, successor.path)}.`,
+      : `${successor.by === 'name' ? 'If that is the one, write' : 'Write'} ${quote(stale, corrected ?? relative(root, successor.path))}.`,
     ...(fix && { fix }),
     ...(past && {
       blame: {
@@ -54,6 +54,13 @@ function describe(root: string, stale: StalePath): Fault {
       },
     }),
   };
+}
+
+/** A space or a bracket ends a link's target, and splits a command's word. */
+function quote({ mention: { form } }: StalePath, path: string): string {
+  if (!/[\s()'"]/.test(path)) return path;
+  if (form === 'link') return path.replace(/[ ()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  return form === 'program' || form === 'argument' ? `'${path.replaceAll("'", "'\\''")}'` : path;
 }
 
 function explain(root: string, { mention, place, places, past, successor }: StalePath): string {
