@@ -1,5 +1,6 @@
 // Facts about the files of a briefing that a person needs in order to see why it came out as it did.
 import { type Cut, describeCut } from '../briefing/cut.js';
+import { readText } from '../briefing/parts.js';
 import { sentText } from '../briefing/source.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
 import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
@@ -20,6 +21,8 @@ export interface ExplainedSource extends Source {
   invalid_byte?: number;
   /** Set when the file holds nothing but this name of another file: a bridge without its `@`, or a flattened link. */
   holds_only?: string;
+  /** True when git records that file as a link, and the checkout made it text. */
+  is_flattened_link?: boolean;
   /** The text that is sent, when it was asked for. */
   text?: string;
 }
@@ -47,15 +50,13 @@ export async function annotate(
     const cut = describeCut(workspace, source);
     if (cut) source.cut = cut;
     if (withText && isSent(source)) source.text = sentText(workspace, source);
+    const mayArrive = isSent(source) || source.status === 'conditional';
+    if (mayArrive && source.bytes <= MAX_NAME_BYTES) await noteBareName(workspace, source);
     if ((!isSent(source) && source.reason !== 'bad-encoding') || source.bytes > MAX_INSPECTED_BYTES) continue;
-    const path = resolve(root, source.path);
-    const bytes = view.read(path) ?? new Uint8Array();
+    const bytes = view.read(resolve(root, source.path)) ?? new Uint8Array();
     const encoding = detectEncoding(bytes);
     if (!encoding.startsWith('utf-8')) source.encoding = encoding;
     if (encoding === 'invalid-utf-8') source.invalid_byte = firstInvalidByte(bytes) ?? 0;
-    if (source.bytes > MAX_NAME_BYTES || !/^\s*[^\s@]+\s*$/.test(sentText(workspace, source))) continue;
-    const bare = (await import('../check/bridges.js')).findBareName(workspace, path);
-    if (bare) source.holds_only = bare.text;
   }
   for (const edge of briefing.imports) {
     if (edge.outcome !== 'import-missing') continue;
@@ -65,4 +66,14 @@ export async function annotate(
     if (nearMiss) edge.meant = { path: relative(root, nearMiss.path), slip: nearMiss.kind };
   }
   return briefing;
+}
+
+async function noteBareName(workspace: Workspace, source: ExplainedSource): Promise<void> {
+  const path = resolve(workspace.root, source.path);
+  const text = isSent(source) ? sentText(workspace, source) : readText(workspace.view, path);
+  if (!/^\s*[^\s@]+\s*$/.test(text)) return;
+  const bare = (await import('../check/bridges.js')).findBareName(workspace, path);
+  if (!bare) return;
+  source.holds_only = bare.text;
+  if (workspace.isLinkInGit(path)) source.is_flattened_link = true;
 }

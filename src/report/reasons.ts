@@ -66,7 +66,8 @@ const CAUSES: Record<Reason, (source: Source, pronouns: Pronouns) => string> = {
   'on-request': (source) =>
     `the model is told of it${source.scope ? ` for ${source.scope}` : ''} and must open it itself${laterVersion(source)}`,
   manual: () => 'it loads only when you name it',
-  shadowed: ({ cause }, { its }) => `${cause} takes ${its} place`,
+  shadowed: ({ cause = '' }, pronouns) =>
+    pronouns === ONE ? `${cause} takes its place` : `a nearby ${basename(cause)} takes the place of each`,
   'fallback-disabled': ({ cause = '', path }) => `${sayFile(cause, path)} turns off the fallback to ${basename(path)}`,
   duplicate: ({ cause }) => `its text is already sent${cause ? ` as ${cause}` : ''}`,
   'sent-through-link': ({ cause }) => `its text arrives through the link ${cause}`,
@@ -121,7 +122,8 @@ const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, arou
   'too-large': (_, { them }) => `Shorten or split ${them}.`,
   'scope-ignored': ({ key, path }, { them }) =>
     `Scope ${them} with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
-  shadowed: ({ cause }) => `Merge the two, or remove ${cause}.`,
+  shadowed: ({ cause = '' }, pronouns) =>
+    pronouns === ONE ? `Merge the two, or remove ${cause}.` : `Merge them, or remove that ${basename(cause)}.`,
   'fallback-disabled': (source, { it }, around) =>
     basename(source.path) === 'AGENTS.md'
       ? sayHowToBridge(source, it, around)

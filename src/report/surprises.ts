@@ -4,7 +4,7 @@ import type { Reason } from '../briefing/reasons.js';
 import { isSent, type SettingsProblem } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
 import { count, formatNumber, listOf } from '../text/words.js';
-import { relative, resolve } from '../tree/paths.js';
+import { basename, relative, resolve } from '../tree/paths.js';
 import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
 import { ACTIONS, nameAmong } from './situation.js';
 
@@ -76,7 +76,9 @@ function* remarkOn(briefing: ExplainedBriefing): Generator<Remark> {
   yield* problems.map(onProblem);
   const sent = new Map<string, number>();
   for (const { real_path } of sources.filter(isSent)) sent.set(real_path, (sent.get(real_path) ?? 0) + 1);
+  const meant = listMeant(briefing);
   for (const source of sources) {
+    if (meant.has(source.path) && (source.reason === 'shadowed' || source.reason === 'fallback-disabled')) continue;
     const remark = onSource(source, sent.get(source.real_path) ?? 0, briefing);
     if (remark) yield remark;
     if (source.encoding) yield onEncoding(source);
@@ -105,13 +107,7 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
         `${keeps} for ${who} because ${sayReason(source)}; lost from line ${cut.line}${lost}. ${sayRemedy(source)}`,
     );
   }
-  if (holds_only) {
-    return plain(
-      1,
-      (who) =>
-        `${path} holds only the name ${holds_only}, so that is all it tells ${who}. Write @${holds_only}; if it should be a link, check it out with core.symlinks on.`,
-    );
-  }
+  if (holds_only) return onBareName(source);
   if (reason === 'scope-ignored' && isSent(source)) {
     const cause = (many: boolean) => (many ? saySharedReason : sayReason)(source).replace(/^\w+ is always on, /, '');
     return {
@@ -140,13 +136,35 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
   // A file above the repository that belongs to another client is none of the reader's concern.
   const isBeyondRepository = path.startsWith('../') && reason === 'above-launch';
   if (status !== 'skipped' || timesSent > 0 || isBeyondRepository || !UNFORESEEN.includes(reason)) return null;
+  const rank = reason === 'below-launch' ? 9 : 2 + UNFORESEEN.indexOf(reason) / 100;
   const say = (who: string, what: string, many: boolean) => {
     if (reason === 'below-launch')
       return `${what} never ${many ? 'reach' : 'reaches'} ${who} from here, whatever file is touched. ${many ? 'Start in the directory of the one you need.' : sayRemedy(source)}`;
     return `${what} ${many ? 'do' : 'does'} not reach ${who}: ${(many ? saySharedReason : sayReason)(source)}. ${sayRemedy(source, briefing, many)}`;
   };
+  if (reason === 'shadowed') return { key: `shadowed ${basename(source.cause ?? '')}`, rank, path, say };
   const key = sayReason(source) + (reason === 'fallback-disabled' ? sayRemedy(source, briefing) : '');
-  return { key, rank: reason === 'below-launch' ? 9 : 2 + UNFORESEEN.indexOf(reason) / 100, path, say };
+  return { key, rank, path, say };
+}
+
+function onBareName({ path, holds_only: name, is_flattened_link: isLink }: ExplainedSource): Remark {
+  const remedy = isLink
+    ? 'Git records a link, which this checkout made into text. Set core.symlinks to true and check it out again, or commit an import in its place.'
+    : `Write @${name}.`;
+  return {
+    key: `${name} ${remedy}`,
+    rank: 1,
+    path,
+    say: (who, what, many) =>
+      `${what} ${many ? 'hold' : 'holds'} only the name ${name}, so that is all ${many ? 'they tell' : 'it tells'} ${who}. ${remedy}`,
+  };
+}
+
+/** The files that a bare name was meant to bring in. The remark on that name says why they are lost. */
+function listMeant({ sources }: ExplainedBriefing): Set<string> {
+  return new Set(
+    sources.flatMap(({ path, holds_only }) => (holds_only ? resolve('/', `${path}/../${holds_only}`).slice(1) : [])),
+  );
 }
 
 /** A file that covers the target, and that only another way of touching it would load. */

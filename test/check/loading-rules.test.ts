@@ -128,6 +128,17 @@ const CASES = {
       { 'AGENTS.md': 'Rules\n@docs/a.md\n', 'docs/a.md': OTHER },
       ['warning unreachable AGENTS.md:2'],
     ],
+    [
+      'a bridge outside git, which no setting concerns',
+      { 'AGENTS.md': RULES, 'GEMINI.md': '@AGENTS.md\n', 'web/GEMINI.md': OTHER },
+      [],
+      { clients: 'gemini', git: [] },
+    ],
+    [
+      'two bridges without the @, which are no duplicates',
+      { 'AGENTS.md': RULES, 'CLAUDE.md': 'AGENTS.md\n', 'web/AGENTS.md': OTHER, 'web/CLAUDE.md': 'AGENTS.md\n' },
+      ['error unreachable CLAUDE.md:1', 'error unreachable web/CLAUDE.md:1'],
+    ],
     ['an old version', { 'AGENTS.md': RULES }, ['warning unreachable AGENTS.md:1'], { clients: 'claude@2.1.226' }],
     ['a dangling link', { 'CLAUDE.md': { link: 'gone.md' } }, ['error unreachable CLAUDE.md:1']],
     [

@@ -1,12 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/api/explain.js';
 import { LOADERS } from '../../src/clients/loaders.js';
 import { renderExplanation } from '../../src/report/explain.js';
+import { listSurprises } from '../../src/report/surprises.js';
 import { widthOf } from '../../src/report/terminal.js';
-import { briefed, CLI, cliEnv, commit, homeOf, writeRepo } from '../support/repo.js';
+import { briefed, CLI, cliEnv, commit, git, homeOf, writeRepo } from '../support/repo.js';
 
 const line = 'Keep each change small and say why.\n'.padStart(64, '-');
 const STARVED = {
@@ -90,6 +91,18 @@ describe('the answer', () => {
     });
     expect(stdout).toContain('Surprises');
     expect(Math.max(...stdout.split('\n').map(widthOf))).toBeLessThanOrEqual(60);
+  });
+
+  test('blames a checkout without links once, and not the files that it hides', async () => {
+    const link = { link: 'AGENTS.md' };
+    const dir = writeRepo({ 'a/AGENTS.md': 'A\n', 'a/CLAUDE.md': link, 'b/AGENTS.md': 'B\n', 'b/CLAUDE.md': link });
+    commit(dir);
+    for (const name of ['a', 'b']) rmSync(join(dir, name, 'CLAUDE.md'));
+    git(dir, '-c', 'core.symlinks=false', 'checkout', '--', '.');
+    const { briefings } = await explain({ dir, client: 'claude' });
+    expect(listSurprises(briefings)).toEqual([
+      expect.stringMatching(/^a\/CLAUDE\.md and b\/CLAUDE\.md hold only the name AGENTS\.md.*core\.symlinks/),
+    ]);
   });
 
   test('says which sub-agents are told, as the survey measured', async () => {
@@ -281,6 +294,12 @@ test.each([
     { 'a/AGENTS.md': 'A\n' },
     { client: 'codex', target: 'a' },
     /after reading a, which is a directory/,
+  ],
+  [
+    'several overrides',
+    { 'AGENTS.md': 'A\n', 'AGENTS.override.md': 'B\n', 'a/AGENTS.md': 'C\n', 'a/AGENTS.override.md': 'D\n' },
+    { dir: 'a', client: 'codex' },
+    /AGENTS\.md and a\/AGENTS\.md do not reach Codex: a nearby AGENTS\.override\.md/,
   ],
   ['a loop of links', { 'AGENTS.md': { link: 'AGENTS.md' } }, { client: 'codex' }, /it is a loop of links/],
 ])('says what is surprising about %s', async (_, tree, options, sentence) => {

@@ -1,7 +1,7 @@
 import { type ImportEdge, isSent, type Source } from '../../briefing/types.js';
 import { count } from '../../text/words.js';
 import { basename, comparePaths } from '../../tree/paths.js';
-import { holdsOnlyImports, MAIN_FILE } from '../bridges.js';
+import { findBareName, holdsOnlyImports, MAIN_FILE } from '../bridges.js';
 import type { Launch } from '../launches.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { inLaunch, locate } from '../sightings.js';
@@ -28,7 +28,8 @@ Keep one name that the client reads, or remove the second import. Where another 
           continue;
         }
         repeated.add(source.path);
-        if (!holdsOnlyImports(context.workspace, locate(context, source.path)))
+        const path = locate(context, source.path);
+        if (!holdsOnlyImports(context.workspace, path) && !findBareName(context.workspace, path))
           yield describe(context, launch, first, source);
       }
     }

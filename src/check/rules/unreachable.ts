@@ -193,6 +193,8 @@ function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault | null 
   const home = governedDirectory(path, context.workspace.root);
   if (!isByPlace || !launch.cwd.startsWith(`${home}/`) || launch.briefing.basis === 'documented') return null;
   if (!context.reach.has(launch.client, path) || arrivesIn(context, launch, path)) return null;
+  // The client never read this name. What it lost is the file that imports it, which has a finding of its own.
+  if (source.reason === 'name-not-read' && isImportedAt(context, sighting, home)) return null;
   const causes: Partial<Record<Reason, string>> = {
     'above-root': `${source.cause} ends the upward search`,
     'no-root': 'without a root marker such as .git, only the launch directory is searched',
@@ -212,4 +214,13 @@ function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault | null 
         ? `Remove ${source.cause}, or start in ${showDirectory(context, home)}.`
         : `Start in ${showDirectory(context, home)}.`,
   };
+}
+
+function isImportedAt({ launches }: RuleContext, { launch: { client }, source }: Sighting, dir: string): boolean {
+  return launches.some(
+    (one) =>
+      one.client === client &&
+      one.cwd === dir &&
+      one.briefing.sources.some(({ path, imported_by }) => path === source.path && imported_by !== null),
+  );
 }
