@@ -1,6 +1,6 @@
 // Results that are worked out once. A root file is met again in every launch below it, and by every client.
 
-const TEXTS = { most: 500, length: 64 * 1024 };
+const TEXTS = { most: 500, length: 64 * 1024, hashed: 1024 };
 
 /** Computes a value when it is first asked for, and keeps it. */
 export function once<Value>(compute: () => Value): () => Value {
@@ -33,12 +33,18 @@ export function remember<Value>(): (key: string, compute: () => Value) => Value 
 
 /** For a function that lives as long as the process. It keeps only the latest results, and none for a long text. */
 export function perText<Value>(compute: (text: string) => Value): (text: string) => Value {
-  const known = new Map<string, Value>();
-  const kept = keptIn(known, (text: string) => {
+  const known = new Map<string | number, { text: string; value: Value }>();
+  return (text) => {
+    if (text.length > TEXTS.length) return compute(text);
+    // To hash a page costs more than to compare it with another of its length.
+    const key = text.length > TEXTS.hashed ? text.length : text;
+    const held = known.get(key);
+    if (held?.text === text) return held.value;
     if (known.size >= TEXTS.most) known.clear();
-    return compute(text);
-  });
-  return (text) => (text.length > TEXTS.length ? compute(text) : kept(text));
+    const value = compute(text);
+    known.set(key, { text, value });
+    return value;
+  };
 }
 
 function keptIn<Key, Value>(

@@ -73,30 +73,31 @@ export function findCodeSpans(text: string, fences: readonly Fence[] = findFence
         blankLine.lastIndex = tick;
         if (!blankLine.test(text)) blankLine.lastIndex = text.length;
       }
-      const runs: Range[] = [];
-      while (tick >= 0 && tick < end && tick < blankLine.lastIndex) {
-        let after = tick + 1;
-        while (text[after] === '`') after++;
-        runs.push([tick, after]);
-        tick = text.indexOf('`', after);
+      const starts: number[] = [];
+      const lengths: number[] = [];
+      for (const stop = Math.min(end, blankLine.lastIndex); tick >= 0 && tick < stop; ) {
+        const start = tick;
+        let after = start;
+        while (tick === after) tick = text.indexOf('`', ++after);
+        starts.push(start);
+        lengths.push(after - start);
       }
-      pairRuns(runs, spans);
+      pairRuns(starts, lengths, spans);
     }
   }
   return spans;
 }
 
 /** Each run of backticks is closed by the next run of the same length. */
-function pairRuns(runs: readonly Range[], spans: Range[]): void {
-  const lengths = runs.map((run) => run[1] - run[0]);
+function pairRuns(starts: readonly number[], lengths: readonly number[], spans: Range[]): void {
   // It keeps the search for a closer that is not there from making this quadratic.
-  const unclosed = new Set<number>();
-  for (let index = 0; index < runs.length; index++) {
+  const unclosed: number[] = [];
+  for (let index = 0; index < starts.length; index++) {
     const length = lengths[index] as number;
-    const closer = unclosed.has(length) ? -1 : lengths.indexOf(length, index + 1);
-    if (closer < 0) unclosed.add(length);
+    const closer = unclosed.includes(length) ? -1 : lengths.indexOf(length, index + 1);
+    if (closer < 0) unclosed.push(length);
     else {
-      spans.push([(runs[index] as Range)[0], (runs[closer] as Range)[1]]);
+      spans.push([starts[index] as number, (starts[closer] as number) + length]);
       index = closer;
     }
   }

@@ -5,14 +5,14 @@ export type Range = [start: number, end: number];
 export function mergeRanges(ranges: readonly Range[]): Range[] {
   const merged: Range[] = [];
   let last: Range | undefined;
-  for (const { 0: start, 1: end } of isSorted(ranges) ? ranges : ranges.toSorted((a, b) => a[0] - b[0])) {
-    if (end <= start) continue;
+  (isSorted(ranges) ? ranges : ranges.toSorted((a, b) => a[0] - b[0])).forEach(({ 0: start, 1: end }) => {
+    if (end <= start) return;
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else {
       last = [start, end];
       merged.push(last);
     }
-  }
+  });
   return merged;
 }
 

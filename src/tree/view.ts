@@ -33,7 +33,12 @@ export class FileView {
   resolve(path: string): Resolved {
     let found = this.#resolved.get(path);
     if (!found) {
-      found = this.#step(this.resolve(dirname(path)), basename(path), { links: 0 });
+      const slash = path.lastIndexOf('/');
+      const dir = path.slice(0, slash) || '/';
+      const from = this.resolve(dir);
+      const name = path.slice(slash + 1);
+      // Where no link leads here, the path itself is kept. A string that is built anew has to be hashed anew.
+      found = this.#step(from, name, { links: 0 }, from.realPath === dir && slash > 0 ? path : undefined);
       this.#resolved.set(path, found);
     }
     return found;
@@ -61,9 +66,11 @@ export class FileView {
   entryKind(path: string): EntryKind {
     const known = this.#entries.get(path);
     if (known) return known.kind;
-    const parent = this.resolve(dirname(path));
+    const dir = dirname(path);
+    const parent = this.resolve(dir);
     if (parent.kind !== 'dir') return parent.kind === 'denied' ? 'denied' : 'missing';
-    return path === '/' ? 'dir' : this.#entry(child(parent.realPath, basename(path))).kind;
+    if (path === '/') return 'dir';
+    return this.#entry(parent.realPath === dir ? path : child(parent.realPath, basename(path))).kind;
   }
 
   /** The text of a link, or null for anything else. */
@@ -73,7 +80,8 @@ export class FileView {
   }
 
   size(path: string): number {
-    return this.isFile(path) ? this.#entry(this.realPath(path)).size : 0;
+    const { kind, realPath } = this.resolve(path);
+    return kind === 'file' ? this.#entry(realPath).size : 0;
   }
 
   isExecutable(path: string): boolean {
@@ -161,9 +169,9 @@ export class FileView {
     return entry;
   }
 
-  #step(from: Resolved, name: string, budget: { links: number }): Resolved {
+  #step(from: Resolved, name: string, budget: { links: number }, joined = child(from.realPath, name)): Resolved {
     if (name === '' || name === '.') return from;
-    const path = name === '..' ? dirname(from.realPath) : child(from.realPath, name);
+    const path = name === '..' ? dirname(from.realPath) : joined;
     if (from.kind !== 'dir') {
       return { kind: from.kind === 'loop' || from.kind === 'denied' ? from.kind : 'missing', realPath: path };
     }

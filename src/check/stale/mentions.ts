@@ -2,7 +2,7 @@
 import { perObject } from '../../memo.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { type Fence, findCode, findComments } from '../../text/markdown.js';
-import { covers, invertRanges, joinRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import { covers, joinRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
 import { type Command, scriptOf, splitCommands, type Word } from './shell.js';
@@ -63,15 +63,19 @@ function scan(text: string): Mentions {
   for (const fence of fences) if (!covers(unread, fence.range[0])) scanFence(found, text, fence);
   const links = scanLinks(found, text, code, unread);
   const taken = mergeRanges([...unread, ...links]);
-  for (const { 0: start, 1: end } of spans) {
+  spans.forEach(({ 0: start, 1: end }) => {
     const span = text.slice(start, end);
     if (WORTH_A_LOOK.test(span) && !covers(taken, start)) scanSpan(found, span, start);
-  }
+  });
   let slash = text.indexOf('/');
-  for (const { 0: start, 1: end } of invertRanges(joinRanges(taken, code), text.length)) {
+  let start = 0;
+  const scanUpTo = (range: Range) => {
     if (slash >= 0 && slash < start) slash = text.indexOf('/', start);
-    if (slash >= 0 && slash < end) scanProse(found, text.slice(start, end), start);
-  }
+    if (slash >= 0 && slash < range[0]) scanProse(found, text.slice(start, range[0]), start);
+    start = range[1];
+  };
+  (taken.length > 0 ? joinRanges(taken, code) : code).forEach(scanUpTo);
+  scanUpTo([text.length, text.length]);
   found.paths.sort((a, b) => a.index - b.index);
   return found;
 }
@@ -179,8 +183,8 @@ function scanFence(found: Mentions, text: string, fence: Fence): void {
 
 function scanShell(found: Mentions, source: string, start: number, fence: Fence | null): void {
   for (const command of splitCommands(source, start)) {
-    found.commands.push({ ...command, fence });
-    const { words, directory } = command;
+    const { words, directory, isPinned } = command;
+    found.commands.push({ words, directory, isPinned, fence });
     if (directory === null) continue;
     for (let at = 0; at < words.length; at++) {
       const word = words[at] as Word;

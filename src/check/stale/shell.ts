@@ -31,8 +31,8 @@ export function splitCommands(source: string, start: number): Command[] {
   let isPinned = false;
   let words: Word[] = [];
   const finish = () => {
-    const isReadable = words.every(({ text }) => text.length <= MAX_PATH_LENGTH);
-    if (words.length > 0 && isReadable) commands.push({ words, directory, isPinned });
+    if (words.length === 0) return;
+    if (words.every(({ text }) => text.length <= MAX_PATH_LENGTH)) commands.push({ words, directory, isPinned });
     if (words[0]?.text === 'cd' || words[0]?.text === 'pushd') {
       directory = enter(directory, words[1]?.text);
       isPinned = true;
@@ -47,7 +47,7 @@ export function splitCommands(source: string, start: number): Command[] {
       if (token === '(') outer.push(directory);
       if (token === ')' && outer.length > 0) directory = outer.pop() as string | null;
     } else if (words.length > 0 || !PRELUDE.test(token)) {
-      const isQuoted = /^(["'])[^"']*\1$/.test(token);
+      const isQuoted = /^(?:"[^"']*"|'[^"']*')$/.test(token);
       words.push({ text: isQuoted ? token.slice(1, -1) : token, index: start + index + (isQuoted ? 1 : 0) });
     }
   }

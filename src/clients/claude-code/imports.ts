@@ -48,6 +48,7 @@ export function findImports(run: Run, document: Document, realPath: string): Imp
 
 /** Takes off the punctuation that ends a sentence, and closing brackets that nothing in the path opens. */
 function withoutPunctuation(path: string): string {
+  if (/\w$/.test(path)) return path;
   const surplus = new Map(
     ['()', '[]', '{}'].map(([open = '', close = '']) => [close, path.split(close).length - path.split(open).length]),
   );
