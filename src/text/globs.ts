@@ -69,6 +69,7 @@ function firstGroup(pattern: string): { before: string; options: string[]; after
 }
 
 function splitOutsideBraces(text: string): string[] {
+  if (!text.includes('{')) return text.split(',');
   const parts: string[] = [];
   let depth = 0;
   let start = 0;

@@ -1,6 +1,7 @@
 // From https://cursor.com/docs/rules and https://cursor.com/docs/cli/using
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader } from '../../briefing/loader.js';
+import { perText } from '../../memo.js';
 import { splitGlobList } from '../../text/globs.js';
 import { chain, child, isInside, relative } from '../../tree/paths.js';
 import { listRecursively } from '../../tree/walk.js';
@@ -60,25 +61,27 @@ export const cursorLoader: Loader = {
 function readRules({ view }: LoadContext, root: string, ledger: Ledger): ScopedRule[] {
   return listRecursively(view, child(root, '.cursor/rules'), { followLinks: false }).flatMap((path) => {
     if (!path.endsWith('.mdc') || !isPlainFile(view, path, ledger)) return [];
-    const frontmatter = frontmatterOf(view, path);
-    const always = writtenValue(frontmatter, 'alwaysApply').replace(/\s+#.*/, '');
-    const globs = writtenValue(frontmatter, 'globs');
-    if (always === 'true') {
-      if (ledger.send(path, 'always-on-rule')) doubtMentions(view, path, root, ledger);
-    } else if (always !== '' && always !== 'false') {
-      ledger.record(path, undocumented({ key: 'alwaysApply' }));
-    } else if (!/^(?:|\[\]|""|'')$/.test(globs)) {
-      // The manual shows globs bare. One user's test on 3.17.8 found that quoted ones and lists never match.
-      if (!/^(?:["']|-\s|\[.*\]$)/s.test(globs)) return [{ path, globs: splitGlobList(globs) }];
-      ledger.record(path, undocumented({ key: 'globs' }));
-    } else if (unquoted(writtenValue(frontmatter, 'description')) !== '') {
-      ledger.record(path, { status: 'listed', reason: 'on-request' });
-    } else {
-      ledger.record(path, { status: 'conditional', reason: 'manual' });
-    }
+    const kind = kindOf(frontmatterOf(view, path) ?? '');
+    if (Array.isArray(kind)) return [{ path, globs: kind }];
+    if (kind !== 'always') ledger.record(path, kind);
+    else if (ledger.send(path, 'always-on-rule')) doubtMentions(view, path, root, ledger);
     return [];
   });
 }
+
+/** When a rule applies: always, to some globs, or as a verdict says. */
+const kindOf = perText((frontmatter): 'always' | string[] | Verdict => {
+  const always = writtenValue(frontmatter, 'alwaysApply').replace(/\s+#.*/, '');
+  if (always === 'true') return 'always';
+  if (always !== '' && always !== 'false') return undocumented({ key: 'alwaysApply' });
+  const globs = writtenValue(frontmatter, 'globs');
+  // The manual shows globs bare. One user's test on 3.17.8 found that quoted ones and lists never match.
+  if (!/^(?:|\[\]|""|'')$/.test(globs))
+    return /^(?:["']|-\s|\[.*\]$)/s.test(globs) ? undocumented({ key: 'globs' }) : splitGlobList(globs);
+  return unquoted(writtenValue(frontmatter, 'description')) === ''
+    ? { status: 'conditional', reason: 'manual' }
+    : { status: 'listed', reason: 'on-request' };
+});
 
 function whyNot(path: string, root: string): Verdict {
   if (path.includes('/.cursor/rules/')) {
