@@ -59,7 +59,7 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
       'gate two',
       status === 'shard'
         ? 'judged after the merge'
-        : `${behavior.status.replace('_', ' ')}${behavior.gate ? `, ${count(behavior.gate.trials, 'trial')}` : ''}`,
+        : `${behavior.status.replace('_', ' ')}${behavior.gate ? `, ${count(behavior.gate.trials, 'trial')} (negative controls not counted)` : ''}`,
     ],
     result.bundle_sha256
       ? ['evidence', `bundle ${short(result.bundle_sha256)}, in ${EVIDENCE_DIR}/`]

@@ -81,7 +81,7 @@ describe('the report in Chromium', () => {
     expect(await focused(page)).toBe('AGENTS.md, Codex: sent, predicted');
     for (const key of ['End', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
     expect(await focused(page)).toMatch(/^web\/AGENTS\.md, Claude Code: not/);
-    expect(await page.textContent('.pane .body > .note')).toContain('CLAUDE.md exists');
+    expect(await page.textContent('.pane .body > .note')).toContain('CLAUDE.md turns off the fallback');
     await page.locator('.budgets button').first().press('Enter');
     expect(await focused(page)).toMatch(/^web\/AGENTS\.md, Codex: cut/);
   });

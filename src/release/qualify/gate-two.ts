@@ -10,7 +10,7 @@ import type { ReleaseRefusal } from '../refusal.js';
 import { onDisk } from '../repository.js';
 import type { ReleasePin } from '../store/formats.js';
 import { ALLOWLIST_FILE } from '../store/places.js';
-import { declaresControls, policyOf, qualifiedPins } from './plan.js';
+import { policyOf, qualifiedPins } from './plan.js';
 
 export interface GateTwo {
   /** Null when every client is only predicted. */
@@ -29,12 +29,6 @@ export function judgeTrials(checkout: Checkout, evidence: RunEvidence, binding: 
     policy,
     named && named !== onDisk(repository, ALLOWLIST_FILE) ? readAllowlist(named) : null,
   );
-  // The waiver that `init` writes stands until a control is declared. Only one that names clients excuses a probe.
-  const unwaived = verdict.waivers
-    .filter(({ contract, clients }) => contract === 'enforcement' && clients === null && declaresControls(manifest))
-    .flatMap(({ excused }) => excused.filter(({ trials }) => trials.length > 0))
-    .map((one) => ({ ...one, message: `${one.message}; a waiver for all clients does not cover a declared control` }));
-
   const results = resultsOf(evidence);
   const unbound = evidence.run && !isSame(evidence.run.binding, binding);
   return {
@@ -43,7 +37,7 @@ export function judgeTrials(checkout: Checkout, evidence: RunEvidence, binding: 
       ...(unbound
         ? [{ code: 'unbound', client: null, message: 'the trials were run for another candidate, commit or plan' }]
         : []),
-      ...[...verdict.refusals, ...unwaived].map(fromGate),
+      ...verdict.refusals.map(fromGate),
       ...qualifiedPins(candidate).flatMap((pin) =>
         findUnbound(checkout, pin, results, binding).map((message) => ({
           code: 'unbound',
