@@ -17,6 +17,10 @@ const block = (command) => `\`\`\`sh\n${command}\n\`\`\`\n`;
 const run = (command, tree = {}) => shown(staleIn({ ...TREE, ...tree, 'AGENTS.md': block(command) }));
 
 describe('stale-command', () => {
+  it('reads a command that was pasted with no-break spaces', () => {
+    expect(shown(staleIn({ ...TREE, 'AGENTS.md': 'Run `npm\u00A0run\u00A0verify`.' }))).toEqual(['error verify']);
+  });
+
   it.each([
     ['npm run verify', 'error verify'],
     ['npm test', 'error test'],

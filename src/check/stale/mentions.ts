@@ -43,7 +43,7 @@ const LINK =
 const PROSE_PATH = /(?<![\w.@/:~$}>\\%=?&#+*-])(?:\*\*)?([\w.-]+\/[\w./*{}<>[\]$@+-]*)/g;
 const IMPORT = /\b(?:from|import|require(?:_relative)?)[ (]{1,2}["'](\.\.?\/[^"'\n]+)["']/dg;
 
-const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|cd) /;
+const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|cd)\s/;
 
 const WORTH_A_LOOK = new RegExp(`\\\\|${WORTH_SPLITTING.source}`);
 
