@@ -43,7 +43,9 @@ function readCache(path: string): Buffer | undefined {
 
 // This V8 starts its optimising compiler so early that a run of a fifth of a second pays for it and never gains. Nor
 // does such a run gain from compiling each regular expression twice, or from threads that collect a small heap.
-if (process.versions.v8.startsWith('11.')) {
+// V8 makes no promise about flags that change while it runs, and the second of these crashes it on Windows. So they are
+// set only where the tests run.
+if (process.versions.v8.startsWith('11.') && process.platform === 'linux' && process.arch === 'x64') {
   // A change of flags makes Node set aside its own cached bytecode, so what the command needs is loaded first.
   const isForPrograms = process.argv.some((arg) => arg.startsWith('--format'));
   process.getBuiltinModule('node:child_process');
