@@ -35,8 +35,9 @@ export const CLIENT_FOLDERS: readonly string[] = [
 const SETTINGS_FILE =
   /\/(?:\.(?:claude|gemini|qwen|pi|github\/copilot)\/settings(?:\.local)?\.json|\.codex\/(?:config\.toml|hooks\.json)|\.github\/hooks\/[^/]+\.json|(?:opencode|kilo|\.?crush)\.jsonc?|\.aider\.conf\.yml|\.(?:gemini|qwen|goose|aider|crush)ignore)$/;
 
-/** Every instruction-like path has a match: it is Markdown, or has a part that starts with a dot. */
-export const INSTRUCTION_HINT: RegExp = /\.mdc?\b|\B\./i;
+/** Every instruction-like path has a match, and few others have. */
+export const INSTRUCTION_HINT: RegExp =
+  /\.md(?<=(?:agents?|claude|gemini|qwen|crush|local|override|tions|context|system)\.md)|\.(?:[a-z]{2,8}\/?rules|goosehints)/i;
 
 /** `path` is absolute. */
 export function isInstructionLike(path: string): boolean {

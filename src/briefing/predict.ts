@@ -151,10 +151,13 @@ function findConditional(
   if (!session.touch) return [];
   const found = new Map<string, LedgerEntry>();
   const dirs = new Set(paths.filter((path) => isInside(root, path)).map((path) => governedDirectory(path, root)));
+  let trial = ledger.fork();
   for (const dir of [...dirs].sort(comparePaths)) {
+    const path = child(dir, 'any-file');
     for (const trigger of triggers) {
-      const trial = ledger.fork();
-      session.touch({ path: child(dir, 'any-file'), trigger, kind: 'file', isTrial: true }, trial);
+      // Most trials leave their ledger blank.
+      if (trial.entries.length > 0 || trial.budget || trial.failure) trial = ledger.fork();
+      session.touch({ path, trigger, kind: 'file', isTrial: true }, trial);
       for (const entry of trial.entries) {
         const held = found.get(entry.path);
         if (!isSent(entry)) {

@@ -48,7 +48,7 @@ interface Cell {
 export function renderTable(briefings: readonly Briefing[], terminal: Terminal, showsAll: boolean): string[] {
   const byPath = briefings.map(({ sources }) => {
     const groups = new Map<string, Source[]>();
-    for (const source of sources) groups.set(source.path, [...(groups.get(source.path) ?? []), source]);
+    for (const source of sources) if (!groups.get(source.path)?.push(source)) groups.set(source.path, [source]);
     return groups;
   });
   const sentFiles = briefings.map(({ sources }) => new Set(sources.filter(isSent).map(({ real_path }) => real_path)));

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { INSTRUCTION_HINT, isInstructionLike } from '../../src/briefing/names.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { ancestors, chain, isInside, relative, resolve } from '../../src/tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../../src/tree/portable.js';
@@ -144,6 +145,39 @@ test.each([
     'a.md',
     ...names.map((name) => `${name}/own.md`),
   ]);
+});
+
+test('the hint finds every instruction-like path', () => {
+  const folder = fc.constantFrom(
+    '',
+    'a/',
+    '.pi/',
+    '.clinerules/',
+    '.github/',
+    '.Claude/rules/x/',
+    '.windsurf/rules-b/',
+  );
+  const stem = fc.constantFrom(
+    'AGENT',
+    'agents',
+    'Claude',
+    'GEMINI',
+    'qwen',
+    'CRUSH',
+    'a.instructions',
+    'CONTEXT',
+    'x',
+  );
+  const ending = fc.constantFrom('.md', '.local.md', '.override.MD', '.mdc', '.txt');
+  const name = fc.oneof(
+    fc.tuple(stem, ending).map((parts) => parts.join('')),
+    fc.constantFrom('.cursorrules', '.windsurfrules', '.clinerules', '.goosehints', '.kilocoderules-code'),
+    fc.constantFrom('APPEND_SYSTEM.md', 'CONVENTIONS.md', 'copilot-instructions.md'),
+  );
+  const paths = fc.sample(fc.tuple(folder, name), { seed: 3, numRuns: 2000 }).map((parts) => parts.join(''));
+  const wanted = paths.filter((path) => isInstructionLike(`/repo/${path}`));
+  expect(wanted.length).toBeGreaterThan(500);
+  expect(wanted.filter((path) => !INSTRUCTION_HINT.test(path))).toEqual([]);
 });
 
 test('the quick ways to resolve and to chain paths agree with the plain ones', () => {
