@@ -58,19 +58,25 @@ const library = {
 // What src/cli/bin.ts loads. It supplies `require`, and cannot supply `import()`.
 const script = { ...common, format: 'cjs', outExtension: { '.js': '.cjs' }, supported: { 'dynamic-import': false } };
 
+const program = {
+  ...script,
+  plugins: [cheapBuiltins, commandEntries(root, commands)],
+  define: { BUNDLED_VERSION: version, 'import.meta.url': 'bundle.url' },
+  banner: { js: "'use strict';const bundle={get url(){return require('node:url').pathToFileURL(__filename).href}};" },
+};
+
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...common, format: 'cjs', entryPoints: { cli: 'src/cli/bin.ts' } }),
   build({
-    ...script,
-    entryPoints: {
-      'cli-html': 'src/cli/html.ts',
-      'cli-stated': 'src/release/stated.ts',
-      ...Object.fromEntries([...commands, 'help'].map((name) => [`cli-${name}`, `command:${name}`])),
-    },
-    plugins: [cheapBuiltins, commandEntries(root, commands)],
-    define: { BUNDLED_VERSION: version, 'import.meta.url': 'bundle.url' },
-    banner: { js: "'use strict';const bundle={get url(){return require('node:url').pathToFileURL(__filename).href}};" },
+    ...program,
+    minifyIdentifiers: true,
+    entryPoints: Object.fromEntries(commands.map((name) => [`cli-${name}`, `command:${name}`])),
+  }),
+  // These keep their names, for the stack traces of BRIEFED_DEBUG.
+  build({
+    ...program,
+    entryPoints: { 'cli-help': 'command:help', 'cli-html': 'src/cli/html.ts', 'cli-stated': 'src/release/stated.ts' },
   }),
   build({
     ...script,

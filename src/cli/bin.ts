@@ -17,6 +17,7 @@ const exported = new Map<string, unknown>();
 export const CACHE_ENDING = `.${process.version}-${process.platform}-${process.arch}-${statSync(process.execPath, { throwIfNoEntry: false })?.size}.cache`;
 
 function load(id: string): unknown {
+  if (id === 'node:process') return process;
   if (!id.startsWith('./')) return process.getBuiltinModule(id) ?? require(id);
   if (!exported.has(id)) exported.set(id, evaluate(id));
   return exported.get(id);
@@ -54,4 +55,5 @@ if (process.versions.v8.startsWith('11.') && process.platform === 'linux' && pro
     .getBuiltinModule('node:v8')
     .setFlagsFromString('--interrupt-budget=4000000 --no-regexp-tier-up --no-parallel-scavenge');
 }
-load(`./cli-${chooseCommand(process.argv.slice(2))}.cjs`);
+// The bundle for help holds every command, and keeps the names of its functions.
+load(`./cli-${process.env.BRIEFED_DEBUG ? 'help' : chooseCommand(process.argv.slice(2))}.cjs`);
