@@ -1,7 +1,7 @@
 import { predict } from '../briefing/predict.js';
-import { child, toNativePath } from '../tree/paths.js';
+import { toNativePath } from '../tree/paths.js';
 import { annotate, type ExplainedBriefing } from './annotate.js';
-import { openSituation, type SituationOptions } from './situation.js';
+import { isInGit, openSituation, type SituationOptions } from './situation.js';
 
 export interface ExplainOptions extends SituationOptions {
   /** Count the user's own instruction files, settings and environment too. */
@@ -36,7 +36,7 @@ export async function explainLazily(options: ExplainOptions): Promise<ExplainRes
   return {
     schema: 'briefed/explain/v1',
     root: toNativePath(workspace.root),
-    in_git: workspace.view.entryKind(child(workspace.root, '.git')) !== 'missing',
+    in_git: isInGit(workspace),
     home: workspace.home !== null,
     target_exists: situation.target === null ? null : workspace.view.exists(situation.target),
     target_is_directory: situation.target !== null && workspace.view.isDir(situation.target),

@@ -24,7 +24,7 @@ import { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
 import { annotate, type ExplainedBriefing } from './annotate.js';
 import { hideFromGit, requireEmptyFolder } from './out-folder.js';
-import { type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
+import { isInGit, type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
 
 /** How much of the end of a failed client's output is reported. */
 const STDERR_CHARACTERS = 4000;
@@ -74,6 +74,8 @@ export interface Probe {
 export interface ProbeResult {
   schema: 'briefed/probe/v1';
   root: string;
+  /** False outside git, where the launch directory stands for the root. */
+  in_git?: boolean;
   sandbox: boolean;
   probes: Probe[];
   /** Clients that were not asked for by name and are not on this machine, as `id@version`. */
@@ -116,6 +118,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
     return {
       schema: 'briefed/probe/v1',
       root: toNativePath(workspace.root),
+      in_git: isInGit(workspace),
       sandbox,
       probes: runs.map((run) => run.probe),
       not_installed: missing,

@@ -4,7 +4,7 @@ import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
 import { renderList, sayClient } from './explain-list.js';
 import { renderTable } from './explain-table.js';
-import { sayAssumptions, saySituation } from './situation.js';
+import { sayAssumptions, sayRoot, saySituation } from './situation.js';
 import { listSurprises } from './surprises.js';
 import { paint, type Terminal, wrap } from './terminal.js';
 
@@ -25,7 +25,7 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
   const head = [
     ...(isAlone ? [paint(terminal, 'bold', line(sayClient(first)))] : []),
     paint(terminal, isAlone ? null : 'bold', line(`${saySituation(first)}${oddity}`)),
-    ...(result.in_git ? [] : [line(`There is no git repository here, so the root is ${result.root}.`)]),
+    ...sayRoot(result).map(line),
     paint(terminal, 'dim', line(`${sayAssumptions(first, result.home)}${result.home ? '' : ' (--home)'}.`)),
     '',
   ];

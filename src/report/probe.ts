@@ -6,7 +6,7 @@ import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { renderSent } from './explain-list.js';
 import { sayReason } from './reasons.js';
-import { sayAssumptions, saySituation, titleOf } from './situation.js';
+import { sayAssumptions, sayRoot, saySituation, titleOf } from './situation.js';
 import { paint, type Terminal, wrap } from './terminal.js';
 
 const STDERR_LINES = 8;
@@ -25,6 +25,7 @@ export function renderProbes(result: ProbeResult, terminal: Terminal): string {
   const agreeing = probes.filter(({ status }) => status === 'agree').length;
   return [
     paint(terminal, 'bold', line(saySituation(predicted))),
+    ...sayRoot(result).map(line),
     paint(
       terminal,
       'dim',

@@ -25,6 +25,11 @@ export function saySituation({ cwd, target, trigger }: Briefing): string {
   return `Launched in ${sayDirectory(cwd)}${target === null ? '' : `, after ${ACTIONS[trigger ?? 'read']} ${target}`}`;
 }
 
+/** Empty in git, where the root needs no explaining. */
+export function sayRoot({ root, in_git }: { root: string; in_git?: boolean }): string[] {
+  return in_git === false ? [`There is no git repository here, so the root is ${root}.`] : [];
+}
+
 /** What an answer takes for granted. */
 export function sayAssumptions({ trusted }: Briefing, home: boolean): string {
   return `Assumes ${trusted ? 'a trusted' : 'an untrusted'} folder, and ${home ? 'counts' : 'leaves out'} your own files and settings`;
