@@ -157,9 +157,14 @@ function missing(tool: string): never {
 async function run(command: string[], cwd: string, signal?: AbortSignal): Promise<string> {
   const result = await runProcess(command, { cwd, env: process.env, timeoutSeconds: INSTALL_SECONDS, signal });
   if (result.code === 0) return result.stdout;
-  const said = (result.stderr || result.stdout).replace(/^.*complete log of this run.*$/m, '');
   throw new BriefedError(
     'install-failed',
-    result.timedOut ? `no end after ${INSTALL_SECONDS} seconds` : lastWords(said),
+    result.timedOut ? `no end after ${INSTALL_SECONDS} seconds` : causeIn(result.stderr || result.stdout),
   );
+}
+
+/** npm gives a code, the cause, and then advice. The other tools end with the cause. */
+function causeIn(output: string): string {
+  const cause = /^npm (?:error|ERR!) (?!(?:code|errno|syscall|path) )(?:notarget |network )?(.+)$/m.exec(output)?.[1];
+  return lastWords(cause ?? output);
 }

@@ -112,7 +112,7 @@ function reasonsFor({ refusals }: GateVerdict, field: GateField): string[] {
 function describeWaiver({ contract, clients, reason, excused }: AppliedWaiver): string {
   const failures = excused.filter(({ code }) => ['failed', 'allowed', 'over-budget'].includes(code)).length;
   const hidden = failures > 0 ? ` (this hides ${count(failures, 'measured failure')})` : '';
-  return `${contract}${clients ? ` for ${listOf(clients)}` : ''}: ${reason}${hidden}`;
+  return `${contract}${clients ? ` for ${listOf(clients)}` : ''}: ${reason}${excused.length === 0 ? ' (not needed in this run)' : hidden}`;
 }
 
 function escapeXml(text: string): string {

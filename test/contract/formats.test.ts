@@ -178,3 +178,21 @@ test('a client that an earlier release installed is found', () => {
     JSON.parse(FIRST_RELEASE['cache/clients/goose/1.52.0/briefed-install.json']),
   );
 });
+
+test('a field that passes on its evidence is not shown as waived', async () => {
+  const waive = '  waive:\n';
+  const manifest = FIRST_RELEASE['.agent-release.yaml'].replace(waive, `${waive}    enforcement: No control yet.\n`);
+  const dir = writeRepo({ ...FIRST_RELEASE, '.agent-release.yaml': manifest });
+  const { fields, waivers } = await gate({ dir, evidence: join(dir, 'evidence') });
+  expect(waivers.find(({ contract }) => contract === 'enforcement').excused).toEqual([]);
+  expect(fields).toMatchObject({ enforcement: 'pass', compliance: 'waived' });
+});
+
+test('the approved cases that a client did not run are one refusal', async () => {
+  const { cases, ...rest } = JSON.parse(FIRST_RELEASE['approved.json']);
+  const more = ['one', 'two'].map((name) => ({ ...cases[0], case: name }));
+  const dir = writeRepo({ ...FIRST_RELEASE, 'approved.json': JSON.stringify({ ...rest, cases: [...cases, ...more] }) });
+  expect((await gate({ dir, evidence: join(dir, 'evidence') })).refusals).toMatchObject([
+    { code: 'case-missing', message: '2 approved cases did not run: one and two' },
+  ]);
+});

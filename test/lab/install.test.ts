@@ -66,3 +66,9 @@ test('a cache that cannot be written is named with its variable', async () => {
   vi.stubEnv('BRIEFED_CACHE_DIR', file);
   await expect(installClient(piDriver, '1.0.0')).rejects.toThrow(/^cannot install pi@1\.0\.0.*BRIEFED_CACHE_DIR/);
 });
+
+test("of npm's failure, only the cause is told", async () => {
+  const lines = ['code ECONNRESET', 'syscall read', 'network the request failed', 'network Check your proxy.'];
+  machine({ npm: `${lines.map((line) => `echo npm error ${line} >&2`).join('; ')}; exit 1` });
+  await expect(installClient(piDriver, '1.0.0')).rejects.toThrow(/^cannot install pi@1\.0\.0: the request failed$/);
+});

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { BriefedError } from '../../errors.js';
 import { didYouMean } from '../../text/suggest.js';
-import { listOf } from '../../text/words.js';
+import { count, listOf } from '../../text/words.js';
 import { parseRecord, readArtifact } from '../evidence/read.js';
 import type { TrialPins, TrialResult } from '../records.js';
 import { type Refusal, refusal, whose } from './refusal.js';
@@ -67,13 +67,15 @@ export function checkAllowlist(results: readonly TrialResult[], { cases, approve
       ? `; the allowlist is from ${approved_with} and this run from ${ran}, so if nothing else changed, approve it with "gate --write-allowlist" or qualify and promote again`
       : '';
   // One allowlist can serve separate runs of separate clients, but a client that ran must have run every case.
-  const absent = cases.flatMap((approved) => {
-    const own = results.filter(({ run }) => run.surface === approved.surface);
-    const message = `the approved case ${approved.case} was not run`;
+  const absent = [...new Set(cases.map(({ surface }) => surface))].flatMap((surface) => {
+    const own = results.map(({ run }) => run).filter((run) => run.surface === surface);
     // Execution classes run only in a release.
-    const isDue = !approved.case.startsWith('class-') || own.some(({ run }) => run.case.startsWith('class-'));
-    if (!own[0] || !isDue || own.some(({ run }) => run.case === approved.case)) return [];
-    return refusal('allowlist', 'case-missing', message + ifUpgraded(own[0].run), whose(own[0].run));
+    const isDue = (name: string) => !name.startsWith('class-') || own.some((run) => run.case.startsWith('class-'));
+    const approved = new Set(cases.filter((one) => one.surface === surface).map((one) => one.case));
+    const names = [...approved].filter((name) => isDue(name) && !own.some((run) => run.case === name));
+    if (!own[0] || names.length === 0) return [];
+    const message = `${count(names.length, 'approved case')} did not run: ${listOf(names, 20)}`;
+    return refusal('allowlist', 'case-missing', message + ifUpgraded(own[0]), whose(own[0]));
   });
   const differing = results.filter(isComparable).flatMap((result) => {
     const { id, run } = result;

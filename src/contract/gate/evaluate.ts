@@ -15,7 +15,7 @@ export interface AppliedWaiver extends Waiver {
 
 export interface GateVerdict {
   status: 'pass' | 'refused';
-  /** Each field alone. `not_required` is a budget that is not set, or an allowlist that does not exist. */
+  /** Each field alone. `waived` needed its waiver. `not_required` is a budget that is not set, or an allowlist that does not exist. */
   fields: Record<GateField, 'pass' | 'refused' | 'waived' | 'not_required'>;
   refusals: Refusal[];
   waivers: AppliedWaiver[];
@@ -77,7 +77,7 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
   };
   const statusOf = (field: GateField) => {
     if (refusals.some((one) => one.field === field)) return 'refused';
-    if (waivers.some(({ contract }) => contract === field)) return 'waived';
+    if (waivers.some(({ contract, excused }) => contract === field && excused.length > 0)) return 'waived';
     return unset[field] ? 'not_required' : 'pass';
   };
   return {
