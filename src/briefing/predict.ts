@@ -18,6 +18,8 @@ export interface PredictOptions {
   account?: readonly string[];
   /** The triggers to try in order to learn what is conditional. By default all; each one left out saves time. */
   triggers?: readonly Trigger[];
+  /** Leaves the verdicts that it refuses out of the briefing, which saves describing their files. */
+  keeps?: (entry: LedgerEntry) => boolean;
 }
 
 /** What a client version is told in a situation, by its loader model. */
@@ -52,7 +54,7 @@ export function predict(
     trusted,
     order: choice.loader.order,
     project_root: launch.projectRoot && relative(root, launch.projectRoot),
-    sources: entries.map((entry) => describeSource(workspace, entry)),
+    sources: (options.keeps ? entries.filter(options.keeps) : entries).map((entry) => describeSource(workspace, entry)),
     imports: [...launch.imports, ...lazy.imports].map((edge) => ({
       ...edge,
       from: shorten(edge.from),
@@ -105,7 +107,7 @@ function accountForAll(
   session: Session,
   ledger: Ledger,
   met: LedgerEntry[],
-  { account, triggers }: Required<PredictOptions>,
+  { account, triggers }: Required<Omit<PredictOptions, 'keeps'>>,
 ): LedgerEntry[] {
   const sent = met.filter(isSent);
   const sentPaths = new Set(sent.map(({ path }) => path));

@@ -1,11 +1,12 @@
+import type { LedgerEntry } from '../briefing/ledger.js';
 import type { ClientChoice, Situation } from '../briefing/loader.js';
 import { governedDirectory, isRuleFile } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
-import { predict } from '../briefing/predict.js';
+import { type PredictOptions, predict } from '../briefing/predict.js';
 import { type Briefing, isSent, type Source } from '../briefing/types.js';
 import { BriefedError } from '../errors.js';
 import { count } from '../text/words.js';
-import { chain, child, relative, resolve } from '../tree/paths.js';
+import { chain, child, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { listLaunchDirectories } from './directories.js';
 import type { Severity } from './finding.js';
@@ -90,18 +91,21 @@ class Tour {
     private readonly survey: Survey,
   ) {}
 
-  launch(situation: Situation, standing: Standing): Briefing {
+  launch(situation: Situation, standing: Standing, keeps?: PredictOptions['keeps']): Briefing {
     const { cwd } = situation;
     const account = chain(this.workspace.root, cwd).flatMap(
       (dir) => (dir === cwd ? this.filesIn : this.#inherited).get(dir) ?? [],
     );
-    return this.#record({ cwd, standing }, situation, account);
+    return this.#record({ cwd, standing }, situation, { account, keeps });
   }
 
   /** Launches in a directory with files of its own. The directories above it must be visited first. */
   visit(cwd: string, standing: Standing): void {
     const { root } = this.workspace;
-    const briefing = this.launch({ cwd }, standing);
+    // What the scoped rules above wait for is judged in their own directory.
+    const keeps = ({ reason, path, importedBy }: LedgerEntry) =>
+      reason !== 'awaits-scope' || cwd === root || importedBy !== undefined || isInside(cwd, path);
+    const briefing = this.launch({ cwd }, standing, keeps);
     const settings = JSON.stringify(briefing.settings);
     this.#rootSettings ??= settings;
     const own = new Map(this.filesIn.get(cwd)?.map((path) => [relative(root, path), path]));
@@ -113,26 +117,25 @@ class Tour {
       const isFinal = source.reason === 'name-not-read' && settings === this.#rootSettings;
       if (!arrives(source) && !isFinal && cwd !== root) this.#missed.push(path);
       for (const target of targetsToTry(this.workspace, source)) {
-        const { sources } = this.#record({ cwd, standing, tries: path }, { cwd, target }, []);
+        const { sources } = this.#record({ cwd, standing, tries: path }, { cwd, target }, { account: [] });
         if (sources.some((one) => one.path === source.path && isSent(one))) break;
       }
     }
     this.#inherited.set(cwd, sent);
-    // What the scoped rules above wait for is judged in their own directory.
     briefing.sources = briefing.sources.filter(({ path, reason }) => reason !== 'awaits-scope' || own.has(path));
   }
 
   descend(standing: Standing): void {
     const cwd = this.workspace.root;
     const missed = this.#missed.filter((path) => !this.survey.reach.has(this.client, path));
-    if (missed.length > 0) this.#record({ cwd, standing }, { cwd }, missed);
+    if (missed.length > 0) this.#record({ cwd, standing }, { cwd }, { account: missed });
   }
 
-  #record(launch: Omit<Launch, 'client' | 'briefing'>, situation: Situation, account: readonly string[]): Briefing {
+  #record(launch: Omit<Launch, 'client' | 'briefing'>, situation: Situation, options: PredictOptions): Briefing {
     const { workspace, client, survey } = this;
     // Only the root has anything below it to wait for that no other launch accounts for.
     const triggers = situation.cwd === workspace.root ? (['read'] as const) : [];
-    const briefing = predict(workspace, client, situation, { account, triggers });
+    const briefing = predict(workspace, client, situation, { triggers, ...options });
     this.#imports += briefing.imports.length;
     if (this.#imports > MAX_IMPORTS_IN_ALL) {
       throw new BriefedError(

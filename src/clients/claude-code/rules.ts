@@ -78,10 +78,7 @@ export function isScoped({ document }: Found): boolean {
 /** The verdict on a scoped rule that no touch has matched. `project` is the directory that its patterns start from. */
 export function awaitScope(run: Run, file: Found, project: string, root: string): Verdict {
   const patterns = file.document.scope.patterns ?? [];
-  const details = {
-    ...(file.details.importedBy && { importedBy: file.details.importedBy }),
-    scope: describeScope(patterns, project, root),
-  };
+  const details = { importedBy: file.details.importedBy, scope: describeScope(patterns, project, root) };
   if (!isTameScope(patterns))
     return { ...details, status: 'unknown', reason: 'beyond-limit', limit: GLOB_LIMITS.wildcards };
   if (!canMatch(patterns)) return skipped('rule-disabled', { ...details, key: 'paths' });
@@ -90,7 +87,7 @@ export function awaitScope(run: Run, file: Found, project: string, root: string)
   const triggers = TRIGGERS.filter(
     (trigger) => (trigger !== 'shell' || loadsOnShell) && (trigger !== 'write' || loadsOnWrite),
   );
-  return { ...details, status: 'conditional', reason: 'awaits-scope', triggers };
+  return { status: 'conditional', reason: 'awaits-scope', triggers, ...details };
 }
 
 /** The patterns as globs from the repository's root. */

@@ -1,7 +1,7 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
 import { isUsable } from '../../briefing/parts.js';
-import { perObject } from '../../memo.js';
+import { perObject, perText } from '../../memo.js';
 import { decodeUtf8, stripBom } from '../../text/decode.js';
 import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
@@ -108,7 +108,7 @@ function parseHeader(text: string): Header {
 }
 
 /** Commas inside braces or brackets do not split. */
-function splitPatterns(list: string): string[] {
+const splitPatterns = perText((list): string[] => {
   const parts = [''];
   let braces = 0;
   let brackets = 0;
@@ -123,4 +123,4 @@ function splitPatterns(list: string): string[] {
     escaped = !escaped && char === '\\';
   }
   return parts.map((part) => part.trim()).filter(Boolean);
-}
+});
