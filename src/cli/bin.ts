@@ -2,6 +2,7 @@
 // The executable, built as CommonJS. Most of a short run would go on compiling, so it loads one command's bundle
 // together with the bytecode that the build cached for it.
 import { chooseCommand } from './dispatch.js';
+import { tuneEngine } from './engine.js';
 
 const { readFileSync, statSync } = process.getBuiltinModule('node:fs');
 const { Script } = process.getBuiltinModule('node:vm');
@@ -42,18 +43,6 @@ function readCache(path: string): Buffer | undefined {
   }
 }
 
-// This V8 starts its optimising compiler so early that a run of a fifth of a second pays for it and never gains. Nor
-// does such a run gain from compiling each regular expression twice, or from threads that collect a small heap.
-// V8 makes no promise about flags that change while it runs. So these are only thresholds that it reads as it goes, and
-// are set only where the tests run. `--no-regexp-tier-up` is not safe: it misleads V8 about what is compiled already.
-if (process.versions.v8.startsWith('11.') && process.platform === 'linux' && process.arch === 'x64') {
-  // A change of flags makes Node set aside its own cached bytecode, so what the command needs is loaded first.
-  const isForPrograms = process.argv.some((arg) => arg.startsWith('--format'));
-  process.getBuiltinModule('node:child_process');
-  process.getBuiltinModule(isForPrograms ? 'node:crypto' : 'node:tty');
-  process
-    .getBuiltinModule('node:v8')
-    .setFlagsFromString('--interrupt-budget=4000000 --regexp-tier-up-ticks=0 --no-parallel-scavenge');
-}
+tuneEngine();
 // The bundle for help holds every command, and keeps the names of its functions.
 load(`./cli-${process.env.BRIEFED_DEBUG ? 'help' : chooseCommand(process.argv.slice(2))}.cjs`);
