@@ -14,7 +14,7 @@ export const checkBenchmark: Benchmark = ({ repository, peer }) => [
 /** `peer` is the `claudelint` program of claude-code-lint. Its cache is off, since `check` has none. */
 function measureSpeed(dir: string, label: string, peer?: string): Figure[] {
   const peers = peer === undefined ? [] : [[process.execPath, resolve(peer), 'check-all', '--no-cache']];
-  const [bare = 0, own = 0, other] = cpuTimes([BARE_NODE, CHECK, ...peers], dir);
+  const [bare = 0, own = 0, other] = cpuTimes([BARE_NODE, CHECK, ...peers], dir, 21);
   const ratio = (time: number) => ({
     value: time / bare,
     unit: 'x' as const,

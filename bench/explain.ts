@@ -30,7 +30,7 @@ export const explainBenchmark: Benchmark = (options) =>
     const [bare = 1, ...times] = cpuTimes(
       [BARE_NODE, ...variants.map((args) => [process.execPath, CLI, 'explain', ...args])],
       root,
-      21,
+      41,
     );
     return [
       ...times.map(
