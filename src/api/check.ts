@@ -54,6 +54,8 @@ export interface CheckResult {
   clients: { client: string; version: string }[];
   /** The merge base, when only new findings are reported. */
   base: string | null;
+  /** Why git could not read the checkout, so that no move or removal is known. Otherwise null. */
+  git_fault: string | null;
   /** Sorted by place, notes included. After `fix`, those that remain. */
   findings: Finding[];
   summary: {
@@ -197,6 +199,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     passed: tally('error') === 0 && (limit === null || tally('warning') <= limit),
     clients: clients.map(({ loader, version }) => ({ client: loader.id, version })),
     base: change?.base ?? null,
+    git_fault: workspace.gitFault?.() ?? null,
     findings,
     summary: {
       errors: tally('error'),

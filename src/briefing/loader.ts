@@ -18,6 +18,8 @@ export interface Loader {
   names: readonly [string, ...string[]];
   /** Files and folders, relative to a directory, whose presence shows that a team uses this client. */
   markers: readonly string[];
+  /** What another product keeps in one of those folders. A folder that holds only such names shows nothing. */
+  sharesFolderWith?: readonly string[];
   /** The files inside a repository that can change what it loads. */
   settingsFiles: readonly SettingsFile[];
   /** The settings that a manifest may declare for it, each with a sentence for the manual. */

@@ -14,8 +14,14 @@ export function clientsInUse(workspace: Workspace, counts: (path: string) => boo
   const files = listInstructionFiles(workspace).filter((path) => isInside(root, path) && counts(path));
   const dirs = [...new Set([root, ...files.map((path) => governedDirectory(path, root))])];
   const names = new Set(dirs.flatMap((dir) => view.list(dir).map(({ name }) => name)));
-  const isHeld = (marker: string) =>
-    names.has(marker.split('/')[0] as string) &&
-    (!marker.includes('/') || dirs.some((dir) => view.exists(child(dir, marker))));
-  return LOADERS.filter(({ markers }) => markers.some(isHeld));
+  const isHeld = (path: string, others: readonly string[]) => {
+    const held = others.length === 0 ? [] : view.list(path);
+    return view.entryKind(path) !== 'missing' && (held.length === 0 || held.some(({ name }) => !others.includes(name)));
+  };
+  return LOADERS.filter(({ markers, sharesFolderWith = [] }) =>
+    markers.some(
+      (marker) =>
+        names.has(marker.split('/')[0] as string) && dirs.some((dir) => isHeld(child(dir, marker), sharesFolderWith)),
+    ),
+  );
 }

@@ -42,7 +42,10 @@ export function describeCounts({ summary, base }: CheckResult, { notes }: CheckV
 }
 
 /** What was looked at, and what is left out of the report. */
-export function describeCoverage({ summary, clients, baseline }: CheckResult, { notes }: CheckView): string[] {
+export function describeCoverage(
+  { summary, clients, baseline, git_fault }: CheckResult,
+  { notes }: CheckView,
+): string[] {
   const earlier = summary.preexisting - (notes ? 0 : summary.preexisting_notes);
   const left = [
     [notes ? 0 : summary.notes, `${count(summary.notes, 'note')} (--notes shows them)`],
@@ -59,6 +62,7 @@ export function describeCoverage({ summary, clients, baseline }: CheckResult, { 
   return [
     ...(isOverLimit ? [`That is more than the ${count(summary.max_warnings ?? 0, 'warning')} allowed.`] : []),
     summary.files === 0 ? 'No instruction files were found.' : `Checked ${count(summary.files, 'file')}${who}.`,
+    ...(git_fault ? [`Moved and removed files could not be looked up: ${git_fault}.`] : []),
     ...(summary.left_alone > 0
       ? [`Left alone as vendored, test data, excluded or another repository's: ${count(summary.left_alone, 'file')}.`]
       : []),

@@ -55,10 +55,19 @@ function environment(): NodeJS.ProcessEnv {
 
 /** Like `git`, as text, but null when git is absent or fails. */
 export function tryGit(dir: string, args: readonly string[], input?: string): string | null {
+  return askGit(dir, args, input).output;
+}
+
+/** Like `tryGit`, with the reason for a null. */
+export function askGit(
+  dir: string,
+  args: readonly string[],
+  input?: string,
+): { output: string | null; fault: string | null } {
   try {
-    return git(dir, args, input).toString();
+    return { output: git(dir, args, input).toString(), fault: null };
   } catch (error) {
-    if (error instanceof BriefedError) return null;
+    if (error instanceof BriefedError) return { output: null, fault: error.message };
     throw error;
   }
 }

@@ -3,7 +3,7 @@
 // such, since most commands want a few files of thousands.
 import { once, perKey } from '../memo.js';
 import { foldsCase, leadsSomewhere } from './disk.js';
-import { splitRecords, tryGit } from './git.js';
+import { askGit, splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
 import { child } from './paths.js';
 import { firstFrom, isThere, type Roster, rosterOf } from './roster.js';
@@ -16,6 +16,8 @@ export interface Listing extends Roster {
   files(): readonly string[];
   /** Null where git cannot say what it tracks. */
   index: GitIndex | null;
+  /** Why git failed, although there is a `.git`. */
+  fault: string | null;
 }
 
 export function listWorkingTree(view: FileView, root: string): Listing {
@@ -23,12 +25,12 @@ export function listWorkingTree(view: FileView, root: string): Listing {
   const trustsIndex = process.platform === 'linux' && !foldsCase(root);
   // `--killed` adds a directory that has taken the place of a tracked file.
   const args = ['ls-files', '-z', '-t', '--cached', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
-  const output = view.exists(child(root, '.git')) ? tryGit(root, args) : null;
+  const { output, fault } = view.exists(child(root, '.git')) ? askGit(root, args) : { output: null, fault: null };
   const firstTracked = findFirstTracked(output ?? '');
   const index = output === null ? null : new GitIndex(output.slice(firstTracked));
   if (output === null || !index || firstTracked === output.length || !trustsIndex) {
     const files = once(() => walkTree(view, root));
-    return { ...rosterOf(files), files, index };
+    return { ...rosterOf(files), files, index, fault };
   }
 
   const submodules = findSubmodules(view, root, index);
@@ -65,7 +67,7 @@ export function listWorkingTree(view: FileView, root: string): Listing {
       .map((name) => child(root, name))
       .concat(others.filter((path) => hint.test(path)));
   const confirms = perKey((path: string) => leadsSomewhere(path) || view.entryKind(path) !== 'missing');
-  return { all, matching, confirms, files, index };
+  return { all, matching, confirms, files, index, fault };
 }
 
 /** Git gives the untracked paths first. */

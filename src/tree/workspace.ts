@@ -33,6 +33,8 @@ export interface Workspace {
   isLocal(path: string): boolean;
   /** What git ignores. An ignored directory stands for all it holds. Null where git cannot say. */
   ignored(): ReadonlySet<string> | null;
+  /** For a working tree: why git could not read it, although it has a `.git`. */
+  gitFault?(): string | null;
 }
 
 /** A workspace whose store holds nothing but what belongs to the repository. */
@@ -85,6 +87,7 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
     isLinkInGit: (path) => links()?.has(relative(root, path)) ?? false,
     isLocal: (path) => !isInside(root, path) || (listing().index !== null && isUntracked(path)),
     ignored: once(() => listIgnored(view, root)),
+    gitFault: () => listing().fault,
   };
   return { workspace, dir };
 }

@@ -5,7 +5,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { predict } from '../../src/briefing/predict.js';
 import { findBacktickSpans } from '../../src/clients/gemini-family/references.js';
+import { clientsInUse } from '../../src/clients/in-use.js';
 import { parseClient } from '../../src/clients/select.js';
+import { layoutWorkspace } from '../../src/tree/layout.js';
 import { openWorkingTree } from '../../src/tree/workspace.js';
 import { predictLayout, sentPaths, sourceAt } from '../support/predict.js';
 import { writeRepo } from '../support/repo.js';
@@ -131,4 +133,12 @@ test('a read that an ignore file forbids brings nothing, and the ignore file is 
 test('a nested file with a name from the settings is shown as waiting', () => {
   const tree = { '.gemini/settings.json': '{"context":{"fileName":"NOTES.txt"}}', 'a/NOTES.txt': 'a' };
   expect(sourceAt(predictLayout('gemini-cli', tree), 'a/NOTES.txt')).toMatchObject({ status: 'conditional' });
+});
+
+test.each([
+  [['config.yaml', 'styleguide.md'], []],
+  [['config.yaml', 'settings.json'], ['gemini-cli']],
+])('a .gemini folder with %j shows the use of %j', (names, ids) => {
+  const tree = Object.fromEntries(names.map((name) => [`.gemini/${name}`, '{}']));
+  expect(clientsInUse(layoutWorkspace({ tree })).map(({ id }) => id)).toEqual(ids);
 });

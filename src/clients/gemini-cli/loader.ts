@@ -30,6 +30,8 @@ export const geminiCliLoader: Loader = {
   subagents: { default: true },
   names: [DEFAULT_NAME],
   markers: [DEFAULT_NAME, '.gemini'],
+  // These steer Gemini Code Assist's reviews of pull requests.
+  sharesFolderWith: ['config.yaml', 'config.yml', 'styleguide.md'],
   settingsFiles: [{ path: SETTINGS_FILE, format: 'jsonc', keys: CONTEXT_KEYS.map((key) => ['context', key]) }],
   settings: {
     'context.fileName': 'File names that are read as well as GEMINI.md.',
