@@ -2,7 +2,8 @@
 import { comparePaths } from '../../tree/paths.js';
 import type { Found } from './effects.js';
 import type { Launch } from './launches.js';
-import type { Change, DiffResult, Effect, SourceState } from './types.js';
+import { isLoss } from './loss.js';
+import type { Change, DiffResult, Effect } from './types.js';
 
 export interface Sighting {
   client: string;
@@ -60,17 +61,6 @@ function likenessOf(effect: Found): string {
     (state) => state && [state.status, state.reason, state.cause, state.imported_by, state.cut?.byte],
   );
   return JSON.stringify([kind, path, phase, patch, lost, states]);
-}
-
-/** True when a file still holds text that the model no longer gets. */
-export function isLoss({ kind, file, before, after, successor, lost_headings: lost }: Found): boolean {
-  const keptBack = (state: SourceState | null) => (state?.cut ? state.bytes - state.cut.byte : 0);
-  if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
-  if (kind !== 'removed' || (file === 'deleted' && !successor)) return false;
-  const now = successor ?? after;
-  if (!now) return true;
-  const isAsNear = now.status === 'conditional' || (now.status === 'listed' && before?.status === 'listed');
-  return !isAsNear && now.included_bytes === 0 && now.reason !== 'duplicate' && now.reason !== 'sent-through-link';
 }
 
 function gravityOf(effect: Found): number {

@@ -1,0 +1,12 @@
+import type { Effect, SourceState } from './types.js';
+
+/** True when a file still holds text that the model no longer gets. */
+export function isLoss({ kind, file, before, after, successor, lost_headings: lost }: Omit<Effect, 'where'>): boolean {
+  const keptBack = (state: SourceState | null) => (state?.cut ? state.bytes - state.cut.byte : 0);
+  if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
+  if (kind !== 'removed' || (file === 'deleted' && !successor)) return false;
+  const now = successor ?? after;
+  if (!now) return true;
+  const isAsNear = now.status === 'conditional' || (now.status === 'listed' && before?.status === 'listed');
+  return !isAsNear && now.included_bytes === 0 && now.reason !== 'duplicate' && now.reason !== 'sent-through-link';
+}
