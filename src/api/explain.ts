@@ -30,9 +30,13 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
 }
 
 /** Leaves each digest to be worked out when it is read. It is for a caller that renders at once and may need none. */
-export async function explainLazily(options: ExplainOptions): Promise<ExplainResult> {
+export async function explainLazily(options: ExplainOptions, isForText = false): Promise<ExplainResult> {
   const { workspace, situation, choices } = await openSituation(options);
-  const briefings = choices.map((choice) => annotate(workspace, predict(workspace, choice, situation), options.print));
+  // A table shows that a file loads later, and not on what.
+  const effort = { firstTriggerOnly: isForText && choices.length > 1 && situation.target === null };
+  const briefings = choices.map((choice) =>
+    annotate(workspace, predict(workspace, choice, situation, effort), options.print),
+  );
   return {
     schema: 'briefed/explain/v1',
     root: toNativePath(workspace.root),

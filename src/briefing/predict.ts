@@ -18,6 +18,8 @@ export interface PredictOptions {
   account?: readonly string[];
   /** The triggers to try in order to learn what is conditional. By default all; each one left out saves time. */
   triggers?: readonly Trigger[];
+  /** Try no more triggers in a directory once one loads all that it meets there. A source then names only that trigger. */
+  firstTriggerOnly?: boolean;
   /** Leaves the verdicts that it refuses out of the briefing, which saves describing their files. */
   keeps?: (entry: LedgerEntry) => boolean;
 }
@@ -41,7 +43,7 @@ export function predict(
   const met = [...launch.entries, ...lazy.entries];
   const entries = failure
     ? [...new Set([...met.map(({ path }) => path), ...account])].map((path) => entryOf(path, failure))
-    : accountForAll(workspace, session, lazy, met, { account, triggers: options.triggers ?? TRIGGERS });
+    : accountForAll(workspace, session, lazy, met, account, options);
 
   const shorten = (path: string) => (path.startsWith('/') ? relative(root, path) : path);
   return withHashes(workspace, {
@@ -107,7 +109,8 @@ function accountForAll(
   session: Session,
   ledger: Ledger,
   met: LedgerEntry[],
-  { account, triggers }: Required<Omit<PredictOptions, 'keeps'>>,
+  account: readonly string[],
+  options: PredictOptions,
 ): LedgerEntry[] {
   const sent = met.filter(isSent);
   const sentPaths = new Set(sent.map(({ path }) => path));
@@ -123,7 +126,7 @@ function accountForAll(
   const unmet = account.filter(
     (path) => !sentPaths.has(path) && !others.has(path) && whyNot(path).reason !== 'name-not-read',
   );
-  const awaited = findConditional(workspace, session, ledger, unmet, triggers);
+  const awaited = findConditional(workspace, session, ledger, unmet, options);
   awaited.forEach(offer);
   const awaitedAs = new Map(
     awaited.filter(({ status }) => status === 'conditional').map(({ path }) => [workspace.view.realPath(path), path]),
@@ -148,7 +151,7 @@ function findConditional(
   session: Session,
   ledger: Ledger,
   paths: readonly string[],
-  triggers: readonly Trigger[],
+  { triggers = TRIGGERS, firstTriggerOnly }: PredictOptions,
 ): LedgerEntry[] {
   if (!session.touch) return [];
   const found = new Map<string, LedgerEntry>();
@@ -172,9 +175,14 @@ function findConditional(
           held.triggers = [...(held.triggers ?? []), trigger];
         }
       }
+      if (firstTriggerOnly && trial.entries.length > 0 && trial.entries.every(isWhole)) break;
     }
   }
   return [...found.values()];
+}
+
+function isWhole({ status }: LedgerEntry): boolean {
+  return status === 'loaded';
 }
 
 function entryOf(path: string, verdict: Verdict): LedgerEntry {

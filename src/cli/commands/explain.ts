@@ -37,7 +37,7 @@ async function run(dir: string, { format, untrusted, all, ...options }: Flags): 
   // The page maps every launch directory, this one included, so it needs no result.
   if (format === 'html')
     return emit(format, null, { html: async () => (await import('../html.js')).explainHtml(asked) });
-  const result = await explainLazily(asked);
+  const result = await explainLazily(asked, format === 'text');
   await emit(format, result, {
     text: async () =>
       options.print
