@@ -10,7 +10,8 @@ import { BriefedError } from '../errors.js';
 import { readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import { didYouMean } from '../text/suggest.js';
-import { child, relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
+import { isInGit } from '../tree/git.js';
+import { relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
 
 export type { Baseline, BaselineEntry } from '../check/baseline.js';
@@ -169,9 +170,8 @@ function refuseMisuse({ updateBaseline, base, baseline, fix, dryRun, maxWarnings
 
 async function inspect(options: CheckOptions): Promise<{ result: CheckResult; input: CheckInput }> {
   const { workspace, dir } = openWorkingTree(options.dir ?? '.');
-  const { view, root } = workspace;
+  const { root } = workspace;
   const manifest = await readManifest(workspace);
-  const inGit = view.exists(child(root, '.git'));
   const thorough = options.base !== undefined || options.fix === true || options.dryRun === true;
   const input: CheckInput = {
     workspace,
@@ -179,7 +179,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     stated: await checkStated(root, manifest),
     dir,
     clients: options.client,
-    ...(inGit && { history: gitHistory(root, undefined, { thorough }) }),
+    ...(isInGit(workspace) && { history: gitHistory(root, undefined, { thorough }) }),
   };
 
   const change = options.base === undefined ? null : await compare(input, options.base);
@@ -190,7 +190,8 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   const shown = change?.fresh ?? run.findings;
   const { findings, baselined } = applyBaseline({ workspace, manifest, baseline, all: run.findings, shown, judges });
 
-  const tally = (severity: Severity) => findings.filter((finding) => finding.severity === severity).length;
+  const tally = (severity: Severity, among: readonly Finding[] = findings) =>
+    among.filter((finding) => finding.severity === severity).length;
   const limit = options.maxWarnings ?? manifest?.check.max_warnings ?? null;
   const { clients, documents, launches } = run.context;
   const result: CheckResult = {
@@ -212,7 +213,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
       suppressed: run.suppressed,
       baselined,
       preexisting: run.findings.length - shown.length,
-      preexisting_notes: countNotes(run.findings) - countNotes(shown),
+      preexisting_notes: tally('note', run.findings) - tally('note', shown),
     },
     baseline: baseline && {
       path: relative(root, baseline.path),
@@ -222,10 +223,6 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     fixes: [],
   };
   return { result, input };
-}
-
-function countNotes(findings: readonly Finding[]): number {
-  return findings.filter(({ severity }) => severity === 'note').length;
 }
 
 /** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */

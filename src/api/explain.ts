@@ -1,7 +1,8 @@
 import { predict } from '../briefing/predict.js';
+import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
 import { annotate, type ExplainedBriefing } from './annotate.js';
-import { isInGit, openSituation, type SituationOptions } from './situation.js';
+import { openSituation, type SituationOptions } from './situation.js';
 
 export interface ExplainOptions extends SituationOptions {
   /** Count the user's own instruction files, settings and environment too. */

@@ -16,7 +16,8 @@ import { runGateOne } from '../release/qualify/gate-one.js';
 import { waiversOf } from '../release/qualify/plan.js';
 import { onDisk } from '../release/repository.js';
 import { entryAt, requireInside, writeDurably } from '../release/store/disk.js';
-import { child, relative, toNativePath } from '../tree/paths.js';
+import { isInGit } from '../tree/git.js';
+import { relative, toNativePath } from '../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
 
 export interface InitOptions {
@@ -62,7 +63,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   }
   for (const path of wanted) requireInside(place, path);
 
-  const inGit = whole.view.exists(child(whole.root, '.git'));
+  const inGit = isInGit(whole);
   const workspace = inGit ? portableTree(place) : whole;
   const found = await readManifest(whole);
   const { manifest, text } = found

@@ -19,12 +19,13 @@ import { requireSandbox } from '../lab/sandbox.js';
 import { withStage } from '../lab/stage.js';
 import { printableJson } from '../text/printable.js';
 import { diskStore } from '../tree/disk.js';
+import { isInGit } from '../tree/git.js';
 import { relative, toNativePath } from '../tree/paths.js';
 import { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
 import { annotate, type ExplainedBriefing } from './annotate.js';
 import { hideFromGit, requireEmptyFolder } from './out-folder.js';
-import { isInGit, type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
+import { type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
 
 /** How much of the end of a failed client's output is reported. */
 const STDERR_CHARACTERS = 4000;

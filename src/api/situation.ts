@@ -55,10 +55,6 @@ export async function openSituation(
   return { workspace, situation: { cwd: dir, target, trigger, trusted }, choices, pins };
 }
 
-export function isInGit({ view, root }: Workspace): boolean {
-  return view.entryKind(child(root, '.git')) !== 'missing';
-}
-
 function defaultLoaders(workspace: Workspace, pins: Pins): Loader[] {
   const pinned = LOADERS.filter(({ id }) => id in pins);
   return pinned.length > 0 ? pinned : [...new Set([...LOADERS.slice(0, ALWAYS_SHOWN), ...clientsInUse(workspace)])];

@@ -79,7 +79,7 @@ export function innerCommands(program: string, args: readonly string[]): string[
   return start < 0 ? [] : [[...args.slice(start), ...(program === 'xargs' ? [UNKNOWN] : [])]];
 }
 
-function isOption(arg: string): boolean {
+export function isOption(arg: string): boolean {
   return /^[-+]./.test(arg);
 }
 

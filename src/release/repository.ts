@@ -1,5 +1,5 @@
 import { BriefedError } from '../errors.js';
-import { git, splitRecords, tryGit } from '../tree/git.js';
+import { git, isInGit, splitRecords, tryGit } from '../tree/git.js';
 import { child, resolve, toNativePath, toViewPath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
 import { isOwnOutput } from './store/places.js';
@@ -13,7 +13,7 @@ export interface Repository {
 
 export function openRepository(dir = '.'): Repository {
   const { view, root } = openWorkingTree(dir).workspace;
-  if (!view.exists(child(root, '.git'))) {
+  if (!isInGit({ view, root })) {
     throw new BriefedError(
       'not-a-repository',
       `${toNativePath(root)} is not in a git repository; run "git init" first`,

@@ -1,5 +1,6 @@
 import { BriefedError, errorCode } from '../errors.js';
-import { toNativePath } from './paths.js';
+import { child, toNativePath } from './paths.js';
+import type { FileView } from './view.js';
 
 export const LINK_MODE = '120000';
 export const SUBMODULE_MODE = '160000';
@@ -13,6 +14,11 @@ const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 const OWN_VARIABLES = { GIT_FLUSH: '0', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
 /** A git hook exports these for its own repository. They would redirect a command meant for another. */
 const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+
+/** Whether the root has a `.git`. That does not show that git can read it. */
+export function isInGit({ view, root }: { view: FileView; root: string }): boolean {
+  return view.exists(child(root, '.git'));
+}
 
 /** Runs git in a directory given as a view path, and returns its output. It throws when git fails. */
 export function git(dir: string, args: readonly string[], input?: string): Buffer {

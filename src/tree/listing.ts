@@ -3,7 +3,7 @@
 // such, since most commands want a few files of thousands.
 import { once, perKey } from '../memo.js';
 import { foldsCase, leadsSomewhere } from './disk.js';
-import { askGit, splitRecords, tryGit } from './git.js';
+import { askGit, isInGit, splitRecords, tryGit } from './git.js';
 import { GitIndex } from './git-index.js';
 import { child } from './paths.js';
 import { firstFrom, isThere, type Roster, rosterOf } from './roster.js';
@@ -25,7 +25,7 @@ export function listWorkingTree(view: FileView, root: string): Listing {
   const trustsIndex = process.platform === 'linux' && !foldsCase(root);
   // `--killed` adds a directory that has taken the place of a tracked file.
   const args = ['ls-files', '-z', '-t', '--cached', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
-  const { output, fault } = view.exists(child(root, '.git')) ? askGit(root, args) : { output: null, fault: null };
+  const { output, fault } = isInGit({ view, root }) ? askGit(root, args) : { output: null, fault: null };
   const firstTracked = findFirstTracked(output ?? '');
   const index = output === null ? null : new GitIndex(output.slice(firstTracked));
   if (output === null || !index || firstTracked === output.length || !trustsIndex) {

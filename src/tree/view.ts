@@ -33,12 +33,10 @@ export class FileView {
   resolve(path: string): Resolved {
     let found = this.#resolved.get(path);
     if (!found) {
-      const slash = path.lastIndexOf('/');
-      const dir = path.slice(0, slash) || '/';
+      const dir = dirname(path);
       const from = this.resolve(dir);
-      const name = path.slice(slash + 1);
       // Where no link leads here, the path itself is kept. A string that is built anew has to be hashed anew.
-      found = this.#step(from, name, { links: 0 }, from.realPath === dir && slash > 0 ? path : undefined);
+      found = this.#step(from, basename(path), { links: 0 }, from.realPath === dir && dir !== '/' ? path : undefined);
       this.#resolved.set(path, found);
     }
     return found;

@@ -1,7 +1,7 @@
 import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
 import { diskStore, trueCase } from './disk.js';
-import { LINK_MODE, listWithMode, splitRecords, tryGit } from './git.js';
+import { isInGit, LINK_MODE, listWithMode, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
 import { child, dirname, isInside, relative, toNativePath, toViewPath } from './paths.js';
 import { type Roster, rosterOf } from './roster.js';
@@ -99,7 +99,7 @@ function homeDirectory(): string {
 
 function listIgnored(view: FileView, root: string): Set<string> | null {
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const output = view.exists(child(root, '.git')) ? tryGit(root, args) : null;
+  const output = isInGit({ view, root }) ? tryGit(root, args) : null;
   return output === null ? null : new Set(splitRecords(output).map((path) => child(root, path.replace(/\/$/, ''))));
 }
 

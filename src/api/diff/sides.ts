@@ -7,9 +7,9 @@ import { BriefedError } from '../../errors.js';
 import { pinsOf, readManifest, tryReadManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
 import { openPortable } from '../../release/candidate/trees.js';
-import { resolveCommit } from '../../tree/git.js';
+import { isInGit, resolveCommit } from '../../tree/git.js';
 import { findMergeBase, requireMergeBase } from '../../tree/merge-base.js';
-import { child, relative, resolve, toNativePath } from '../../tree/paths.js';
+import { relative, resolve, toNativePath } from '../../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../../tree/workspace.js';
 import type { DiffOptions } from '../diff.js';
 import type { DiffSide } from './types.js';
@@ -37,7 +37,7 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
   const opened = openWorkingTree(options.dir ?? '.');
   const { root, view } = opened.workspace;
   const dir = relative(root, opened.dir);
-  const inGit = view.exists(child(root, '.git'));
+  const inGit = isInGit({ view, root });
   if (!inGit && (base ?? head) !== undefined) {
     const option = base === undefined ? '--head' : '--base';
     throw new BriefedError(

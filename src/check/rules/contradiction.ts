@@ -1,6 +1,6 @@
 import { isSent } from '../../briefing/types.js';
 import { lineLocator } from '../../text/lines.js';
-import { findFences } from '../../text/markdown.js';
+import { findCode } from '../../text/markdown.js';
 import { covers } from '../../text/ranges.js';
 import type { Document, Rule, RuleContext } from '../rule.js';
 import { show } from '../sightings.js';
@@ -71,7 +71,7 @@ function byFile(context: RuleContext, orders: readonly Order[]): Map<string, Ord
     if (found.has(path)) continue;
     if (
       !covers(
-        findFences(order.document.text).map(({ range }) => range),
+        findCode(order.document.text).fences.map(({ range }) => range),
         order.index,
       )
     )

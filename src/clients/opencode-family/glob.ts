@@ -1,5 +1,5 @@
 // The `glob` package as opencode and Kilo call it, over a file view.
-import { perObject } from '../../memo.js';
+import { perObject, remember } from '../../memo.js';
 import { isTameGlob } from '../../text/globs.js';
 import { minimatch } from '../../text/vendor.js';
 import { child, comparePaths, resolve } from '../../tree/paths.js';
@@ -8,21 +8,16 @@ import type { FileView } from '../../tree/view.js';
 /** A name, a test of a name, or a symbol for `**`. */
 type Segment = string | { test(name: string): boolean } | symbol;
 
-const resultsIn = perObject((_: FileView) => new Map<string, readonly string[]>());
+const resultsIn = perObject((_: FileView) => remember<readonly string[]>());
 
 /** What is not a directory and matches below `dir`, sorted. Null for a pattern that could take very long. */
 export function globFiles(view: FileView, dir: string, pattern: string, dot: boolean): readonly string[] | null {
   if (!isTameGlob(pattern)) return null;
-  const cache = resultsIn(view);
-  const key = `${dot}\0${dir}\0${pattern}`;
-  let files = cache.get(key);
-  if (!files) {
+  return resultsIn(view)(`${dot}\0${dir}\0${pattern}`, () => {
     const found = new Set<string>();
     for (const segments of parse(pattern, dot)) walk({ view, dot, segments, found, visited: new Set() }, dir, 0);
-    files = [...found].sort(comparePaths);
-    cache.set(key, files);
-  }
-  return files;
+    return [...found].sort(comparePaths);
+  });
 }
 
 function parse(pattern: string, dot: boolean): Segment[][] {

@@ -2,7 +2,7 @@ import type { Assignment, Command, Redirect, Word } from 'unbash';
 import { BriefedError } from '../../errors.js';
 import { isRecord } from '../../text/structured.js';
 import { unbash } from '../../text/vendor.js';
-import { innerCommands, scriptsOf, splitCommand } from '../launchers.js';
+import { innerCommands, isOption, scriptsOf, splitCommand } from '../launchers.js';
 import { hostOf, type Intent, UNKNOWN } from './intent.js';
 import { programIntents } from './programs.js';
 import { expandWord, locate, MAX_EXPANSIONS, type Surroundings, tooComplex } from './shell-words.js';
@@ -91,7 +91,7 @@ function runIntents(words: string[], fed: string[], around: Surroundings, depth:
   if (depth > MAX_NESTING) throw tooComplex('nested commands');
   if (words.length === 0) return [];
   const { program, args } = splitCommand(words);
-  const operands = args.filter((arg) => !/^[-+]./.test(arg));
+  const operands = args.filter((arg) => !isOption(arg));
   const own: Intent = { kind: 'run', words };
 
   if (program === 'cd' || program === 'pushd') {

@@ -1,8 +1,9 @@
 // The views of a repository that are the same on every machine.
+
 import { isInstructionLike, isSettingsLike } from '../../briefing/names.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
+import { isInGit } from '../../tree/git.js';
 import { withChanges } from '../../tree/overlay.js';
-import { child } from '../../tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../../tree/portable.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Repository } from '../repository.js';
@@ -25,6 +26,6 @@ export function portableTree(repository: Pick<Repository, 'root'>, revision?: st
 
 /** Like `wholeTree`, with null for the working tree. A folder without git is taken as it is. */
 export function openPortable(checkout: Workspace, revision: string | null): Workspace {
-  const isPlainFolder = revision === null && !checkout.view.exists(child(checkout.root, '.git'));
+  const isPlainFolder = revision === null && !isInGit(checkout);
   return isPlainFolder ? checkout : wholeTree(checkout, revision ?? undefined);
 }
