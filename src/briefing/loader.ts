@@ -16,6 +16,8 @@ export interface Loader {
   subagents?: { default: boolean } & Readonly<Record<string, boolean>>;
   /** The file names that it reads by default, the one it prefers first, relative to a directory. */
   names: readonly [string, ...string[]];
+  /** For a client that finds no file by its name: the setting that has to list one. */
+  listedIn?: { file: string; key: string };
   /** Files and folders, relative to a directory, whose presence shows that a team uses this client. */
   markers: readonly string[];
   /** What another product keeps in one of those folders. A folder that holds only such names shows nothing. */

@@ -153,35 +153,26 @@ function describeCause({ path, reason, cause = '', setting, since }: Source): st
   return `it does not read this name${setting ? ` unless ${setting} lists it` : ''}`;
 }
 
+/** Clients that need the same step share a sentence. */
 function describeRemedy(context: RuleContext, loaders: readonly Loader[], dir: string, path: string): string {
   const where = dirname(path) === dir ? 'beside it' : `in ${showDirectory(context, dir)}`;
-  const names = new Map<(names: string) => string, Set<string>>();
   const line = `@${relative(dir, path)}`;
   const steps = {
     extend: (who: string) => `Add the line ${line} to the ${who} ${where}.`,
     create: (who: string) => `Create ${who} ${where}, holding the line ${line}.`,
     merge: (who: string) => `Move the text into the ${who} ${where}, or keep one of the two as a link to the other.`,
     link: (who: string) => `Create ${who} ${where}, as a link to it.`,
-    configure: () => `For aider, list ${show(context, path)} under "read" in .aider.conf.yml.`,
   };
-  for (const {
-    id,
-    imports,
-    names: [name],
-  } of loaders) {
-    const exists = context.workspace.view.exists(child(dir, name));
-    // aider finds no file by its name.
-    const step =
-      id === 'aider'
-        ? steps.configure
-        : imports === null
-          ? exists
-            ? steps.merge
-            : steps.link
-          : exists
-            ? steps.extend
-            : steps.create;
-    names.set(step, (names.get(step) ?? new Set<string>()).add(name));
+  const stepFor = ({ id, imports, names, listedIn }: Loader): ((who: string) => string) => {
+    if (listedIn) return () => `For ${id}, list ${show(context, path)} under "${listedIn.key}" in ${listedIn.file}.`;
+    const exists = context.workspace.view.exists(child(dir, names[0]));
+    if (imports === null) return exists ? steps.merge : steps.link;
+    return exists ? steps.extend : steps.create;
+  };
+  const names = new Map<(who: string) => string, Set<string>>();
+  for (const loader of loaders) {
+    const step = stepFor(loader);
+    names.set(step, (names.get(step) ?? new Set<string>()).add(loader.names[0]));
   }
   return [...names].map(([step, own]) => step(listOf([...own]))).join(' ');
 }

@@ -23,6 +23,7 @@ export const aiderLoader: Loader = {
   order: 'unspecified',
   imports: null,
   names: ['CONVENTIONS.md'],
+  listedIn: { file: SETTINGS_NAME, key: 'read' },
   markers: [SETTINGS_NAME, '.aiderignore'],
   settingsFiles: [{ path: SETTINGS_NAME, format: 'yaml', keys: KEYS.map((key) => [key]) }],
   settings: {
