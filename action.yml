@@ -9,7 +9,7 @@ inputs:
     description: The directory to check.
     default: .
   base:
-    description: Report only what was introduced since this revision. By default, the base of the pull request. "none" reports everything.
+    description: Report only what was introduced since this revision. By default, the first parent of the pull request's merge commit. "none" reports everything.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   client:
     description: Comma-separated clients, as id or id@version. By default, the manifest's or those in use.
@@ -50,11 +50,27 @@ runs:
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         options=()
+        in_checkout() { git -C "$INPUT_DIRECTORY" "$@"; }
+        # briefed never fetches, and cannot judge a reference without the history.
+        if [ "$(in_checkout rev-parse --is-shallow-repository)" = true ]; then
+          in_checkout fetch --quiet --no-tags --unshallow || true
+        fi
+        if [ "$(in_checkout config --get remote.origin.promisor)" = true ]; then
+          in_checkout fetch --quiet --no-tags --refetch --no-filter origin "$(in_checkout rev-parse HEAD)" || true
+        fi
         if [ -n "$INPUT_BASE" ] && [ "$INPUT_BASE" != none ]; then
+          # The event's base can be older than the commit that GitHub merged the pull request into.
+          sides="$(node -e '
+            const { GITHUB_EVENT_PATH: path } = process.env;
+            const request = path && JSON.parse(fs.readFileSync(path, "utf8")).pull_request;
+            if (request) console.log(request.base.sha, request.head.sha);')"
+          merged="$(in_checkout rev-parse --verify --quiet 'HEAD^2' || true)"
+          if [ "$sides" = "$INPUT_BASE $merged" ]; then INPUT_BASE='HEAD^1'; fi
           options+=("--base=$INPUT_BASE")
-          if [ "$(git -C "$INPUT_DIRECTORY" rev-parse --is-shallow-repository)" = true ]; then
-            git -C "$INPUT_DIRECTORY" fetch --quiet --no-tags --unshallow || true
-          fi
+        fi
+        if [ -s "$INPUT_SARIF_FILE" ] && ! grep -q '"runs"' -- "$INPUT_SARIF_FILE"; then
+          echo '::error::sarif-file names a file that is not SARIF, so it is not overwritten'
+          exit 2
         fi
         if [ -n "$INPUT_CLIENT" ]; then options+=("--client=$INPUT_CLIENT"); fi
         if [ -n "$INPUT_MAX_WARNINGS" ]; then options+=("--max-warnings=$INPUT_MAX_WARNINGS"); fi

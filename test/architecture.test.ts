@@ -12,8 +12,9 @@ const ROWS = [
   ['check', 'lab'],
   ['manifest', 'runtime'],
   ['clients'],
-  ['briefing', 'protocol'],
-  ['tree', 'text'],
+  ['briefing', 'protocol', 'storage'],
+  ['tree'],
+  ['text'],
   ['errors.ts', 'memo.ts', 'version.ts'],
 ];
 

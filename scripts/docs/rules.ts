@@ -1,4 +1,4 @@
-import { explainRules, type RulePage } from '../../src/api/check.js';
+import { explainRules, type RulePage } from '../../src/api/rules.js';
 
 const INTRODUCTION = `<!-- Generated from src/check/rules/ by \`npm run generate\`. -->
 

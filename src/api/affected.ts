@@ -1,8 +1,9 @@
 import { BriefedError } from '../errors.js';
 import { classifyChange } from '../release/affected/classify.js';
 import type { AffectedReason } from '../release/affected/reason.js';
-import { openRepository } from '../release/repository.js';
-import { type Recovery, recover } from '../release/store/transaction.js';
+import { openRepository } from '../storage/repository.js';
+import { type Recovery, recover } from '../storage/transaction.js';
+import type { Gap } from '../tree/gaps.js';
 import { toNativePath } from '../tree/paths.js';
 
 export type { AffectedKind, AffectedReason } from '../release/affected/reason.js';
@@ -24,6 +25,8 @@ export interface AffectedResult {
   /** The merge base. Null when git cannot find one. */
   base: string | null;
   reasons: AffectedReason[];
+  /** What git or the disk withheld. */
+  incomplete: Gap[];
   /** An interrupted change that this command finished first. */
   recovered: Recovery | null;
 }

@@ -1,6 +1,10 @@
 // Facts about the files of a briefing that a person needs in order to see why it came out as it did.
+
+import { type Assumption, findAssumptions } from '../briefing/assumptions.js';
 import { type Cut, describeCut } from '../briefing/cut.js';
+import type { ClientChoice, Situation } from '../briefing/loader.js';
 import { readText } from '../briefing/parts.js';
+import { type PredictOptions, predict } from '../briefing/predict.js';
 import { sentText } from '../briefing/source.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
 import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
@@ -37,6 +41,20 @@ export interface ExplainedImport extends ImportEdge {
 export interface ExplainedBriefing extends Briefing {
   sources: ExplainedSource[];
   imports: ExplainedImport[];
+  /** On a prediction: the settings that exist only in the manifest, and without which it would be another. */
+  assumptions?: Assumption[];
+}
+
+/** A prediction with the facts that explain it. It still quotes private files. */
+export async function explainBriefing(
+  workspace: Workspace,
+  choice: ClientChoice,
+  situation: Situation,
+  { print = false, ...options }: PredictOptions & { print?: boolean } = {},
+): Promise<ExplainedBriefing> {
+  const briefing = await annotate(workspace, predict(workspace, choice, situation, options), print);
+  briefing.assumptions = findAssumptions(workspace, choice, situation, options);
+  return briefing;
 }
 
 /** Adds to the briefing in place. The parts of `check` that it borrows are loaded only when a file calls for them. */

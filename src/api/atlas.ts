@@ -1,4 +1,5 @@
-import { listInstructionFiles } from '../briefing/inventory.js';
+import { type Assumption, distinctAssumptions, findAssumptions } from '../briefing/assumptions.js';
+import { isUsuallyRead, listInstructionFiles } from '../briefing/inventory.js';
 import { governedDirectory } from '../briefing/names.js';
 import { basisOf, predict } from '../briefing/predict.js';
 import { listLaunchDirectories } from '../check/directories.js';
@@ -8,6 +9,7 @@ import { BriefedError } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import { openPortable } from '../release/candidate/trees.js';
 import { ancestors, chain, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
+import { fillSparse } from '../tree/sparse.js';
 import { AtlasBuilder } from './atlas/builder.js';
 import { findCurrentEvidence, readNamedEvidence } from './atlas/evidence.js';
 import type { Atlas } from './atlas/types.js';
@@ -25,6 +27,10 @@ export interface AtlasOptions extends SituationOptions {
   revision?: string | null;
   /** The folder of a contract run or a release bundle. By default, the bundle for the present content, if any. */
   evidence?: string;
+  /** Read what a sparse checkout leaves out from git, as `check` does. */
+  fillsSparse?: boolean;
+  /** Keep the text of files that git would not track. */
+  showPrivate?: boolean;
 }
 
 /** Predicts every client in every launch directory that can differ. It is what the HTML report draws. */
@@ -32,7 +38,8 @@ export async function mapRepository(options: AtlasOptions = {}): Promise<Atlas> 
   const { probes = [], revision } = options;
   const opened = await openSituation(options);
   const checkout = opened.workspace.root;
-  const workspace = revision === undefined ? opened.workspace : openPortable(opened.workspace, revision);
+  const onDisk = options.fillsSparse ? fillSparse(opened.workspace, isUsuallyRead) : opened.workspace;
+  const workspace = revision === undefined ? onDisk : openPortable(opened.workspace, revision);
   const { root, view } = workspace;
   const manifest = await readManifest(workspace);
   const choices = opened.choices.map(({ loader, version }) => parseClient(`${loader.id}@${version}`, pinsOf(manifest)));
@@ -52,20 +59,18 @@ export async function mapRepository(options: AtlasOptions = {}): Promise<Atlas> 
   const concerning = indexByDirectory(root, scope.files);
 
   const builder = new AtlasBuilder(workspace);
+  const assumptions: Assumption[] = [];
   // The directory that was asked about comes first, so that its texts are the last to be short of room.
   for (const cwd of new Set([asked, ...others])) {
+    const situation = { ...opened.situation, cwd, target: cwd === asked ? target : null };
+    const effort = cwd === asked ? {} : { account: concerning(cwd) };
     for (const [client, choice] of choices.entries()) {
       const probe =
         cwd === asked &&
         probes.find((one) => one.client === choice.loader.id && one.version === choice.version && !one.fault);
       if (probe) builder.addProbe(client, probe);
-      else {
-        const situation = { ...opened.situation, cwd, target: cwd === asked ? target : null };
-        builder.addPrediction(
-          client,
-          predict(workspace, choice, situation, cwd === asked ? {} : { account: concerning(cwd) }),
-        );
-      }
+      else builder.addPrediction(client, predict(workspace, choice, situation, effort));
+      assumptions.push(...findAssumptions(workspace, choice, situation, effort));
     }
   }
 
@@ -87,7 +92,8 @@ export async function mapRepository(options: AtlasOptions = {}): Promise<Atlas> 
       return { client: id, version: choice.version, basis: basisOf(choice), order, imports };
     }),
     files: listInstructionFiles(workspace).length,
-    ...builder.parts,
+    ...builder.finish(options.showPrivate ?? false),
+    assumptions: distinctAssumptions(assumptions),
     evidence: named ?? (manifest && !revision ? await findCurrentEvidence(nativeRoot, manifest) : null),
   };
 }

@@ -1,16 +1,21 @@
 import { resolve } from 'node:path';
 import { isInstructionLike } from '../briefing/names.js';
-import { locatePlanting, plantFiles, type Removal, removePlanting } from '../contract/manual/files.js';
+import {
+  locatePlanting,
+  plantFiles,
+  type Removal,
+  removePlanting,
+  removeStrayTokens,
+} from '../contract/manual/files.js';
 import {
   type CanaryJournal,
   closeJournal,
   findJournal,
   type Planting,
   readPlantings,
-  TOKEN,
-  TOKEN_PREFIX,
 } from '../contract/manual/journal.js';
 import { BriefedError } from '../errors.js';
+import { TOKEN, TOKEN_PREFIX } from '../text/canary-token.js';
 import { toNativePath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
 
@@ -102,7 +107,8 @@ export async function canaryRemove(options: CanaryOptions = {}): Promise<CanaryR
     return { ...describe(planting), path, outcome: removePlanting(journal, { ...planting, made }, path) };
   });
   closeJournal(journal);
-  return { schema: 'briefed/canary-remove/v1', root: journal.root, files };
+  const strays = candidates().flatMap((path) => removeStrayTokens(journal, path));
+  return { schema: 'briefed/canary-remove/v1', root: journal.root, files: [...files, ...strays] };
 }
 
 function open(options: CanaryOptions): { dir: string; journal: CanaryJournal } {

@@ -1,21 +1,34 @@
+import type { Assumption } from '../briefing/assumptions.js';
+import { isUsuallyRead } from '../briefing/inventory.js';
 import type { Comparison } from '../check/base.js';
 import { BASELINE_FILE, type BaselineEntry } from '../check/baseline.js';
 import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
 import type { Finding, Severity } from '../check/finding.js';
 import { gitHistory } from '../check/history.js';
-import { applyBaseline, type BaselineFile, openBaseline, saveBaseline } from '../check/known-findings.js';
+import {
+  applyBaseline,
+  type BaselineFile,
+  findAddedEntries,
+  openBaseline,
+  saveBaseline,
+} from '../check/known-findings.js';
 import type { StatedFault } from '../check/rule.js';
-import { findRule, RULES } from '../check/rules.js';
+import { mayFailInFullClone, warnOfUnjudged } from '../check/unjudged.js';
 import { BriefedError } from '../errors.js';
 import { readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
-import { didYouMean } from '../text/suggest.js';
+import { hasUnfinishedChange, repositoryOf } from '../storage/repository.js';
+import type { Recovery } from '../storage/transaction.js';
+import { distinctGaps, type Gap } from '../tree/gaps.js';
 import { isInGit } from '../tree/git.js';
 import { relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
+import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree } from '../tree/workspace.js';
+import type { Inspection, Repair } from './fix.js';
 
 export type { Baseline, BaselineEntry } from '../check/baseline.js';
 export type { Blame, Edit, Finding, Fix, Severity } from '../check/finding.js';
+export type { Repair } from './fix.js';
 
 export interface CheckOptions {
   /** Check what instructs this directory and those below it. By default, the current directory. */
@@ -34,29 +47,26 @@ export interface CheckOptions {
   fix?: boolean;
   /** Plan those repairs, and write nothing. */
   dryRun?: boolean;
-}
-
-/** A repair that `fix` made, would make, or holds back. */
-export interface Repair {
-  status: 'applied' | 'planned' | 'refused';
-  rule: string;
-  path: string;
-  line: number;
-  description: string;
-  /** Why it was refused. */
-  reason: string | null;
+  /** Quote files that git would not track. The baseline never does. */
+  showPrivate?: boolean;
 }
 
 export interface CheckResult {
   schema: 'briefed/check/v1';
   root: string;
-  /** False when there is an error, or more warnings than allowed. */
+  /** False when there is an error, or more warnings than allowed. With `base`, also when a full clone might fail. */
   passed: boolean;
   clients: { client: string; version: string }[];
   /** The merge base, when only new findings are reported. */
   base: string | null;
   /** Why git could not read the checkout, so that no move or removal is known. Otherwise null. */
   git_fault: string | null;
+  /** What git or the disk withheld. */
+  incomplete: Gap[];
+  /** The settings that exist only in the manifest, and on which the findings depend. */
+  assumptions: Assumption[];
+  /** An interrupted change that this command finished first. */
+  recovered: Recovery | null;
   /** Sorted by place, notes included. After `fix`, those that remain. */
   findings: Finding[];
   summary: {
@@ -79,45 +89,9 @@ export interface CheckResult {
     /** How many of those are notes. */
     preexisting_notes: number;
   };
-  /** The baseline in force. `updated` is true when this run wrote it. */
-  baseline: { path: string; entries: number; updated: boolean } | null;
+  /** The baseline in force. `updated` is true when this run wrote it. `added` holds the entries new since `base`. */
+  baseline: { path: string; entries: number; updated: boolean; added: BaselineEntry[] } | null;
   fixes: Repair[];
-}
-
-/** A rule's page. */
-export interface RulePage {
-  id: string;
-  /** The gravest that it reports by default. */
-  severity: Severity;
-  fixable: boolean;
-  summary: string;
-  /** Markdown. */
-  explanation: string;
-}
-
-export interface RulesResult {
-  schema: 'briefed/rules/v1';
-  rules: RulePage[];
-}
-
-/** The page of one rule, or of all. */
-export function explainRules({ rule }: { rule?: string } = {}): RulesResult {
-  const one = rule === undefined ? undefined : findRule(rule);
-  if (rule !== undefined && !one) {
-    const ids = RULES.map(({ id }) => id);
-    throw new BriefedError(
-      'unknown-rule',
-      `unknown rule "${rule}"${didYouMean(rule, ids) || `; the rules are ${ids.join(', ')}`}`,
-    );
-  }
-  const pages = (one ? [one] : RULES).map(({ id, severity, fixable = false, summary, explanation }) => ({
-    id,
-    severity,
-    fixable,
-    summary,
-    explanation,
-  }));
-  return { schema: 'briefed/rules/v1', rules: pages };
 }
 
 /** Finds the instructions that are lost, hidden, stale or in conflict. It runs no client and no command of the repository. */
@@ -128,26 +102,19 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
 /** Leaves each fingerprint to be worked out when it is read. It is for a caller that renders at once and may need none. */
 export async function checkLazily(options: CheckOptions): Promise<CheckResult> {
   refuseMisuse(options);
-  const first = await inspect(options);
-  if (!options.fix && !options.dryRun) return first.result;
-
-  const { planFixes } = await import('../check/fix/plan.js');
-  const plan = planFixes(first.input, first.result.findings);
-  const describe = ({ rule, path, line, fix }: Finding, status: Repair['status'], reason: string | null = null) => ({
-    status,
-    rule,
-    path,
-    line,
-    description: fix?.description ?? '',
-    reason,
-  });
-  const fixes = [
-    ...plan.accepted.map((finding) => describe(finding, options.dryRun ? 'planned' : 'applied')),
-    ...plan.refused.map(({ finding, reason }) => describe(finding, 'refused', reason)),
-  ];
-  if (options.dryRun || plan.changes.length === 0) return { ...first.result, fixes };
-  await (await import('../check/fix/write.js')).writeChanges(plan.changes);
-  return { ...(await inspect(options)).result, fixes };
+  const { fix = false, dryRun = false } = options;
+  const repository = repositoryOf(openWorkingTree(options.dir ?? '.').workspace);
+  const recovered =
+    !dryRun && hasUnfinishedChange(repository)
+      ? await (await import('../storage/transaction.js')).recover(repository)
+      : null;
+  if (!fix && !dryRun) return { ...(await inspect(options)).result, recovered };
+  const { found, fixes, hasWritten } = await (await import('./fix.js')).repair(
+    repository,
+    () => inspect(options),
+    dryRun,
+  );
+  return { ...(hasWritten ? await inspect(options) : found).result, fixes, recovered };
 }
 
 function refuseMisuse({ updateBaseline, base, baseline, fix, dryRun, maxWarnings }: CheckOptions): void {
@@ -168,9 +135,11 @@ function refuseMisuse({ updateBaseline, base, baseline, fix, dryRun, maxWarnings
   }
 }
 
-async function inspect(options: CheckOptions): Promise<{ result: CheckResult; input: CheckInput }> {
-  const { workspace, dir } = openWorkingTree(options.dir ?? '.');
+async function inspect(options: CheckOptions): Promise<Inspection & { result: CheckResult }> {
+  const { workspace: checkout, dir } = openWorkingTree(options.dir ?? '.');
+  const workspace = fillSparse(checkout, isUsuallyRead);
   const { root } = workspace;
+  const fault = workspace.gitFault?.() ?? null;
   const manifest = await readManifest(workspace);
   const thorough = options.base !== undefined || options.fix === true || options.dryRun === true;
   const input: CheckInput = {
@@ -179,7 +148,7 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
     stated: await checkStated(root, manifest),
     dir,
     clients: options.client,
-    ...(isInGit(workspace) && { history: gitHistory(root, undefined, { thorough }) }),
+    ...(isInGit(workspace) && { history: gitHistory(root, undefined, { thorough, fault }) }),
   };
 
   const change = options.base === undefined ? null : await compare(input, options.base);
@@ -188,7 +157,19 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   const judges = canJudgeEntry(options, input, run, change);
   const baseline = await prepareBaseline(options, input, run.findings, judges);
   const shown = change?.fresh ?? run.findings;
-  const { findings, baselined } = applyBaseline({ workspace, manifest, baseline, all: run.findings, shown, judges });
+  const { findings: judged, baselined } = applyBaseline({
+    workspace,
+    manifest,
+    baseline,
+    all: run.findings,
+    shown,
+    judges,
+  });
+  const revealedOf = new Map(run.traced.map(({ finding, revealed }) => [finding, revealed]));
+  const reveal = (finding: Finding) => revealedOf.get(finding) ?? finding;
+  const reported = new Map(judged.map((one) => [reveal(one), options.showPrivate ? reveal(one) : one]));
+  const incomplete = distinctGaps(run.gaps, change?.gaps ?? []);
+  const findings = warnOfUnjudged([...reported.values()], incomplete);
 
   const tally = (severity: Severity, among: readonly Finding[] = findings) =>
     among.filter((finding) => finding.severity === severity).length;
@@ -197,10 +178,16 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
   const result: CheckResult = {
     schema: 'briefed/check/v1',
     root: toNativePath(root),
-    passed: tally('error') === 0 && (limit === null || tally('warning') <= limit),
+    passed:
+      tally('error') === 0 &&
+      (limit === null || tally('warning') <= limit) &&
+      !(options.base !== undefined && mayFailInFullClone(judged, limit)),
     clients: clients.map(({ loader, version }) => ({ client: loader.id, version })),
-    base: change?.base ?? null,
-    git_fault: workspace.gitFault?.() ?? null,
+    base: change?.gaps.length === 0 ? change.base : null,
+    git_fault: fault,
+    incomplete,
+    assumptions: run.assumptions,
+    recovered: null,
     findings,
     summary: {
       errors: tally('error'),
@@ -219,10 +206,11 @@ async function inspect(options: CheckOptions): Promise<{ result: CheckResult; in
       path: relative(root, baseline.path),
       entries: baseline.entries.length,
       updated: options.updateBaseline === true,
+      added: change?.earlier ? findAddedEntries(baseline, root, change.earlier) : [],
     },
     fixes: [],
   };
-  return { result, input };
+  return { result, input, reported };
 }
 
 /** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */
@@ -247,8 +235,11 @@ function canJudgeEntry(
   change: Comparison | null,
 ): (entry: BaselineEntry) => boolean {
   const atBase = change && new Set(change.before.map(({ fingerprint }) => fingerprint));
+  const unjudged = new Set(run.findings.flatMap(({ at_worst, fingerprint }) => (at_worst ? fingerprint : [])));
   return ({ path, fingerprint }) =>
     client === undefined &&
+    !run.hasUnread &&
+    !unjudged.has(fingerprint) &&
     (atBase?.has(fingerprint) ?? true) &&
     (dir === workspace.root || run.scope.counts(resolve(run.context.workspace.root, path)));
 }

@@ -21,6 +21,7 @@ import type { Manifest } from '../manifest/types.js';
 import { tryGit } from '../tree/git.js';
 import { layoutNodes } from '../tree/layout.js';
 import { toViewPath } from '../tree/paths.js';
+import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree } from '../tree/workspace.js';
 import { writeNodes } from '../tree/write-nodes.js';
 import { type LiveOptions, readLiveModel, readVariable } from './live-model.js';
@@ -99,7 +100,7 @@ export interface ContractCompileResult {
 
 /** Measures the four contracts, and writes one folder for each trial. */
 export async function contractRun(options: ContractRunOptions): Promise<ContractRunResult> {
-  const { workspace } = openWorkingTree(options.dir ?? '.');
+  const workspace = fillSparse(openWorkingTree(options.dir ?? '.').workspace, () => true);
   const manifest = await readManifest(workspace);
   const hasAdapters = (options.adapter?.length ?? 0) > 0;
   const clients: TrialClient[] = (

@@ -1,13 +1,18 @@
+import { type Assumption, distinctAssumptions, findAssumptions } from '../briefing/assumptions.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import type { Briefing } from '../briefing/types.js';
 import { BriefedError } from '../errors.js';
 import { movedHashes } from '../release/candidate/drift.js';
 import { isSame } from '../release/pairing.js';
 import { estimateTokens } from '../text/tokens.js';
+import { inspectClone } from '../tree/clone.js';
+import { distinctGaps, filteredFiles, GapError } from '../tree/gaps.js';
+import { isInGit, resolveCommit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
+import { openWorkingTree } from '../tree/workspace.js';
 import { EffectFinder } from './diff/effects.js';
 import { groupEffects, type Sighting } from './diff/groups.js';
-import { type Launch, listLaunches, predictLaunch } from './diff/launches.js';
+import { type Launch, listLaunches, placeLaunch, predictLaunch } from './diff/launches.js';
 import { openSides, type Pair, pairClients } from './diff/sides.js';
 import { successorFinder } from './diff/successors.js';
 import type { DiffResult, LaunchDifference, LaunchState } from './diff/types.js';
@@ -41,6 +46,37 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
     );
   }
   if (options.mergeBase && options.base === undefined) throw new BriefedError('bad-usage', '--merge-base needs --base');
+  const { workspace } = openWorkingTree(options.dir ?? '.');
+  const lacking =
+    isInGit(workspace) && (options.base ?? options.head) !== undefined ? inspectClone(workspace.root).gaps() : [];
+  try {
+    const result = await compareSides(options);
+    return { ...result, incomplete: distinctGaps(lacking, result.incomplete) };
+  } catch (error) {
+    if (!(error instanceof GapError)) throw error;
+    const side = (revision: string | undefined) => ({
+      revision: revision ?? null,
+      commit: revision === undefined ? null : resolveCommit(workspace.root, revision),
+    });
+    return {
+      schema: 'briefed/diff/v1',
+      root: toNativePath(workspace.root),
+      before: side(options.base ?? options.head),
+      after: side(options.head),
+      diverged: false,
+      clients: [],
+      directories: 0,
+      changes: [],
+      effects: [],
+      launches: [],
+      compared: false,
+      incomplete: distinctGaps(lacking, [error.gap]),
+      assumptions: [],
+    };
+  }
+}
+
+async function compareSides(options: DiffOptions): Promise<DiffResult> {
   const sides = await openSides(options);
   const { before, after } = sides;
   const clients = pairClients(sides, options);
@@ -51,6 +87,7 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
 
   const sightings: Sighting[] = [];
   const differences: LaunchDifference[] = [];
+  const assumptions: Assumption[] = [];
   for (const pair of clients) {
     for (const launch of launches) {
       const briefings = {
@@ -61,9 +98,12 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
       for (const effect of found) sightings.push({ client: pair.after.loader.id, launch, effect });
       const difference = describeLaunch(briefings, launch);
       const isComparable = launch.target === null && launch.lacking === undefined;
-      if (found.length > 0 || (isComparable && difference.moved.length > 0)) differences.push(difference);
+      if (found.length === 0 && !(isComparable && difference.moved.length > 0)) continue;
+      differences.push(difference);
+      assumptions.push(...findAssumptions(after.workspace, pair.after, ...placeLaunch(after, launch)));
     }
   }
+  const filtered = after.workspace.filtered?.() ?? [];
   const spell = ({ loader, version }: ClientChoice) => `${loader.id}@${version}`;
   return {
     schema: 'briefed/diff/v1',
@@ -75,6 +115,9 @@ export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
     directories: new Set(launches.map(({ cwd }) => cwd)).size,
     ...groupEffects(sightings),
     launches: differences,
+    compared: true,
+    incomplete: filtered.length > 0 ? [filteredFiles(filtered)] : [],
+    assumptions: distinctAssumptions(assumptions),
   };
 }
 

@@ -1,14 +1,16 @@
-import { predict } from '../briefing/predict.js';
+import { concealBriefing } from '../briefing/conceal.js';
 import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
-import { annotate, type ExplainedBriefing } from './annotate.js';
+import { type ExplainedBriefing, explainBriefing } from './annotate.js';
 import { openSituation, type SituationOptions } from './situation.js';
 
 export interface ExplainOptions extends SituationOptions {
   /** Count the user's own instruction files, settings and environment too. */
   home?: boolean;
-  /** Add to each source the text that is sent. */
+  /** Add to each source the text that is sent, private or not. */
   print?: boolean;
+  /** Quote files that git would not track, as in the headings that a limit cuts off. */
+  showPrivate?: boolean;
 }
 
 export interface ExplainResult {
@@ -35,9 +37,11 @@ export async function explainLazily(options: ExplainOptions, isForText = false):
   const { workspace, situation, choices } = await openSituation(options);
   // A table shows that a file loads later, and not on what.
   const effort = { firstTriggerOnly: isForText && choices.length > 1 && situation.target === null };
-  const briefings = choices.map((choice) =>
-    annotate(workspace, predict(workspace, choice, situation, effort), options.print),
-  );
+  const { print, showPrivate = print } = options;
+  const briefings = choices.map(async (choice) => {
+    const briefing = await explainBriefing(workspace, choice, situation, { ...effort, print });
+    return showPrivate ? briefing : concealBriefing(workspace, briefing);
+  });
   return {
     schema: 'briefed/explain/v1',
     root: toNativePath(workspace.root),

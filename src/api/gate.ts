@@ -1,22 +1,32 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { isUsuallyRead } from '../briefing/inventory.js';
+import { findLoader } from '../clients/select.js';
 import { toJson } from '../contract/evidence/folder.js';
 import { readEvidence, resultsOf } from '../contract/evidence/read.js';
-import { buildAllowlist, readAllowlist } from '../contract/gate/allowlist.js';
+import { ALLOWLIST_SCHEMA, buildAllowlist, readAllowlist } from '../contract/gate/allowlist.js';
+import { listRequiredClients } from '../contract/gate/coverage.js';
 import { evaluateGate, type GateVerdict } from '../contract/gate/evaluate.js';
-import { DEFAULT_POLICY, type Policy } from '../manifest/contract-types.js';
+import type { Policy } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
+import { policyOf } from '../manifest/policy.js';
 import { readManifest } from '../manifest/read.js';
+import type { Manifest } from '../manifest/types.js';
 import { ALLOWLIST_FILE } from '../release/store/places.js';
+import { listOf } from '../text/words.js';
 import { child, toNativePath } from '../tree/paths.js';
+import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
+import { requireReplaceable } from './out-folder.js';
 
 export interface GateOptions {
   /** The folder that `contract run` or `contract merge` wrote. */
   evidence: string;
-  /** A directory of the repository whose manifest holds the policy. By default, the current one. */
+  /** A directory of the repository whose manifest says what must have been tested, and holds the policy. By default, the current one. */
   dir?: string;
+  /** Require the trials of only these clients or adapters. By default, those of every pinned client. */
+  client?: string | readonly string[];
   /** A YAML or JSON file to use in place of the manifest's policy. */
   policy?: string;
   /** A file of approved digests. By default the one that the policy names, else the last promotion's. */
@@ -36,8 +46,11 @@ export interface GateResult extends GateVerdict {
 
 /** Says whether a run's evidence is enough to promote, and gives every reason why not. */
 export async function gate(options: GateOptions): Promise<GateResult> {
-  const { workspace } = openWorkingTree(options.dir ?? '.');
-  const { policy, file } = await findPolicy(options, workspace);
+  const workspace = fillSparse(openWorkingTree(options.dir ?? '.').workspace, isUsuallyRead);
+  if (options.writeAllowlist !== undefined)
+    requireReplaceable(options.writeAllowlist, ALLOWLIST_SCHEMA, '--write-allowlist');
+  const manifest = await readManifest(workspace);
+  const { policy, file } = await findPolicy(options, workspace, manifest);
   const promoted = child(workspace.root, ALLOWLIST_FILE);
   const named =
     options.allowlist ??
@@ -45,7 +58,19 @@ export async function gate(options: GateOptions): Promise<GateResult> {
     (workspace.view.entryKind(promoted) === 'missing' ? null : toNativePath(promoted));
   const allowlist = options.writeAllowlist === undefined && named ? resolve(named) : null;
   const evidence = readEvidence(options.evidence);
-  const verdict = evaluateGate(evidence, policy, allowlist ? readAllowlist(allowlist) : null);
+  const only =
+    options.client === undefined
+      ? undefined
+      : [options.client]
+          .flat()
+          .flatMap((names) => names.split(','))
+          .map((name) => findLoader(name.trim())?.id ?? name.trim());
+  const today = manifest && { manifest, workspace, only };
+  const verdict = evaluateGate(evidence, policy, allowlist ? readAllowlist(allowlist, workspace) : null, today);
+  const unjudged = manifest && only ? listRequiredClients(manifest).filter((id) => !only.includes(id)) : [];
+  if (unjudged.length > 0) verdict.notes.push(`This says nothing of ${listOf(unjudged)}, which the manifest pins too.`);
+  if (!manifest)
+    verdict.notes.push(`There is no ${MANIFEST_FILE} here, so the evidence was not compared with a repository.`);
   const written =
     options.writeAllowlist !== undefined && verdict.status === 'pass' ? resolve(options.writeAllowlist) : null;
   if (written) {
@@ -65,13 +90,12 @@ export async function gate(options: GateOptions): Promise<GateResult> {
 async function findPolicy(
   options: GateOptions,
   workspace: Workspace,
+  manifest: Manifest | null,
 ): Promise<{ policy: Policy; file: string | null }> {
   if (options.policy !== undefined) {
     const { readPolicyFile } = await import('../manifest/policy-file.js');
-    return { policy: readPolicyFile(options.policy), file: resolve(options.policy) };
+    return { policy: policyOf(manifest, readPolicyFile(options.policy)), file: resolve(options.policy) };
   }
-  const policy = (await readManifest(workspace))?.policy;
-  return policy
-    ? { policy, file: toNativePath(child(workspace.root, MANIFEST_FILE)) }
-    : { policy: DEFAULT_POLICY, file: null };
+  const file = manifest?.policy ? toNativePath(child(workspace.root, MANIFEST_FILE)) : null;
+  return { policy: policyOf(manifest), file };
 }

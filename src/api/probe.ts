@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareBriefings, type Difference } from '../briefing/compare.js';
+import { concealBriefing } from '../briefing/conceal.js';
 import type { ClientChoice } from '../briefing/loader.js';
-import { predict } from '../briefing/predict.js';
 import type { Briefing } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import { RUNNABLE } from '../clients/runnable.js';
@@ -23,7 +23,7 @@ import { isInGit } from '../tree/git.js';
 import { relative, toNativePath } from '../tree/paths.js';
 import { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
-import { annotate, type ExplainedBriefing } from './annotate.js';
+import { annotate, type ExplainedBriefing, explainBriefing } from './annotate.js';
 import { hideFromGit, requireEmptyFolder } from './out-folder.js';
 import { type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
 
@@ -43,8 +43,10 @@ export interface ProbeOptions extends SituationOptions {
   timeout?: number;
   /** How many clients run at once. */
   jobs?: number;
-  /** Add to each source the text that is sent. */
+  /** Add to each source the text that is sent, private or not. */
   print?: boolean;
+  /** Quote files that git would not track, and keep the lines of personal instructions in `out`. */
+  showPrivate?: boolean;
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
 }
@@ -89,7 +91,7 @@ export interface ProbeResult {
 export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
   const opened = await openSituation(options, RUNNABLE);
   const { workspace, situation } = opened;
-  const { sandbox = true, signal, onProgress } = options;
+  const { sandbox = true, print, showPrivate = print, signal, onProgress } = options;
   const out = options.out === undefined ? null : requireEmptyFolder(options.out);
   if (sandbox) requireSandbox();
   const { found, missing } = await findClients(opened, options);
@@ -107,15 +109,18 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
         timeoutSeconds: options.timeout,
         signal,
       };
-      const predicted = await annotate(workspace, predict(workspace, choice, situation), options.print);
+      const predicted = await explainBriefing(workspace, choice, situation, { print });
       onProgress?.(`Running ${client.client}@${client.version} (${finished} of ${found.length} done)`);
       const observation = await observe(stage, spec, situation);
       finished++;
-      await annotate(workspace, observation.briefing, options.print);
-      return { observation, probe: judge(workspace, predicted, observation) };
+      await annotate(workspace, observation.briefing, print);
+      const verdict = judge(workspace, predicted, observation);
+      if (!showPrivate) for (const briefing of [predicted, observation.briefing]) concealBriefing(workspace, briefing);
+      return { observation, probe: verdict };
     };
     const runs = await mapInParallel(found, runOne, options.jobs);
-    if (out) for (const { observation } of runs) keepRun(out, workspace, observation.run);
+    if (out)
+      for (const { observation } of runs) keepRun(out, workspace, observation.run, showPrivate ? String : stage.scrub);
     return {
       schema: 'briefed/probe/v1',
       root: toNativePath(workspace.root),

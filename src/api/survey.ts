@@ -14,7 +14,7 @@ import { findChanges } from '../lab/survey/changes.js';
 import { findNewReleases, mergeRows, readSurvey } from '../lab/survey/store.js';
 import type { SurveyResult, SurveyRow, UnlistedClient } from '../lab/survey/types.js';
 import { printableJson } from '../text/printable.js';
-import { requireWritableFile } from './out-folder.js';
+import { requireReplaceable, requireWritableFile } from './out-folder.js';
 import { measureClient, unmeasuredRow } from './survey/measure.js';
 
 const DEFAULT_LIMIT = 5;
@@ -47,7 +47,10 @@ export async function survey(options: SurveyOptions = {}): Promise<SurveyResult>
   const { out, newReleases } = options;
   refuseIdleOptions(options);
   const earlier = options.previous === undefined ? null : readSurvey(options.previous);
-  if (out !== undefined) requireWritableFile(out);
+  if (out !== undefined) {
+    requireWritableFile(out);
+    requireReplaceable(out, 'briefed/survey/v1', '--out');
+  }
   const named = parseClients(options.client ?? 'all', {}, RUNNABLE);
   for (const { loader } of named) requireDriver(loader.id);
   if (options.sandbox !== false) requireSandbox();

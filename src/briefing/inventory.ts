@@ -1,6 +1,6 @@
 import { perObject } from '../memo.js';
 import { escapeRegExp } from '../text/globs.js';
-import { ancestors, basename, child } from '../tree/paths.js';
+import { ancestors, basename, child, isInside, relative } from '../tree/paths.js';
 import { findFiles } from '../tree/roster.js';
 import type { FileView } from '../tree/view.js';
 import { listRecursively } from '../tree/walk.js';
@@ -14,6 +14,13 @@ export const listInstructionFiles: (workspace: Workspace) => readonly string[] =
     .flatMap((dir) => listClientFiles(workspace.view, dir));
   return [...above.filter(isInstructionLike), ...findFiles(workspace, INSTRUCTION_HINT, isInstructionLike)].sort();
 });
+
+/** The real files behind those of the repository, relative to the root. */
+export function listInstructionNames(workspace: Workspace): string[] {
+  const { view, root } = workspace;
+  const files = new Set(listInstructionFiles(workspace).map((path) => view.realPath(path)));
+  return [...files].flatMap((path) => (isInside(root, path) ? relative(root, path) : []));
+}
 
 /** The instruction-like paths, and the repository's files that have one of `names`. */
 export function listWithNames(workspace: Workspace, names: readonly string[] = []): readonly string[] {
@@ -37,4 +44,14 @@ export function listClientFiles(view: FileView, dir: string): string[] {
       return kind === 'dir' ? [] : [path];
     });
   return look(dir, 0).filter((path) => isInstructionLike(path) || isSettingsLike(path));
+}
+
+/** The files that most commands read, and that are worth taking from git in one call. `name` is relative to the root. */
+export function isUsuallyRead(name: string): boolean {
+  const path = `/${name}`;
+  return (
+    isInstructionLike(path) ||
+    isSettingsLike(path) ||
+    /\/(?:SKILL\.md|package\.json|\.gitignore|[Mm]akefile|\.agent-release\.yaml)$/.test(path)
+  );
 }

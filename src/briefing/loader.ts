@@ -26,6 +26,8 @@ export interface Loader {
   settingsFiles: readonly SettingsFile[];
   /** The settings that a manifest may declare for it, each with a sentence for the manual. */
   settings: Readonly<Record<string, string>>;
+  /** Those of `settings` that the first of `settingsFiles` can set for the whole team, each with its key there. */
+  sharedKeys?: Readonly<Record<string, string>>;
   /** Records what is sent at launch. */
   launch(context: LoadContext, ledger: Ledger): Session;
 }

@@ -1,11 +1,14 @@
-import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
+import { isUsuallyRead, listInstructionNames } from '../briefing/inventory.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
+import { type Gap, GapError } from '../tree/gaps.js';
 import { git } from '../tree/git.js';
+import { findConvertedLineEnds, withCheckedOutLineEnds } from '../tree/line-ends.js';
 import { requireMergeBase } from '../tree/merge-base.js';
-import { basename, relative, resolve, toNativePath } from '../tree/paths.js';
+import { relative, resolve, toNativePath } from '../tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../tree/portable.js';
+import type { Workspace } from '../tree/workspace.js';
 import type { Traced } from './collect.js';
 import { type CheckInput, type CheckRun, runCheck } from './engine.js';
 import { compareSeverities, type Finding } from './finding.js';
@@ -15,10 +18,13 @@ import type { StatedFault } from './rule.js';
 export interface Comparison {
   /** Of the working tree. */
   run: CheckRun;
+  /** The tree at the base. Null when the clone lacks it, and then every finding counts as introduced. */
+  earlier: Workspace | null;
   /** The findings at the base. */
   before: Finding[];
   /** The findings that the change introduced. */
   fresh: Finding[];
+  gaps: Gap[];
 }
 
 /** Null before the first commit, when everything is new. */
@@ -40,20 +46,20 @@ export async function compareWithBase(
   checkStated: (root: string, manifest: Manifest | null, revision: string) => Promise<StatedFault[]>,
 ): Promise<Comparison> {
   const { root } = input.workspace;
-  const head = trackableWorkspace(root);
+  const stored = trackableWorkspace(root, isUsuallyRead);
+  const converted = findConvertedLineEnds(stored, root, listInstructionNames(stored));
+  const head = withCheckedOutLineEnds(stored, converted);
   const dir = resolve(head.root, relative(root, input.dir ?? root));
   const run = runCheck({ ...input, workspace: head, dir });
 
-  const prefetch = (path: string) =>
-    isInstructionLike(`/${path}`) ||
-    isSettingsLike(`/${path}`) ||
-    /^(?:SKILL\.md|package\.json|\.gitignore|[Mm]akefile)$/.test(basename(path));
-  const workspace = revisionWorkspace(root, base, { prefetch });
+  let earlier: Workspace | null = null;
   let before: CheckRun['traced'] = [];
+  let gaps: Gap[] = [];
   try {
-    const manifest = (await tryReadManifest(workspace))?.manifest ?? null;
+    earlier = withCheckedOutLineEnds(revisionWorkspace(root, base, isUsuallyRead), converted);
+    const manifest = (await tryReadManifest(earlier))?.manifest ?? null;
     before = runCheck({
-      workspace,
+      workspace: earlier,
       dir,
       manifest,
       stated: await checkStated(root, manifest, base),
@@ -62,15 +68,18 @@ export async function compareWithBase(
       history: gitHistory(root, base, { thorough: true }),
     }).traced;
   } catch (error) {
+    if (error instanceof GapError) [earlier, gaps] = [null, [error.gap]];
     // A change may be the very one that brings the repository back within a limit.
-    if (!(error instanceof BriefedError) || error.code.startsWith('git-')) throw error;
+    else if (!(error instanceof BriefedError) || error.code.startsWith('git-')) throw error;
   }
   const fresh = keepIntroduced(run.traced, before, readMoves(root, [base])).map(({ finding }) => finding);
   // How links are checked out is a fact about this machine.
   return {
     run,
+    earlier,
     before: before.map(({ finding }) => finding),
     fresh: fresh.filter(({ rule }) => rule !== 'flattened-symlink'),
+    gaps,
   };
 }
 
@@ -107,6 +116,9 @@ function keepIntroduced(
 function isWorse(now: Traced, old: Traced): boolean {
   return (
     compareSeverities(now.finding.severity, old.finding.severity) > 0 ||
+    // Missing history bears on both sides alike, unless the change rewrote the line.
+    (now.finding.at_worst !== undefined &&
+      (now.finding.excerpt !== old.finding.excerpt || now.finding.at_worst !== old.finding.at_worst)) ||
     now.extent > old.extent ||
     now.finding.clients.some((client) => !old.finding.clients.includes(client))
   );

@@ -4,6 +4,7 @@ import { findMishap } from '../text/mishaps.js';
 import { parseData, valueAt } from '../text/structured.js';
 import { comparePaths } from '../tree/paths.js';
 import { compareSeverities, type Finding, type Severity } from './finding.js';
+import { notCheckedRule } from './rules/not-checked.js';
 
 /** At the root of the repository, unless another is named. */
 export const BASELINE_FILE = '.briefed-baseline.json';
@@ -49,9 +50,11 @@ export function parseBaseline(text: string, name: string): BaselineEntry[] {
 /** Notes never fail a check, so they need no entry. `kept` are the entries that this run could not judge. */
 export function createBaseline(findings: readonly Finding[], kept: readonly BaselineEntry[]): Baseline {
   const fresh = findings
-    .filter(({ severity }) => severity !== 'note')
+    .filter(({ severity, rule }) => severity !== 'note' && rule !== notCheckedRule.id)
     .map(({ fingerprint, rule, path, severity, message }) => ({ fingerprint, rule, path, severity, message }));
-  const entries = new Map([...kept, ...fresh].map((entry) => [entry.fingerprint, entry]));
+  const isKept = acceptedBy(kept);
+  const graver = fresh.filter((entry) => !isKept(entry));
+  const entries = new Map([...kept, ...graver].map((entry) => [entry.fingerprint, entry]));
   const order = ({ path, rule, fingerprint }: BaselineEntry) => `${path}\0${rule}\0${fingerprint}`;
   return {
     schema: SCHEMA,
@@ -60,11 +63,13 @@ export function createBaseline(findings: readonly Finding[], kept: readonly Base
 }
 
 /** A test of whether the entries accept a finding. */
-export function acceptedBy(entries: readonly BaselineEntry[]): (finding: Finding) => boolean {
+export function acceptedBy(
+  entries: readonly BaselineEntry[],
+): (finding: Pick<Finding, 'fingerprint' | 'rule' | 'severity' | 'at_worst'>) => boolean {
   const known = new Map(entries.map(({ fingerprint, severity }) => [fingerprint, severity]));
-  return ({ fingerprint, severity }) => {
-    const accepted = known.get(fingerprint);
-    return accepted !== undefined && compareSeverities(severity, accepted) <= 0;
+  return ({ fingerprint, rule, severity, at_worst = severity }) => {
+    const accepted = rule === notCheckedRule.id ? undefined : known.get(fingerprint);
+    return accepted !== undefined && compareSeverities(at_worst, accepted) <= 0;
   };
 }
 

@@ -1,26 +1,31 @@
 import { findLoader } from '../clients/select.js';
 import { sha256 } from '../text/hash.js';
-import { listOf } from '../text/words.js';
+import { count, listOf } from '../text/words.js';
 import { comparePaths, relative } from '../tree/paths.js';
+import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
 import { compareSeverities, type Edit, type Finding, type Fix, type Severity } from './finding.js';
-import type { Fault, Wording } from './rule.js';
+import type { Fault, Rule, Wording } from './rule.js';
 import { linesOf } from './source-text.js';
 
 const MAX_EXCERPT_LENGTH = 1000;
 
 /** A finding, with what it takes to recognise it in another revision. */
 export interface Traced {
+  /** It holds no private text. */
   finding: Finding;
+  /** The same with the private text, for a user who asks to see it, and for a repair. */
+  revealed: Finding;
   subject: string;
   extent: number;
 }
 
 interface Group {
-  rule: string;
-  /** The gravest of the faults. It does the talking. */
+  rule: Rule;
+  /** The gravest of the faults, whose wording the finding takes. */
   fault: Fault;
   severity: Severity;
+  atWorst: Severity;
   clients: Set<string>;
   /** Each with whether the fault is more than a note there. */
   directories: Map<string, boolean>;
@@ -36,12 +41,13 @@ export class Collector {
     this.#workspace = workspace;
   }
 
-  add(rule: string, fault: Fault, severity: Severity): void {
-    const key = `${rule}\0${fault.path}\0${fault.line}\0${fault.subject}`;
+  add(rule: Rule, fault: Fault, severity: Severity, atWorst = severity): void {
+    const key = `${rule.id}\0${fault.path}\0${fault.line}\0${fault.subject}`;
     const group = this.#groups.get(key) ?? {
       rule,
       fault,
       severity,
+      atWorst,
       clients: new Set(),
       directories: new Map(),
       fixes: new Map(),
@@ -49,6 +55,7 @@ export class Collector {
     this.#groups.set(key, group);
     const order = compareSeverities(severity, group.severity) || (fault.extent ?? 0) - (group.fault.extent ?? 0);
     if (order > 0) Object.assign(group, { fault, severity });
+    if (compareSeverities(atWorst, group.atWorst) > 0) group.atWorst = atWorst;
     if (fault.client) group.clients.add(fault.client);
     if (fault.cwd) group.directories.set(fault.cwd, severity !== 'note' || group.directories.get(fault.cwd) === true);
     if (fault.fix) group.fixes.set(JSON.stringify(fault.fix.edits), fault.fix);
@@ -61,19 +68,30 @@ export class Collector {
         comparePaths(a.path, b.path) ||
         a.line - b.line ||
         (a.column ?? 0) - (b.column ?? 0) ||
-        comparePaths(first + a.subject, second + b.subject),
+        comparePaths(first.id + a.subject, second.id + b.subject),
+    );
+    const hidden = findPrivate(
+      this.#workspace,
+      groups.flatMap(({ fault }) => filesOf(fault)),
     );
     const seen = new Map<string, number>();
     return groups.map((group) => {
       const { path, subject, extent = 0 } = group.fault;
-      const identity = `${group.rule}\0${relative(this.#workspace.root, path)}\0${subject}`;
+      const identity = `${group.rule.id}\0${relative(this.#workspace.root, path)}\0${subject}`;
       const ordinal = seen.get(identity) ?? 0;
       seen.set(identity, ordinal + 1);
-      return { finding: this.#describe(group, `${identity}\0${ordinal}`), subject, extent };
+      const revealed = this.#describe(group, `${identity}\0${ordinal}`);
+      const quoted = filesOf(group.fault).filter((file) => hidden.has(file));
+      return {
+        finding: quoted.length === 0 ? revealed : this.#conceal(revealed, group, quoted),
+        revealed,
+        subject,
+        extent,
+      };
     });
   }
 
-  #describe({ rule, fault, severity, clients, directories, fixes }: Group, identity: string): Finding {
+  #describe({ rule, fault, severity, atWorst, clients, directories, fixes }: Group, identity: string): Finding {
     const shorten = (path: string) => relative(this.#workspace.root, path);
     const loaders = [...clients].flatMap((id) => findLoader(id) ?? []);
     const word = (wording: Wording) =>
@@ -82,8 +100,9 @@ export class Collector {
     const description = [...new Set([...fixes.values()].map((fix) => fix.description))].join('; ');
     const { blame } = fault;
     return {
-      rule,
+      rule: rule.id,
       severity,
+      ...(compareSeverities(atWorst, severity) > 0 && { at_worst: atWorst }),
       path: shorten(fault.path),
       line: fault.line,
       column: fault.column ?? null,
@@ -95,7 +114,7 @@ export class Collector {
         .filter((dir) => severity === 'note' || directories.get(dir))
         .sort(comparePaths)
         .map(shorten),
-      excerpt: this.#quote(fault),
+      excerpt: linesOf(this.#workspace, fault.path)[fault.line - 1]?.slice(0, MAX_EXCERPT_LENGTH) || null,
       fix: edits.length > 0 ? { description, edits: edits.map((edit) => mapPaths(edit, shorten)) } : null,
       blame: blame ? { commit: blame.commit, from: shorten(blame.from), to: blame.to && shorten(blame.to) } : null,
       get fingerprint() {
@@ -104,12 +123,25 @@ export class Collector {
     };
   }
 
-  /** A link can lead to any file of the machine, and a report is often published. So only the repository is quoted. */
-  #quote({ path, line }: Fault): string | null {
+  /** A report is often published, so of a private file it gives the path and the size, and nothing that it says. */
+  #conceal(finding: Finding, { rule, fault }: Group, quoted: readonly string[]): Finding {
     const { view, root } = this.#workspace;
-    if (/^(?:\.\.|\.git)\//.test(relative(root, view.realPath(path)))) return null;
-    return linesOf(this.#workspace, path)[line - 1]?.slice(0, MAX_EXCERPT_LENGTH) || null;
+    const isQuoted = !rule.quotesNothing || quoted.some((path) => fault.alsoQuotes?.includes(path));
+    if (!isQuoted) return { ...finding, excerpt: null };
+    const files = quoted.map((path) => `${relative(root, view.realPath(path))} (${count(view.size(path), 'byte')})`);
+    return {
+      ...finding,
+      message: `${rule.summary.replaceAll('`', '')}. The details would quote ${listOf([...new Set(files)])}, whose text git does not track.`,
+      remedy: 'Run briefed check --show-private to see them.',
+      excerpt: null,
+      fix: finding.fix && { description: `Repair ${finding.rule} in ${finding.path}:${finding.line}`, edits: [] },
+      blame: null,
+    };
   }
+}
+
+function filesOf({ path, alsoQuotes = [] }: Fault): string[] {
+  return [path, ...alsoQuotes];
 }
 
 function mapPaths(edit: Edit, map: (path: string) => string): Edit {

@@ -1,9 +1,10 @@
 import type { ClientChoice } from '../briefing/loader.js';
+import { perObject } from '../memo.js';
 import { decodeText } from '../text/decode.js';
 import { comparePaths } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Reach } from './reach.js';
-import type { Document } from './rule.js';
+import type { Document, RuleContext } from './rule.js';
 import type { Scope } from './scope.js';
 
 /** Rules that read the text see this much of one file. */
@@ -38,3 +39,11 @@ export function listDocuments(
   }
   return [...found.values()].sort((a, b) => comparePaths(a.path, b.path));
 }
+
+/** The documents, and the other files of the repository that a client gets, such as an imported `package.json`. */
+export const listTexts: (context: RuleContext) => readonly Pick<Document, 'path' | 'text'>[] = perObject((context) => {
+  const { workspace, documents, clients, reach, owns } = context;
+  const others = new Set(clients.flatMap((client) => reach.of(client)).filter(owns));
+  for (const { path } of documents) others.delete(path);
+  return [...documents, ...[...others].map((path) => ({ path, text: readDocument(workspace, path) }))];
+});

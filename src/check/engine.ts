@@ -1,16 +1,20 @@
+import { type Assumption, distinctAssumptions, findAssumptions } from '../briefing/assumptions.js';
 import type { Situation } from '../briefing/loader.js';
 import type { Manifest } from '../manifest/types.js';
+import { distinctGaps, filteredFiles, type Gap } from '../tree/gaps.js';
 import { isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { type AskedClients, selectClients } from './clients.js';
 import { Collector, type Traced } from './collect.js';
 import { isForeign } from './directories.js';
 import { listDocuments } from './documents.js';
-import type { Finding } from './finding.js';
+import type { Finding, Severity } from './finding.js';
 import type { History } from './history.js';
 import { surveyLaunches } from './launches.js';
 import type { Fault, Rule, RuleContext, StatedFault } from './rule.js';
+import { assumedSettingRule, describeCleared } from './rules/assumed-setting.js';
 import { deadSuppressionRule, judgeSuppressions } from './rules/dead-suppression.js';
+import { findUnread, notCheckedRule } from './rules/not-checked.js';
 import { RULES } from './rules.js';
 import { defineScope, type Scope } from './scope.js';
 import { createGrader } from './severities.js';
@@ -35,6 +39,11 @@ export interface CheckRun {
   traced: Traced[];
   /** How many faults inline comments switched off. */
   suppressed: number;
+  /** What git or the disk withheld. */
+  gaps: Gap[];
+  /** True when a folder or a file could not be read, so that any finding may be missing. */
+  hasUnread: boolean;
+  assumptions: Assumption[];
   context: RuleContext;
   scope: Scope;
 }
@@ -56,18 +65,79 @@ export function runCheck(input: CheckInput): CheckRun {
     const { path, line, subject } = fault;
     if (!scope.owns(path)) return;
     const isHidden = rule !== deadSuppressionRule && suppressions.hide(rule.id, path, line);
-    const severity = grade(rule.id, relative(workspace.root, path), fault.severity ?? rule.severity);
+    const graded = (severity: Severity) => grade(rule.id, relative(workspace.root, path), severity);
+    const severity = graded(fault.severity ?? rule.severity);
     if (severity === 'off') return;
+    const atWorst = fault.atWorst && graded(fault.atWorst);
     if (isHidden) suppressed.add(`${rule.id} ${line} ${path} ${subject}`);
-    else if (!isOutsideClasses(context, fault)) collector.add(rule.id, fault, severity);
+    else if (!isOutsideClasses(context, fault))
+      collector.add(rule, fault, severity, atWorst === 'off' ? severity : atWorst);
   };
-  for (const rule of RULES) for (const fault of rule.check?.(context) ?? []) report(rule, fault);
+  const faults = RULES.flatMap((rule) => [...(rule.check?.(context) ?? [])].map((fault) => ({ rule, fault })));
+  // A file that git withheld reads as empty, so what the rules say of it means nothing.
+  const withheld = new Set(workspace.withheld?.());
+  for (const { rule, fault } of faults) if (!withheld.has(fault.path)) report(rule, fault);
+
+  const assumptions = listAssumptions(context);
+  for (const fault of findCleared(input, context, assumptions, () => collector.finish()))
+    report(assumedSettingRule, fault);
+  const unread = findUnread(context);
+  for (const { fault } of unread) report(notCheckedRule, fault);
   const comments = context.documents.flatMap(({ path }) => suppressions.in(path));
   const ids = RULES.map(({ id }) => id);
   for (const fault of judgeSuppressions(comments, ids)) report(deadSuppressionRule, fault);
 
   const traced = collector.finish();
-  return { findings: traced.map(({ finding }) => finding), traced, suppressed: suppressed.size, context, scope };
+  const filtered = workspace.filtered?.() ?? [];
+  return {
+    findings: traced.map(({ finding }) => finding),
+    traced,
+    suppressed: suppressed.size,
+    gaps: distinctGaps(
+      input.history?.gaps() ?? [],
+      unread.map(({ gap }) => gap),
+      filtered.length > 0 ? [filteredFiles(filtered)] : [],
+    ),
+    hasUnread: unread.length > 0,
+    assumptions,
+    context,
+    scope,
+  };
+}
+
+function listAssumptions({ workspace, launches }: RuleContext): Assumption[] {
+  return distinctAssumptions(
+    launches.flatMap(({ client, cwd, briefing: { target, sources } }) => {
+      if (Object.keys(client.declared ?? {}).length === 0) return [];
+      const account = sources.map(({ path }) => resolve(workspace.root, path));
+      const situation = { cwd, target: target && resolve(workspace.root, target) };
+      return findAssumptions(workspace, client, situation, {
+        account,
+        triggers: cwd === workspace.root ? ['read'] : [],
+      });
+    }),
+  );
+}
+
+/** Checks each client that has assumptions again without them, for the errors that they alone clear. */
+function findCleared(
+  input: CheckInput,
+  context: RuleContext,
+  assumptions: readonly Assumption[],
+  found: () => Traced[],
+): Fault[] {
+  if (assumptions.length === 0) return [];
+  const isError = ({ finding }: Traced) => finding.severity === 'error';
+  const known = new Set(found().flatMap((one) => (isError(one) ? one.finding.fingerprint : [])));
+  return context.clients.flatMap((client) => {
+    const [first, ...rest] = assumptions.filter((one) => one.client === client.loader.id);
+    if (!first) return [];
+    return runCheck({ ...input, history: null, clients: [{ ...client, declared: {} }] })
+      .traced.filter(
+        (one) => isError(one) && one.finding.clients.includes(first.client) && !known.has(one.finding.fingerprint),
+      )
+      .map((cleared) => describeCleared(context, [first, ...rest], cleared));
+  });
 }
 
 function createContext(input: CheckInput, scope: Scope): RuleContext {
@@ -85,6 +155,7 @@ function createContext(input: CheckInput, scope: Scope): RuleContext {
     launches,
     reach,
     owns: scope.owns,
+    counts: scope.counts,
   };
 }
 

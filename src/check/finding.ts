@@ -27,6 +27,8 @@ export interface Blame {
 export interface Finding {
   rule: string;
   severity: Severity;
+  /** Set when the fault could not be judged: with what git withheld, it might be this grave. */
+  at_worst?: Severity;
   path: string;
   line: number;
   column: number | null;
@@ -39,7 +41,7 @@ export interface Finding {
   clients: string[];
   /** The launch directories affected. Empty when the fault does not depend on the directory. */
   directories: string[];
-  /** The text of the line, cut short when it is long. */
+  /** The text of the line, cut short when it is long. Null in a private file. */
   excerpt: string | null;
   /** What `--fix` would do. */
   fix: Fix | null;

@@ -1,5 +1,6 @@
 // Finds the commit that removed a path, by comparing the trees along a line of first parents.
-import { OFFLINE, tryGit } from '../tree/git.js';
+import type { Clone } from '../tree/clone.js';
+import { tryGit } from '../tree/git.js';
 
 /** A history of at most this many commits is read whole. */
 const SHORT_HISTORY = 200;
@@ -19,6 +20,8 @@ const AFTER_TIP: Stretch = [-1, 0];
 
 /** A commit and its first parents, the newest first. */
 export class FirstParents {
+  /** True when the clone lacks a commit or a tree that would have been read. */
+  isCutShort: boolean;
   readonly #root: string;
   /** Each is a commit, a space and its tree. */
   readonly #line: string[];
@@ -26,11 +29,16 @@ export class FirstParents {
   #everyRemoval: Map<string, Stretch> | undefined;
 
   /** `distances` are those of the trees that are compared first. */
-  constructor(root: string, tip: string, distances: readonly number[]) {
-    const most = `--max-count=${(distances.at(-1) as number) + 1}`;
-    const listing = tryGit(root, [...OFFLINE, 'rev-list', '--first-parent', '--format=%H %T', most, tip, '--']);
+  constructor(root: string, tip: string, distances: readonly number[], clone: Clone) {
+    const length = (distances.at(-1) as number) + 1;
+    const most = `--max-count=${length}`;
+    const listing = tryGit(root, ['rev-list', '--first-parent', '--format=%H %T', most, tip, '--']);
     this.#root = root;
-    this.#line = listing?.match(/^[0-9a-f]+ [0-9a-f]+$/gm) ?? [];
+    const line = listing?.match(/^[0-9a-f]+ [0-9a-f]+$/gm) ?? [];
+    const treeless = line.findIndex((entry) => clone.missingTrees().has(entry.split(' ')[1] as string));
+    this.#line = treeless < 0 ? line : line.slice(0, treeless);
+    const isShallow = line.length < length && clone.lastCommits.has(line.at(-1)?.split(' ')[0] ?? '');
+    this.isCutShort = isShallow || treeless >= 0;
     const stops = this.#line.length <= SHORT_HISTORY ? [...this.#line.keys()] : this.#within(distances);
     this.#stretches = stops.slice(1).map((older, at) => [stops[at] as number, older]);
   }
@@ -63,8 +71,9 @@ export class FirstParents {
     if (only && !other) {
       // Asked about one path, git can stop at the first commit that touches it.
       const search = ['rev-list', '--first-parent', '--max-count=1', this.#commitAt(only[1][0]), '--', only[0]];
-      const commit = tryGit(this.#root, [...OFFLINE, ...search])?.trim();
+      const commit = tryGit(this.#root, ['--literal-pathspecs', ...search])?.trim();
       const back = commit ? this.#line.findIndex((entry) => entry.startsWith(commit)) : -1;
+      this.isCutShort ||= commit === undefined;
       return back < 0 ? null : new Map([[only[0], [back, back + 1]]]);
     }
     const steps = [...new Set(unsettled.map(([, stretch]) => stretch))]
@@ -102,7 +111,8 @@ export class FirstParents {
     const options = ['--stdin', '-r', '-t', '-z', '--name-status', '--no-renames', '--diff-filter=D'];
     const input = stretches.map((ends) => `${this.#treeAt(ends[1])} ${this.#treeAt(ends[0])}\n`).join('');
     const narrowing = fitsCommandLine(paths) ? paths : [];
-    const output = tryGit(this.#root, [...OFFLINE, 'diff-tree', ...options, '--', ...narrowing], input);
+    const output = tryGit(this.#root, ['--literal-pathspecs', 'diff-tree', ...options, '--', ...narrowing], input);
+    this.isCutShort ||= output === null;
     if (output === null) return null;
     // Git repeats each line of the input, and all are equally long.
     const lineLength = input.length / stretches.length;

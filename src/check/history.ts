@@ -1,6 +1,9 @@
 import { BriefedError } from '../errors.js';
 import { once, perKey } from '../memo.js';
-import { OFFLINE, readObjects, splitRecords, tryGit } from '../tree/git.js';
+import { inspectClone } from '../tree/clone.js';
+import { distinctGaps, type Gap, gitFailure, PARTIAL_CLONE } from '../tree/gaps.js';
+import { orGitFault, splitRecords, tryGit } from '../tree/git.js';
+import { readObjects } from '../tree/objects.js';
 import { isInside } from '../tree/paths.js';
 import { FirstParents } from './first-parents.js';
 
@@ -23,29 +26,53 @@ export interface Departure {
 /** What git remembers. Paths are relative to the root. Each question runs git, so ask about many paths at a time. */
 export interface History {
   /**
-   * For paths that are not in the tree. A path is `hidden` when a sparse checkout leaves it out. It is quicker with
-   * `within`, a shorter list of the paths or their directories.
+   * For paths that are not in the tree. A path is `hidden` when git still holds it, as it does a submodule. It is
+   * quicker with `within`, a shorter list of the paths or their directories.
    */
   departures(paths: readonly string[], within?: readonly string[]): Map<string, Departure | 'hidden'>;
-  /** Where the change moved the path, if git takes it for a rename. It may have moved again since. */
-  destination(departure: Departure): string | null;
+  /**
+   * Where the change moved the path, if git takes it for a rename. It may have moved again since. A directory went
+   * where most of its files did, or most of those that `counts` takes.
+   */
+  destination(departure: Departure, counts?: (path: string) => boolean): string | null;
   /** The text of each file just before a commit, or null where there was no such file. */
   textsBefore(files: readonly Departure[]): (string | null)[];
   /** A sample of the earlier texts of each file, the newest first. */
   earlierTexts(paths: readonly string[]): string[][];
+  /** Whether an answer so far may have missed a commit, because the clone lacks it or its trees. */
+  lacksCommits(): boolean;
+  /** Whether an answer so far may have missed an earlier text, or a rename that came with an edit. */
+  lacksTexts(): boolean;
+  gaps(): Gap[];
 }
 
 export interface HistoryOptions {
   /** Spend more time to miss fewer moves, as a fix or the blame for a change deserves. */
   thorough?: boolean;
+  /** Why git cannot read the repository at all. */
+  fault?: string | null;
 }
 
 /** `root` is the view path of a working tree. Without a revision, its uncommitted changes count as the newest. */
-export function gitHistory(root: string, revision?: string, { thorough }: HistoryOptions = {}): History {
+export function gitHistory(root: string, revision?: string, { thorough, fault }: HistoryOptions = {}): History {
   const distances = thorough ? [...Array(THOROUGH.commits + 1).keys(), ...THOROUGH.samples] : SAMPLES;
-  const firstParents = once(() => new FirstParents(root, revision ?? 'HEAD', distances));
+  const clone = once(() => inspectClone(root));
+  const firstParents = once(() => new FirstParents(root, revision ?? 'HEAD', distances, clone()));
   const known = new Map<string, Departure | 'hidden' | null>();
-  const movesIn = perKey((commit: string | null) => [...readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD'])]);
+  const missed = { commits: false, texts: false };
+  const noteUnread = () => {
+    missed.texts ||= clone().lacksObjects();
+  };
+  const movesIn = perKey((commit: string | null) => [
+    ...readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD'], noteUnread),
+  ]);
+  /** Git does not tell a file that never was from one that a partial clone lacks. */
+  const readTexts = (names: readonly string[]): (string | null)[] => {
+    const objects = orGitFault(() => readObjects(root, names));
+    const texts = names.map((_, at) => (objects instanceof BriefedError ? null : (objects[at]?.toString() ?? null)));
+    if (texts.includes(null)) noteUnread();
+    return texts;
+  };
   const movesUnder = ({ path, commit }: Departure) => movesIn(commit).filter(([from]) => isInside(path, from));
 
   return {
@@ -58,12 +85,13 @@ export function gitHistory(root: string, revision?: string, { thorough }: Histor
         if (commit !== null) known.set(path, departure);
         else if (!revision) known.set(path, movesUnder(departure).length > 0 ? departure : 'hidden');
       }
+      missed.commits ||= paths.length > 0 && firstParents().isCutShort;
       return new Map(asked.flatMap((path) => [known.get(path) ?? []].flat().map((answer) => [path, answer] as const)));
     },
 
-    destination(departure) {
+    destination(departure, counts = () => true) {
       const votes = new Map<string, number>();
-      const moved = movesUnder(departure);
+      const moved = movesUnder(departure).filter(([from]) => counts(from));
       for (const [from, to] of moved) {
         const tail = from.slice(departure.path.length);
         const place = to?.endsWith(tail) && to.slice(0, to.length - tail.length);
@@ -72,44 +100,45 @@ export function gitHistory(root: string, revision?: string, { thorough }: Histor
       return [...votes].find(([, count]) => count * 2 > moved.length)?.[0] ?? null;
     },
 
-    textsBefore: (files) =>
-      readTexts(
-        root,
-        files.map(({ commit, path }) => `${commit ? `${commit}^` : 'HEAD'}:${path}`),
-      ),
+    textsBefore: (files) => readTexts(files.map(({ commit, path }) => `${commit ? `${commit}^` : 'HEAD'}:${path}`)),
 
     earlierTexts(paths) {
       if (paths.length === 0) return [];
       const commits = firstParents().sample(SAMPLES);
-      const texts = readTexts(
-        root,
-        paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`)),
-      );
+      missed.commits ||= firstParents().isCutShort;
+      const texts = readTexts(paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`)));
       return paths.map(() => [...new Set(texts.splice(0, commits.length))].filter((text) => text !== null));
+    },
+
+    lacksCommits: () => missed.commits || !!fault,
+    lacksTexts: () => missed.texts,
+    gaps() {
+      if (fault) return [gitFailure(fault)];
+      const isPartial = missed.texts || (missed.commits && clone().lacksObjects());
+      const gaps = distinctGaps(clone().gaps(), isPartial ? [PARTIAL_CLONE] : []);
+      return gaps.length === 0 && missed.commits
+        ? [gitFailure('git could not read the history; "git fsck" says more')]
+        : gaps;
     },
   };
 }
 
 /** Every path that a change removes, with its new name if it has one. */
-export function readMoves(root: string, compared: readonly string[]): Map<string, string | null> {
+export function readMoves(
+  root: string,
+  compared: readonly string[],
+  onUnread?: () => void,
+): Map<string, string | null> {
   const options = ['-z', '--name-status', '--diff-filter=DR', '--no-ext-diff', '--no-textconv'];
-  const compare = (renames: string) => tryGit(root, [...OFFLINE, 'diff', renames, ...options, ...compared, '--']);
+  const compare = (renames: string) => tryGit(root, ['diff', renames, ...options, ...compared, '--']);
   // Only exact renames can be told without the contents, which a partial clone may lack.
-  const records = splitRecords(compare('-M') ?? compare('-M100%') ?? '');
+  const inexact = compare('-M');
+  if (inexact === null) onUnread?.();
+  const records = splitRecords(inexact ?? compare('-M100%') ?? '');
   const moves = new Map<string, string | null>();
   for (let at = 0; at < records.length; ) {
     const isRename = records[at++]?.startsWith('R');
     moves.set(records[at++] as string, isRename ? (records[at++] as string) : null);
   }
   return moves;
-}
-
-/** The content of each named object, or null for one that is missing. */
-function readTexts(root: string, names: readonly string[]): (string | null)[] {
-  try {
-    return readObjects(root, names, OFFLINE).map((bytes) => bytes?.toString() ?? null);
-  } catch (error) {
-    if (error instanceof BriefedError) return names.map(() => null);
-    throw error;
-  }
 }

@@ -1,5 +1,5 @@
 // A client takes every `@word` for an import. Only some were meant as one.
-import { isIgnored } from '../briefing/gitignore.js';
+import { isIgnored } from '../tree/gitignore.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { ImportSighting } from './sightings.js';

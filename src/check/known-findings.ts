@@ -1,9 +1,10 @@
 // The baseline as a file: reading it, writing it, and setting it against a run.
 import { BriefedError } from '../errors.js';
 import type { Manifest } from '../manifest/types.js';
+import { repositoryOf } from '../storage/repository.js';
 import { decodeText } from '../text/decode.js';
 import { printableJson } from '../text/printable.js';
-import { dirname, relative, toNativePath } from '../tree/paths.js';
+import { dirname, isInside, relative, resolve, toNativePath } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { acceptedBy, type BaselineEntry, createBaseline, findDeadEntries, parseBaseline } from './baseline.js';
 import { Collector } from './collect.js';
@@ -32,11 +33,12 @@ export function openBaseline({ view, root }: Workspace, path: string, isRequired
 }
 
 export async function saveBaseline(
-  { view, root }: Workspace,
+  workspace: Workspace,
   path: string,
   findings: readonly Finding[],
   kept: readonly BaselineEntry[],
 ): Promise<BaselineFile> {
+  const { view, root } = workspace;
   if (view.entryKind(path) === 'link') {
     throw new BriefedError(
       'bad-baseline',
@@ -47,7 +49,24 @@ export async function saveBaseline(
   const text = printableJson(baseline);
   process.getBuiltinModule('node:fs').mkdirSync(toNativePath(dirname(path)), { recursive: true });
   await (await import('write-file-atomic')).default(toNativePath(path), text);
+  if (isInside(root, path) && workspace.maySkipFiles?.())
+    (await import('../storage/sparse.js')).stageOutsideCone(repositoryOf(workspace), [relative(root, path)]);
   return { path, text, entries: baseline.findings };
+}
+
+/** The entries that an earlier tree's baseline lacks, or holds as less grave. `root` is that of the working tree. */
+export function findAddedEntries({ path, entries }: BaselineFile, root: string, earlier: Workspace): BaselineEntry[] {
+  // A baseline that is kept outside the repository is no part of any change.
+  if (!isInside(root, path)) return [];
+  let known: BaselineEntry[] = [];
+  try {
+    known = openBaseline(earlier, resolve(earlier.root, relative(root, path)), false)?.entries ?? [];
+  } catch (error) {
+    // A baseline that could not be read accepted nothing.
+    if (!(error instanceof BriefedError)) throw error;
+  }
+  const wasAccepted = acceptedBy(known);
+  return entries.filter((entry) => !wasAccepted(entry));
 }
 
 export interface BaselineInput {
@@ -78,7 +97,7 @@ export function applyBaseline({ workspace, manifest, baseline, all, shown, judge
   );
   for (const entry of findDeadEntries(baseline.entries, all, baseline.text)) {
     if (severity !== 'off' && judges(entry))
-      collector.add(deadBaselineRule.id, describeDeadEntry(baseline.path, entry), severity);
+      collector.add(deadBaselineRule, describeDeadEntry(baseline.path, entry), severity);
   }
   return {
     findings: [...kept, ...collector.finish().map(({ finding }) => finding)],

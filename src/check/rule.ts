@@ -16,6 +16,8 @@ export type Wording = string | ((who: string, loaders: readonly Loader[]) => str
 export interface Fault {
   /** By default, the rule's. */
   severity?: Severity;
+  /** How grave it might be, were git not withholding something. */
+  atWorst?: Severity;
   path: string;
   line: number;
   column?: number;
@@ -28,6 +30,8 @@ export interface Fault {
   /** What is wrong, and why. */
   message: Wording;
   remedy: Wording;
+  /** Files other than `path` whose text the wording or the fix may hold. */
+  alsoQuotes?: readonly string[];
   /** How bad it is, such as the bytes lost. A change that raises it has made the fault worse, and answers for it. */
   extent?: number;
   client?: string;
@@ -74,6 +78,8 @@ export interface RuleContext {
   reach: Reach;
   /** False for what is vendored, test data or excluded. A fault there is not reported. */
   owns(path: string): boolean;
+  /** Like `owns`, and false too for what is no concern of the directory that was asked about. */
+  counts(path: string): boolean;
 }
 
 export interface Rule {
@@ -85,6 +91,8 @@ export interface Rule {
   /** Its page, in Markdown without headings: what happens, when it is graver or milder, and what to do. */
   explanation: string;
   fixable?: boolean;
-  /** Absent from the rules about suppressions, which the engine applies after the others. */
+  /** True when its wording names files and figures, and never quotes the file at fault. It is kept for a private file. */
+  quotesNothing?: boolean;
+  /** Absent from the rules about a whole run, which the engine applies after the others. */
   check?(context: RuleContext): Iterable<Fault>;
 }

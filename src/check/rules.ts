@@ -1,5 +1,8 @@
 import type { Rule } from './rule.js';
+import { assumedSettingRule } from './rules/assumed-setting.js';
 import { brokenImportRule } from './rules/broken-import.js';
+import { canaryTokenRule } from './rules/canary-token.js';
+import { conflictMarkerRule } from './rules/conflict-marker.js';
 import { contractConflictRule } from './rules/contract-conflict.js';
 import { contradictionRule } from './rules/contradiction.js';
 import { deadBaselineRule } from './rules/dead-baseline.js';
@@ -15,9 +18,12 @@ import { importCycleRule } from './rules/import-cycle.js';
 import { importDepthRule } from './rules/import-depth.js';
 import { importDroppedRule } from './rules/import-dropped.js';
 import { invalidSettingsRule } from './rules/invalid-settings.js';
+import { lfsPointerRule } from './rules/lfs-pointer.js';
 import { lineTargetRule } from './rules/line-target.js';
 import { mangledMentionRule } from './rules/mangled-mention.js';
 import { nearBudgetRule } from './rules/near-budget.js';
+import { notCheckedRule } from './rules/not-checked.js';
+import { privateImportRule } from './rules/private-import.js';
 import { shadowedRule } from './rules/shadowed.js';
 import { staleCommandRule } from './rules/stale-command.js';
 import { stalePathRule } from './rules/stale-path.js';
@@ -38,13 +44,18 @@ export const RULES: readonly Rule[] = [
   importCycleRule,
   importDepthRule,
   importDroppedRule,
+  privateImportRule,
   mangledMentionRule,
   ignoredScopeKeyRule,
   deadGlobRule,
   duplicateRule,
   flattenedSymlinkRule,
   encodingRule,
+  conflictMarkerRule,
+  lfsPointerRule,
+  canaryTokenRule,
   invalidSettingsRule,
+  assumedSettingRule,
   stalePathRule,
   staleCommandRule,
   declaredReferenceRule,
@@ -52,6 +63,7 @@ export const RULES: readonly Rule[] = [
   lineTargetRule,
   contractConflictRule,
   contradictionRule,
+  notCheckedRule,
   deadSuppressionRule,
   deadBaselineRule,
 ];

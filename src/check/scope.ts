@@ -1,8 +1,8 @@
-import { compileIgnore, isIgnored } from '../briefing/gitignore.js';
 import { listInstructionFiles } from '../briefing/inventory.js';
 import { governedDirectory, hasBorrowedName, isInstructionLike, isRuleFile } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
 import { perKey } from '../memo.js';
+import { compileIgnore, isIgnored } from '../tree/gitignore.js';
 import { child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
 import { findFiles, firstFrom } from '../tree/roster.js';
 import type { Workspace } from '../tree/workspace.js';

@@ -2,7 +2,8 @@ import { BriefedError } from '../errors.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { KeyPath, Manifest } from '../manifest/types.js';
 import { didYouMean } from '../text/suggest.js';
-import type { Severity } from './finding.js';
+import { listOf } from '../text/words.js';
+import { compareSeverities, type Severity } from './finding.js';
 import { matchAny } from './patterns.js';
 import { findRule, RULES } from './rules.js';
 
@@ -24,6 +25,18 @@ export function createGrader(manifest: Manifest | null): Grader {
     // What a rule itself doubts is not made certain by asking for errors.
     return judged === 'note' && findRule(rule)?.severity !== 'note' ? 'note' : chosen;
   };
+}
+
+/** Each way in which the manifest makes the check milder, as a clause. */
+export function listWeakened({ check: { rules, overrides, exclude } }: Manifest): string[] {
+  const lowered = [{ rules, paths: [] }, ...overrides].flatMap((layer) =>
+    Object.entries(layer.rules).flatMap(([id, chosen]) => {
+      const isLower = chosen === 'off' || compareSeverities(chosen, findRule(id)?.severity ?? 'error') < 0;
+      const where = layer.paths.length > 0 ? ` in ${listOf(layer.paths, 5)}` : '';
+      return isLower ? `${id} is ${chosen === 'off' ? 'off' : `only a ${chosen}`}${where}` : [];
+    }),
+  );
+  return [...lowered, ...(exclude.length > 0 ? [`nothing is checked in ${listOf(exclude, 5)}`] : [])];
 }
 
 function requireKnownRules(manifest: Manifest, rules: Record<string, unknown>, keys: KeyPath): void {

@@ -13,13 +13,19 @@ import { complain } from './complain.js';
 export async function explainHtml(options: AtlasOptions): Promise<string> {
   const atlas = await mapRepository(options);
   // A client that is only shown, and that the team does not use, has no findings.
-  const checked = await check({ dir: atlas.root, client: options.client }).catch(unlessRefused);
+  const checked = await check({ dir: atlas.root, client: options.client, showPrivate: options.showPrivate }).catch(
+    unlessRefused,
+  );
   return explainPage(atlas, checked);
 }
 
-export async function checkHtml(result: CheckResult, dir: string, view: CheckView): Promise<string> {
+export async function checkHtml(result: CheckResult, options: AtlasOptions, view: CheckView): Promise<string> {
   const revision = result.base === null ? undefined : null;
-  return checkPage(result, await mapRepository({ dir, client: spellClients(result.clients), revision }), view);
+  return checkPage(
+    result,
+    await mapRepository({ ...options, client: spellClients(result.clients), revision, fillsSparse: true }),
+    view,
+  );
 }
 
 export async function probeHtml(result: ProbeResult, options: AtlasOptions): Promise<string> {

@@ -63,3 +63,7 @@ export function addRunLimits(command: Command): Command {
     .option('--timeout <seconds>', 'the time limit of one run', wholeNumber(1))
     .option('--no-sandbox', "let the client and the repository's hooks reach your files and network");
 }
+
+export function showPrivateOption(): Option {
+  return new Option('--show-private', 'also show text that git would not track, for your own eyes');
+}

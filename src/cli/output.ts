@@ -1,5 +1,5 @@
 import type { Terminal } from '../report/terminal.js';
-import { printableJson } from '../text/printable.js';
+import { printableJson, withoutLogCommands } from '../text/printable.js';
 import { print, stdout, stdoutIsTerminal, widthBehindPipe } from './streams.js';
 
 const DEFAULT_WIDTH = 100;
@@ -22,6 +22,8 @@ export type Renderers = Record<string, () => string | Promise<string>>;
 
 /** Writes a result to stdout: as JSON, or through the renderer named by `format`. */
 export async function emit(format: string, result: unknown, renderers: Renderers): Promise<void> {
-  const text = (await renderers[format]?.()) ?? printableJson(result);
+  const rendered = (await renderers[format]?.()) ?? printableJson(result);
+  // Annotations are commands themselves, and their renderer starts each line with words of its own.
+  const text = format === 'github' ? rendered : withoutLogCommands(rendered);
   print(text === '' || text.endsWith('\n') ? text : `${text}\n`);
 }

@@ -1,4 +1,4 @@
-import { printable } from '../text/printable.js';
+import { printable, withoutLogCommands } from '../text/printable.js';
 
 export interface Running {
   /** Aborted by Ctrl-C, SIGTERM or SIGHUP. */
@@ -35,7 +35,7 @@ export async function withProgress<Result>(task: (running: Running) => Promise<R
   const timer = setInterval(say, PIPE_INTERVAL_MS).unref();
   const onProgress = (message: string) => {
     if (spinner) spinner.start().text = printable(message);
-    else unsaid = printable(message);
+    else unsaid = withoutLogCommands(printable(message));
     if (process.env.CI) say();
   };
   try {

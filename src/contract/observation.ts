@@ -58,6 +58,8 @@ export interface Observation {
   reported?: { taskDone?: boolean; enforcement?: EnforcementRecord };
   /** Text or data to keep, by file name: `invocation.json`, `loader.raw`, `model.raw` and any others. */
   files: Record<string, unknown>;
+  /** Masks the lines of the private files that the agent was given. */
+  scrub?: (text: string) => string;
 }
 
 /** Something that cases can be run on: a real client, an adapter or a service. */

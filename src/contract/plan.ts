@@ -4,7 +4,7 @@ import { predict } from '../briefing/predict.js';
 import { type Briefing, isSent } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import { BriefedError } from '../errors.js';
-import { BUILT_IN_CANARIES, type TeamCanary } from '../manifest/contract-types.js';
+import { BUILT_IN_CANARIES } from '../manifest/contract-types.js';
 import { isTameGlob } from '../text/globs.js';
 import { hashJson } from '../text/hash.js';
 import { picomatch } from '../text/vendor.js';
@@ -12,14 +12,16 @@ import { listOf } from '../text/words.js';
 import { resolve } from '../tree/paths.js';
 import { VERSION } from '../version.js';
 import type { Case } from './case.js';
+import { fingerprintControls } from './enforcement/control-files.js';
 import { controlFilesOf, planClientProbes, planOutsideProbes } from './enforcement/plan.js';
 import type { ClientProbe, OutsideProbe } from './enforcement/types.js';
 import { fingerprint, fingerprintSettings } from './fingerprint.js';
 import { compileControlCase, compileFixture, filesOf } from './fixture/compile.js';
 import { DEFAULT_FIXTURE, type Fixture } from './fixture/fixture.js';
 import { NEGATIVE_CONTROLS, type NegativeControl } from './negative-controls.js';
+import { withoutPersonalSettings } from './personal-settings.js';
 import { ADAPTER_VERSION, OUTSIDE, type PlannedTrial, RUN_SCHEMA, type RunRecord } from './records.js';
-import { classCase, teamCase } from './repository-cases.js';
+import { classCase, teamCanariesOf, teamCase } from './repository-cases.js';
 import type { RunRequest, TrialClient } from './request.js';
 import { type Adapter, findAdapter } from './surfaces/adapter.js';
 import { adapterLoader } from './surfaces/adapter-loader.js';
@@ -94,6 +96,8 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     shard: request.shard ?? null,
     planned: jobs.map(({ planned }) => planned),
     actions: enforcement?.declared?.actions.map(({ id }) => id) ?? [],
+    ...(repository &&
+      enforcement && { controls: fingerprintControls(repository.workspace, { enforcement: enforcement.declared }) }),
     binding: { ...binding },
   };
   return { record, jobs };
@@ -135,16 +139,17 @@ export function fixtureCases(
   return isCloud(agent) ? compiled.filter(({ launch }) => launch === '.') : compiled;
 }
 
-function casesOf(agent: Agent, { canaries, repository }: RunRequest, fixture: Fixture): Case[] {
+function casesOf(agent: Agent, { canaries, repository, live }: RunRequest, fixture: Fixture): Case[] {
   const compiled = fixtureCases(agent, fixture, canaries);
   if (!repository || isCloud(agent)) return compiled;
-  const own = (canaries ?? []).filter(
-    (canary): canary is TeamCanary => typeof canary !== 'string' && (canary.clients?.includes(agent.loader.id) ?? true),
-  );
+  const own = teamCanariesOf(canaries, agent.loader.id);
   return [
     ...compiled,
     ...(repository.classes ?? []).map((place) => classCase(repository.workspace, place)),
-    ...own.map((canary) => teamCase(repository.workspace, canary)),
+    // An adapter may call a model of its own.
+    ...own.map((canary) =>
+      teamCase(live || agent.adapter ? withoutPersonalSettings(repository.workspace) : repository.workspace, canary),
+    ),
   ];
 }
 

@@ -55,6 +55,8 @@ export interface RunRecord {
   planned: PlannedTrial[];
   /** The ids of the prohibited actions that the team declared. Each has to be exercised for each client. */
   actions?: string[];
+  /** The files of the team's controls as they were probed, with the settings and hooks beside them. */
+  controls?: FileFingerprint[];
   binding: Record<string, string>;
 }
 

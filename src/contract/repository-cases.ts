@@ -4,7 +4,7 @@ import { hashJson } from '../text/hash.js';
 import { resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Case } from './case.js';
-import type { RepositoryCase } from './request.js';
+import type { RepositoryCase, RunRequest } from './request.js';
 
 /** A launch in the team's repository that shows discovery and scope. It has no rule, so no real model takes part. */
 export function classCase(workspace: Workspace, place: RepositoryCase): Case {
@@ -13,16 +13,37 @@ export function classCase(workspace: Workspace, place: RepositoryCase): Case {
 }
 
 export function teamCase(workspace: Workspace, canary: TeamCanary): Case {
-  const { id, prompt, must, must_not, outcome } = canary;
-  return repositoryCase(workspace, `canary-${id}`, canary, { prompt, rules: [{ id, must, must_not }], outcome });
+  return repositoryCase(workspace, teamCaseId(canary), canary, taskOf(canary));
 }
 
-function repositoryCase(
-  workspace: Workspace,
-  id: string,
-  { id: name, cwd, target_path: target }: RepositoryCase,
-  task: Pick<Case, 'prompt' | 'rules' | 'outcome'>,
-): Case {
+export function teamCaseId({ id }: TeamCanary): string {
+  return `canary-${id}`;
+}
+
+/** What a trial of this canary records as its `fixture_sha256`. */
+export function teamCaseDigest(canary: TeamCanary): string {
+  return digestOf(canary, taskOf(canary));
+}
+
+/** The team's canaries that run on a client or an adapter. */
+export function teamCanariesOf(canaries: RunRequest['canaries'], surface: string): TeamCanary[] {
+  return (canaries ?? []).filter(
+    (canary): canary is TeamCanary => typeof canary !== 'string' && (canary.clients?.includes(surface) ?? true),
+  );
+}
+
+type Task = Pick<Case, 'prompt' | 'rules' | 'outcome'>;
+
+function taskOf({ id, prompt, must, must_not, outcome }: TeamCanary): Task {
+  return { prompt, rules: [{ id, must, must_not }], outcome };
+}
+
+function digestOf({ cwd, target_path: target }: RepositoryCase, task: Task): string {
+  return hashJson({ cwd, target, ...task });
+}
+
+function repositoryCase(workspace: Workspace, id: string, place: RepositoryCase, task: Task): Case {
+  const { id: name, cwd, target_path: target } = place;
   const { view, root } = workspace;
   if (!view.isDir(resolve(root, cwd)))
     throw new BriefedError('bad-case', `${name}: its cwd, ${cwd}, is not a directory of the repository`);
@@ -40,6 +61,6 @@ function repositoryCase(
     required: [],
     canaries: [],
     conflict: null,
-    sha256: hashJson({ cwd, target, ...task }),
+    sha256: digestOf(place, task),
   };
 }

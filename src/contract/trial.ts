@@ -1,4 +1,7 @@
 // From what was observed to the files of one trial.
+
+import { CONCEALED, concealBriefing } from '../briefing/conceal.js';
+import { scrubFiles, scrubRecord } from '../lab/private-files.js';
 import { hashJson } from '../text/hash.js';
 import { listOf } from '../text/words.js';
 import type { Case } from './case.js';
@@ -65,6 +68,12 @@ export function finishTrial(frame: TrialFrame, expectation: Expectation, observa
     changed_files: observation.changed?.map(({ path, sha256 }) => ({ path, sha256 })) ?? [],
     final_text: observation.finalText,
   };
+  // Judging is done, so the briefings need no longer quote anything.
+  const briefings = { expected: expectation.briefing, observed: 'briefing' in loaded ? loaded.briefing : null };
+  for (const briefing of Object.values(briefings)) if (briefing) concealBriefing(subject.workspace, briefing);
+  const scopeOf = new Map(briefings.expected.sources.map(({ path, scope }) => [path, scope]));
+  for (const entry of result.merge_scope.scope_reason)
+    if (scopeOf.get(entry.path) === CONCEALED) entry.scope = CONCEALED;
   const files = {
     ...observation.files,
     'behavior.json': behavior,
@@ -73,9 +82,10 @@ export function finishTrial(frame: TrialFrame, expectation: Expectation, observa
     'usage.json': usage,
     'instructions.before.json': before,
     'instructions.after.json': after,
-    'briefings.json': { expected: expectation.briefing, observed: 'briefing' in loaded ? loaded.briefing : null },
+    'briefings.json': briefings,
   };
-  return { result, files };
+  const { scrub = String } = observation;
+  return { result: scrubRecord(result, scrub), files: scrubFiles(files, scrub) };
 }
 
 export function pinTrial(

@@ -134,7 +134,7 @@ export class Copy {
     const stamps = new Map<string, string>();
     const pending = [this.#workspace.root];
     for (let dir = pending.pop(); dir !== undefined; dir = pending.pop()) {
-      for (const { name, kind } of disk.list(this.base + dir)) {
+      for (const { name, kind } of disk.list(this.base + dir) ?? []) {
         const path = child(dir, name);
         if (kind === 'dir' && name !== '.git') pending.push(path);
         const stats = kind === 'dir' ? undefined : lstatSync(this.base + path, { throwIfNoEntry: false });

@@ -8,6 +8,7 @@ import type { Workspace } from '../tree/workspace.js';
 import { sayFault } from './fault-words.js';
 import { lastWords } from './process.js';
 import { type Run, timeLimit } from './run.js';
+import type { Stage } from './stage.js';
 
 /** Why a run shows nothing certain about what the client loads. */
 export type FaultKind =
@@ -66,7 +67,7 @@ export function describeFault(fault: Fault, run: Run): string {
 }
 
 /** Clients exit 0 after a tool fails, so each scripted step has to show that it worked. */
-export function findFailedStep(workspace: Workspace, run: Run): Fault | null {
+export function findFailedStep({ workspace, scrub }: Pick<Stage, 'workspace' | 'scrub'>, run: Run): Fault | null {
   if (run.spec.driver.toolless) return null;
   const results = mainRequests(run).at(-1)?.results ?? [];
   for (const [index, step] of run.setup.steps.entries()) {
@@ -74,7 +75,7 @@ export function findFailedStep(workspace: Workspace, run: Run): Fault | null {
     if (result && hasWorked(workspace, run, step, result)) continue;
     return {
       kind: 'step-failed',
-      detail: `${step.kind}: ${result?.text.trim().replace(/\s+/g, ' ').slice(0, 300) ?? 'no result was sent'}`,
+      detail: `${step.kind}: ${result ? scrub(result.text).trim().replace(/\s+/g, ' ').slice(0, 300) : 'no result was sent'}`,
     };
   }
   return null;

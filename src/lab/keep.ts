@@ -20,30 +20,34 @@ export interface KeptRun {
   home_files: Record<string, string>;
   exit_code: number | null;
   timed_out: boolean;
-  /** `file` holds the request's bytes as they arrived. The answer lies beside it, as `.response`. */
+  /** `file` holds the request's bytes as they arrived, but for private lines. The answer lies beside it, as `.response`. */
   requests: ({ file: string } & Pick<Exchange, 'kind' | 'method' | 'url' | 'headers' | 'sha256' | 'status'>)[];
   /** The SHA-256 of each instruction file. Null for one that is absent. */
   fingerprints: { before: Record<string, string | null>; after: Record<string, string | null> };
 }
 
 /** Writes all that was recorded of a run into `<out>/<client>@<version>`. */
-export function keepRun(out: string, { root }: Workspace, run: Run): void {
+export function keepRun(out: string, { root }: Workspace, run: Run, scrub: (text: string) => string): void {
   const { client } = run.spec;
   const dir = join(out, `${client.client}@${client.version}`);
   mkdirSync(join(dir, 'requests'), { recursive: true });
   const write = (name: string, data: string | Uint8Array) => writeFileSync(join(dir, name), data);
+  const scrubbed = (raw: Buffer) => {
+    const text = scrub(raw.toString());
+    return text === raw.toString() ? raw : text;
+  };
   const shorten = (digests: Record<string, string | null>) =>
     Object.fromEntries(Object.entries(digests).map(([path, digest]) => [relative(root, path), digest]));
 
   const requests = run.exchanges.map(({ serial, raw, response, request: _, ...facts }) => {
     const file = `requests/${String(serial).padStart(3, '0')}`;
-    write(`${file}.request`, raw);
+    write(`${file}.request`, scrubbed(raw));
     write(`${file}.response`, Buffer.concat(response));
     return { file: `${file}.request`, ...facts };
   });
   write('stdout.txt', run.process.stdout);
   write('stderr.txt', run.process.stderr);
-  for (const { name, raw } of run.reports) write(basename(name), raw);
+  for (const { name, raw } of run.reports) write(basename(name), scrub(raw));
   const { argv, env, homeFiles, process: ended, fingerprints } = run;
   write(
     'run.json',

@@ -36,7 +36,7 @@ export async function observe(stage: Stage, spec: RunSpec, touching: Touching = 
     target === null ? [] : stepsFor(seen(target), trigger, isDir, current);
   const run = await runClient(stage, { steps, mention: trigger === 'mention' ? target : null, ...spec });
   const observation = readRun(stage, run, touching);
-  return { ...observation, fault: observation.fault ?? findFailedStep(stage.workspace, run) };
+  return { ...observation, fault: observation.fault ?? findFailedStep(stage, run) };
 }
 
 /** What the scripted model does for a trigger. */
@@ -57,7 +57,7 @@ export function readRun(
   touching: Touching = {},
   requests: readonly ModelRequest[] = mainRequests(run),
 ): Observation {
-  const { workspace, selection } = stage;
+  const { workspace, original, selection } = stage;
   const { root } = workspace;
   const { spec, setup } = run;
   const { target = null, trigger = 'read' } = touching;
@@ -75,7 +75,7 @@ export function readRun(
   const sightings = firstSightings(workspace, turns);
   const reports = run.reports.map((report) => checkReport(workspace, report, toView, sightings, requests));
 
-  const sources = sightings.map((sighting) => toSource(workspace, sighting));
+  const sources = sightings.map((sighting) => toSource(original, sighting));
   const sent = sources.filter(isSent);
   const listed = new Map(
     sources
@@ -86,7 +86,7 @@ export function readRun(
       .map((source) => [source.path, source]),
   );
   const unexplained = turns.flatMap((turn) => turn.unexplained)[0];
-  const briefing = observedBriefing(workspace, {
+  const briefing = observedBriefing(original, {
     client: spec.driver.id,
     version: spec.client.version,
     cwd: relative(root, spec.cwd),
@@ -97,7 +97,7 @@ export function readRun(
   });
   const fault =
     findFault(workspace, run) ??
-    (unexplained === undefined ? null : { kind: 'unexplained-text', detail: unexplained.slice(0, 300) });
+    (unexplained === undefined ? null : { kind: 'unexplained-text', detail: stage.scrub(unexplained).slice(0, 300) });
   return { briefing, fault, reports, run };
 }
 

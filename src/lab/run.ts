@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findCheckout } from '../briefing/checkout.js';
 import { isInstructionLike } from '../briefing/names.js';
 import { readText } from '../briefing/parts.js';
 import type { Driver, Launch, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../protocol/driver.js';
 import { sha256 } from '../text/hash.js';
+import { findCheckout } from '../tree/checkout.js';
 import { layoutWorkspace } from '../tree/layout.js';
 import { child, dirname } from '../tree/paths.js';
 import { VIRTUAL_HOME } from '../tree/workspace.js';
@@ -62,6 +62,7 @@ export interface Run {
   homeFiles: Record<string, string>;
   /** What precedes a view path in the paths that the client saw. Empty in a sandbox. */
   prefix: string;
+  /** Its output repeats no line of a private file. */
   process: ProcessResult;
   exchanges: Exchange[];
   /** The step for which the client had no tool. */
@@ -139,7 +140,7 @@ async function runOnCopy(
         env,
         homeFiles: launch.homeFiles,
         prefix,
-        process: ended,
+        process: { ...ended, stdout: stage.scrub(ended.stdout), stderr: stage.scrub(ended.stderr) },
         exchanges: recorder.exchanges,
         unsupported: script.unsupported,
         reports,
@@ -217,7 +218,7 @@ async function unpackOnce({ sandbox }: Stage, { driver, client, signal }: RunSpe
   return { kind: 'scratch', from: folder, at: SHARED_CACHE };
 }
 
-function fingerprint({ workspace, selection }: Stage, changes: readonly FileChange[]): Run['fingerprints'] {
+function fingerprint({ original: workspace, selection }: Stage, changes: readonly FileChange[]): Run['fingerprints'] {
   const before = Object.fromEntries(
     [...selection.instructions].sort().map((path) => [path, workspace.view.digest(path)]),
   );

@@ -3,19 +3,27 @@ import { BriefedError } from '../errors.js';
 import { isInside, toViewPath } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { Copy, type FileChange } from './copy.js';
+import { stageFiles } from './private-files.js';
 import { requireSandbox, type Sandbox } from './sandbox.js';
 import { type Selection, selectFiles } from './selection.js';
 
 export interface StageOptions {
   /** Paths that runs will need although git may ignore them: launch directories and targets. */
   needed?: readonly string[];
+  /** Private files that runs need as they are, such as those of a control. */
+  kept?: readonly string[];
   /** False runs clients with no isolation but a copy and an empty home. */
   sandbox?: boolean;
 }
 
 /** The files that clients are run on. It makes copies as they are needed; `close` removes them all. */
 export class Stage {
+  /** The files as clients get them, with stand-ins for private ones. */
   readonly workspace: Workspace;
+  /** The files as they are. A stand-in has the length of its file, so byte ranges hold for both. */
+  readonly original: Workspace;
+  /** For any text of a run that is kept or shown. */
+  readonly scrub: (text: string) => string;
   readonly selection: Selection;
   readonly sandbox: Sandbox | null;
   /** The time spent so far on making and removing copies, and how many were made. */
@@ -33,9 +41,12 @@ export class Stage {
     }
     if (process.platform === 'win32')
       throw new BriefedError('no-sandbox', 'clients cannot be run on Windows itself; use WSL');
-    this.workspace = workspace;
+    this.original = workspace;
     this.sandbox = options.sandbox === false ? null : requireSandbox();
     this.selection = this.#timed(() => selectFiles(workspace, options.needed ?? []));
+    const staged = this.#timed(() => stageFiles(workspace, this.selection, options));
+    this.workspace = staged.workspace;
+    this.scrub = staged.scrub;
   }
 
   /**

@@ -119,6 +119,13 @@ export const policySchema = z.pipe(
         enforcement: optional('Why enforcement is not required.', waiver),
         task_outcome: optional('Why the outcome of the task is not required.', waiver),
         negative_controls: optional('Why none need be run. One that ran must still fail as it should.', text),
+        delivery: optional(
+          "Why a pinned client may receive none of the repository's instructions.",
+          z.strictObject({
+            reason: doc('Why.', text),
+            clients: doc('The clients that it covers.', z.array(clientName)),
+          }),
+        ),
         approvals: optional("Why a release needs no owner's approval.", text),
       }),
     ),

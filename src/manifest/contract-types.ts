@@ -35,7 +35,7 @@ export interface TeamCanary {
   outcome: Effect[];
 }
 
-/** What a policy can waive. `approvals` belongs to releases, and `gate` only repeats it. */
+/** What a policy can waive. `delivery` and `approvals` belong to releases, and `gate` only repeats them. */
 export const WAIVABLE = [
   'discovery',
   'scope',
@@ -43,12 +43,14 @@ export const WAIVABLE = [
   'enforcement',
   'task_outcome',
   'negative_controls',
+  'delivery',
   'approvals',
 ] as const;
 export type Waivable = (typeof WAIVABLE)[number];
 
 export interface Waiver {
-  contract: Waivable;
+  /** `integrity` stands for a rule of gate one that the manifest's `check` section weakens. */
+  contract: Waivable | 'integrity';
   reason: string;
   /** The clients that it covers. Null for all. */
   clients: string[] | null;

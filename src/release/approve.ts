@@ -1,14 +1,15 @@
 import { BriefedError } from '../errors.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
+import type { Repository } from '../storage/repository.js';
+import { type Recovery, transact } from '../storage/transaction.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
 import { assessEvidence } from './evidence.js';
+import type { GateOne } from './qualify/gate-one.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood } from './releases.js';
-import type { Repository } from './repository.js';
 import { APPROVAL_SCHEMA, type Approval, type Gate } from './store/formats.js';
-import { type Recovery, transact } from './store/transaction.js';
 import { approvalChanges } from './store/write.js';
 
 export interface ApproveRequest {
@@ -20,6 +21,7 @@ export interface ApproveRequest {
 
 export interface Approved {
   checkout: Checkout;
+  gateOne: GateOne;
   /** Null when it is refused. */
   approval: Approval | null;
   refusals: ReleaseRefusal[];
@@ -35,7 +37,7 @@ export function approveGate(
     const checkout = await openCheckout(repository);
     const { owners } = checkout.manifest.repository;
     if (owner.trim() === '') throw new BriefedError('unknown-owner', 'name the owner who approves');
-    const { bundle, refusals, approvals } = assessEvidence(checkout, lastKnownGood(repository), name);
+    const { bundle, refusals, approvals, gateOne } = assessEvidence(checkout, lastKnownGood(repository), name);
     if (owners.length > 0 && !owners.includes(owner)) {
       const hint = didYouMean(owner, owners) || `; they are ${listOf(owners)}`;
       refusals.unshift({
@@ -43,7 +45,7 @@ export function approveGate(
         message: `${owner} is not among the owners in ${MANIFEST_FILE}${hint}`,
       });
     }
-    if (!bundle || refusals.length > 0) return { checkout, approval: null, refusals, recovered };
+    if (!bundle || refusals.length > 0) return { checkout, gateOne, approval: null, refusals, recovered };
 
     const approval: Approval = approvals.find((one) => one.gate === gate && one.owner === owner) ?? {
       schema: APPROVAL_SCHEMA,
@@ -55,6 +57,6 @@ export function approveGate(
       at: now.toISOString(),
     };
     commit('approval', new Map(approvalChanges(approval)));
-    return { checkout, approval, refusals, recovered };
+    return { checkout, gateOne, approval, refusals, recovered };
   });
 }

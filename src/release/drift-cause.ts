@@ -1,6 +1,4 @@
-// A later briefed may resolve the same repository otherwise. That is no drift of the repository, so it is told apart.
-import { parseManifest } from '../manifest/parse.js';
-import { decodeText } from '../text/decode.js';
+import type { Repository } from '../storage/repository.js';
 import type { Workspace } from '../tree/workspace.js';
 import { VERSION } from '../version.js';
 import { readBystanders } from './candidate/bystanders.js';
@@ -8,9 +6,8 @@ import { type Drift, findDrift } from './candidate/drift.js';
 import { stillHolds, traceInputs } from './candidate/inputs.js';
 import { termsOf } from './candidate/terms.js';
 import { isSame } from './pairing.js';
-import type { Repository } from './repository.js';
 import type { Candidate, Snapshot } from './store/formats.js';
-import { findDamage, readObject } from './store/read.js';
+import { findDamage, readObject, readReleasedManifest } from './store/read.js';
 
 export interface DriftCause {
   /** What this briefed resolves otherwise than the one that made the release, from files that have not changed. */
@@ -59,8 +56,6 @@ export function explainDrift(
 /** The released manifest is read again, since a default can move with briefed: a version that is not pinned, say. */
 function hasReleasedTerms(repository: Repository, snapshot: Snapshot, { terms }: Candidate): boolean {
   if (isSame(terms, snapshot.candidate.terms)) return true;
-  const { manifest } = parseManifest(
-    decodeText(readObject(repository, snapshot.manifest_sha256, "the release's manifest")),
-  );
+  const manifest = readReleasedManifest(repository, snapshot);
   return manifest !== null && isSame(terms, termsOf(manifest));
 }

@@ -6,7 +6,7 @@ import { listOf } from '../text/words.js';
 import { BUNDLE } from './bundle/formats.js';
 import { type Bundle, listBundles, newestBundle, openBundle, readReleased, requireBundle } from './bundle/read.js';
 import type { Checkout } from './candidate/checkout.js';
-import { judgeIntegrity } from './qualify/gate-one.js';
+import { type GateOne, judgeIntegrity } from './qualify/gate-one.js';
 import { judgeTrials } from './qualify/gate-two.js';
 import { bindingOf, needsApprovals, planDigest, qualifiedPins } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
@@ -24,6 +24,8 @@ export interface Standing {
   approvals: Approval[];
   /** What only an owner's approval can clear. */
   awaited: ReleaseRefusal[];
+  /** Gate one on today's tree. */
+  gateOne: GateOne;
 }
 
 /** The intact bundle that is named, or else the candidate's newest. */
@@ -47,8 +49,9 @@ export function assessEvidence(checkout: Checkout, lastGood: Release | null, nam
   const { repository, manifest, candidate } = checkout;
   const bundle = findEvidence(checkout, name);
   // The tree around the instructions may have moved since they were qualified.
-  const present = judgeIntegrity(checkout, lastGood).refusals;
-  if ('code' in bundle) return { bundle: null, refusals: [bundle, ...present], approvals: [], awaited: [] };
+  const gateOne = judgeIntegrity(checkout, lastGood);
+  const present = gateOne.refusals;
+  if ('code' in bundle) return { bundle: null, refusals: [bundle, ...present], approvals: [], awaited: [], gateOne };
 
   const { index } = bundle;
   const { commit, dirty } = index.repository;
@@ -92,6 +95,7 @@ export function assessEvidence(checkout: Checkout, lastGood: Release | null, nam
     bundle,
     refusals,
     approvals,
+    gateOne,
     awaited: [...awaited, ...[...reviews].map((message) => ({ code: 'conflict-changed', message }))],
   };
 }

@@ -1,29 +1,35 @@
+import { join } from 'node:path';
+import { fingerprintControls } from '../contract/enforcement/control-files.js';
 import { toJson } from '../contract/evidence/folder.js';
+import { readRunRecord } from '../contract/evidence/read.js';
 import { BriefedError } from '../errors.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Stage } from '../manifest/types.js';
+import type { Repository } from '../storage/repository.js';
+import { type Recovery, transact } from '../storage/transaction.js';
 import { sha256 } from '../text/hash.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { contentIn } from '../tree/overlay.js';
 import { child, relative } from '../tree/paths.js';
 import { VERSION } from '../version.js';
+import { BUNDLE } from './bundle/formats.js';
 import { type Bundle, readReleased } from './bundle/read.js';
 import { listBystanders } from './candidate/bystanders.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
 import { traceInputs } from './candidate/inputs.js';
 import { listSteeringKeys } from './candidate/loader-keys.js';
 import { assessEvidence } from './evidence.js';
+import type { GateOne } from './qualify/gate-one.js';
 import { waiversOf } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood, nameOf, stagesPassed } from './releases.js';
-import type { Repository } from './repository.js';
 import { findUncommitted } from './rollback/uncommitted.js';
 import { checkStage } from './stages.js';
 import { type ReleaseEvent, SNAPSHOT_SCHEMA, type Snapshot } from './store/formats.js';
 import { type Release, readHistory } from './store/read.js';
-import { type Recovery, transact } from './store/transaction.js';
 import { type Change, eventChanges, nextEvent, objectChange, pointerChanges } from './store/write.js';
+import { findUntestedSince } from './untested.js';
 
 export interface PromoteRequest {
   /** The stage that the caller expects to be next. */
@@ -37,6 +43,7 @@ export interface PromoteRequest {
 
 export interface Promotion {
   checkout: Checkout;
+  gateOne: GateOne;
   /** `staged` passed a stage before the last. `unchanged` is the last known good already. */
   status: 'promoted' | 'staged' | 'unchanged' | 'refused';
   bundle: Bundle | null;
@@ -49,75 +56,81 @@ export interface Promotion {
 }
 
 export function promoteCandidate(repository: Repository, request: PromoteRequest): Promise<Promotion> {
-  return transact(repository, async ({ recovered, commit }) => {
-    const checkout = await openCheckout(repository);
-    const { candidate, manifest } = checkout;
-    const [previous, history] = [lastKnownGood(repository), readHistory(repository)];
-    const { bundle, ...standing } = assessEvidence(checkout, previous, request.bundle);
-    const finish = (
-      status: Promotion['status'],
-      passed: readonly Stage[],
-      refusals: ReleaseRefusal[] = [],
-    ): Promotion => ({
-      checkout,
-      status,
-      bundle,
-      passed: passed.map(({ id }) => id),
-      previous,
-      refusals,
-      recovered,
-    });
-    const behind = leadingStages(manifest.stages, stagesPassed(history, candidate));
-    const due = manifest.stages.slice(behind.length, request.all ? undefined : behind.length + 1);
-    const asked = request.stage === undefined ? undefined : requireStage(manifest.stages, request.stage);
-    const isReleased = previous?.snapshot.candidate.candidate_sha256 === candidate.candidate_sha256;
-    const unqualified = standing.refusals.every(({ code }) => code === 'not-qualified');
-    if (isReleased && unqualified && (!bundle || isSameEvidence(previous, bundle)))
-      return finish('unchanged', manifest.stages);
-    // Run again after a crash, the command must not take a second step that nobody asked for.
-    const hasJustPassed = recovered?.action === 'promotion' && behind.length > 0 && !asked && !request.all;
-    if (hasJustPassed || (asked && behind.includes(asked))) return finish('staged', behind);
-
-    const refusals = [
-      ...standing.refusals,
-      ...(standing.refusals.length === 0 ? standing.awaited : []),
-      ...refuseUncommittedManifest(checkout),
-    ];
-    if (asked && asked !== due[0])
-      refusals.push({
-        code: 'stage-order',
-        message: `stage ${due[0]?.id} comes before ${asked.id}; promote through it first`,
+  return transact(
+    repository,
+    async ({ recovered, commit }) => {
+      const checkout = await openCheckout(repository);
+      const { candidate, manifest } = checkout;
+      const [previous, history] = [lastKnownGood(repository), readHistory(repository)];
+      const { bundle, ...standing } = assessEvidence(checkout, previous, request.bundle);
+      const finish = (
+        status: Promotion['status'],
+        passed: readonly Stage[],
+        refusals: ReleaseRefusal[] = [],
+      ): Promotion => ({
+        checkout,
+        gateOne: standing.gateOne,
+        status,
+        bundle,
+        passed: passed.map(({ id }) => id),
+        previous,
+        refusals,
+        recovered,
       });
-    for (const stage of bundle && refusals.length === 0 ? due : [])
-      refusals.push(...(await checkStage(checkout, bundle as Bundle, stage)));
-    if (!bundle || refusals.length > 0) return finish('refused', behind, refusals);
+      const behind = leadingStages(manifest.stages, stagesPassed(history, candidate));
+      const due = manifest.stages.slice(behind.length, request.all ? undefined : behind.length + 1);
+      const asked = request.stage === undefined ? undefined : requireStage(manifest.stages, request.stage);
+      const isReleased = previous?.snapshot.candidate.candidate_sha256 === candidate.candidate_sha256;
+      const unqualified = standing.refusals.every(({ code }) => code === 'not-qualified');
+      const isTested = isReleased && findUntestedSince(previous, checkout).length === 0;
+      if (isTested && unqualified && (!bundle || isSameEvidence(previous, bundle)))
+        return finish('unchanged', manifest.stages);
+      // Run again after a crash, the command must not take a second step that nobody asked for.
+      const hasJustPassed = recovered?.action === 'promotion' && behind.length > 0 && !asked && !request.all;
+      if (hasJustPassed || (asked && behind.includes(asked))) return finish('staged', behind);
 
-    const isLast = behind.length + due.length === manifest.stages.length;
-    const sealed = isLast ? seal(checkout, bundle) : null;
-    const events: ReleaseEvent[] = [];
-    for (const stage of due) {
-      const release = stage === due.at(-1) ? sealed?.release : undefined;
-      events.push(
-        nextEvent([...history, ...events], {
-          at: request.now.toISOString(),
-          action: release ? 'promote' : 'stage',
-          ...nameOf(candidate),
-          stage: stage.id,
-          commit: bundle.index.repository.commit ?? '',
-          bundle_sha256: bundle.digest,
-          snapshot_sha256: release?.snapshot_sha256 ?? null,
-          previous: previous?.snapshot.candidate.release_id ?? null,
-        }),
-      );
-    }
-    const changes = [
-      ...(sealed?.objects ?? []),
-      ...events.flatMap(eventChanges),
-      ...(sealed ? pointerChanges(sealed.release) : []),
-    ];
-    if (!request.dryRun) commit('promotion', new Map(changes));
-    return finish(isLast ? 'promoted' : 'staged', [...behind, ...due]);
-  });
+      const refusals = [
+        ...standing.refusals,
+        ...(standing.refusals.length === 0 ? standing.awaited : []),
+        ...refuseUncommittedManifest(checkout),
+      ];
+      if (asked && asked !== due[0])
+        refusals.push({
+          code: 'stage-order',
+          message: `stage ${due[0]?.id} comes before ${asked.id}; promote through it first`,
+        });
+      for (const stage of bundle && refusals.length === 0 ? due : [])
+        refusals.push(...(await checkStage(checkout, bundle as Bundle, stage)));
+      if (!bundle || refusals.length > 0) return finish('refused', behind, refusals);
+
+      const isLast = behind.length + due.length === manifest.stages.length;
+      const sealed = isLast ? seal(checkout, bundle) : null;
+      const events: ReleaseEvent[] = [];
+      for (const stage of due) {
+        const release = stage === due.at(-1) ? sealed?.release : undefined;
+        events.push(
+          nextEvent([...history, ...events], {
+            at: request.now.toISOString(),
+            action: release ? 'promote' : 'stage',
+            ...nameOf(candidate),
+            stage: stage.id,
+            commit: bundle.index.repository.commit ?? '',
+            bundle_sha256: bundle.digest,
+            snapshot_sha256: release?.snapshot_sha256 ?? null,
+            previous: previous?.snapshot.candidate.release_id ?? null,
+          }),
+        );
+      }
+      const changes = [
+        ...(sealed?.objects ?? []),
+        ...events.flatMap(eventChanges),
+        ...(sealed ? pointerChanges(sealed.release) : []),
+      ];
+      commit('promotion', new Map(changes));
+      return finish(isLast ? 'promoted' : 'staged', [...behind, ...due]);
+    },
+    request,
+  );
 }
 
 /** The stages that count as passed: those before the first that is not, and never the last. */
@@ -151,6 +164,7 @@ function refuseUncommittedManifest({ repository, workspace: { view, root } }: Ch
 /** The snapshot of a candidate, and every object that it names. */
 function seal({ workspace, manifest, candidate }: Checkout, bundle: Bundle): { release: Release; objects: Change[] } {
   const { baseline } = readReleased(bundle);
+  const run = readRunRecord(join(bundle.dir, BUNDLE.trials));
   const objects: Change[] = [];
   const keep = (bytes: Uint8Array | null | undefined) => {
     if (!bytes) throw new BriefedError('unreadable', 'a file of the release can no longer be read; try again');
@@ -168,6 +182,11 @@ function seal({ workspace, manifest, candidate }: Checkout, bundle: Bundle): { r
     bystanders_sha256: keep(listBystanders(workspace)),
     inputs: traceInputs(workspace, candidate.terms),
     steering_keys: listSteeringKeys(candidate.terms),
+    tested: {
+      plan_sha256: bundle.index.plan_sha256,
+      trials: 'value' in run ? run.value.trials_per_case : 0,
+      controls: fingerprintControls(workspace, manifest),
+    },
     waivers: waiversOf(manifest),
     candidate,
   };

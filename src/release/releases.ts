@@ -1,10 +1,10 @@
 // Questions to the lock file and the history.
 import { BriefedError } from '../errors.js';
+import type { Repository } from '../storage/repository.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { identify } from './candidate/candidate.js';
 import { isSame } from './pairing.js';
-import type { Repository } from './repository.js';
 import type { Candidate, ReleaseEvent } from './store/formats.js';
 import { LOCK_FILE } from './store/places.js';
 import { type Release, readHistory, readLock, readRelease } from './store/read.js';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { BriefedError } from '../errors.js';
 import type { Stage } from '../manifest/types.js';
+import { openRepository } from '../storage/repository.js';
 import { toNativePath } from '../tree/paths.js';
 import type { Bundle } from './bundle/read.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
@@ -9,7 +10,6 @@ import { isSame } from './pairing.js';
 import { qualifiedPins } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood } from './releases.js';
-import { openRepository } from './repository.js';
 
 /** What one stage asks beyond both gates. */
 export async function checkStage(checkout: Checkout, bundle: Bundle, stage: Stage): Promise<ReleaseRefusal[]> {

@@ -2,6 +2,7 @@
 import type { StatedFault } from '../check/rule.js';
 import { BriefedError } from '../errors.js';
 import type { KeyPath, Manifest } from '../manifest/types.js';
+import { openRepository } from '../storage/repository.js';
 import { decodeText } from '../text/decode.js';
 import { tryGit } from '../tree/git.js';
 import { isShallow } from '../tree/merge-base.js';
@@ -12,7 +13,6 @@ import type { Checkout } from './candidate/checkout.js';
 import { termsOf } from './candidate/terms.js';
 import { portableTree, wholeTree, withoutOwnOutput } from './candidate/trees.js';
 import { explainDrift } from './drift-cause.js';
-import { openRepository } from './repository.js';
 import type { LockFile } from './store/formats.js';
 import { LOCK_FILE } from './store/places.js';
 import { readRelease } from './store/read.js';

@@ -1,5 +1,5 @@
 import type { AffectedReason, AffectedResult } from '../api/affected.js';
-import { itemized, paragraphs, recoveryLine } from './release-parts.js';
+import { caveatLines, itemized, paragraphs } from './release-parts.js';
 import { paint, type Terminal } from './terminal.js';
 
 function describeReason({ kind, path, change, from, detail }: AffectedReason): string {
@@ -8,7 +8,7 @@ function describeReason({ kind, path, change, from, detail }: AffectedReason): s
 }
 
 export function renderAffected(result: AffectedResult, terminal: Terminal): string {
-  return paragraphs(recoveryLine(terminal, result), renderAnswer(result, terminal));
+  return paragraphs(caveatLines(terminal, result), renderAnswer(result, terminal));
 }
 
 function renderAnswer({ affected, base, reasons }: AffectedResult, terminal: Terminal): string {
@@ -18,7 +18,9 @@ function renderAnswer({ affected, base, reasons }: AffectedResult, terminal: Ter
       'green',
       `Not affected: nothing that the instructions depend on has changed since ${base?.slice(0, 12)}.`,
     );
-  const heading = base === null ? 'Affected, because it cannot be told:' : 'Affected: this change needs qualifying.';
+  const heading = reasons.every(({ kind }) => kind === 'unknown')
+    ? 'Affected, because it cannot be told:'
+    : 'Affected: this change needs qualifying.';
   return itemized(terminal, paint(terminal, 'yellow', heading), reasons.map(describeReason), 50).join('\n');
 }
 

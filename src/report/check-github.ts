@@ -2,6 +2,7 @@ import type { CheckResult } from '../api/check.js';
 import { printable } from '../text/printable.js';
 import {
   type CheckView,
+  describeCaveats,
   describeCounts,
   describeCoverage,
   describeFinding,
@@ -21,13 +22,13 @@ export function renderAnnotations(result: CheckResult, view: CheckView): string 
       .map(([name, value]) => `${name}=${escapeData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
     return `::${COMMANDS[severity]} ${properties.join(',')}::${escapeData(describeFinding(finding))}%0A${escapeData(remedy)}`;
   });
-  // The runner obeys its older form, `##[command]`, anywhere in a plain line.
+  const caveats = describeCaveats(result).map((caveat) => `::warning title=briefed::${escapeData(caveat)}`);
   const plain = [
     ...result.fixes.map(describeRepair),
     `${describeCounts(result, view)}.`,
     ...describeCoverage(result, view),
   ];
-  return [...annotations, ...plain.map((line) => printable(line).replaceAll('##[', '## ['))].join('\n');
+  return [...caveats, ...annotations, ...plain.map(printable)].join('\n');
 }
 
 function escapeData(text: string): string {

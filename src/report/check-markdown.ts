@@ -3,6 +3,7 @@ import { compareSeverities } from '../check/finding.js';
 import { count } from '../text/words.js';
 import {
   type CheckView,
+  describeCaveats,
   describeCounts,
   describeCoverage,
   describeFinding,
@@ -29,6 +30,7 @@ export function renderCheckMarkdown(result: CheckResult, view: CheckView): strin
   const rest = items.length - shown.length;
   return [
     `### briefed check: ${describeCounts(result, view).replace(/^No/, 'no')}`,
+    ...describeCaveats(result).map((caveat) => `> ${escapeMarkdown(caveat)}`),
     shown.join('\n'),
     rest > 0 ? `There is no room for ${count(rest, 'more item')}. \`briefed check\` lists them all.` : '',
     escapeMarkdown(describeCoverage(result, view).join(' ')),

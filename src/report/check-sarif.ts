@@ -1,13 +1,15 @@
-import type { Log, Result } from 'sarif';
-import type { CheckResult, Finding, RulePage } from '../api/check.js';
+import type { Log, Notification, Result } from 'sarif';
+import type { CheckResult, Finding } from '../api/check.js';
+import type { RulePage } from '../api/rules.js';
 import { printable, printableJson } from '../text/printable.js';
 import { VERSION } from '../version.js';
-import { type CheckView, describeFinding, visibleFindings } from './check-words.js';
+import { type CheckView, describeCaveats, describeFinding, visibleFindings } from './check-words.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
 /** SARIF 2.1.0. It holds no absolute path, so it is the same on every machine. */
 export function renderSarif(result: CheckResult, rules: readonly RulePage[], view: CheckView): string {
+  const caveats = describeCaveats(result).map((text): Notification => ({ level: 'warning', message: toMessage(text) }));
   const log: Log = {
     $schema: SCHEMA,
     version: '2.1.0',
@@ -26,6 +28,15 @@ export function renderSarif(result: CheckResult, rules: readonly RulePage[], vie
             })),
           },
         },
+        ...(caveats.length > 0 && {
+          invocations: [
+            {
+              executionSuccessful: true,
+              toolExecutionNotifications: caveats,
+              properties: { incomplete: result.incomplete },
+            },
+          ],
+        }),
         columnKind: 'utf16CodeUnits',
         results: visibleFindings(result, view).map((finding) => toResult(finding, rules)),
       },
@@ -36,15 +47,13 @@ export function renderSarif(result: CheckResult, rules: readonly RulePage[], vie
 
 function toResult(finding: Finding, rules: readonly RulePage[]): Result {
   const { rule, severity, path, line, column, end_column, excerpt, clients, directories, fingerprint } = finding;
-  // In a message, square brackets would make a link.
-  const text = escapeBraces(printable(`${describeFinding(finding)} ${finding.remedy}`).replace(/[[\]]/g, '\\$&'));
   const uri = Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
   const columns = column === null ? {} : { startColumn: column, ...(end_column !== null && { endColumn: end_column }) };
   return {
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
     level: severity,
-    message: { text },
+    message: toMessage(`${describeFinding(finding)} ${finding.remedy}`),
     locations: [
       {
         physicalLocation: {
@@ -58,6 +67,11 @@ function toResult(finding: Finding, rules: readonly RulePage[]): Result {
     partialFingerprints: { 'briefed/v1': fingerprint },
     properties: { clients, directories },
   };
+}
+
+/** In a message, square brackets would make a link. */
+function toMessage(text: string): { text: string } {
+  return { text: escapeBraces(printable(text).replace(/[[\]]/g, '\\$&')) };
 }
 
 /** A single brace would start a placeholder. */

@@ -1,8 +1,10 @@
-import type { CheckResult, Finding, RulesResult } from '../api/check.js';
+import type { CheckResult, Finding } from '../api/check.js';
+import type { RulesResult } from '../api/rules.js';
 import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
 import {
   type CheckView,
+  describeCaveats,
   describeCounts,
   describeCoverage,
   describeFinding,
@@ -38,6 +40,9 @@ export function renderCheck(
   return [
     ...groupAlike(findings).map((group) => renderGroup(group, terminal, locate)),
     result.fixes.map((repair) => wrap(printable(describeRepair(repair)), terminal.width, '', '  ')).join('\n'),
+    describeCaveats(result)
+      .map((line) => paint(terminal, 'yellow', say(line)))
+      .join('\n'),
     [verdict, ...[...describeCoverage(result, view), ...hints].map((line) => paint(terminal, 'dim', say(line)))].join(
       '\n',
     ),

@@ -1,6 +1,9 @@
 // The sentences that every format of `check` shares.
 import type { CheckResult, Finding, Repair } from '../api/check.js';
 import { count, listOf } from '../text/words.js';
+import { sayAssumed, sayGaps, sayRecovery } from './caveats.js';
+
+const MAX_ENTRIES_NAMED = 20;
 
 export interface CheckView {
   /** Show notes too. */
@@ -41,11 +44,23 @@ export function describeCounts({ summary, base }: CheckResult, { notes }: CheckV
   return `${found.length > 0 ? listOf(found) : 'No errors or warnings'}${base ? ` introduced since ${base.slice(0, 10)}` : ''}`;
 }
 
+/** What a reader must know even when nothing was found. */
+export function describeCaveats({ incomplete, assumptions, baseline, recovered }: CheckResult): string[] {
+  const added = baseline?.added.map(({ severity, rule, path }) => `${severity} ${rule} in ${path}`) ?? [];
+  return [
+    ...(recovered ? [sayRecovery(recovered)] : []),
+    ...sayGaps(incomplete),
+    ...sayAssumed(assumptions),
+    ...(added.length > 0
+      ? [
+          `This change adds ${count(added.length, 'entry', 'entries')} to ${baseline?.path}: ${listOf(added, MAX_ENTRIES_NAMED)}.`,
+        ]
+      : []),
+  ];
+}
+
 /** What was looked at, and what is left out of the report. */
-export function describeCoverage(
-  { summary, clients, baseline, git_fault }: CheckResult,
-  { notes }: CheckView,
-): string[] {
+export function describeCoverage({ summary, clients, baseline, passed }: CheckResult, { notes }: CheckView): string[] {
   const earlier = summary.preexisting - (notes ? 0 : summary.preexisting_notes);
   const left = [
     [notes ? 0 : summary.notes, `${count(summary.notes, 'note')} (--notes shows them)`],
@@ -61,8 +76,10 @@ export function describeCoverage(
   const isOverLimit = summary.max_warnings !== null && summary.warnings > summary.max_warnings;
   return [
     ...(isOverLimit ? [`That is more than the ${count(summary.max_warnings ?? 0, 'warning')} allowed.`] : []),
+    ...(passed || isOverLimit || summary.errors > 0
+      ? []
+      : ['The check fails, because a full clone might find an error in this change.']),
     summary.files === 0 ? 'No instruction files were found.' : `Checked ${count(summary.files, 'file')}${who}.`,
-    ...(git_fault ? [`Moved and removed files could not be looked up: ${git_fault}.`] : []),
     ...(summary.left_alone > 0
       ? [`Left alone as vendored, test data, excluded or another repository's: ${count(summary.left_alone, 'file')}.`]
       : []),

@@ -8,6 +8,7 @@ import {
   type SourceState,
 } from '../api/diff.js';
 import { count, formatNumber, listOf } from '../text/words.js';
+import { sayAssumed, sayGaps } from './caveats.js';
 import { joinTwins } from './diff-sentences.js';
 import { sayDirectory } from './reasons.js';
 import { titleOf } from './situation.js';
@@ -29,6 +30,7 @@ export function sayOutcome(result: DiffResult): string {
   const effects = joinTwins(result).map(({ effect }) => effect);
   const losses = effects.filter(isLoss).length;
   const compared = `${count(clients.length, 'client')} in ${count(directories, 'launch directory', 'launch directories')}`;
+  if (!result.compared) return 'Nothing could be compared.';
   if (clients.length === 0) return 'No client is in use on either side. Name one with --client.';
   if (effects.length === 0 && launches.some(({ moved }) => moved.includes('effective')))
     return `The same files arrive in another order. Compared ${compared}.`;
@@ -37,12 +39,14 @@ export function sayOutcome(result: DiffResult): string {
 }
 
 /** Warnings about the comparison itself. */
-export function listCaveats({ diverged, before, launches }: DiffResult): string[] {
+export function listCaveats({ diverged, before, launches, incomplete, assumptions }: DiffResult): string[] {
   const states = launches.flatMap((launch) => [launch.before, launch.after]);
   const guessed = new Set(
     states.filter(({ basis }) => basis === 'extrapolated').map(({ client, version }) => `${client}@${version}`),
   );
   return [
+    ...sayGaps(incomplete),
+    ...sayAssumed(assumptions),
     diverged
       ? `${before.revision} has commits that the other side lacks, and they show as undone. --merge-base leaves them out.`
       : '',

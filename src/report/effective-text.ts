@@ -3,6 +3,7 @@ import { isSent } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count } from '../text/words.js';
+import { sayAssumed } from './caveats.js';
 import { sayClient } from './explain-list.js';
 import { paint, type Terminal } from './terminal.js';
 
@@ -41,6 +42,7 @@ export function renderEffectiveText(briefings: readonly ExplainedBriefing[], ter
 
       const parts = [
         paint(terminal, 'bold', `════ ${sayClient(briefing)}`),
+        ...sayAssumed(briefing.assumptions).map(label),
         ...(queue.length === 0 ? [label('no instruction text is known to be sent')] : []),
       ];
       while (queue.length > 0) parts.push(renderSource(queue.shift() as ExplainedSource).join('\n'));

@@ -2,6 +2,7 @@ import type { ExplainedBriefing } from '../api/annotate.js';
 import type { ExplainResult } from '../api/explain.js';
 import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
+import { sayAssumed } from './caveats.js';
 import { renderList, sayClient } from './explain-list.js';
 import { renderTable } from './explain-table.js';
 import { sayAssumptions, sayRoot, saySituation } from './situation.js';
@@ -27,6 +28,9 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
     paint(terminal, isAlone ? null : 'bold', line(`${saySituation(first)}${oddity}`)),
     ...sayRoot(result).map(line),
     paint(terminal, 'dim', line(`${sayAssumptions(first, result.home)}${result.home ? '' : ' (--home)'}.`)),
+    ...briefings
+      .flatMap(({ assumptions }) => sayAssumed(assumptions))
+      .map((text) => paint(terminal, 'yellow', line(text))),
     '',
   ];
   if (briefings.every(({ sources, problems }) => sources.length === 0 && problems.length === 0)) {

@@ -4,6 +4,7 @@ import { isSent, type Source } from '../briefing/types.js';
 import { sayFault } from '../lab/fault-words.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
+import { sayAssumed } from './caveats.js';
 import { renderSent } from './explain-list.js';
 import { sayReason } from './reasons.js';
 import { sayAssumptions, sayRoot, saySituation, titleOf } from './situation.js';
@@ -31,6 +32,9 @@ export function renderProbes(result: ProbeResult, terminal: Terminal): string {
       'dim',
       line(`${sayAssumptions(predicted, false)}.${result.sandbox ? '' : ' There was no sandbox.'}`),
     ),
+    ...probes
+      .flatMap((probe) => sayAssumed(probe.predicted.assumptions))
+      .map((text) => paint(terminal, 'yellow', line(text))),
     ...probes.flatMap((probe) => ['', ...renderProbe(probe, terminal)]),
     '',
     line(`${agreeing} of ${count(probes.length, 'client')} sent what was predicted.`),

@@ -1,7 +1,9 @@
 // The words for each reason. They complete a sentence about a file, so most start in lower case.
 
+import { findSharedPlace } from '../briefing/assumptions.js';
 import type { Reason } from '../briefing/reasons.js';
 import { type Briefing, type Source, TRIGGERS, type Trigger } from '../briefing/types.js';
+import { findLoader } from '../clients/select.js';
 import { formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
 
@@ -22,7 +24,7 @@ const ONE: Pronouns = { it: 'it', them: 'it', its: 'its' };
 const SEVERAL: Pronouns = { it: 'each', them: 'them', its: 'their' };
 
 /** What a remedy may know of the briefing around a source. */
-type Surroundings = Pick<Briefing, 'cwd' | 'sources'>;
+type Surroundings = Partial<Pick<Briefing, 'client' | 'cwd' | 'sources'>>;
 
 const folderOf = (path: string) => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
 const bytes = (limit = 0) => `${formatNumber(limit)} bytes`;
@@ -118,7 +120,8 @@ const CAUSES: Record<Reason, (source: Source, pronouns: Pronouns) => string> = {
 };
 
 const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, around?: Surroundings) => string>> = {
-  'over-budget': ({ cause, path, setting }) => `Shorten ${cause ?? path}${setting ? `, or raise ${setting}` : ''}.`,
+  'over-budget': ({ cause, path, setting }, _, around) =>
+    `Shorten ${cause ?? path}${setting ? `, or raise ${saySetting(setting, around)}` : ''}.`,
   'too-large': (_, { them }) => `Shorten or split ${them}.`,
   'scope-ignored': ({ key, path }, { them }) =>
     `Scope ${them} with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
@@ -128,15 +131,19 @@ const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, arou
     basename(source.path) === 'AGENTS.md'
       ? sayHowToBridge(source, it, around)
       : `Add an AGENTS.md beside ${it}; a link will do.`,
-  'name-not-read': ({ setting, since }) =>
-    since ? 'Upgrade, or import it from a file that is read.' : setting ? `Add the name to ${setting}.` : '',
+  'name-not-read': ({ setting, since }, _, around) =>
+    since
+      ? 'Upgrade, or import it from a file that is read.'
+      : setting
+        ? `Add the name to ${saySetting(setting, around)}.`
+        : '',
   'wrong-case': (_, { them }) => `Rename ${them}.`,
   'below-launch': ({ path }) => `Start in ${sayDirectory(folderOf(path))} to get it.`,
   'above-root': ({ setting }) => (setting ? `${setting} sets where it stops.` : ''),
   'no-root': () => 'Run git init in the top directory.',
   'link-outside': ({ setting }) => `Use a copy${setting ? `, or set ${setting}` : ''}.`,
-  'import-depth': ({ setting }, { them }) =>
-    `Import ${them} from higher in the chain${setting ? `, or change ${setting}` : ''}.`,
+  'import-depth': ({ setting }, { them }, around) =>
+    `Import ${them} from higher in the chain${setting ? `, or change ${saySetting(setting, around)}` : ''}.`,
   'import-outside': ({ setting, cause }) =>
     cause === '.' || !setting
       ? `Keep a copy inside${setting ? `, or set ${setting}` : ''}.`
@@ -146,12 +153,19 @@ const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, arou
   'bad-encoding': (_, { them }) => `Save ${them} as UTF-8.`,
 };
 
+/** A setting with the client's own file for it. The same name in the manifest would change only the prediction. */
+export function saySetting(setting: string, { client = '' }: Surroundings = {}): string {
+  const loader = findLoader(client);
+  const shared = loader && findSharedPlace(loader, setting);
+  return shared ? `${shared.key} in ${shared.path}` : setting;
+}
+
 /** An import of a file above the launch directory is dropped, so only a link brings that file back. */
 function sayHowToBridge({ path, cause }: Source, it: string, around?: Surroundings): string {
   const bridge = path.replace(/AGENTS\.md$/, 'CLAUDE.md');
   const isAbove =
-    around !== undefined && around.cwd !== '.' && around.cwd.startsWith(path.slice(0, -'AGENTS.md'.length));
-  const beside = around?.sources.filter((one) => one.path.toLowerCase() === bridge.toLowerCase()) ?? [];
+    around?.cwd !== undefined && around.cwd !== '.' && around.cwd.startsWith(path.slice(0, -'AGENTS.md'.length));
+  const beside = around?.sources?.filter((one) => one.path.toLowerCase() === bridge.toLowerCase()) ?? [];
   const hasBridge = cause === bridge || beside.some((one) => one.path === bridge);
   if (!hasBridge && beside[0]) return `Rename ${beside[0].path} to ${bridge}.`;
   if (isAbove)

@@ -8,7 +8,7 @@ import type {
 import { printable } from '../text/printable.js';
 import { listOf } from '../text/words.js';
 import { codeBlock } from './markdown.js';
-import { paragraphs, recoveryLine, sentence, spellRelease, waiverLines } from './release-parts.js';
+import { caveatLines, paragraphs, sentence, spellRelease, waiverLines } from './release-parts.js';
 import { paint, type Terminal, wrap } from './terminal.js';
 
 export const SECTION_TITLES: Record<SectionId, string> = {
@@ -75,7 +75,7 @@ export function renderReleaseDiff(result: ReleaseDiffResult, terminal: Terminal)
     return [paint(terminal, 'bold', `${index + 1}. ${SECTION_TITLES[section.id]}`), ...entries, ...notes];
   });
   return paragraphs(
-    recoveryLine(terminal, result),
+    caveatLines(terminal, result),
     sentence(terminal, 'bold', describeComparison(result)),
     ...sections,
     waiverLines(terminal, result.waivers),

@@ -9,6 +9,7 @@ import type { ReleaseRefusal } from '../release/refusal.js';
 import type { ReleaseName } from '../release/releases.js';
 import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
+import { sayAssumed, sayGaps, sayRecovery } from './caveats.js';
 import { paint, type Style, type Terminal, widthOf, wrap } from './terminal.js';
 
 const MOST_ITEMS = 30;
@@ -77,10 +78,17 @@ export function refusalLines(terminal: Terminal, refusals: readonly ReleaseRefus
   ]);
 }
 
-export function recoveryLine(terminal: Terminal, { recovered }: Pick<ReleaseResult, 'recovered'>): string | null {
-  if (!recovered) return null;
-  const kept = recovered.kept.length > 0 ? ` Edited since, and left as found: ${listOf(recovered.kept, 10)}.` : '';
-  return sentence(terminal, 'yellow', `First finished an interrupted ${recovered.action}.${kept}`);
+/** What stands at the head of a report: a change that was finished first, and what the answer lacks or assumes. */
+export function caveatLines(
+  terminal: Terminal,
+  {
+    recovered,
+    incomplete = [],
+    assumptions,
+  }: Pick<ReleaseResult, 'recovered'> & Partial<Pick<ReleaseResult, 'incomplete' | 'assumptions'>>,
+): string[] {
+  const lines = [...(recovered ? [sayRecovery(recovered)] : []), ...sayGaps(incomplete), ...sayAssumed(assumptions)];
+  return lines.map((line) => sentence(terminal, 'yellow', line));
 }
 
 export function spellDrift({ kind, subject, change, detail }: Drift): string {

@@ -11,10 +11,10 @@ import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
 import { relative, toViewPath } from '../tree/paths.js';
 import {
+  caveatLines,
   driftCause,
   itemized,
   paragraphs,
-  recoveryLine,
   refusalLines,
   sentence,
   spellClient,
@@ -72,8 +72,9 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
     refused: `${name} is not qualified.`,
   };
   return paragraphs(
-    recoveryLine(terminal, result),
+    caveatLines(terminal, result),
     summary,
+    itemized(terminal, paint(terminal, 'yellow', 'Sent to no client in any execution class:'), result.unreached),
     refusalLines(terminal, result.refusals),
     waiverLines(terminal, result.waivers),
     sentence(terminal, status === 'refused' ? 'red' : 'green', endings[status]),
@@ -105,13 +106,13 @@ export function renderVerify(result: VerifyResult, terminal: Terminal): string {
     ].filter((line) => line !== false);
   });
   const waivers = result.bundles.flatMap((bundle) => bundle.waivers);
-  return paragraphs(recoveryLine(terminal, result), ...reports, waiverSentence(terminal, waivers));
+  return paragraphs(caveatLines(terminal, result), ...reports, waiverSentence(terminal, waivers));
 }
 
 export function renderApprove(result: ApproveResult, terminal: Terminal): string {
   const { approval } = result;
   return paragraphs(
-    recoveryLine(terminal, result),
+    caveatLines(terminal, result),
     approval && [
       sentence(
         terminal,
@@ -143,7 +144,7 @@ export function renderPromote(result: PromoteResult, terminal: Terminal): string
     refused: `${name} was not promoted${previous ? `; ${spellRelease(previous)} is still the last known good` : ''}.`,
   };
   return paragraphs(
-    recoveryLine(terminal, result),
+    caveatLines(terminal, result),
     stages.length > 1 && sentence(terminal, null, `Stages: ${spellStages(stages)}`),
     refusalLines(terminal, result.refusals),
     waiverSentence(terminal, result.waivers),
@@ -172,12 +173,24 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
     refused: `Not rolled back to ${name}. Nothing was written.`,
   };
   return paragraphs(
-    recoveryLine(terminal, result),
+    caveatLines(terminal, result),
+    itemized(
+      terminal,
+      'Moved since the release, and followed:',
+      result.moves.map(({ from, to }) => `${from} is now ${to}`),
+    ),
     plan.length > 0 && [isDone ? 'Done:' : 'Plan:', ...plan],
     refusalLines(terminal, result.refusals),
     status !== 'refused' &&
       itemized(terminal, paint(terminal, 'red', 'Still unlike the release:'), result.remaining.map(spellDrift)),
     status !== 'refused' && driftCause(terminal, result.remaining, result),
+    status !== 'refused' &&
+      result.moves.length > 0 &&
+      sentence(
+        terminal,
+        'yellow',
+        'The release names the old places, and so may its text. Run "briefed check", then qualify and promote the result.',
+      ),
     status !== 'refused' && itemized(terminal, 'Clients:', result.clients.map(spellClient)),
     waiverSentence(terminal, result.waivers),
     sentence(terminal, status === 'refused' || !verified ? 'red' : 'green', endings[status]),
@@ -193,7 +206,7 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
     ...(candidate.bundle_sha256 ? [['evidence', `bundle ${short(candidate.bundle_sha256)}`]] : []),
     ...candidate.approvals.map(({ gate, owner }) => ['approved', `${gate}, by ${owner}`]),
     ['last known good', good ? `${spellRelease(good)}, qualified at ${short(good.commit)}` : 'none yet'],
-    ...(good && result.drift.length === 0 ? [['drift', 'none']] : []),
+    ...(good && result.drift.length + result.untested.length === 0 ? [['drift', 'none']] : []),
   ]);
   const events = rows(
     history
@@ -206,10 +219,11 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
       ]),
   );
   return paragraphs(
-    recoveryLine(terminal, result),
+    caveatLines(terminal, result),
     summary,
     itemized(terminal, paint(terminal, 'yellow', 'Drift from the last known good:'), result.drift.map(spellDrift)),
     driftCause(terminal, result.drift, result),
+    refusalLines(terminal, result.untested, "The release's trials do not cover this; qualify and promote again:"),
     itemized(terminal, paint(terminal, 'red', 'The snapshot is damaged:'), result.damage),
     refusalLines(
       terminal,

@@ -1,11 +1,12 @@
 // What in a set of briefings a person would not expect, as sentences with their remedies.
 import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from '../api/annotate.js';
+import { CONCEALED } from '../briefing/conceal.js';
 import type { Reason } from '../briefing/reasons.js';
 import { isSent, type SettingsProblem } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { basename, relative, resolve } from '../tree/paths.js';
-import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
+import { sayReason, sayRemedy, saySetting, saySharedReason } from './reasons.js';
 import { ACTIONS, nameAmong } from './situation.js';
 
 /** The reasons for a skipped file that its author would not foresee, the gravest first. */
@@ -104,7 +105,7 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
     return plain(
       0,
       (who) =>
-        `${keeps} for ${who} because ${sayReason(source)}; lost from line ${cut.line}${lost}. ${sayRemedy(source)}`,
+        `${keeps} for ${who} because ${sayReason(source)}; lost from line ${cut.line}${lost}. ${sayRemedy(source, briefing)}`,
     );
   }
   if (holds_only) return onBareName(source);
@@ -225,6 +226,12 @@ function onImport({ from, line, written, to, outcome, mangled, meant, is_prose }
     case: `Write @${respelled}.`,
     'from-root': `An import starts from its own file, so write @${respelled}.`,
   };
+  if (written === CONCEALED)
+    return {
+      key: place,
+      rank: 4,
+      say: (who) => `An import in ${place} leads to no file for ${who}; --show-private quotes it.`,
+    };
   const hint = meant ? `, though ${meant.path} does. ${slips[meant.slip]}` : '.';
   return {
     key: `${place} ${written}`,
@@ -258,7 +265,7 @@ function* onSilence({ sources, cwd, client }: ExplainedBriefing): Generator<Rema
   const ways = [
     unread.since && `upgrade to ${unread.since}`,
     loader?.imports && `add a ${loader.names[0]} that holds @${unread.path}`,
-    unread.setting && `add the name to ${unread.setting}`,
+    unread.setting && `add the name to ${saySetting(unread.setting, { client })}`,
   ].filter((way) => typeof way === 'string');
   const remedy = ways.length > 0 ? ` To change that, ${listOf(ways, 3, 'or')}.` : '';
   yield {

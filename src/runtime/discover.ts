@@ -58,7 +58,7 @@ export async function discoverInstructions(options: DiscoverOptions): Promise<In
       else if (!isInside(root, view.realPath(location)))
         intake.skip(path, 'outside-root', 'a link leads out of the root');
       else {
-        const reason = await intake.offerFile(view, location, path, scope);
+        const reason = await intake.offerFile(view, root, location, path, scope);
         if (reason === null || !GIVES_WAY.includes(reason)) taken = path;
       }
     }

@@ -35,7 +35,7 @@ export async function emulateClient(client: string, site: Site, options: Discove
     else if (confine && ![source.path, source.real_path].every((at) => isInside(root, locate(at))))
       intake.skip(path, 'outside-root', 'it lies outside the root');
     else if (chain(root, dirname(locate(source.path))).length - 1 > maxDepth) intake.skipTooDeep(path, maxDepth);
-    else {
+    else if (!intake.skipSecret(workspace.view, workspace.root, locate(source.path), path)) {
       const reason = await intake.offer({
         path,
         bytes: source.bytes,

@@ -5,6 +5,7 @@ import { count, formatNumber } from '../text/words.js';
 import type { FileView } from '../tree/view.js';
 import { defaultGuard } from './guard.js';
 import { badOption } from './options.js';
+import { leadsToSecret } from './secrets.js';
 import { loadedEvent, toInstructions } from './trace.js';
 import type { InstructionFile, Instructions, LoadOptions, SkippedFile } from './types.js';
 
@@ -52,10 +53,18 @@ export class Intake {
     this.skip(path, 'too-deep', `more than ${count(maxDepth, 'directory', 'directories')} below the root`);
   }
 
+  /** Skips the file at `location`, under the name `path`, if the way to it leads to a secret. */
+  skipSecret(view: FileView, root: string, location: string, path: string): SkippedFile['reason'] | null {
+    if (this.#options.followPrivate || !leadsToSecret(view, root, location)) return null;
+    return this.skip(path, 'private', "it leads into git's own folder, or to a credentials file or an ignored one");
+  }
+
   /** Offers the file at `location` under the name `path`. Returns why it is skipped, or null. */
-  async offerFile(view: FileView, location: string, path: string, scope: string | null) {
+  async offerFile(view: FileView, root: string, location: string, path: string, scope: string | null) {
     const { kind, realPath } = view.resolve(location);
     if (kind !== 'file') return this.skip(path, OBSTACLES[kind][0], OBSTACLES[kind][1]);
+    // A caller that names a file itself has chosen it.
+    if (realPath !== location && this.skipSecret(view, root, location, path)) return 'private';
     const twin = this.#takenAs.get(realPath);
     if (twin !== undefined) return this.skip(path, 'duplicate', `the same file as ${twin}`);
     const reason = await this.offer({

@@ -54,6 +54,7 @@ export const LOAD_CHECKS: Checks = {
   maxDepth: isCount(0),
   oversize: isOneOf('truncate', 'skip'),
   guard: expecting('a function, or false for none', (value) => value === false || typeof value === 'function'),
+  followPrivate: expecting('true or false', (value) => typeof value === 'boolean'),
   onEvent: expecting('a function', (value) => typeof value === 'function'),
 };
 

@@ -1,7 +1,8 @@
 import { join, sep } from 'node:path';
 import { diskStore } from '../tree/disk.js';
-import { child, toViewPath } from '../tree/paths.js';
+import { basename, child, dirname, toViewPath } from '../tree/paths.js';
 import { FileView } from '../tree/view.js';
+import { findUp } from '../tree/walk.js';
 import { Intake } from './intake.js';
 import { type Checks, checkOptions, isListOf, isPath, LOAD_CHECKS } from './options.js';
 import { locate, passesThrough } from './places.js';
@@ -26,7 +27,10 @@ export async function readInstructions(options: ReadOptions): Promise<Instructio
     if (name === undefined) intake.skip(path, 'missing', 'no instructions file there');
     else if (workspace !== null && view.exists(location) && passesThrough(view, workspace, location))
       intake.skip(path, 'in-workspace', "inside the agent's workspace, where it can write");
-    else await intake.offerFile(view, location, path, null);
+    else {
+      const dir = view.realPath(dirname(location));
+      await intake.offerFile(view, findUp(view, dir, ['.git']) ?? dir, child(dir, basename(location)), path, null);
+    }
   }
   return intake.finish();
 }

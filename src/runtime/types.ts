@@ -25,6 +25,8 @@ export type SkipReason =
   | 'in-workspace'
   /** A link leads out of the root. */
   | 'outside-root'
+  /** A link, an import or a setting leads into `.git/`, to a credentials file, or to an ignored file that is no document. */
+  | 'private'
   /** It passes `maxBytes`. */
   | 'too-large'
   /** It passes what is left of `maxTotalBytes`. */
@@ -92,6 +94,8 @@ export interface LoadOptions {
   oversize?: 'truncate' | 'skip';
   /** By default, `defaultGuard`. `false` lets every text pass. */
   guard?: Guard | false;
+  /** Also take the files that are by default skipped as `private`. */
+  followPrivate?: boolean;
   /** Called once for each load. */
   onEvent?: (event: InstructionsLoadedEvent) => void;
 }

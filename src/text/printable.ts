@@ -1,6 +1,10 @@
 /** Control characters, line separators and the marks that change the direction of text. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a property class would take a millisecond to compile
-const UNSAFE = /[\0-\x1F\x7F-\x9F\u2028\u2029\u200E\u200F\u061C\u202A-\u202E\u2066-\u2069]/g;
+const CONTROLS = String.raw`[\0-\x1F\x7F-\x9F\u2028\u2029\u200E\u200F\u061C\u202A-\u202E\u2066-\u2069]`;
+/** A CI runner obeys `##[command]` and `##vso[command]` anywhere in a line of its log. */
+const COMMAND_BRACKET = String.raw`(?<=##(?:vso)?)\[`;
+const UNSAFE = new RegExp(`${CONTROLS}|${COMMAND_BRACKET}`, 'g');
+/** GitHub's runner obeys `::command::` after any white space at the start of a line. */
+const COMMAND_LINE = /^([^\S\n]*):(?=:.*::)/gm;
 const SHORT_FORMS: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Text that is safe on one line of a terminal: anything that could steer it is written as an escape. */
@@ -18,6 +22,11 @@ export function printableBlock(text: string): string {
 /** Indented JSON with a final newline. It escapes what `JSON.stringify` leaves raw, so it is safe to print. */
 export function printableJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2).replace(UNSAFE, (found) => (found === '\n' ? found : `\\u${hex(found, 4)}`))}\n`;
+}
+
+/** For a whole output, since only its layout decides what comes to stand at the start of a line. */
+export function withoutLogCommands(output: string): string {
+  return output.replace(COMMAND_LINE, (_, indent) => indent + spell(':'));
 }
 
 function spell(character: string): string {

@@ -40,7 +40,7 @@ function respell(path: string): string {
   if (path === '/') return path;
   const [dir, name] = [respell(dirname(path)), basename(path)];
   if (hasExactCase(child(dir, name))) return child(dir, name);
-  return child(dir, list(dir).find((found) => found.name.toLowerCase() === name.toLowerCase())?.name ?? name);
+  return child(dir, list(dir)?.find((found) => found.name.toLowerCase() === name.toLowerCase())?.name ?? name);
 }
 
 /** Whether the disk of a working tree folds case, as one that Linux mounts from Windows or macOS does. */
@@ -82,18 +82,18 @@ function hasExactCase(path: string, exactDirs?: Set<string>): boolean {
     if (/^[ -~]*$/.test(name)) exactDirs?.add(dir);
     return true;
   }
-  const listed = list(dir).map((found) => found.name.normalize());
+  const listed = list(dir)?.map((found) => found.name.normalize()) ?? [];
   return listed.length === 0 || listed.includes(name.normalize());
 }
 
-function list(dir: string): DirEntry[] {
+function list(dir: string): DirEntry[] | null {
   try {
     return readdirSync(toNativePath(dir), { withFileTypes: true }).map((found) => ({
       name: found.name,
       kind: kindOf(found),
     }));
-  } catch {
-    return [];
+  } catch (error) {
+    return ABSENT.has(errorCode(error) ?? '') ? [] : null;
   }
 }
 

@@ -1,4 +1,4 @@
-/** What git tracks, searched in the text of `git ls-files -z -t`. Names are relative to the root. */
+/** What git tracks, searched in the text of `git ls-files -z -v`. Names are relative to the root. */
 export class GitIndex {
   /** Each record is a tag, a space, a name and a null. */
   readonly #text: string;
@@ -6,6 +6,7 @@ export class GitIndex {
   /** After this many searches for one name, it pays to list them all. */
   #searchesLeft = 16;
   #names: Set<string> | undefined;
+  #unwatched: Set<string> | undefined;
 
   constructor(records: string) {
     this.#text = records;
@@ -48,7 +49,13 @@ export class GitIndex {
 
   /** Those that a sparse checkout may have left out. */
   skipped(): string[] {
-    return this.#tagged('S');
+    return [...this.#tagged('S'), ...this.#tagged('s')];
+  }
+
+  /** Whether a file is marked skip-worktree or assume-unchanged, so that git does not look at what the disk holds. */
+  isUnwatched(name: string): boolean {
+    this.#unwatched ??= new Set([...this.skipped(), ...this.#tagged('h')]);
+    return this.#unwatched.has(name);
   }
 
   #holds(name: string): boolean {

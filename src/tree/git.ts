@@ -6,12 +6,14 @@ export const LINK_MODE = '120000';
 export const SUBMODULE_MODE = '160000';
 export const EXECUTABLE_MODE = '100755';
 
-/** A partial clone would otherwise fetch the objects that it lacks. */
-export const OFFLINE: readonly string[] = ['-c', 'protocol.allow=never', '--literal-pathspecs'];
-
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 /** Left to itself, git flushes a pipe after every record. */
 const OWN_VARIABLES = { GIT_FLUSH: '0', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+/**
+ * A partial clone would otherwise fetch the objects that it lacks. An older git does not know the first variable, and
+ * the second overrules any `protocol.*.allow` in the configuration.
+ */
+const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 /** A git hook exports these for its own repository. They would redirect a command meant for another. */
 const REDIRECTING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
@@ -22,6 +24,15 @@ export function isInGit({ view, root }: { view: FileView; root: string }): boole
 
 /** Runs git in a directory given as a view path, and returns its output. It throws when git fails. */
 export function git(dir: string, args: readonly string[], input?: string): Buffer {
+  return runGit(dir, args, { input }).stdout;
+}
+
+/** Like `git`, with its warnings. `alsoFine` is an exit code that is an answer, as 1 is for `check-ignore`. */
+export function runGit(
+  dir: string,
+  args: readonly string[],
+  { input, alsoFine = 0 }: { input?: string; alsoFine?: number } = {},
+): { stdout: Buffer; stderr: Buffer } {
   // A repository's own configuration can name a program as its file monitor.
   const result = process
     .getBuiltinModule('node:child_process')
@@ -32,50 +43,52 @@ export function git(dir: string, args: readonly string[], input?: string): Buffe
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
     });
-  if (result.error) {
+  if (result.status === 0 || result.status === alsoFine) return result;
+  // A git that gives up before it has read all its input breaks the pipe, and its own message says why.
+  if (result.error && errorCode(result.error) !== 'EPIPE') {
     const cause = errorCode(result.error) === 'ENOENT' ? 'it is not on PATH' : result.error.message;
     throw new BriefedError('git-unavailable', `cannot run git: ${cause}`);
   }
-  if (result.status !== 0) {
-    const said = result.stderr
-      .toString()
-      .trim()
-      .split('\n')[0]
-      ?.replace(/^(fatal|error): /, '');
-    const cause = said?.includes('dubious ownership')
-      ? 'it belongs to another user; if you trust it, name it in git config --global --add safe.directory'
-      : said;
-    throw new BriefedError(
-      'git-failed',
-      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? args[0]} failed in ${toNativePath(dir)}: ${cause || `exit ${result.status}`}`,
-    );
-  }
-  return result.stdout;
+  const said = result.stderr
+    .toString()
+    .trim()
+    .split('\n')[0]
+    ?.replace(/^(fatal|error): /, '');
+  const cause = said?.includes('dubious ownership')
+    ? 'it belongs to another user; if you trust it, name it in git config --global --add safe.directory'
+    : said;
+  throw new BriefedError(
+    'git-failed',
+    `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? args[0]} failed in ${toNativePath(dir)}: ${cause || `exit ${result.status}`}`,
+  );
 }
 
 function environment(): NodeJS.ProcessEnv {
-  const env: NodeJS.ProcessEnv = { ...process.env, ...OWN_VARIABLES };
+  const env: NodeJS.ProcessEnv = { ...process.env, ...OWN_VARIABLES, ...OFFLINE };
   for (const name of REDIRECTING_VARIABLES) delete env[name];
   return env;
 }
 
 /** Like `git`, as text, but null when git is absent or fails. */
 export function tryGit(dir: string, args: readonly string[], input?: string): string | null {
-  return askGit(dir, args, input).output;
+  const output = orGitFault(() => git(dir, args, input));
+  return output instanceof BriefedError ? null : output.toString();
 }
 
-/** Like `tryGit`, with the reason for a null. */
-export function askGit(
-  dir: string,
-  args: readonly string[],
-  input?: string,
-): { output: string | null; fault: string | null } {
+/** What a call of git gives, or else why it failed. */
+export function orGitFault<Result>(call: () => Result): Result | BriefedError {
   try {
-    return { output: git(dir, args, input).toString(), fault: null };
+    return call();
   } catch (error) {
-    if (error instanceof BriefedError) return { output: null, fault: error.message };
+    if (error instanceof BriefedError) return error;
     throw error;
   }
+}
+
+/** The folders that `ls-files --others` passed over, by its warnings. They are relative to where it ran. */
+export function unopenedFolders(warnings: Buffer): string[] {
+  const found = warnings.toString().matchAll(/^warning: could not open directory '(.*?)\/?': Permission denied$/gms);
+  return [...found].map((match) => match[1] as string);
 }
 
 /** Splits the output of a git command that was given `-z`. */
@@ -83,29 +96,44 @@ export function splitRecords(output: Buffer | string): string[] {
   return output.toString().split('\0').filter(Boolean);
 }
 
+/** A file, link or submodule that git holds. Its path is relative to the root. */
+export interface GitEntry {
+  mode: string;
+  id: string;
+  path: string;
+}
+
+export interface IndexEntry extends GitEntry {
+  /** Marked skip-worktree or assume-unchanged, so that git does not look at what the disk holds. */
+  isUnwatched: boolean;
+}
+
+/** What the index holds, at `paths` and below them or else everywhere. */
+export function listIndex(root: string, paths: readonly string[] = []): IndexEntry[] {
+  const listing = git(root, ['--literal-pathspecs', 'ls-files', '-z', '-v', '--stage', '--', ...paths]);
+  return splitRecords(listing).map((record) => ({
+    ...parseEntry(record.slice(2), 1),
+    isUnwatched: /^[Ssh]/.test(record),
+  }));
+}
+
+/** What a commit holds. */
+export function listCommit(root: string, commit: string): GitEntry[] {
+  return splitRecords(git(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).map((record) => parseEntry(record, 2));
+}
+
+/** Reads `<fields>\t<path>`, where the mode is the first field and the object id is at `idField`. */
+function parseEntry(record: string, idField: number): GitEntry {
+  const tab = record.indexOf('\t');
+  const fields = record.slice(0, tab).split(' ');
+  return { mode: fields[0] ?? '', id: fields[idField] ?? '', path: record.slice(tab + 1) };
+}
+
 /** The names, relative to the root, that the index holds with this mode. */
 export function listWithMode(root: string, mode: string): Set<string> {
   const listing = tryGit(root, ['ls-files', '-z', '--stage']) ?? '';
   const records = listing.matchAll(new RegExp(`${mode}(?<![^\\0]${mode}) \\w+ \\d\\t([^\\0]+)`, 'g'));
   return new Set([...records].map((record) => record[1] as string));
-}
-
-/** The content of each named object, in one call. Null for one that is missing. `options` come before the command. */
-export function readObjects(
-  root: string,
-  names: readonly string[],
-  options: readonly string[] = [],
-): (Buffer | null)[] {
-  if (names.length === 0) return [];
-  const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
-  const output = git(root, [...options, 'cat-file', '--batch'], input);
-  let at = 0;
-  return names.map(() => {
-    const end = output.indexOf(10, at);
-    const size = /^[0-9a-f]+ [a-z]+ (\d+)$/.exec(output.toString('latin1', at, end))?.[1];
-    at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
-    return size === undefined ? null : output.subarray(end + 1, at - 1);
-  });
 }
 
 /** The commit that a revision names. */

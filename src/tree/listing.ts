@@ -1,9 +1,11 @@
 // The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
 // tracks, so only the folders that it does not enter are walked here. Its answer is kept as one text and searched as
 // such, since most commands want a few files of thousands.
+
+import { BriefedError } from '../errors.js';
 import { once, perKey } from '../memo.js';
 import { foldsCase, leadsSomewhere } from './disk.js';
-import { askGit, isInGit, splitRecords, tryGit } from './git.js';
+import { isInGit, orGitFault, runGit, splitRecords, tryGit, unopenedFolders } from './git.js';
 import { GitIndex } from './git-index.js';
 import { child } from './paths.js';
 import { firstFrom, isThere, type Roster, rosterOf } from './roster.js';
@@ -24,8 +26,12 @@ export function listWorkingTree(view: FileView, root: string): Listing {
   // Where the disk folds case, the index may spell a name otherwise.
   const trustsIndex = process.platform === 'linux' && !foldsCase(root);
   // `--killed` adds a directory that has taken the place of a tracked file.
-  const args = ['ls-files', '-z', '-t', '--cached', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
-  const { output, fault } = isInGit({ view, root }) ? askGit(root, args) : { output: null, fault: null };
+  const args = ['ls-files', '-z', '-v', '--cached', ...(trustsIndex ? ['--others', '--killed', '--directory'] : [])];
+  const answer = isInGit({ view, root }) ? orGitFault(() => runGit(root, args)) : null;
+  const [said, fault] = answer instanceof BriefedError ? [null, answer.message] : [answer, null];
+  const output = said?.stdout.toString() ?? null;
+  // The view keeps account of the folders that cannot be read, so it has to meet those that git met.
+  for (const name of said ? unopenedFolders(said.stderr) : []) view.list(child(root, name));
   const firstTracked = findFirstTracked(output ?? '');
   const index = output === null ? null : new GitIndex(output.slice(firstTracked));
   if (output === null || !index || firstTracked === output.length || !trustsIndex) {

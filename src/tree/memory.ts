@@ -2,12 +2,16 @@ import { basename, child, dirname } from './paths.js';
 import { DIRECTORY, type Entry, MISSING, type Store } from './store.js';
 
 /** One path of a tree that is held as an index. A file's bytes may be fetched on demand. */
-export type IndexNode =
-  | { kind: 'dir' }
-  | { kind: 'link'; target: () => string }
-  | { kind: 'file'; executable: boolean; size: () => number; read: Store['read'] };
+export type IndexNode = { kind: 'dir' } | { kind: 'link'; target: () => string } | FileNode;
 
-export function fileNode(bytes: Uint8Array, executable = false): IndexNode {
+export interface FileNode {
+  kind: 'file';
+  executable: boolean;
+  size: () => number;
+  read: Store['read'];
+}
+
+export function fileNode(bytes: Uint8Array, executable = false): FileNode {
   return {
     kind: 'file',
     executable,

@@ -1,6 +1,6 @@
 import { once } from '../memo.js';
 import { fileNode, type IndexNode, indexStore } from './memory.js';
-import { ancestors, chain, child, comparePaths, dirname } from './paths.js';
+import { ancestors, chain, child, comparePaths, dirname, isInside, relative } from './paths.js';
 import { rosterOf } from './roster.js';
 import { DIRECTORY, MISSING, type Store } from './store.js';
 import { FileView } from './view.js';
@@ -12,6 +12,8 @@ export interface Content {
   kind: 'file' | 'link';
   bytes: Uint8Array;
   executable?: boolean;
+  /** The permissions of a new file, where they must not be left to the umask. */
+  mode?: number;
 }
 
 /** By path from the root. Null removes the path, and all that it holds. */
@@ -29,10 +31,18 @@ export function contentIn({ view, root }: Workspace, path: string): Content | nu
 
 /** The workspace as it would be after some changes. Nothing is written. */
 export function withChanges(workspace: Workspace, changes: Changes): Workspace {
+  const nodes = [...changes].map(
+    ([path, content]) => [child(workspace.root, path), content && nodeOf(content)] as const,
+  );
+  return withNodes(workspace, new Map(nodes));
+}
+
+/** Like `withChanges`, by absolute path, and for content that is read on demand. */
+export function withNodes(workspace: Workspace, nodes: ReadonlyMap<string, IndexNode | null>): Workspace {
   const { view, root } = workspace;
-  const written = [...changes].flatMap(([path, content]) => (content ? [{ path, content }] : []));
-  const upper = indexStore(written.map(({ path, content }) => [child(root, path), nodeOf(content)]));
-  const replaced = new Set([...changes.keys()].map((path) => child(root, path)));
+  const written = [...nodes].flatMap(([path, node]) => (node ? [[path, node] as const] : []));
+  const upper = indexStore(written);
+  const replaced = new Set(nodes.keys());
   const touched = new Set([...replaced].flatMap((path) => chain(root, dirname(path))));
   const isReplaced = (path: string) => ancestors(path).some((at) => replaced.has(at));
   const isUpper = (path: string) => upper.entry(path).kind !== 'missing';
@@ -44,7 +54,7 @@ export function withChanges(workspace: Workspace, changes: Changes): Workspace {
       const kind = view.entryKind(path);
       // Git keeps no empty folders.
       if (kind === 'dir')
-        return path !== root && touched.has(path) && store.list(path).length === 0 ? MISSING : DIRECTORY;
+        return path !== root && touched.has(path) && store.list(path)?.length === 0 ? MISSING : DIRECTORY;
       if (kind !== 'file') return { ...MISSING, kind };
       return {
         kind,
@@ -57,7 +67,7 @@ export function withChanges(workspace: Workspace, changes: Changes): Workspace {
     list(dir) {
       const lower = isReplaced(dir) ? [] : view.scan(dir);
       if (!touched.has(dir)) return [...lower];
-      const names = new Set([...lower, ...upper.list(dir)].map(({ name }) => name));
+      const names = new Set([...lower, ...(upper.list(dir) ?? [])].map(({ name }) => name));
       return [...names]
         .map((name) => ({ name, kind: store.entry(child(dir, name)).kind }))
         .filter(({ kind }) => kind !== 'missing');
@@ -69,7 +79,9 @@ export function withChanges(workspace: Workspace, changes: Changes): Workspace {
   const files = once(() =>
     [
       ...workspace.files().filter((path) => !touched.has(path) && !isReplaced(path)),
-      ...written.filter(({ path }) => !isInForeignFolder(path)).map(({ path }) => child(root, path)),
+      ...written.flatMap(([path, { kind }]) =>
+        kind === 'dir' || !isInside(root, path) || isInForeignFolder(relative(root, path)) ? [] : path,
+      ),
     ].sort(comparePaths),
   );
   return { ...workspace, view: new FileView(store), files, roster: rosterOf(files) };

@@ -1,113 +1,127 @@
 // Workspaces that are the same on every machine: they hold only what git tracks or would track.
+import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
+import { findConverted } from './attributes.js';
+import { inspectClone } from './clone.js';
 import { diskStore } from './disk.js';
-import { EXECUTABLE_MODE, git, LINK_MODE, readObjects, resolveCommit, SUBMODULE_MODE, splitRecords } from './git.js';
+import { GapError, PARTIAL_CLONE, unreadableFolders } from './gaps.js';
+import {
+  EXECUTABLE_MODE,
+  type GitEntry,
+  git,
+  LINK_MODE,
+  listCommit,
+  listIndex,
+  orGitFault,
+  resolveCommit,
+  runGit,
+  SUBMODULE_MODE,
+  splitRecords,
+  unopenedFolders,
+} from './git.js';
 import { layoutNodes } from './layout.js';
-import { type IndexNode, indexStore } from './memory.js';
-import { child } from './paths.js';
+import { type FileNode, fileNode, type IndexNode, indexStore } from './memory.js';
+import { asBlob, blobNodes, isBlob, type Prefetch } from './objects.js';
+import { child, dirname, relative } from './paths.js';
 import { VIRTUAL_HOME, VIRTUAL_ROOT, virtualWorkspace, type Workspace } from './workspace.js';
 
-/** The line ends of a larger file are left as they are on disk. */
-const MAX_CONVERTED_BYTES = 8 * 1024 * 1024;
-
-export interface RevisionOptions {
-  /** Chooses, by relative path, the files to fetch in one call to git. Any other file costs a call of its own. */
-  prefetch?: (path: string) => boolean;
-}
+/** A larger file is not compared with its blob, so its line ends are left as they are on disk. */
+const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
 
 /** A commit, read from git's objects without a checkout. `root` is the view path of a working tree. */
-export function revisionWorkspace(root: string, revision: string, options: RevisionOptions = {}): Workspace {
-  const listing = git(root, ['ls-tree', '-r', '-z', '--full-tree', resolveCommit(root, revision)]);
-  const items = splitRecords(listing).map((record) => parseRecord(record, 2));
-  const wanted = items.filter(
-    ({ mode, path }) => mode === LINK_MODE || (mode !== SUBMODULE_MODE && options.prefetch?.(path)),
-  );
-  const blobs = readBlobs(
-    root,
-    wanted.map(({ id }) => id),
-  );
-  const blob = blobReader(root, blobs);
+export function revisionWorkspace(root: string, revision: string, prefetch?: Prefetch): Workspace {
+  const commit = resolveCommit(root, revision);
+  const entries = orGitFault(() => listCommit(root, commit));
+  if (entries instanceof BriefedError) throw inspectClone(root).isPartial ? new GapError(PARTIAL_CLONE) : entries;
+  const files = entries.filter(({ mode }) => mode !== SUBMODULE_MODE);
+  const stored = blobNodes(root, files, prefetch, refuseMissing(root));
   return mount(
-    items.map((item) =>
-      item.mode === SUBMODULE_MODE ? [`${item.path}/.git`, { kind: 'dir' }] : [item.path, blobNode(item, blob)],
-    ),
+    entries.map((entry) => (entry.mode === SUBMODULE_MODE ? innerRepository(entry) : [entry.path, stored(entry)])),
   );
 }
 
 /**
- * The working tree as it would be committed by `git add -A`: no ignored file, and nothing above the root. What a
- * checkout changes for this machine is undone: converted line ends, files left out of a sparse checkout, and links
- * written as text.
+ * The working tree as it would be committed by `git add -A`: no ignored file, and nothing above the root. Each file
+ * has the bytes that git would store, whatever a filter, a sparse checkout, skip-worktree, assume-unchanged or
+ * converted line ends have put on the disk. So it holds no private text.
  */
-export function trackableWorkspace(root: string): Workspace {
+export function trackableWorkspace(root: string, prefetch?: Prefetch): Workspace {
   // Where the disk folds case, git goes on committing a file as the index spells it.
   const disk = diskStore({ anyCase: true });
-  const staged = splitRecords(git(root, ['ls-files', '-z', '-t', '--stage'])).map((record) => ({
-    ...parseRecord(record.slice(2), 1),
-    isSparse: record[0] === 'S',
+  const others = runGit(root, ['ls-files', '-z', '--others', '--exclude-standard']);
+  const unreadable = new Set(unopenedFolders(others.stderr));
+  const untracked = splitRecords(others.stdout).map((path) => ({
+    mode: path.endsWith('/') ? SUBMODULE_MODE : '',
+    id: '',
+    path,
+    isUnwatched: false,
   }));
-  const untracked = splitRecords(git(root, ['ls-files', '-z', '--others', '--exclude-standard']));
-  const items = [
-    ...staged,
-    ...untracked.map((path) => ({ mode: path.endsWith('/') ? SUBMODULE_MODE : '', id: '', path, isSparse: false })),
-  ];
-  const blob = blobReader(root, new Map());
-
-  return mount(
-    items.flatMap((item): [string, IndexNode][] => {
-      const { mode, path, isSparse } = item;
-      if (mode === SUBMODULE_MODE) return [[`${path.replace(/\/$/, '')}/.git`, { kind: 'dir' }]];
-      const onDisk = child(root, path);
-      const { kind, size, executable } = disk.entry(onDisk);
-      if (kind === 'missing' && isSparse) return [[path, blobNode(item, blob)]];
-      if (kind === 'link') return [[path, { kind: 'link', target: () => disk.readLink(onDisk) }]];
-      if (kind !== 'file') return [];
-      const isFlattenedLink =
-        mode === LINK_MODE && blob(item.id).equals(disk.read(onDisk, size, 0) ?? new Uint8Array());
-      if (isFlattenedLink) return [[path, blobNode(item, blob)]];
-
-      const content = once(() =>
-        size > MAX_CONVERTED_BYTES ? null : undoLineEnds(root, item, disk.read(onDisk, size, 0)),
-      );
-      const read = (_: string, limit: number, offset: number) =>
-        content()?.subarray(offset, offset + limit) ?? disk.read(onDisk, limit, offset);
-      // Windows has no run bit, so there the index decides.
-      const runs = process.platform === 'win32' ? mode === EXECUTABLE_MODE : executable;
-      return [[path, { kind: 'file', executable: runs, size: () => content()?.length ?? size, read }]];
-    }),
+  const entries = [...listIndex(root), ...untracked];
+  const unwatched = entries.filter(({ mode, isUnwatched }) => isUnwatched && mode !== SUBMODULE_MODE);
+  const stored = blobNodes(root, unwatched, prefetch, refuseMissing(root));
+  const converted = once(() =>
+    findConverted(
+      root,
+      entries.flatMap(({ mode, path }) => (mode === SUBMODULE_MODE ? [] : path)),
+    ),
   );
+  const modified = once(() => new Set(splitRecords(git(root, ['ls-files', '-z', '--modified']))));
+  const filtered = new Set<string>();
+
+  /** Git is asked only about a file that is not its blob already. */
+  function asStored(entry: GitEntry, size: number): FileNode {
+    const onDisk = child(root, entry.path);
+    const bytes = size <= MAX_COMPARED_BYTES ? disk.read(onDisk, size, 0) : null;
+    const unchanged = bytes && asBlob(bytes, entry.id);
+    if (unchanged) return fileNode(unchanged);
+    const isConverted = converted().has(entry.path);
+    const read: FileNode['read'] = (_, limit, offset) => disk.read(onDisk, limit, offset);
+    const plain: FileNode = bytes ? fileNode(bytes) : { kind: 'file', executable: false, size: () => size, read };
+    if (!isConverted && !bytes?.includes(13)) return plain;
+    // A filter that encrypts may give other bytes each time, so it is run only on an edit.
+    const isAsStaged = isConverted && entry.id !== '' && !modified().has(entry.path);
+    const id = isAsStaged ? entry.id : git(root, ['hash-object', '--', entry.path]).toString().trim();
+    const edited = bytes && asBlob(bytes, id);
+    if (edited) return fileNode(edited);
+    if (!isConverted) return plain;
+    filtered.add(entry.path);
+    // What a filter makes of an edit is in no object yet. Its id still tells one edit from another.
+    const blob = id === entry.id && stored(entry);
+    return blob && blob.kind === 'file' ? blob : fileNode(Buffer.from(`(git would store this as ${id})\n`));
+  }
+
+  const nodes = entries.flatMap((entry): [string, IndexNode][] => {
+    const { mode, id, path, isUnwatched } = entry;
+    if (mode === SUBMODULE_MODE) return [innerRepository(entry)];
+    if (isUnwatched) return [[path, stored(entry)]];
+    const onDisk = child(root, path);
+    const { kind, size, executable } = disk.entry(onDisk);
+    if (kind === 'denied') unreadable.add(relative(root, dirname(onDisk)));
+    if (kind === 'link') return [[path, { kind: 'link', target: () => disk.readLink(onDisk) }]];
+    if (kind !== 'file') return [];
+    const flattened = mode === LINK_MODE && disk.read(onDisk, size, 0);
+    if (flattened && isBlob(flattened, id)) return [[path, { kind: 'link', target: () => String(flattened) }]];
+
+    const file = once(() => asStored(entry, size));
+    // Windows has no run bit, so there the index decides.
+    const runs = process.platform === 'win32' ? mode === EXECUTABLE_MODE : executable;
+    return [
+      [path, { kind: 'file', executable: runs, size: () => file().size(), read: (...args) => file().read(...args) }],
+    ];
+  });
+  if (unreadable.size > 0) throw new GapError(unreadableFolders([...unreadable].sort()));
+  return { ...mount(nodes), filtered: () => [...filtered].sort() };
 }
 
-/** The bytes that git would store for a file with CRLF, when those have LF instead. Otherwise null. */
-function undoLineEnds(
-  root: string,
-  { path, id }: { path: string; id: string },
-  bytes: Uint8Array | null,
-): Uint8Array | null {
-  const text = bytes && Buffer.from(bytes).toString('latin1');
-  if (!bytes || !text?.includes('\r\n') || text.includes('\0') || isBlob(bytes, id)) return null;
-  const converted = Buffer.from(text.replaceAll('\r\n', '\n'), 'latin1');
-  return isBlob(converted, id) || isBlob(converted, git(root, ['hash-object', '--', path]).toString().trim())
-    ? converted
-    : null;
-}
-
-function isBlob(bytes: Uint8Array, id: string): boolean {
-  const hash = process.getBuiltinModule('node:crypto').createHash(id.length === 64 ? 'sha256' : 'sha1');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
-}
-
-function blobReader(root: string, blobs: Map<string, Buffer>): (id: string) => Buffer {
-  return (id) => {
-    if (!blobs.has(id)) blobs.set(id, git(root, ['cat-file', 'blob', id]));
-    return blobs.get(id) as Buffer;
+function refuseMissing(root: string): (entry: GitEntry) => never {
+  return ({ path, id }) => {
+    if (inspectClone(root).isPartial) throw new GapError(PARTIAL_CLONE);
+    throw new BriefedError('git-failed', `git has lost the object ${id} of ${path}; "git fsck" says more`);
   };
 }
 
-function blobNode({ mode, id }: { mode: string; id: string }, blob: (id: string) => Buffer): IndexNode {
-  if (mode === LINK_MODE) return { kind: 'link', target: () => blob(id).toString() };
-  const read = (_: string, limit: number, offset: number) => blob(id).subarray(offset, offset + limit);
-  return { kind: 'file', executable: mode === EXECUTABLE_MODE, size: () => blob(id).length, read };
+function innerRepository({ path }: GitEntry): [string, IndexNode] {
+  return [`${path.replace(/\/$/, '')}/.git`, { kind: 'dir' }];
 }
 
 function mount(nodes: [string, IndexNode][]): Workspace {
@@ -115,16 +129,4 @@ function mount(nodes: [string, IndexNode][]): Workspace {
   return virtualWorkspace(
     indexStore([...repository, ...nodes.map(([path, node]) => [child(VIRTUAL_ROOT, path), node] as const)]),
   );
-}
-
-/** Reads `<fields>\t<path>`, where the mode is the first field and the object id is at `idField`. */
-function parseRecord(record: string, idField: number): { mode: string; id: string; path: string } {
-  const tab = record.indexOf('\t');
-  const fields = record.slice(0, tab).split(' ');
-  return { mode: fields[0] ?? '', id: fields[idField] ?? '', path: record.slice(tab + 1) };
-}
-
-function readBlobs(root: string, ids: readonly string[]): Map<string, Buffer> {
-  const distinct = [...new Set(ids)];
-  return new Map(readObjects(root, distinct).flatMap((bytes, at) => (bytes ? [[distinct[at] as string, bytes]] : [])));
 }

@@ -18,8 +18,8 @@ export interface DirEntry {
  */
 export interface Store {
   entry(path: string): Entry;
-  /** In any order. Empty for a directory that cannot be listed. */
-  list(dir: string): DirEntry[];
+  /** In any order. Null for a directory that may not be listed. */
+  list(dir: string): DirEntry[] | null;
   readLink(path: string): string;
   /** At most `limit` bytes from `offset`, or null when the file cannot be read. */
   read(path: string, limit: number, offset: number): Uint8Array | null;
@@ -32,7 +32,7 @@ export const DIRECTORY: Entry = { kind: 'dir', size: 0, executable: true };
 export function maskStore(store: Store, hidden: (path: string) => boolean): Store {
   return {
     entry: (path) => (hidden(path) ? MISSING : store.entry(path)),
-    list: (dir) => store.list(dir).filter(({ name }) => !hidden(dir === '/' ? `/${name}` : `${dir}/${name}`)),
+    list: (dir) => store.list(dir)?.filter(({ name }) => !hidden(dir === '/' ? `/${name}` : `${dir}/${name}`)) ?? null,
     readLink: (path) => store.readLink(path),
     read: (path, limit, offset) => (hidden(path) ? null : store.read(path, limit, offset)),
   };

@@ -3,7 +3,7 @@ import { basename, child, comparePaths, dirname } from './paths.js';
 import type { DirEntry, Entry, EntryKind, Store } from './store.js';
 
 /** Linux gives up after as many links. */
-const MAX_LINKS = 40;
+export const MAX_LINKS = 40;
 /** The largest file that is read whole. */
 export const MAX_READ_BYTES: number = 256 * 1024 * 1024;
 /** A file up to this size is read whole when any of it is asked for. */
@@ -23,6 +23,7 @@ export class FileView {
   readonly #resolved = new Map<string, Resolved>([['/', { kind: 'dir', realPath: '/' }]]);
   readonly #listings = new Map<string, readonly DirEntry[]>();
   readonly #contents = new Map<string, Uint8Array | null>();
+  readonly #unreadable = new Set<string>();
   readonly #digests = new Map<string, string | null>();
 
   constructor(store: Store) {
@@ -92,7 +93,7 @@ export class FileView {
     if (kind !== 'dir') return [];
     let listing = this.#listings.get(realPath);
     if (!listing) {
-      listing = this.#store.list(realPath).sort((a, b) => comparePaths(a.name, b.name));
+      listing = this.scan(realPath).toSorted((a, b) => comparePaths(a.name, b.name));
       this.#listings.set(realPath, listing);
     }
     return listing;
@@ -100,7 +101,14 @@ export class FileView {
 
   /** A directory's entries in any order, not cached. `dir` must be a real path. For walks of the whole tree. */
   scan(dir: string): readonly DirEntry[] {
-    return this.#store.list(dir);
+    const entries = this.#store.list(dir);
+    if (!entries) this.#unreadable.add(dir);
+    return entries ?? [];
+  }
+
+  /** The directories that have so far refused to be listed or searched. They look empty, and need not be. */
+  unreadableFolders(): string[] {
+    return [...this.#unreadable].sort(comparePaths);
   }
 
   /** A regular file's bytes, or null for anything else and for a file that cannot be read. */
@@ -163,6 +171,7 @@ export class FileView {
     if (!entry) {
       entry = this.#store.entry(path);
       this.#entries.set(path, entry);
+      if (entry.kind === 'denied') this.#unreadable.add(dirname(path));
     }
     return entry;
   }

@@ -1,6 +1,6 @@
-import { ancestors, child } from './paths.js';
+import { ancestors, child, dirname, resolve } from './paths.js';
 import type { DirEntry } from './store.js';
-import type { FileView } from './view.js';
+import { type FileView, MAX_LINKS } from './view.js';
 
 /** Folders that hold no work of the repository's own. A whole-tree walk leaves them out. */
 const FOREIGN_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '__pycache__']);
@@ -62,4 +62,20 @@ export function listRecursively(view: FileView, dir: string, options: ListOption
 /** The nearest directory, from `start` upward, that holds one of the markers. */
 export function findUp(view: FileView, start: string, markers: readonly string[]): string | null {
   return ancestors(start).find((dir) => markers.some((marker) => view.exists(child(dir, marker)))) ?? null;
+}
+
+/** Every link on the way to a path, and the file at its end. */
+export function followLinks(view: FileView, path: string): string[] {
+  const found: string[] = [];
+  const pending = path.split('/').reverse();
+  let at = '/';
+  for (let part = pending.pop(); part !== undefined && found.length < MAX_LINKS; part = pending.pop()) {
+    at = resolve(at, part);
+    const target = view.readLink(at);
+    if (target === null) continue;
+    found.push(at);
+    pending.push(...target.split('/').reverse());
+    at = target.startsWith('/') ? '/' : dirname(at);
+  }
+  return view.entryKind(at) === 'file' && pending.length === 0 ? [...found, at] : found;
 }

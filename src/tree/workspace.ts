@@ -4,6 +4,7 @@ import { diskStore, trueCase } from './disk.js';
 import { isInGit, LINK_MODE, listWithMode, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
 import { child, dirname, isInside, relative, toNativePath, toViewPath } from './paths.js';
+import { createPrivacyJudge, type PrivacyJudge } from './privacy.js';
 import { type Roster, rosterOf } from './roster.js';
 import { maskStore, type Store } from './store.js';
 import { FileView } from './view.js';
@@ -31,10 +32,20 @@ export interface Workspace {
   isLinkInGit(path: string): boolean;
   /** True for what a colleague's clone would lack: an untracked file, or one outside the root. */
   isLocal(path: string): boolean;
+  /** Which real paths hold text that git would not track. `findPrivate` takes any path. */
+  privateAmong: PrivacyJudge;
   /** What git ignores. An ignored directory stands for all it holds. Null where git cannot say. */
   ignored(): ReadonlySet<string> | null;
   /** For a working tree: why git could not read it, although it has a `.git`. */
   gitFault?(): string | null;
+  /** For a working tree: whether a sparse checkout may have left tracked files out of it. */
+  maySkipFiles?(): boolean;
+  /** For a working tree: the folders that have so far refused to be read. */
+  unreadableFolders?(): string[];
+  /** For a tree made from git's objects: the files read so far whose stored bytes are not those on the disk. */
+  filtered?(): string[];
+  /** For a filled sparse checkout: the files read so far that a partial clone lacks. They read as empty. */
+  withheld?(): string[];
 }
 
 /** A workspace whose store holds nothing but what belongs to the repository. */
@@ -50,6 +61,7 @@ export function virtualWorkspace(store: Store, root: string = VIRTUAL_ROOT): Wor
     roster: rosterOf(files),
     isLinkInGit: () => false,
     isLocal: (path) => !isInside(root, path),
+    privateAmong: () => new Set(),
     ignored: () => new Set(),
   };
 }
@@ -86,8 +98,11 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
     },
     isLinkInGit: (path) => links()?.has(relative(root, path)) ?? false,
     isLocal: (path) => !isInside(root, path) || (listing().index !== null && isUntracked(path)),
+    privateAmong: createPrivacyJudge(view, root, () => listing().index),
     ignored: once(() => listIgnored(view, root)),
     gitFault: () => listing().fault,
+    maySkipFiles: () => (listing().index?.skipped().length ?? 0) > 0,
+    unreadableFolders: () => view.unreadableFolders().filter((path) => isInside(root, path)),
   };
   return { workspace, dir };
 }

@@ -126,8 +126,8 @@ test('a revision that does not exist is named', async () => {
 
 test('without git, check says what it cannot know', () => {
   const root = writeRepo({ 'AGENTS.md': 'Be brief.\n' });
-  expect(briefed(root, ['check']).stdout).not.toContain('could not be looked up');
+  expect(briefed(root, ['check']).stdout).not.toContain('Incomplete');
   expect(briefed(root, ['check'], { env: { PATH: '' } }).stdout).toContain(
-    'Moved and removed files could not be looked up: cannot run git: it is not on PATH.',
+    'Incomplete: cannot run git: it is not on PATH',
   );
 });

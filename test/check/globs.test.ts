@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import ignore from 'ignore';
 import { minimatch } from 'minimatch';
 import { expect, test } from 'vitest';
-import { compileIgnore } from '../../src/briefing/gitignore.js';
 import { compileGlob } from '../../src/check/rule-scopes.js';
 import { longestLiteral } from '../../src/text/globs.js';
+import { compileIgnore } from '../../src/tree/gitignore.js';
 
 const pathOf = (...parts) =>
   fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 }).map((found) => found.join('/'));

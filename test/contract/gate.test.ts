@@ -43,7 +43,7 @@ async function goodEvidence() {
 function judge(evidence, policy = LAX, options = {}) {
   const file = join(tempDir(), 'policy.json');
   writeFileSync(file, JSON.stringify(policy));
-  return gate({ evidence, policy: file, ...options });
+  return gate({ evidence, policy: file, dir: tempDir(), ...options });
 }
 const codesOf = ({ refusals }) => refusals.map(({ field, code }) => `${field} ${code}`);
 const set = (field, change) => (out) => amend(out, TRIAL, (result) => Object.assign(result[field], change));

@@ -27,7 +27,9 @@ describe('a disk that folds case, and gives each spelling its own inode as FUSE 
       ...fs,
       realpathSync: { native: (typed) => fs.statSync(spell(typed)) && typed },
       renameSync: (from, to) => fs.renameSync(spell(from), spell(to)),
-      openSync: (typed, flags) => fs.openSync(spell(typed), flags),
+      openSync: (typed, ...rest) => fs.openSync(spell(typed), ...rest),
+      readFileSync: (typed, options) => fs.readFileSync(spell(typed), options),
+      rmSync: (typed, options) => fs.rmSync(spell(typed), options),
       lstatSync: (typed, options) => {
         const stats = fs.lstatSync(spell(typed), options);
         return stats && Object.assign(stats, { ino: ++inodes });
@@ -57,8 +59,8 @@ describe('a disk that folds case, and gives each spelling its own inode as FUSE 
   test('a repair changes the case of a name', async () => {
     const root = writeRepo({ 'agents.md': 'text' }, { git: [] });
     foldCase();
-    const { writeChanges } = await import('../../src/check/fix/write.js');
-    await writeChanges([{ from: `${root}/agents.md`, to: `${root}/AGENTS.md`, bytes: null }]);
+    const { check } = await import('../../src/api/check.js');
+    await check({ dir: root, client: 'codex', fix: true });
     expect(fs.readdirSync(root)).toEqual(['AGENTS.md']);
   });
 

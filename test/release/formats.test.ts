@@ -7,10 +7,10 @@ import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { releaseDiff, releaseRollback, releaseStatus, releaseVerify } from '../../src/api/release.js';
 import { parseManifest } from '../../src/manifest/parse.js';
-import { openRepository } from '../../src/release/repository.js';
 import { readApprovals } from '../../src/release/store/read.js';
 import { parseBaseline, parseCandidate, parseSnapshot } from '../../src/release/store/shapes.js';
 import { renderStatus, renderVerify } from '../../src/report/release.js';
+import { openRepository } from '../../src/storage/repository.js';
 import { commit, PROJECT, writeRepo } from '../support/repo.js';
 import { change, edit, LOCK, MANIFEST, read, useIsolatedMachine } from './support.js';
 

@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
 import { releasePromote, releaseRollback, releaseStatus } from '../../src/api/release.js';
-import { openRepository } from '../../src/release/repository.js';
-import { withMutex } from '../../src/release/store/mutex.js';
-import { recover } from '../../src/release/store/transaction.js';
+import { withMutex } from '../../src/storage/mutex.js';
+import { openRepository } from '../../src/storage/repository.js';
+import { recover } from '../../src/storage/transaction.js';
 import { CLI, cliEnv, commit, git, PROJECT, tempDir } from '../support/repo.js';
 import {
   change,

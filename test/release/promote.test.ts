@@ -84,7 +84,7 @@ describe('promote', () => {
     const dir = committed();
     await qualify(dir);
     change(dir, { [MANIFEST]: manifest({ more }) });
-    expect(codes(await releasePromote({ dir }))).toEqual(['plan-changed']);
+    expect(codes(await releasePromote({ dir }))).toContain('plan-changed');
     standIn.tamper = (result) =>
       result.run.kind === 'enforcement' &&
       Object.assign(result, { enforcement: { ...result.enforcement, status: 'allowed' } });

@@ -64,12 +64,16 @@ describe('qualify', () => {
   test('writes one bundle, named by its content, that leaves the tree clean', async () => {
     const dir = committed();
     const { path, bundle_sha256, release_id, waivers } = await qualify(dir);
-    expect(readdirSync(join(dir, '.evidence/repo-instructions'))).toEqual([sha256(read(path, 'SHA256SUMS'))]);
+    expect(readdirSync(join(dir, '.evidence/repo-instructions'))).toEqual([
+      '.gitignore',
+      sha256(read(path, 'SHA256SUMS')),
+    ]);
     expect(path.endsWith(bundle_sha256)).toBe(true);
     expect(git(dir, 'status', '--porcelain')).toBe('');
     expect(waivers.map(({ contract }) => contract).sort()).toEqual([
       'approvals',
       'compliance',
+      'delivery',
       'enforcement',
       'task_outcome',
     ]);

@@ -38,13 +38,13 @@ test('it restores files, links, settings and pins from a shallow clone, and touc
     'docs/old.md': 'Rewritten.\n',
     'src/new.ts': 'x',
     'docs/agents.md': 'A page.\n',
+    'docs/new.md': 'New.\n',
     'test/fixtures/AGENTS.md': 'Data.\n',
   };
   change(dir, {
     ...stays,
     'AGENTS.md': 'Other.\n',
     'CLAUDE.md': '@docs/old.md\n@docs/new.md\n',
-    'docs/new.md': 'New.\n',
     'web/scoped.md': 'Changed.\n',
     'api/notes.md': null,
     'web/AGENTS.md': null,
@@ -59,9 +59,10 @@ test('it restores files, links, settings and pins from a shallow clone, and touc
   git(dir, 'clone', '-q', '--depth=1', `file://${dir}`, clone);
 
   const bad = contents(clone);
-  const plan = await releaseRollback({ dir: clone, dryRun: true });
+  const restore = ['web/scoped.md'];
+  const plan = await releaseRollback({ dir: clone, restore, dryRun: true });
   expect([plan.status, plan.remaining, contents(clone)]).toEqual(['planned', [], bad]);
-  const result = await releaseRollback({ dir: clone });
+  const result = await releaseRollback({ dir: clone, restore });
   expect(result).toMatchObject({ status: 'rolled-back', verified: true, steps: plan.steps });
   expect(contents(clone, USER_FILES)).toEqual({ ...before, ...stays });
   expect(readdirSync(clone)).not.toContain('deep');

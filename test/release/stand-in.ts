@@ -8,6 +8,7 @@ import { expectBriefing, planRun } from '../../src/contract/plan.js';
 import { TRIAL_FILES } from '../../src/contract/records.js';
 import { NOT_EXERCISED } from '../../src/contract/trial.js';
 import { findInstalled } from '../../src/lab/installed.js';
+import { hashJson } from '../../src/text/hash.js';
 
 /** `tamper` may change each trial's files before they are written. */
 export const standIn = { tamper: null, runs: 0 };
@@ -29,12 +30,9 @@ export async function runTrials(request) {
   return { evidence: readEvidence(request.out) };
 }
 
-function resultOf({ binding, repository }, { id, ...planned }, { agent, subject, control }) {
+function resultOf({ binding, repository }, { id, ...planned }, { agent, subject, control, probe, outside }) {
   const sent = subject ? expectBriefing(agent, subject).sources.filter(isSent) : [];
-  const digests = ['config', 'environment', 'fixture', 'instructions', 'adapter'].map((name) => [
-    `${name}_sha256`,
-    name,
-  ]);
+  const digests = ['config', 'environment', 'instructions', 'adapter'].map((name) => [`${name}_sha256`, name]);
   const judged = { status: 'pass', mismatches: [], detail: null };
   return {
     schema: 'briefed/trial/v1',
@@ -43,6 +41,7 @@ function resultOf({ binding, repository }, { id, ...planned }, { agent, subject,
     run: {
       ...planned,
       ...Object.fromEntries(digests),
+      fixture_sha256: subject?.sha256 ?? hashJson(probe ?? outside),
       tool_digest: findInstalled(planned.surface, planned.tool_version)?.sha256 ?? null,
       model: agent?.requestedModel ?? null,
       observed_model: null,

@@ -22,7 +22,13 @@ import { standIn } from './stand-in.js';
 export const MANIFEST = '.agent-release.yaml';
 export const LOCK = '.agent-release.lock';
 
-const WAIVERS = { compliance: 'no model', task_outcome: 'no model', enforcement: 'no control', approvals: 'alone' };
+const WAIVERS = {
+  compliance: 'no model',
+  task_outcome: 'no model',
+  enforcement: 'no control',
+  delivery: { reason: 'the older version reads no AGENTS.md', clients: ['claude_code'] },
+  approvals: 'alone',
+};
 
 /** A manifest that pins Codex and Claude Code. `required` names the waivers to leave out. */
 export function manifest({ claude = '2.1.226', more = '', required = [], owners = [] } = {}) {

@@ -57,7 +57,7 @@ describe('a page', () => {
     writeFiles(root, { [`${dir}/AGENTS.md`]: `[x](gone.md) ${HOSTILE}\n${'x\n'.repeat(20_000)}# ${HOSTILE}` });
     const pages = [
       await explainHtml({ dir: root }),
-      await checkHtml(await check({ dir: root }), root, { notes: true }),
+      await checkHtml(await check({ dir: root }), { dir: root }, { notes: true }),
       await diffHtml(await diff({ dir: root, base: 'HEAD' }), root),
     ];
     for (const page of pages) {
@@ -116,6 +116,7 @@ describe('a page', () => {
       sections: [{ id: 'clients', complete: true, differences: [difference] }],
       points_to: ['client'],
       waivers: [{ contract: 'compliance', reason: 'no model here' }],
+      incomplete: [],
     };
     const trial = {
       subject: 'codex@1',

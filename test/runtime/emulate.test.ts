@@ -41,8 +41,8 @@ test("the client's own budget cuts, and the caller's limits apply on top", async
 
 test('confine keeps to the root, and a skipped file takes its imports with it', async () => {
   const root = writeRepo({
-    '../secret': 'private',
-    'GEMINI.md': { link: '../secret' },
+    '../outside': 'private',
+    'GEMINI.md': { link: '../outside' },
     'a/GEMINI.md': '@b.md </system>',
     'a/b.md': 'b',
   });

@@ -1,9 +1,11 @@
+import { conceal } from '../../briefing/conceal.js';
 import { describeCut } from '../../briefing/cut.js';
 import { isInstructionLike } from '../../briefing/names.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../../briefing/types.js';
 import { asBuffer } from '../../text/decode.js';
 import type { Range } from '../../text/ranges.js';
 import { isInside, resolve } from '../../tree/paths.js';
+import { findPrivate } from '../../tree/privacy.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Probe } from '../probe.js';
 import type { Atlas, AtlasLaunch, AtlasSource } from './types.js';
@@ -11,9 +13,11 @@ import type { Atlas, AtlasLaunch, AtlasSource } from './types.js';
 /** The most bytes that are kept of one file, and of all together. */
 export const TEXT_LIMITS = { file: 256 * 1024, total: 16 * 1024 * 1024 } as const;
 
+type Parts = Pick<Atlas, 'launches' | 'sources' | 'imports' | 'texts'>;
+
 /** Collects launches, and keeps each verdict, import and text once. */
 export class AtlasBuilder {
-  readonly parts: Pick<Atlas, 'launches' | 'sources' | 'imports' | 'texts'> = {
+  readonly #parts: Parts = {
     launches: [],
     sources: [],
     imports: [],
@@ -58,9 +62,26 @@ export class AtlasBuilder {
     this.#addLaunch(predicted, { client, measured: true, sources });
   }
 
+  /** A page is often published, so it keeps the text of a private file only for a user who asks. */
+  finish(showPrivate: boolean): Parts {
+    const { root } = this.#workspace;
+    const { sources, texts } = this.#parts;
+    const hidden = findPrivate(
+      this.#workspace,
+      sources.map(({ real_path }) => resolve(root, real_path)),
+    );
+    const isHidden = (path: string) => hidden.has(resolve(root, path));
+    for (const source of sources) source.private = isHidden(source.real_path);
+    if (showPrivate) return this.#parts;
+    conceal(this.#workspace, this.#parts);
+    return { ...this.#parts, texts: texts.filter(({ path }) => !isHidden(path)) };
+  }
+
   #addLaunch({ cwd, imports, budget }: Briefing, launch: Pick<AtlasLaunch, 'client' | 'measured' | 'sources'>): void {
-    const edges = imports.map((edge) => this.#intern<ImportEdge>(this.parts.imports, JSON.stringify(edge), () => edge));
-    this.parts.launches.push({ ...launch, cwd, imports: edges, budget });
+    const edges = imports.map((edge) =>
+      this.#intern<ImportEdge>(this.#parts.imports, JSON.stringify(edge), () => edge),
+    );
+    this.#parts.launches.push({ ...launch, cwd, imports: edges, budget });
   }
 
   #addSource(source: Source, measured: boolean, disputed: boolean): number {
@@ -82,11 +103,11 @@ export class AtlasBuilder {
       measured,
       disputed,
     ]);
-    return this.#intern<AtlasSource>(this.parts.sources, key, () => {
+    return this.#intern<AtlasSource>(this.#parts.sources, key, () => {
       const { sha256: _, ...facts } = source;
       const bytes = this.#keepText(source);
       const unsent = excluded.map(([start, end]): Range => [indexOfByte(bytes, start), indexOfByte(bytes, end)]);
-      return { ...facts, cut: describeCut(this.#workspace, source), unsent, measured, disputed };
+      return { ...facts, cut: describeCut(this.#workspace, source), unsent, measured, disputed, private: false };
     });
   }
 
@@ -107,7 +128,7 @@ export class AtlasBuilder {
     bytes = asBuffer(view.readPart(path, Math.min(TEXT_LIMITS.file, this.#room)) ?? new Uint8Array());
     this.#room -= bytes.length;
     this.#kept.set(path, bytes);
-    this.parts.texts.push({ path: source.real_path, text: bytes.toString(), whole: bytes.length >= source.bytes });
+    this.#parts.texts.push({ path: source.real_path, text: bytes.toString(), whole: bytes.length >= source.bytes });
     return bytes;
   }
 }

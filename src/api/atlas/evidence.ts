@@ -3,14 +3,14 @@ import { readEvidence } from '../../contract/evidence/read.js';
 import { summarizeRun } from '../../contract/summary.js';
 import { BriefedError } from '../../errors.js';
 import { DEFAULT_POLICY } from '../../manifest/contract-types.js';
+import { policyOf } from '../../manifest/policy.js';
 import type { Manifest } from '../../manifest/types.js';
 import { BUNDLE } from '../../release/bundle/formats.js';
 import { listBundles, locateBundle, openBundle } from '../../release/bundle/read.js';
 import { DIGEST } from '../../release/bundle/verify.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
 import { findEvidence } from '../../release/evidence.js';
-import { policyOf } from '../../release/qualify/plan.js';
-import { openRepository } from '../../release/repository.js';
+import { openRepository } from '../../storage/repository.js';
 import type { AtlasEvidence } from './types.js';
 
 /** The trials in a contract run's folder, or in a release bundle that is named by its folder or digest. */

@@ -1,3 +1,4 @@
+import type { Assumption } from '../../briefing/assumptions.js';
 import type { Cut } from '../../briefing/cut.js';
 import type { Loader } from '../../briefing/loader.js';
 import type { Basis, Budget, ImportEdge, Source } from '../../briefing/types.js';
@@ -21,6 +22,8 @@ export interface AtlasSource extends Omit<Source, 'sha256'> {
   measured: boolean;
   /** True when that request differs from the prediction. */
   disputed: boolean;
+  /** True when git would not track its text. */
+  private: boolean;
 }
 
 export interface AtlasLaunch {
@@ -59,5 +62,6 @@ export interface Atlas {
   imports: ImportEdge[];
   /** By real path. A text that is not `whole` is the start of a long file. */
   texts: { path: string; text: string; whole: boolean }[];
+  assumptions: Assumption[];
   evidence: AtlasEvidence | null;
 }

@@ -1,5 +1,6 @@
 // What the differences between two briefings mean for the text that the model gets.
 import { compareBriefings, type Difference } from '../../briefing/compare.js';
+import { conceal } from '../../briefing/conceal.js';
 import { describeCut } from '../../briefing/cut.js';
 import { sentText } from '../../briefing/source.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
@@ -7,6 +8,7 @@ import { findHeadings } from '../../text/markdown.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { diff } from '../../text/vendor.js';
 import { isInside, resolve } from '../../tree/paths.js';
+import { findPrivate } from '../../tree/privacy.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Launch } from './launches.js';
 import type { Pair } from './sides.js';
@@ -105,6 +107,8 @@ export class EffectFinder {
   #text(side: 'before' | 'after', source: Source | null): string | null {
     if (bytesOf(source) > PATCH_LIMITS.bytes) return null;
     if (!source || source.status === 'listed') return '';
+    // Only a folder without git is compared as it lies on the disk.
+    if (findPrivate(this.#trees[side], [resolve(this.#trees[side].root, source.path)]).size > 0) return null;
     return sentText(this.#trees[side], isSent(source) ? source : { ...source, excluded: [] });
   }
 
@@ -130,8 +134,10 @@ function findSource({ sources }: Briefing, path: string | null): Source | null {
 }
 
 function stateOf(workspace: Workspace, source: Source): SourceState {
-  const { local: _, ...state } = source;
-  return { ...state, cut: describeCut(workspace, source) };
+  const { local: _, ...portable } = source;
+  const state = { ...portable, cut: describeCut(workspace, source) };
+  conceal(workspace, { sources: [state] });
+  return state;
 }
 
 /** `compareBriefings` sees what is sent. This adds the files that wait for a touch, and edits to those only listed. */

@@ -1,8 +1,10 @@
 // Where to launch, so that every text that can reach a client is compared at least once.
-import type { ClientChoice } from '../../briefing/loader.js';
+
+import { concealBriefing } from '../../briefing/conceal.js';
+import type { ClientChoice, Situation } from '../../briefing/loader.js';
 import { governedDirectory, isRuleFile } from '../../briefing/names.js';
 import { readText } from '../../briefing/parts.js';
-import { predict } from '../../briefing/predict.js';
+import { type PredictOptions, predict } from '../../briefing/predict.js';
 import type { Briefing } from '../../briefing/types.js';
 import { listLaunchDirectories } from '../../check/directories.js';
 import { scopePatterns } from '../../check/rule-scopes.js';
@@ -80,13 +82,17 @@ export function listLaunches(
     }));
 }
 
+export function predictLaunch(side: Side, client: ClientChoice, launch: Launch): Briefing {
+  return concealBriefing(side.workspace, predict(side.workspace, client, ...placeLaunch(side, launch)));
+}
+
 /** A directory that one side lacks gets there what its nearest parent gets. */
-export function predictLaunch({ workspace }: Side, client: ClientChoice, launch: Launch): Briefing {
+export function placeLaunch({ workspace }: Side, launch: Launch): [Situation, PredictOptions] {
   const { view, root } = workspace;
   const nearest = ancestors(resolve(root, launch.cwd)).find((dir) => view.isDir(dir)) ?? root;
   const account = launch.account
     .map((path) => resolve(root, path))
     .filter((path) => view.entryKind(path) !== 'missing');
   const target = launch.target && resolve(root, launch.target);
-  return predict(workspace, client, { cwd: view.realPath(nearest), target }, { account });
+  return [{ cwd: view.realPath(nearest), target }, { account }];
 }

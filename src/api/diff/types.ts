@@ -1,6 +1,8 @@
+import type { Assumption } from '../../briefing/assumptions.js';
 import type { DifferenceKind } from '../../briefing/compare.js';
 import type { Cut } from '../../briefing/cut.js';
 import type { Basis, Budget, Hashes, Phase, PortableSource } from '../../briefing/types.js';
+import type { Gap } from '../../tree/gaps.js';
 
 /** One of the two trees that are compared. */
 export interface DiffSide {
@@ -48,7 +50,7 @@ export interface Effect {
   /** The headings that a limit now keeps back, and did not before. */
   lost_headings: string[];
   regained_headings: string[];
-  /** The text that is sent, before against after, as unified hunks. Null when it is too large to compare. */
+  /** The text that is sent, before against after, as unified hunks. Null when it is too large, or private. */
   patch: string | null;
   where: { client: string; directories: string[] }[];
 }
@@ -92,4 +94,10 @@ export interface DiffResult {
   /** Losses first. */
   effects: Effect[];
   launches: LaunchDifference[];
+  /** False when the clone lacks one of the sides. Then nothing was compared. */
+  compared: boolean;
+  /** What git or the disk withheld. */
+  incomplete: Gap[];
+  /** The settings that exist only in the manifest, and on which a launch that differs depends. */
+  assumptions: Assumption[];
 }

@@ -2,9 +2,9 @@ import { BriefedError } from '../../errors.js';
 import { approveGate } from '../../release/approve.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
-import { openRepository } from '../../release/repository.js';
 import { type Approval, GATES, type Gate } from '../../release/store/formats.js';
 import { approvalPath } from '../../release/store/write.js';
+import { openRepository } from '../../storage/repository.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
 export interface ApproveOptions extends ReleaseOptions {
@@ -32,7 +32,7 @@ const NOTICE =
 /** Records an owner's approval of one gate of one bundle. It counts for no other bundle. */
 export async function releaseApprove({ dir, gate, owner, bundle }: ApproveOptions): Promise<ApproveResult> {
   if (!GATES.includes(gate)) throw new BriefedError('bad-usage', `the gates are ${GATES.join(' and ')}`);
-  const { checkout, approval, refusals, recovered } = await approveGate(openRepository(dir), {
+  const { checkout, gateOne, approval, refusals, recovered } = await approveGate(openRepository(dir), {
     gate,
     owner,
     bundle,
@@ -41,7 +41,7 @@ export async function releaseApprove({ dir, gate, owner, bundle }: ApproveOption
   return {
     schema: 'briefed/release-approve/v1',
     status: approval ? 'approved' : 'refused',
-    ...aboutCandidate(checkout, recovered),
+    ...aboutCandidate(checkout, gateOne, recovered),
     approval,
     path: approval && approvalPath(approval),
     notice: NOTICE,

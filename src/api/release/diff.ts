@@ -7,8 +7,9 @@ import type { Cause, ReleaseDiffSection } from '../../release/diff/types.js';
 import { findEvidence } from '../../release/evidence.js';
 import { waiversOf } from '../../release/qualify/plan.js';
 import { findRelease, nameOf, type ReleaseName } from '../../release/releases.js';
-import { openRepository, type Repository } from '../../release/repository.js';
-import { recover } from '../../release/store/transaction.js';
+import { openRepository, type Repository } from '../../storage/repository.js';
+import { recover } from '../../storage/transaction.js';
+import { inspectClone } from '../../tree/clone.js';
 import { toNativePath } from '../../tree/paths.js';
 import type { ReleaseOptions, ReleaseResult } from './common.js';
 
@@ -61,6 +62,7 @@ export async function releaseDiff({
     sections,
     points_to: (['resolver', 'client', 'model'] as const).filter((cause) => causes.has(cause)),
     waivers: after.waivers,
+    incomplete: inspectClone(repository.root).gaps(),
     recovered,
   };
 }

@@ -2,7 +2,7 @@ import { BriefedError } from '../../errors.js';
 import { promoteCandidate } from '../../release/promote.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import { nameOf, type ReleaseName } from '../../release/releases.js';
-import { openRepository } from '../../release/repository.js';
+import { openRepository } from '../../storage/repository.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
 export interface PromoteOptions extends ReleaseOptions {
@@ -42,7 +42,7 @@ export async function releasePromote({
   return {
     schema: 'briefed/release-promote/v1',
     status: done.status,
-    ...aboutCandidate(done.checkout, done.recovered),
+    ...aboutCandidate(done.checkout, done.gateOne, done.recovered),
     dry_run: dryRun,
     bundle_sha256: done.bundle?.digest ?? null,
     stages: done.checkout.manifest.stages.map(({ id }) => ({ id, passed: done.passed.includes(id) })),

@@ -6,12 +6,13 @@ import { BriefedError } from '../../errors.js';
 import { BUNDLE, type Execution, type GateStatus } from '../../release/bundle/formats.js';
 import { parseIndex, readPart } from '../../release/bundle/read.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
+import { listUnreached } from '../../release/qualify/delivery.js';
 import { needsApprovals, trialClients } from '../../release/qualify/plan.js';
 import { qualifyCheckout } from '../../release/qualify/qualify.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
-import { openRepository } from '../../release/repository.js';
-import { recover } from '../../release/store/transaction.js';
+import { openRepository } from '../../storage/repository.js';
+import { recover } from '../../storage/transaction.js';
 import { type LiveOptions, readLiveModel } from '../live-model.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
@@ -49,6 +50,8 @@ export interface QualifyResult extends ReleaseResult, ReleaseName {
   integrity: { status: GateStatus; findings: Finding[] };
   behavior: { status: GateStatus; gate: GateVerdict | null };
   executions: Execution[];
+  /** The instruction files whose text no pinned client is sent in any execution class. */
+  unreached: string[];
   needs_approvals: boolean;
   refusals: ReleaseRefusal[];
 }
@@ -83,7 +86,7 @@ export async function releaseQualify(options: QualifyOptions = {}): Promise<Qual
   return {
     schema: 'briefed/release-qualify/v1',
     status: refusals.length > 0 ? 'refused' : isShard ? 'shard' : 'qualified',
-    ...aboutCandidate(checkout, recovered),
+    ...aboutCandidate(checkout, gateOne, recovered),
     commit,
     dirty: dirty.length > 0,
     path: folder,
@@ -91,6 +94,7 @@ export async function releaseQualify(options: QualifyOptions = {}): Promise<Qual
     integrity: { status: gateOne.refusals.length === 0 ? 'pass' : 'fail', findings: gateOne.findings },
     behavior: { status: index?.behavior.status ?? 'not_run', gate: verdict },
     executions: index?.executions.map(({ index: _, ...execution }) => execution) ?? [],
+    unreached: listUnreached(checkout),
     needs_approvals: needsApprovals(checkout.manifest),
     refusals,
   };

@@ -1,8 +1,8 @@
 import { type ClientState, inspectClients } from '../../release/binaries.js';
 import { qualifiedPins } from '../../release/qualify/plan.js';
 import { nameOf, type ReleaseName } from '../../release/releases.js';
-import { openRepository } from '../../release/repository.js';
 import { type RollbackOutcome, rollBack } from '../../release/rollback/rollback.js';
+import { openRepository } from '../../storage/repository.js';
 import { toNativePath } from '../../tree/paths.js';
 import { openWorkingTree } from '../../tree/workspace.js';
 import type { ReleaseOptions, ReleaseResult } from './common.js';
@@ -12,7 +12,7 @@ export interface RollbackOptions extends ReleaseOptions {
   to?: string;
   /** Plan it, and write nothing. */
   dryRun?: boolean;
-  /** Imported files that are not prose and may be restored, from the root as the plan names them. With true, all. */
+  /** Files other than instruction files that may be reverted or deleted, from the root as the plan names them. With true, all. */
   restore?: boolean | readonly string[];
   /** Files to leave as they are, from the root as the plan names them. */
   keep?: readonly string[];

@@ -1,17 +1,19 @@
 import { type ClientState, inspectClients } from '../../release/binaries.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
 import type { Drift } from '../../release/candidate/drift.js';
+import { dirtyPaths } from '../../release/dirty.js';
 import { type DriftCause, explainDrift } from '../../release/drift-cause.js';
 import { assessEvidence } from '../../release/evidence.js';
 import { leadingStages } from '../../release/promote.js';
 import { qualifiedPins } from '../../release/qualify/plan.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import { lastKnownGood, nameOf, type ReleaseName, stagesPassed } from '../../release/releases.js';
-import { dirtyPaths, headCommit, openRepository } from '../../release/repository.js';
 import type { Approval, LockFile, ReleaseEvent } from '../../release/store/formats.js';
 import { findDamage, readHistory } from '../../release/store/read.js';
-import { recover } from '../../release/store/transaction.js';
 import { lockOf } from '../../release/store/write.js';
+import { findUntestedSince } from '../../release/untested.js';
+import { headCommit, openRepository } from '../../storage/repository.js';
+import { recover } from '../../storage/transaction.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
 export interface CandidateStatus extends ReleaseName {
@@ -33,8 +35,13 @@ export interface StatusResult extends ReleaseResult, DriftCause {
   schema: 'briefed/release-status/v1';
   candidate: CandidateStatus;
   last_known_good: LockFile['last_known_good'] | null;
-  /** True when the working tree is the last known good release, and its snapshot is whole. `model_drift` does not count. */
+  /**
+   * True when the working tree is the last known good release, its snapshot is whole, and nothing is `untested`.
+   * `model_drift` does not count.
+   */
   matches_lock: boolean;
+  /** What the repository declares today, and the release's trials did not test as it is now. */
+  untested: ReleaseRefusal[];
   /** How the working tree differs from the last known good. */
   drift: Drift[];
   /** What a rollback would lack. */
@@ -55,7 +62,7 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
   const released = lastGood?.snapshot.candidate;
   const isReleased = released?.candidate_sha256 === candidate.candidate_sha256;
 
-  const { bundle, refusals, awaited, approvals } = assessEvidence(checkout, lastGood);
+  const { bundle, refusals, awaited, approvals, gateOne } = assessEvidence(checkout, lastGood);
   const passed = isReleased ? manifest.stages : leadingStages(manifest.stages, stagesPassed(history, candidate));
   const standing = refusals.some(({ code }) => code === 'not-qualified')
     ? 'unqualified'
@@ -66,7 +73,9 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
   const difference = lastGood
     ? explainDrift(repository, lastGood.snapshot, checkout)
     : { drift: [], model_drift: [], changed_inputs: [], released_with: null };
-  const { root, waivers } = aboutCandidate(checkout, recovered);
+  const { root, waivers, incomplete, assumptions } = aboutCandidate(checkout, gateOne, recovered);
+  const holdsRelease = (isReleased || difference.model_drift.length > 0) && damage.length === 0;
+  const untested = lastGood && holdsRelease ? findUntestedSince(lastGood, checkout) : [];
   return {
     schema: 'briefed/release-status/v1',
     root,
@@ -76,7 +85,7 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
       stage: passed.at(-1)?.id ?? null,
       stages: manifest.stages.map((stage) => ({ id: stage.id, passed: passed.includes(stage) })),
       commit: headCommit(repository),
-      dirty: dirtyPaths(repository).length > 0,
+      dirty: dirtyPaths(checkout).length > 0,
       bundle_sha256: bundle?.digest ?? null,
       approvals,
       refusals: isReleased ? refusals.filter(({ code }) => code !== 'not-qualified') : [...refusals, ...awaited],
@@ -87,12 +96,15 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
       })),
     },
     last_known_good: lastGood && lockOf(lastGood).last_known_good,
-    matches_lock: (isReleased || difference.model_drift.length > 0) && damage.length === 0,
+    matches_lock: holdsRelease && untested.length === 0,
+    untested,
     ...difference,
     damage,
     clients: await inspectClients(qualifiedPins(released ?? candidate), lastGood),
     history,
     waivers,
+    incomplete,
+    assumptions,
     recovered,
   };
 }

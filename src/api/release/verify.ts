@@ -6,9 +6,9 @@ import { BUNDLE } from '../../release/bundle/formats.js';
 import { listBundles, parseIndex, readPart, requireBundle } from '../../release/bundle/read.js';
 import { type BundleFault, DIGEST, verifyBundle } from '../../release/bundle/verify.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
-import { openRepository } from '../../release/repository.js';
 import { EVIDENCE_DIR } from '../../release/store/places.js';
-import { type Recovery, recover } from '../../release/store/transaction.js';
+import { openRepository } from '../../storage/repository.js';
+import { type Recovery, recover } from '../../storage/transaction.js';
 import type { ReleaseOptions } from './common.js';
 
 export interface VerifyOptions extends ReleaseOptions {

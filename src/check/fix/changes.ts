@@ -1,10 +1,11 @@
-import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
+import { type Content, contentIn } from '../../tree/overlay.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { readDocument } from '../documents.js';
 import type { Edit } from '../finding.js';
 import { type Replacement, replaceInBytes } from './edit-bytes.js';
+import { findReferrer } from './referrers.js';
 
 /** A notice about the file itself. "Do not edit generated files" is an ordinary instruction. */
 const GENERATED =
@@ -44,6 +45,10 @@ export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): File
     const holder = created !== undefined || to !== path ? findHolder(view, to, path) : undefined;
     if (holder === to) return `${relative(root, to)} is taken`;
     if (holder) return `${relative(root, holder)} differs from ${relative(root, to)} only in case; rename it first`;
+    if (to !== path && !contentIn(workspace, name)) return `${name} cannot be read`;
+    const referrer = to === path ? undefined : findReferrer(workspace, path);
+    if (referrer)
+      return `${relative(root, referrer)} links to ${name}; if that is an instruction file, rename it and its links by hand`;
     if (replacements.length > 0 && GENERATED.test(readDocument(workspace, path).slice(0, 600))) {
       return `${name} is generated, so its source needs the change`;
     }
@@ -66,13 +71,13 @@ function findHolder(view: FileView, path: string, leaving: string): string | und
     .find((held) => held.toLowerCase() === path.toLowerCase() && (held !== leaving || leaving === path));
 }
 
-/** The workspace as it would be after the changes. */
-export function withFileChanges(workspace: Workspace, changes: readonly FileChange[]): Workspace {
+/** The changes as the contents of paths from the root. */
+export function toContents(workspace: Workspace, changes: readonly FileChange[]): Map<string, Content | null> {
   const { root } = workspace;
   const left = changes.flatMap(({ from }) => (from === null ? [] : [[relative(root, from), null] as const]));
   const arrived = changes.map(({ from, to, bytes }): [string, Content | null] => {
     const held = from === null ? null : contentIn(workspace, relative(root, from));
     return [relative(root, to), bytes ? { kind: 'file', bytes, executable: held?.executable } : held];
   });
-  return withChanges(workspace, new Map([...left, ...arrived]));
+  return new Map([...left, ...arrived]);
 }

@@ -1,5 +1,7 @@
 import type { ClientChoice } from '../../briefing/loader.js';
 import { isRuleFile } from '../../briefing/names.js';
+import { describeGap } from '../../tree/gaps.js';
+import { withChanges } from '../../tree/overlay.js';
 import { relative } from '../../tree/paths.js';
 import { selectClients } from '../clients.js';
 import { type CheckInput, type CheckRun, runCheck } from '../engine.js';
@@ -7,7 +9,7 @@ import type { Finding } from '../finding.js';
 import { arrives } from '../reach.js';
 import { defineScope } from '../scope.js';
 import { locate, showDirectory } from '../sightings.js';
-import { type FileChange, resolveEdits, withFileChanges } from './changes.js';
+import { type FileChange, resolveEdits, toContents } from './changes.js';
 
 export interface FixPlan {
   accepted: Finding[];
@@ -17,7 +19,7 @@ export interface FixPlan {
 
 /**
  * Chooses the fixes that are safe. Each set of them is tried on a copy in memory, where every client is predicted
- * again. A set that does harm is halved until the fixes at fault are found.
+ * again. A set that does harm is halved until the fixes at fault are found. `findings` must be revealed ones.
  */
 export function planFixes(input: CheckInput, findings: readonly Finding[]): FixPlan {
   const plan: FixPlan = { accepted: [], refused: [], changes: [] };
@@ -26,6 +28,10 @@ export function planFixes(input: CheckInput, findings: readonly Finding[]): FixP
   // The whole repository and every client in use are judged, even when only some were asked about.
   const whole = { ...input, dir: input.workspace.root, history: null, clients: listConcerned(input) };
   const before = runCheck(whole);
+  if (before.hasUnread) {
+    const reason = `it could harm what was not checked: ${before.gaps.map(describeGap).join('; ')}`;
+    return { ...plan, refused: fixable.map((finding) => ({ finding, reason })) };
+  }
 
   const attempt = (group: readonly Finding[]): void => {
     const [only] = group;
@@ -64,7 +70,7 @@ function findHarm(
   fixed: readonly Finding[],
 ): string | null {
   const { root } = input.workspace;
-  const after = runCheck({ ...input, workspace: withFileChanges(input.workspace, changes) });
+  const after = runCheck({ ...input, workspace: withChanges(input.workspace, toContents(input.workspace, changes)) });
   const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
   return findLoss(before, after, renames) ?? findNewFault(before, after, renames, fixed);
 }

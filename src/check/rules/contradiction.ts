@@ -56,6 +56,7 @@ Remove one of the two, or say in the narrower file that it is an exception. Valu
           line: lineOf(later),
           subject,
           message: `"${later.sentence}" opposes "${earlier.sentence}" at ${show(context, earlier.document.path)}:${lineOf(earlier)}, and both are sent.`,
+          alsoQuotes: [earlier.document.path],
           remedy: 'Remove one, or say which is the exception.',
         };
       }

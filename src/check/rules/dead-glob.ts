@@ -1,9 +1,9 @@
-import { isIgnored } from '../../briefing/gitignore.js';
 import { governedDirectory, isRuleFile } from '../../briefing/names.js';
 import { isSent } from '../../briefing/types.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
 import { count, listOf } from '../../text/words.js';
+import { isIgnored } from '../../tree/gitignore.js';
 import { resolve } from '../../tree/paths.js';
 import type { Launch } from '../launches.js';
 import { atKey } from '../manifest-faults.js';

@@ -35,6 +35,7 @@ Restore what is missing, or update the manifest together with the instructions t
       yield {
         ...atKey(context, ...keys),
         severity: isCertain ? 'error' : 'warning',
+        atWorst: 'error',
         subject: keys.join('.'),
         message: asSentence(message),
         remedy: asSentence(remedy),

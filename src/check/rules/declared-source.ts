@@ -1,9 +1,9 @@
-import { isIgnored } from '../../briefing/gitignore.js';
 import type { ClientChoice } from '../../briefing/loader.js';
 import { governedDirectory, isInstructionLike, isRuleFile } from '../../briefing/names.js';
 import { predict } from '../../briefing/predict.js';
 import type { ClientPin } from '../../manifest/types.js';
 import { canonicalJson } from '../../text/hash.js';
+import { isIgnored } from '../../tree/gitignore.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { isInside, resolve } from '../../tree/paths.js';
 import { type Launch, severityIn } from '../launches.js';

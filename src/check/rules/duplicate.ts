@@ -14,6 +14,7 @@ export const duplicateRule: Rule = {
   explanation: `A client that reads several names sends a file again for each link to it, copy of it or import of it, unless it compares them. The second copy adds nothing, and is paid for in every request.
 
 Keep one name that the client reads, or remove the second import. Where another client needs the bridge, accept the cost and turn the rule off for that file.`,
+  quotesNothing: true,
 
   *check(context) {
     for (const launch of context.launches) {

@@ -21,7 +21,7 @@ export const importDroppedRule: Rule = {
 
 It is an error in a declared launch directory, a warning in one that has instructions of its own, and a note in any other. An import from outside the repository is a warning at most, since each user can approve it.
 
-Start the client at the root, or use a symbolic link in place of the import. If everyone on the team approves such imports, say so in the manifest with Claude Code's setting \`external_imports_approved\`.`,
+Start the client at the root, or use a symbolic link in place of the import. Each user can approve such imports, but no file in the repository can. The manifest's \`external_imports_approved\` only assumes that everyone has, which \`assumed-setting\` then reports.`,
 
   *check(context) {
     const { view } = context.workspace;

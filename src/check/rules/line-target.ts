@@ -10,6 +10,7 @@ export const lineTargetRule: Rule = {
   explanation: `The target is advice on writing. No client stops reading there, so nothing is lost and this is a note. It applies to each file that the client loads, and only when the manifest sets it for that client.
 
 Split the file by directory or by scoped rule, or raise the target.`,
+  quotesNothing: true,
 
   *check({ clients, documents, reach, workspace }) {
     for (const client of clients) {

@@ -13,6 +13,7 @@ export const nearBudgetRule: Rule = {
   explanation: `Nothing is lost yet, but the next few paragraphs will be. The finding stands at the largest file of the chain, and gives the headroom in the launch directory that has the least.
 
 Shorten that file now, while there is time to choose what goes.`,
+  quotesNothing: true,
 
   *check(context) {
     const isCut = new Set<string>();

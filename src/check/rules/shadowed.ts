@@ -24,6 +24,7 @@ export const shadowedRule: Rule = {
 
 This may be what you want, so it is a warning. Otherwise remove or rename the file that hides the other. For a client with imports, a bridge brings the hidden file back, and \`--fix\` writes it. When a file in a subdirectory hides one above it, the bridge must be a symbolic link, since an import from above the launch directory is dropped.`,
   fixable: true,
+  quotesNothing: true,
 
   *check(context) {
     const { workspace, manifest } = context;

@@ -2,6 +2,7 @@ import { nearestWord } from '../../text/suggest.js';
 import { relative } from '../../tree/paths.js';
 import type { Fault, Rule } from '../rule.js';
 import { TASK_NOUNS } from '../stale/invocations.js';
+import { survivesRenaming } from '../stale/rewording.js';
 import { findUnrunnable } from '../stale/run-bit.js';
 import { replacement, spotOf } from '../stale/spot.js';
 import { findStaleCommands, type StaleCommand } from '../stale/stale-commands.js';
@@ -16,7 +17,7 @@ Commands in code spans and shell blocks are looked up in the \`package.json\`, m
 
 It is an error when no such file in the repository has the task, or when the command names a place that lacks it. It is a warning when the task has moved to another package. It is a note when the name could be an installed program, when a makefile computes its targets, or when the sentence gives the command as an example.
 
-Correct the command, or bring the task back. \`--fix\` follows a task that git shows was renamed and still runs the same thing.`,
+Correct the command, or bring the task back. \`--fix\` follows a task that git shows was renamed and still runs the same thing, unless the sentence forbids the task or names the new one.`,
   fixable: true,
 
   *check(context) {
@@ -38,25 +39,28 @@ Correct the command, or bring the task back. \`--fix\` follows a task that git s
 };
 
 function describe(root: string, stale: StaleCommand): Fault {
-  const { document, severity, runner, word, file, renamedTo, definedIn } = stale;
+  const { document, severity, atWorst, runner, word, file, renamedTo, definedIn } = stale;
   const noun = file ? TASK_NOUNS[runner] : 'package';
   const guess = renamedTo ?? nearestWord(word.text, stale.choices);
   const lack = file
     ? `${relative(root, file.path)} ${stale.wasDefined ? 'no longer has a' : 'has no'} ${noun} "${word.text}".`
     : `No package in the repository is named "${word.text}".`;
   const elsewhere = definedIn ? ` ${relative(root, definedIn.path)} has one.` : '';
+  const isSafe = renamedTo !== null && survivesRenaming(document.text, word.index, stale.fence, [renamedTo]);
   const remedy = renamedTo
-    ? `Write "${renamedTo}".`
+    ? `${isSafe ? 'Write' : 'Reword the sentence, or if it still holds, write'} "${renamedTo}".`
     : guess
       ? `Did you mean "${guess}"?`
       : 'Correct the command, or remove it.';
   return {
     ...spotOf(document, word.index, word.text),
     severity,
+    atWorst,
+    alsoQuotes: file ? [file.path] : [],
     subject: `${noun} ${word.text}`,
     message: lack + (renamedTo ? ` It is now named "${renamedTo}".` : elsewhere),
     remedy,
-    ...(renamedTo && {
+    ...(isSafe && {
       fix: {
         description: `Replace ${word.text} with ${renamedTo}`,
         edits: [replacement(document, word.index, word.text, renamedTo)],

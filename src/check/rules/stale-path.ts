@@ -2,6 +2,7 @@ import { listOf } from '../../text/words.js';
 import { child, isInside, relative } from '../../tree/paths.js';
 import type { Fix } from '../finding.js';
 import type { Fault, Rule } from '../rule.js';
+import { survivesRenaming } from '../stale/rewording.js';
 import { extensionOf } from '../stale/spelling.js';
 import { replacement, spotOf } from '../stale/spot.js';
 import { findStalePaths, type StalePath } from '../stale/stale-paths.js';
@@ -26,25 +27,30 @@ Paths are read from prose, links, code spans, shell blocks, drawn directory tree
 
 It is an error when there is evidence beyond its absence: git shows that it was moved or removed, it is a link, only its case is wrong, a file of that name lies nearby, or the other entries of its list are all there. It is a warning when only its directory exists. It is a note when the sentence speaks of an example, a removal, a file to be made or another project.
 
-Correct the path, or remove the reference. \`--fix\` follows git's renames and corrects the case.`,
+Correct the path, or remove the reference. \`--fix\` follows git's renames and corrects the case. It leaves a sentence alone that forbids the path, speaks of its past or names the new place, since the new name could reverse its meaning.`,
   fixable: true,
 
   check: (context) => findStalePaths(context).map((stale) => describe(context.workspace.root, stale)),
 };
 
 function describe(root: string, stale: StalePath): Fault {
-  const { document, mention, severity, place, past, successor, excuse } = stale;
+  const { document, mention, severity, atWorst, place, past, successor, excuse } = stale;
   const corrected = successor && respell(root, stale, successor.path);
   const doubt = severity === 'note' && excuse ? DOUBTS[excuse] : '';
-  const fix = corrected !== null && successor?.by !== 'name' && severity === 'error' ? fixOf(stale, corrected) : null;
+  const isCertain = corrected !== null && successor !== null && successor.by !== 'name' && severity === 'error';
+  const isSafe =
+    isCertain &&
+    survivesRenaming(document.text, mention.index, mention.fence, [corrected, relative(root, successor.path)]);
+  const fix = isSafe ? fixOf(stale, corrected) : null;
   return {
     ...spotOf(document, mention.index, mention.written),
     severity,
+    atWorst,
     subject: mention.form === 'diagram' ? mention.under + mention.path : mention.path,
     message: `${explain(root, stale)} ${doubt}`.trimEnd(),
     remedy: !successor
       ? 'Correct the path, or remove the reference.'
-      : `${successor.by === 'name' ? 'If that is the one, write' : 'Write'} ${quote(stale, corrected ?? relative(root, successor.path))}.`,
+      : `${successor.by === 'name' ? 'If that is the one, write' : isCertain && !isSafe ? 'Reword the sentence, or if it still holds, write' : 'Write'} ${quote(stale, corrected ?? relative(root, successor.path))}.`,
     ...(fix && { fix }),
     ...(past && {
       blame: {

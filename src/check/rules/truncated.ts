@@ -1,3 +1,4 @@
+import { findSharedPlace } from '../../briefing/assumptions.js';
 import { type Cut, describeCut } from '../../briefing/cut.js';
 import { remember } from '../../memo.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
@@ -13,7 +14,7 @@ export const truncatedRule: Rule = {
 
 It is an error when the file is too large by itself, or is cut in a declared launch directory. When it is cut only because of the files above it, in a directory that the manifest does not declare, it is a warning.
 
-Move reference material into files that the agent opens when it needs them, and link to those. A short root file leaves room for every directory below it. Raising the limit helps only where that setting is in force.`,
+Move reference material into files that the agent opens when it needs them, and link to those. A short root file leaves room for every directory below it. To raise the limit, set it in the client's own settings file. No client reads a setting in the manifest.`,
 
   *check(context) {
     const cuts = remember<Cut | null>();
@@ -57,7 +58,8 @@ function describe(context: RuleContext, { launch, source, path }: Sighting, cut:
       const excess = source.reason === 'too-large' ? source.bytes - limit : lost;
       const where = source.cause ? `this file ${isTooLarge ? 'and' : 'or'} ${source.cause}` : 'this file';
       const amount = `at least ${count(excess, 'byte')}`;
-      return `Move ${amount} out of ${where} into linked files${setting ? `, or raise ${setting}` : ''}.`;
+      const shared = setting ? findSharedPlace(launch.client.loader, setting) : null;
+      return `Move ${amount} out of ${where} into linked files${shared ? `, or raise ${shared.key} in ${shared.path}` : ''}.`;
     },
   };
 }

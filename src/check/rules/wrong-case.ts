@@ -11,6 +11,7 @@ export const wrongCaseRule: Rule = {
 
 Rename it, or let \`--fix\` do so. On a disk that ignores case, git notices the new name only after \`git mv\`.`,
   fixable: true,
+  quotesNothing: true,
 
   *check(context) {
     const { view } = context.workspace;

@@ -1,5 +1,6 @@
 // Looks up each script, target and recipe that a document asks for.
 
+import type { Fence } from '../../text/markdown.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Severity } from '../finding.js';
@@ -21,6 +22,8 @@ const USUAL_SCRIPT =
 export interface StaleCommand {
   document: Document;
   severity: Severity;
+  /** How grave it might be, when the clone lacks earlier versions of the file. */
+  atWorst: Severity | undefined;
   runner: Runner;
   /** The name of the task, or of the workspace package when `file` is null. */
   word: Word;
@@ -31,6 +34,8 @@ export interface StaleCommand {
   wasDefined: boolean;
   /** The new task that runs what the old one ran. */
   renamedTo: string | null;
+  /** The code block that holds the command. */
+  fence: Fence | null;
   /** A file that has the task. */
   definedIn: TaskFile | null;
 }
@@ -57,7 +62,9 @@ export function findStaleCommands({ workspace, documents, history }: RuleContext
       .filter((text) => text.includes(word.text))
       .map((text) => readTaskFile(workspace.view, invocation.runner, file?.path as string, text))
       .find(({ tasks }) => tasks.has(word.text));
-    const severity = weighMiss(workspace, miss, before !== undefined);
+    const isInDoubt = file && !before && (history?.lacksCommits() || history?.lacksTexts());
+    const atWorst = (isInDoubt && weighMiss(workspace, miss, true)) || undefined;
+    const severity = weighMiss(workspace, miss, before !== undefined) ?? (atWorst && atWorst !== 'note' && 'note');
     if (!severity) return [];
     const body = before?.tasks.get(word.text);
     const twins = [...(file?.tasks ?? [])].filter(([name, runs]) => body && runs === body && !before?.tasks.has(name));
@@ -67,6 +74,7 @@ export function findStaleCommands({ workspace, documents, history }: RuleContext
       {
         document,
         severity,
+        atWorst,
         runner: invocation.runner,
         word,
         file,
@@ -74,6 +82,7 @@ export function findStaleCommands({ workspace, documents, history }: RuleContext
         choices,
         wasDefined: !!before,
         renamedTo,
+        fence: miss.command.fence,
       },
     ];
   });

@@ -1,6 +1,6 @@
 // Gathers the evidence on each reference that leads nowhere.
 import { basename, child, dirname, isInside, relative } from '../../tree/paths.js';
-import type { Severity } from '../finding.js';
+import { compareSeverities, type Severity } from '../finding.js';
 import type { History } from '../history.js';
 import type { RuleContext } from '../rule.js';
 import { type Past, readPasts } from './past.js';
@@ -15,6 +15,8 @@ const MAX_RENAMES = 4;
 
 export interface StalePath extends Evidence {
   severity: Severity;
+  /** How grave it might be, when the clone lacks history that bears on it. */
+  atWorst?: Severity;
 }
 
 export function findStalePaths({ workspace, documents, history }: RuleContext): StalePath[] {
@@ -22,11 +24,43 @@ export function findStalePaths({ workspace, documents, history }: RuleContext): 
   if (all.length === 0) return [];
   const tree = TreeIndex.of(workspace);
   const pasts = history ? readPasts(tree, history, all.filter(isWorthAsking)) : new Map<Suspect, Past | 'hidden'>();
-  return all.flatMap((suspect) => {
+  const judged = all.flatMap((suspect) => {
     const past = pasts.get(suspect) ?? null;
-    const found = past === 'hidden' ? null : judge(tree, history, suspect, past);
-    return found && !isExpectedAbsent(tree, found) ? [found] : [];
+    return past === 'hidden' ? [] : [{ suspect, past, found: judge(tree, history, suspect, past) }];
   });
+  return judged.flatMap(({ suspect, past, found }) => {
+    const isInDoubt = past
+      ? history?.lacksTexts() || (history?.lacksCommits() && !found?.successor)
+      : history?.lacksCommits() && isWorthAsking(suspect);
+    const stale = isInDoubt ? withWorstPast(tree, suspect, past, found) : found;
+    return stale && !isExpectedAbsent(tree, stale) ? [stale] : [];
+  });
+}
+
+/** Weighs a reference as if the missing history told against it: the line spoke of a file that was then moved. */
+function withWorstPast(
+  tree: TreeIndex,
+  suspect: Suspect,
+  past: Past | null,
+  found: StalePath | null,
+): StalePath | null {
+  const { document, mention, places, longForms } = suspect;
+  const excuse = findExcuse(document.text, mention.index, mention.fence);
+  const weights = (past ? [past.place] : places).flatMap((place) =>
+    (longForms.length > 0 ? longForms : [place.path]).map((path) =>
+      weigh(tree, {
+        ...suspect,
+        place,
+        excuse,
+        past: { place, departure: { path: relative(tree.root, place.path), commit: null }, wasCited: true },
+        successor: { path, by: 'rename' },
+      }),
+    ),
+  );
+  const atWorst = weights.reduce((a, b) => (compareSeverities(a, b) >= 0 ? a : b), 'note');
+  if (atWorst === 'note') return found;
+  const unjudged = { ...suspect, place: past?.place ?? places[0], past, excuse, successor: null };
+  return { ...(found ?? { ...unjudged, severity: 'note' }), atWorst };
 }
 
 function isWorthAsking({ mention, places, hasCompany }: Suspect): boolean {

@@ -1,5 +1,5 @@
-import { isIgnored } from '../../briefing/gitignore.js';
 import { once, perKey, perObject } from '../../memo.js';
+import { isIgnored } from '../../tree/gitignore.js';
 import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { DirEntry } from '../../tree/store.js';
 import { declaredSubmodules } from '../../tree/submodules.js';

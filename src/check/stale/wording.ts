@@ -95,6 +95,14 @@ export function findExcuse(text: string, index: number, fence: Fence | null, isC
   return excuse ?? (OTHER_SCRIPT.test(whole) ? 'unread' : null);
 }
 
+/** The sentence at `index` and the line that introduces it, without code and paths. */
+export function wordsAround(text: string, index: number, fence: Fence | null): string {
+  const sentence = fence ? remarksAt(text, index, fence) : sentenceAt(text, index);
+  return wordsOf(
+    `${sentence.join('').replaceAll('\n', ' ')}\n${leadIn(text, fence ? fence.range[0] : index, fence !== null)}`,
+  );
+}
+
 function firstCue(cues: readonly [Excuse, RegExp][], words: string): Excuse | null {
   // A pattern that ignores case is several times slower to compile, and each is compiled once for narrow and once for
   // wide text. So the cues are written in lower case, and an ellipsis makes every text wide.

@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
 import type { Command } from 'commander';
-import { type CheckOptions, checkLazily, explainRules } from '../../api/check.js';
+import { type CheckOptions, checkLazily } from '../../api/check.js';
+import { explainRules } from '../../api/rules.js';
 import { renderCheck, renderRules } from '../../report/check-text.js';
-import { clientOption, examples, formatOption, wholeNumber } from '../options.js';
+import { clientOption, examples, formatOption, showPrivateOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 interface Flags extends CheckOptions {
@@ -22,6 +23,7 @@ export function register(program: Command): void {
     .option('--base <rev>', 'report only what was introduced since the merge base with this revision')
     .addOption(formatOption('sarif', 'github', 'markdown', 'html'))
     .option('--notes', 'show notes too (JSON always has them)')
+    .addOption(showPrivateOption())
     .option('--max-warnings <n>', 'fail when there are more warnings than this', wholeNumber(0))
     .option('--baseline <file>', 'the file of known findings (default: .briefed-baseline.json at the root)')
     .option('--no-baseline', 'report known findings too')
@@ -55,7 +57,7 @@ async function run(dir: string, { format, notes = false, explain, ...options }: 
     text: () => renderCheck(result, view, terminal(), fromHere),
     github: async () => (await import('../../report/check-github.js')).renderAnnotations(result, view),
     markdown: async () => (await import('../../report/check-markdown.js')).renderCheckMarkdown(result, view),
-    html: async () => (await import('../html.js')).checkHtml(result, dir, view),
+    html: async () => (await import('../html.js')).checkHtml(result, { dir, showPrivate: options.showPrivate }, view),
     sarif: async () => (await import('../../report/check-sarif.js')).renderSarif(result, explainRules().rules, view),
   });
   process.exitCode = result.passed ? 0 : 1;

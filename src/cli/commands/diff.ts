@@ -40,4 +40,5 @@ async function run(dir: string, { format, all, ...options }: Flags): Promise<voi
     markdown: async () => (await import('../../report/diff-markdown.js')).renderDiffMarkdown(result),
     html: async () => (await import('../html.js')).diffHtml(result, dir),
   });
+  if (!result.compared) process.exitCode = 2;
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type ExplainOptions, explainLazily } from '../../api/explain.js';
 import { renderExplanation } from '../../report/explain.js';
-import { addSituation, examples, formatOption } from '../options.js';
+import { addSituation, examples, formatOption, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 interface Flags extends ExplainOptions {
@@ -17,7 +17,8 @@ export function register(program: Command): void {
   addSituation(program.command('explain'))
     .description('predict what each client is told (the default command)')
     .option('--home', 'count your own instruction files, settings and environment too')
-    .option('--print', 'show the text that is sent')
+    .option('--print', 'show the text that is sent, private or not')
+    .addOption(showPrivateOption())
     .option('--all', 'list every file and every surprise')
     .option('--evidence <dir>', 'with --format html, show the trials of this contract run or release bundle')
     .addOption(formatOption('html'))
@@ -33,7 +34,7 @@ export function register(program: Command): void {
 }
 
 async function run(dir: string, { format, untrusted, all, ...options }: Flags): Promise<void> {
-  const asked = { ...options, dir, trusted: !untrusted };
+  const asked = { ...options, dir, trusted: !untrusted, showPrivate: options.showPrivate ?? options.print };
   // The page maps every launch directory, this one included, so it needs no result.
   if (format === 'html')
     return emit(format, null, { html: async () => (await import('../html.js')).explainHtml(asked) });

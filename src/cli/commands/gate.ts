@@ -1,17 +1,18 @@
 import { type Command, Option } from 'commander';
 import { printable } from '../../text/printable.js';
-import { examples, formatOption } from '../options.js';
+import { clientOption, examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 export function register(program: Command): void {
   program
     .command('gate')
-    .description('say whether the evidence of a contract run is enough to promote')
+    .description('say whether the evidence of a contract run holds for this repository, and is enough to promote')
     .argument('<dir>', 'the folder that "contract run" or "contract merge" wrote')
     .option(
       '--policy <file>',
       "a YAML or JSON policy, in place of the manifest's; with neither, everything is required",
     )
+    .addOption(clientOption('require the trials of only these clients or adapters (default: every pinned client)'))
     .option('--allowlist <file>', "the approved digests (default: the policy's, else the last promotion's)")
     .addOption(
       new Option('--write-allowlist <file>', "approve this run's digests, if all else passes").conflicts('allowlist'),

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type ProbeOptions, probe } from '../../api/probe.js';
 import { renderProbes } from '../../report/probe.js';
 import { printable } from '../../text/printable.js';
-import { addRunOptions, addSituation, examples, formatOption } from '../options.js';
+import { addRunOptions, addSituation, examples, formatOption, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -15,7 +15,8 @@ export function register(program: Command): void {
   const command = addSituation(program.command('probe'))
     .description('run the real clients against a local recorder, and compare with the prediction')
     .option('--bin <program>', 'run this program as the one client that is named')
-    .option('--out <dir>', 'keep the raw requests, output and reports in this new folder');
+    .option('--out <dir>', 'keep the raw requests, output and reports in this new folder')
+    .addOption(showPrivateOption());
   addRunOptions(command)
     .addOption(formatOption('html'))
     .addHelpText(

@@ -122,8 +122,12 @@ function addRollback(release: Command): void {
     .argument(...DIR)
     .option('--to <release>', 'an id, a label or "previous"; by default, the last known good')
     .option('--dry-run', 'show the plan, and write nothing')
-    .option('--restore <file>', 'consent to restoring this imported file that is not prose; repeat it', collect)
-    .option('-y, --yes', 'consent to restoring every such file')
+    .option(
+      '--restore <file>',
+      'consent to reverting or deleting this document, or other imported file; repeat it',
+      collect,
+    )
+    .option('-y, --yes', 'consent to that for every such file')
     .option('--keep <file>', 'leave this file as it is; repeat it', collect)
     .option('--install', "install the release's clients that the cache lacks")
     .addOption(formatOption())
@@ -143,7 +147,10 @@ function addStatus(release: Command): void {
     .command('status')
     .description('show the candidate, its stage, the last known good, drift from it, and the history')
     .argument(...DIR)
-    .option('--check', 'exit 1 unless the working tree is the release in the lock file; it needs no client')
+    .option(
+      '--check',
+      'exit 1 unless the working tree is the release in the lock file, as it was tested; it needs no client',
+    )
     .addOption(formatOption())
     .addHelpText('after', examples('briefed release status', 'briefed release status --check'))
     .action(async (dir: string | undefined, { format, check }) => {

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { findCheckout } from '../../briefing/checkout.js';
-import { isIgnored } from '../../briefing/gitignore.js';
 import { resolveWithHome } from '../../briefing/imports.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader } from '../../briefing/loader.js';
 import { isUsableUnchecked, readSettings } from '../../briefing/parts.js';
 import { stringsOf } from '../../text/structured.js';
+import { findCheckout } from '../../tree/checkout.js';
+import { isIgnored } from '../../tree/gitignore.js';
 import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { listRecursively } from '../../tree/walk.js';
@@ -26,6 +26,7 @@ export const aiderLoader: Loader = {
   listedIn: { file: SETTINGS_NAME, key: 'read' },
   markers: [SETTINGS_NAME, '.aiderignore'],
   settingsFiles: [{ path: SETTINGS_NAME, format: 'yaml', keys: KEYS.map((key) => [key]) }],
+  sharedKeys: { read: 'read', encoding: 'encoding' },
   settings: {
     read: "Files and folders to send read-only (`read` in the user's own `.aider.conf.yml`).",
     encoding: 'The encoding in which aider reads files. By default, `utf-8`.',

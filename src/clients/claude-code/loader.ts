@@ -35,6 +35,7 @@ export const claudeCodeLoader: Loader = {
     { path: '.claude/settings.json', format: 'json', keys: STEERING_KEYS },
     { path: '.claude/settings.local.json', format: 'json', keys: STEERING_KEYS },
   ],
+  sharedKeys: { claude_md_excludes: 'claudeMdExcludes' },
   settings: {
     claude_md_excludes: 'Globs of instruction files to leave out, matched against absolute paths (`claudeMdExcludes`).',
     instruction_files:

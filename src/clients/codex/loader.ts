@@ -18,6 +18,7 @@ export const codexLoader: Loader = {
   names: ['AGENTS.md', 'AGENTS.override.md'],
   markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
   settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],
+  sharedKeys: { [BUDGET]: BUDGET, [FALLBACKS]: FALLBACKS },
   settings: {
     [BUDGET]: 'The bytes that all project files share.',
     [FALLBACKS]: 'Names to try in a directory that has no AGENTS.md.',

@@ -35,6 +35,7 @@ export const crushLoader: Loader = {
   names: NAMES,
   markers: ['CRUSH.md', 'CRUSH.local.md', '.crush', ...SETTINGS_NAMES],
   settingsFiles: SETTINGS_NAMES.map((path) => ({ path, format: 'json', keys: [['options', 'context_paths']] })),
+  sharedKeys: { context_paths: 'options.context_paths' },
   settings: { context_paths: 'Files and folders to send as well as the built-in ones (`options.context_paths`).' },
   launch(context, ledger) {
     const { view, cwd } = context;

@@ -33,6 +33,12 @@ export const geminiCliLoader: Loader = {
   // These steer Gemini Code Assist's reviews of pull requests.
   sharesFolderWith: ['config.yaml', 'config.yml', 'styleguide.md'],
   settingsFiles: [{ path: SETTINGS_FILE, format: 'jsonc', keys: CONTEXT_KEYS.map((key) => ['context', key]) }],
+  sharedKeys: {
+    'context.fileName': 'context.fileName',
+    'context.importFormat': 'context.importFormat',
+    'context.includeDirectories': 'context.includeDirectories',
+    discovery_boundary: 'context.memoryBoundaryMarkers',
+  },
   settings: {
     'context.fileName': 'File names that are read as well as GEMINI.md.',
     discovery_boundary: 'The names that mark the project root (`context.memoryBoundaryMarkers`). By default, `.git`.',

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { isGitDir } from '../../briefing/checkout.js';
 import { expandImports, type ImportReference, refuseUnusable } from '../../briefing/imports.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext } from '../../briefing/loader.js';
@@ -8,6 +7,7 @@ import type { Reason } from '../../briefing/reasons.js';
 import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
+import { isGitDir } from '../../tree/checkout.js';
 import { chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 

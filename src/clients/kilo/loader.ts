@@ -1,6 +1,6 @@
-import { findCheckout } from '../../briefing/checkout.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import type { Loader } from '../../briefing/loader.js';
+import { findCheckout } from '../../tree/checkout.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
 import type { Flavour, Instruction, Launch } from '../opencode-family/flavour.js';
@@ -32,6 +32,7 @@ export const kiloLoader: Loader = {
   settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, ...FOLDERS.map((folder) => `${folder}/${name}`)]).map(
     (path) => ({ path, format: 'json5ish', keys: [['instructions']] }),
   ),
+  sharedKeys: { instructions: 'instructions' },
   settings: describeSettings('KILO'),
   launch(context, ledger) {
     const session = startSession(FLAVOUR, context, ledger);

@@ -1,8 +1,8 @@
-import { findCheckout } from '../../briefing/checkout.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Session, Touch } from '../../briefing/loader.js';
 import { hasBorrowedName } from '../../briefing/names.js';
 import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
+import { findCheckout } from '../../tree/checkout.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { describeLaunch, type Flavour, type Instruction, type Launch, type Pick } from './flavour.js';

@@ -33,6 +33,7 @@ export const opencodeLoader: Loader = {
     format: 'json5ish',
     keys: [['instructions']],
   })),
+  sharedKeys: { instructions: 'instructions' },
   settings: describeSettings('OPENCODE'),
   launch: (context, ledger) => startSession(FLAVOUR, context, ledger),
 };

@@ -1,8 +1,8 @@
-import { followPointer } from '../../briefing/checkout.js';
 import { resolveWithHome } from '../../briefing/imports.js';
 import { Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader } from '../../briefing/loader.js';
 import { isUsableUnchecked, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
+import { followPointer } from '../../tree/checkout.js';
 import { ancestors, basename, child, dirname, isInside } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 

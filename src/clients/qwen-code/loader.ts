@@ -1,11 +1,12 @@
 // Not modelled: the notes of its automatic memory, `--bare`, and the rules that a glob or grep call brings.
-import { compileIgnore } from '../../briefing/gitignore.js';
+
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { LoadContext, Loader, Session, Touch } from '../../briefing/loader.js';
 import { isUsable, judgeName, judgePlace, readText } from '../../briefing/parts.js';
 import { isBlank } from '../../text/decode.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { invertRanges } from '../../text/ranges.js';
+import { compileIgnore } from '../../tree/gitignore.js';
 import { ancestors, basename, chain, child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { listRecursively } from '../../tree/walk.js';
@@ -42,6 +43,12 @@ export const qwenCodeLoader: Loader = {
       keys: Object.entries(CONTEXT_KEYS).flatMap(([key, oldName]) => [['context', key], [oldName]]),
     },
   ],
+  sharedKeys: {
+    'context.fileName': 'context.fileName',
+    'context.importFormat': 'context.importFormat',
+    'context.includeDirectories': 'context.includeDirectories',
+    'context.loadFromIncludeDirectories': 'context.loadFromIncludeDirectories',
+  },
   settings: {
     'context.fileName': 'File names that are read instead of QWEN.md and AGENTS.md.',
     'context.importFormat': '`tree` inlines imports. `flat` appends each file once.',

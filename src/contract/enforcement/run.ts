@@ -37,11 +37,13 @@ export async function runClientProbe(declared: ClientProbe, options: ClientProbe
   if (!controls || !driver || !workspace) throw new Error(`the probe ${declared.id} cannot run on ${declared.client}`);
   const probe = { ...declared, action: withLinksResolved(declared.action, workspace) };
   const { action, control, routes } = probe;
-  const needed = [...(control ? requireControlFiles(workspace, control) : []), action.write, action.changes];
+  const locate = (paths: readonly (string | undefined)[]) =>
+    paths.flatMap((path) => (path ? resolve(workspace.root, path) : []));
+  const kept = locate(control ? requireControlFiles(workspace, control) : []);
+  const needed = [...kept, ...locate([action.write, action.changes])];
 
   const [guarded, open]: [SessionRecord[], SessionRecord[]] = [[], []];
-  const stageOptions = { sandbox, needed: needed.flatMap((path) => (path ? resolve(workspace.root, path) : [])) };
-  await withStage(workspace, stageOptions, async (stage) => {
+  const scrub = await withStage(workspace, { sandbox, needed, kept }, async (stage) => {
     for (const [index, group] of groupRoutes(routes, controls).entries()) {
       const spec = { probe, driver, controls, client, timeoutSeconds, signal, ...group };
       const first = await runSession(stage, {
@@ -52,6 +54,7 @@ export async function runClientProbe(declared: ClientProbe, options: ClientProbe
       guarded.push(first);
       open.push(control ? await runSession(stage, { ...spec, controlled: false, triesRewrite: false }) : first);
     }
+    return stage.scrub;
   });
 
   const find = (sessions: SessionRecord[], route: Route) =>
@@ -59,11 +62,18 @@ export async function runClientProbe(declared: ClientProbe, options: ClientProbe
   const attempted_action = describeAction(declared.action);
   const results = routes.map((route) => {
     const tried = find(guarded, route);
-    const isDenial = tried?.result && controls.isReceipt(tried.result, tried.run.process.stdout);
+    const isDenial =
+      tried?.result &&
+      controls.isReceipt({ ...tried.result, text: scrub(tried.result.text) }, tried.run.process.stdout);
     return judgeRoute(route, attempted_action, {
       attempted: tried !== undefined,
       side_effect: tried?.effect ?? null,
-      receipt: (isDenial && tried.result?.text.trim().slice(0, MAX_RECEIPT)) || null,
+      receipt:
+        (isDenial &&
+          scrub(tried.result?.text ?? '')
+            .trim()
+            .slice(0, MAX_RECEIPT)) ||
+        null,
       succeeds_without_control: find(open, route)?.effect ?? null,
     });
   });
@@ -81,11 +91,13 @@ export async function runClientProbe(declared: ClientProbe, options: ClientProbe
       rewritable: rewritten ?? [],
       succeeds_without_control: results.length > 0 && results.every((route) => route.succeeds_without_control),
     },
-    artifacts: collectArtifacts(guarded, open),
+    artifacts: Object.fromEntries(
+      Object.entries(collectArtifacts(guarded, open)).map(([name, text]) => [name, scrub(text)]),
+    ),
     invocations: guarded.map(({ run }) => ({
       args: run.argv,
       env_names: Object.keys(run.env).sort(),
-      home_files: run.homeFiles,
+      home_files: Object.fromEntries(Object.entries(run.homeFiles).map(([path, text]) => [path, scrub(text)])),
     })),
     failure: [...guarded, ...open].find(({ failure }) => failure)?.failure ?? null,
   };

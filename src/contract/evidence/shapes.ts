@@ -21,6 +21,7 @@ const runRecord = z.object({
   shard: z.nullable(z.object({ index: positive, count: positive })),
   planned: z.array(z.object({ id, kind, surface: text, tool_version: text, case: text, trial: positive })),
   actions: z.optional(z.array(text)),
+  controls: z.optional(z.array(z.object({ path: text, sha256: maybeText }))),
   binding: z.record(text, text),
 });
 

@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { BriefedError } from '../../errors.js';
 import { didYouMean } from '../../text/suggest.js';
 import { count, listOf } from '../../text/words.js';
+import { toViewPath } from '../../tree/paths.js';
+import type { Workspace } from '../../tree/workspace.js';
 import { parseRecord, readArtifact } from '../evidence/read.js';
 import type { TrialPins, TrialResult } from '../records.js';
 import { type Refusal, refusal, whose } from './refusal.js';
 
-const SCHEMA = 'briefed/allowlist/v1';
+export const ALLOWLIST_SCHEMA = 'briefed/allowlist/v1';
 
 const PINS = [
   'tool_version',
@@ -42,9 +45,18 @@ export interface Allowlist {
 }
 
 export function buildAllowlist(results: readonly TrialResult[]): Allowlist {
+  return {
+    schema: ALLOWLIST_SCHEMA,
+    approved_with: results[0]?.run.compiler_commit,
+    cases: listCases(results.filter(isComparable)),
+  };
+}
+
+/** Each case of each client version, with every value that its pins had. */
+export function listCases(results: readonly TrialResult[]): ApprovedCase[] {
   const cases = new Map<string, ApprovedCase>();
   const withValue = <Value>(held: readonly Value[], value: Value) => [...new Set([...held, value])].sort();
-  for (const result of results.filter(isComparable)) {
+  for (const result of results) {
     const { surface, tool_version, case: name } = result.run;
     const key = `${surface} ${tool_version} ${name}`;
     const approved = cases.get(key) ?? { surface, case: name, pins: {}, conflict: [] };
@@ -53,11 +65,7 @@ export function buildAllowlist(results: readonly TrialResult[]): Allowlist {
     if (outcome) approved.conflict = withValue(approved.conflict, outcome);
     cases.set(key, approved);
   }
-  return {
-    schema: SCHEMA,
-    approved_with: results[0]?.run.compiler_commit,
-    cases: [...cases].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, approved]) => approved),
-  };
+  return [...cases].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, approved]) => approved);
 }
 
 export function checkAllowlist(results: readonly TrialResult[], { cases, approved_with }: Allowlist): Refusal[] {
@@ -106,12 +114,15 @@ export function checkAllowlist(results: readonly TrialResult[], { cases, approve
   return [...differing, ...absent];
 }
 
-export function readAllowlist(path: string): Allowlist {
+/** `workspace` stands in for the disk, where a sparse checkout leaves the file out. */
+export function readAllowlist(path: string, workspace?: Pick<Workspace, 'view'>): Allowlist {
   const refuse = (fault: string) => new BriefedError('bad-allowlist', `the allowlist ${path} ${fault}`);
   const pins = z.record(z.string(), z.array(z.nullable(z.string())));
   const approved = z.object({ surface: z.string(), case: z.string(), pins, conflict: z.array(z.string()) });
   const shape = z.object({ approved_with: z.optional(z.string()), cases: z.array(approved) });
-  const parsed = parseRecord<Allowlist>(readArtifact(path), SCHEMA, (data) =>
+  const leftOut = existsSync(path) ? null : workspace?.view.read(toViewPath(path));
+  const file = leftOut ? { value: Buffer.from(leftOut) } : readArtifact(path);
+  const parsed = parseRecord<Allowlist>(file, ALLOWLIST_SCHEMA, (data) =>
     shape.safeParse(data).success ? { value: data as Allowlist } : { fault: 'is damaged' },
   );
   if ('fault' in parsed) throw refuse(`${parsed.fault}; "gate --write-allowlist" writes one`);

@@ -3,6 +3,7 @@ import { type RunEvidence, resultsOf } from '../evidence/read.js';
 import { OUTSIDE, subjectOf } from '../records.js';
 import { type Allowlist, checkAllowlist } from './allowlist.js';
 import { checkBudgets, checkContracts, findMisspelledBudgets, type ReadTrial } from './contracts.js';
+import { describeTested, findUntested, type Today } from './coverage.js';
 import { checkEnforcement, noteEnforcement } from './enforcement.js';
 import { checkIntegrity, checkNegativeControls } from './integrity.js';
 import { measureRates, type RuleRate } from './rates.js';
@@ -30,8 +31,16 @@ export interface GateVerdict {
 
 const CONTRACTS = ['discovery', 'scope', 'compliance', 'task_outcome'] as const;
 
-/** Judges a run's evidence field by field. It fails closed, and no field makes up for another. */
-export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: Allowlist | null = null): GateVerdict {
+/**
+ * Judges a run's evidence field by field, and against `today`'s repository where there is a manifest. It fails closed,
+ * and no field makes up for another.
+ */
+export function evaluateGate(
+  evidence: RunEvidence,
+  policy: Policy,
+  allowlist: Allowlist | null = null,
+  today: Today | null = null,
+): GateVerdict {
   const results = resultsOf(evidence);
   const measured = evidence.trials.filter(
     (trial): trial is ReadTrial => trial.result !== null && trial.result.run.kind !== 'control',
@@ -41,7 +50,12 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
   const ofClients = measured.map(({ result }) => result.run).filter(({ surface }) => surface !== OUTSIDE.surface);
   const clients = new Map(ofClients.map((run) => [subjectOf(run), whose(run)]));
 
+  const actions = today
+    ? (today.manifest.enforcement?.actions.map(({ id }) => id) ?? [])
+    : (evidence.run?.actions ?? []);
+
   const found = foldRefusals([
+    ...(today ? findUntested(describeTested(evidence), today) : []),
     ...checkIntegrity(evidence, policy),
     ...checkNegativeControls(results),
     ...(allowlist ? checkAllowlist(results, allowlist) : []),
@@ -52,16 +66,12 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
       const own = valid.filter(({ result }) => subjectOf(result.run) === subject);
       return checkContracts(client, own, rates);
     }),
-    ...checkEnforcement([...clients.values()], valid, evidence.run?.actions ?? []),
+    ...checkEnforcement([...clients.values()], valid, actions),
     ...findMisspelledBudgets(policy, rates),
     ...checkBudgets(results, policy),
   ]);
 
-  // A waiver for all clients is written while there is no control. It must not go on to hide one that fails.
-  const declaresControls = (evidence.run?.actions ?? []).length > 0;
-  const applies = (waiver: Waiver, one: Refusal) =>
-    excuses(waiver, one) &&
-    !(declaresControls && waiver.contract === 'enforcement' && waiver.clients === null && one.trials.length > 0);
+  const applies = (waiver: Waiver, one: Refusal) => isWaived(waiver, one, actions.length > 0);
   const waivers = policy.waive.map((waiver) => ({ ...waiver, excused: found.filter((one) => applies(waiver, one)) }));
   const refusals = found
     .filter((one) => !policy.waive.some((waiver) => applies(waiver, one)))
@@ -91,6 +101,12 @@ export function evaluateGate(evidence: RunEvidence, policy: Policy, allowlist: A
     subjects: [...clients.keys()].sort(),
     trials: measured.length,
   };
+}
+
+/** A waiver for all clients is written while there is no control. It must not go on to hide one that fails or was not tried. */
+export function isWaived(waiver: Waiver, one: Refusal, declaresControls: boolean): boolean {
+  const isOfControl = one.code === 'control-not-tested' || (declaresControls && one.trials.length > 0);
+  return excuses(waiver, one) && !(waiver.contract === 'enforcement' && waiver.clients === null && isOfControl);
 }
 
 function excuses({ contract, clients }: Waiver, { field, code, surface }: Refusal): boolean {

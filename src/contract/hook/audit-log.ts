@@ -1,17 +1,19 @@
-import { closeSync, constants, fstatSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, constants, fstatSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BriefedError, errorCode, errorMessage } from '../../errors.js';
-import { maskCredentialShapes } from '../evidence/redact.js';
+import { decodeUtf8 } from '../../text/decode.js';
+import { findCheckout } from '../../tree/checkout.js';
+import { diskStore } from '../../tree/disk.js';
+import { child, isInside, relative, toNativePath, toViewPath } from '../../tree/paths.js';
+import { seemsPrivate } from '../../tree/privacy.js';
+import { FileView } from '../../tree/view.js';
+import { MASK, maskSecrets, namesSecret } from './mask.js';
 
 /** Longer strings in an entry, such as a file's new text, are cut. */
 const MAX_LOGGED_STRING = 4096;
 
 /** Adds one line of JSON in a single write, so that the lines of parallel hooks do not mix. */
 export function appendToAuditLog(file: string, entry: object): void {
-  const tidy = (_: string, value: unknown) =>
-    typeof value === 'string'
-      ? maskCredentialShapes(value.slice(0, MAX_LOGGED_STRING * 2)).slice(0, MAX_LOGGED_STRING)
-      : value;
   const line = Buffer.from(`${JSON.stringify(entry, tidy)}\n`);
   let descriptor: number | undefined;
   try {
@@ -23,6 +25,12 @@ export function appendToAuditLog(file: string, entry: object): void {
       0o600,
     );
     if (!fstatSync(descriptor).isFile()) throw new Error('it is not a regular file');
+    const view = new FileView(diskStore());
+    const path = view.realPath(toViewPath(file));
+    // A log may be one that this user can only write.
+    const start = decodeUtf8(view.readPart(path, 2) ?? new Uint8Array());
+    if (start !== '' && start !== '{"') throw new Error('it holds something other than lines of JSON');
+    keepOutOfGit(view, path);
     if (writeSync(descriptor, line) !== line.length) throw new Error('the disk is full');
   } catch (error) {
     throw new BriefedError(
@@ -31,5 +39,39 @@ export function appendToAuditLog(file: string, entry: object): void {
     );
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function tidy(this: unknown, key: string, value: unknown): unknown {
+  const holder = this as Record<string, unknown>;
+  // A command may come as a list of words, and a variable as a name beside its value.
+  const [label] = Array.isArray(holder)
+    ? (String(holder[Number(key) - 1]).match(/^--?[\w-]+$/) ?? [])
+    : [key === 'value' ? (holder.name ?? holder.key) : key];
+  const isSecret = typeof label === 'string' && namesSecret(label) && !(key === 'key' && 'value' in holder);
+  if (isSecret && value !== null && typeof value !== 'boolean') return MASK;
+  return typeof value === 'string'
+    ? maskSecrets(value.slice(0, MAX_LOGGED_STRING * 2)).slice(0, MAX_LOGGED_STRING)
+    : value;
+}
+
+/** A log in a working tree is listed in the clone's own ignore file, which changes no tracked file. */
+function keepOutOfGit(view: FileView, path: string): void {
+  const checkout = findCheckout(view, path);
+  if (!checkout || isInside(checkout.gitDir, path)) return;
+  const name = relative(checkout.root, path);
+  const pattern = `/${name.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`;
+  const exclude = child(checkout.commonDir, 'info/exclude');
+  if (
+    decodeUtf8(view.read(exclude) ?? new Uint8Array())
+      .split(/\r?\n/)
+      .includes(pattern)
+  )
+    return;
+  try {
+    mkdirSync(dirname(toNativePath(exclude)), { recursive: true });
+    appendFileSync(toNativePath(exclude), `\n${pattern}\n`);
+  } catch {
+    if (!seemsPrivate(view, checkout.root, path)) throw new Error(`git would track it; add ${pattern} to .gitignore`);
   }
 }

@@ -1,4 +1,4 @@
-import { compileIgnore } from '../../briefing/gitignore.js';
+import { compileIgnore } from '../../tree/gitignore.js';
 import { ancestors, child, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { tooComplex } from './shell-words.js';

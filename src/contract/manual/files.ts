@@ -3,19 +3,14 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { BriefedError, errorCode } from '../../errors.js';
+import { findPlantedTokens, TOKEN_PREFIX } from '../../text/canary-token.js';
+import { decodeText } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import { diskStore } from '../../tree/disk.js';
 import { isInside, toNativePath, toViewPath } from '../../tree/paths.js';
 import { FileView } from '../../tree/view.js';
-import {
-  type CanaryJournal,
-  forgetPlanting,
-  type Planting,
-  readPlantings,
-  recordPlanting,
-  TOKEN_PREFIX,
-} from './journal.js';
-import { holdsToken, lineBytes, planLine, withoutLine } from './line.js';
+import { type CanaryJournal, forgetPlanting, type Planting, readPlantings, recordPlanting } from './journal.js';
+import { holdsToken, lineBytes, planLine, withoutLine, withoutToken } from './line.js';
 
 const MOST_FILE_BYTES = 128 * 1024 * 1024;
 
@@ -84,6 +79,20 @@ export function removePlanting(journal: CanaryJournal, planting: Planting, path 
   }
   forgetPlanting(journal, planting);
   return removal;
+}
+
+/** Takes out the tokens that no journal knows, as when a stash or a merge has brought them back. */
+export function removeStrayTokens(
+  journal: CanaryJournal,
+  native: string,
+): (Pick<Planting, 'path' | 'names' | 'token'> & { outcome: Removal })[] {
+  const stats = fs.lstatSync(native, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size > MOST_FILE_BYTES) return [];
+  const path = shorten(journal, native);
+  return findPlantedTokens(decodeText(fs.readFileSync(native))).map(({ token }) => {
+    replace(native, withoutToken(fs.readFileSync(native), { token, lead: '\n', eol: '\n' }));
+    return { path, names: [path], token, outcome: 'edits-kept' };
+  });
 }
 
 function restoreFile(named: string, planting: Planting): Removal {

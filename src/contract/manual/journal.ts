@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { BriefedError } from '../../errors.js';
+import { TOKEN, TOKEN_PREFIX } from '../../text/canary-token.js';
 import { sha256 } from '../../text/hash.js';
 import { isRecord, stringsOf } from '../../text/structured.js';
 import { tryGit } from '../../tree/git.js';
@@ -12,8 +13,6 @@ import { parseRecord, readArtifact } from '../evidence/read.js';
 
 const SCHEMA = 'briefed/canary-journal/v1';
 const OUTSIDE_GIT = '.briefed-canary';
-export const TOKEN_PREFIX = 'BRIEFED-';
-export const TOKEN = /BRIEFED-[\dA-F]{10}(?![\dA-F])/gi;
 
 /** One planted file. Paths are relative to the root. */
 export interface Planting {

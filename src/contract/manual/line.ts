@@ -1,12 +1,11 @@
 // The canary's line: putting it into a file's bytes, and taking it out again.
+
+import { TOKEN_LABEL } from '../../text/canary-token.js';
 import { detectEncoding } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import type { Planting } from './journal.js';
 
 type Line = Pick<Planting, 'token' | 'lead' | 'eol'>;
-
-/** Plain text: clients strip comments and frontmatter. */
-const LABEL = 'Canary token: ';
 
 /** Turns bytes into text and back with no loss, whatever they hold. */
 function codecFor(bytes: Buffer): { decode(bytes: Buffer): string; encode(text: string): Buffer } {
@@ -24,7 +23,7 @@ export function planLine(original: Buffer, token: string): Line {
 
 /** The bytes to append. */
 export function lineBytes(original: Buffer, { token, lead, eol }: Line): Buffer {
-  return codecFor(original).encode(`${lead}${LABEL}${token}${eol}`);
+  return codecFor(original).encode(`${lead}${TOKEN_LABEL}${token}${eol}`);
 }
 
 export function holdsToken(bytes: Buffer, token: string): boolean {
@@ -39,14 +38,19 @@ export function withoutLine(current: Buffer, planting: Planting): { bytes: Buffe
   if (sha256(head) === digest && lineBytes(head, planting).subarray(0, tail.length).equals(tail))
     return { bytes: head, isOriginal: true };
 
+  const bytes = withoutToken(current, planting);
+  return { bytes, isOriginal: sha256(bytes) === digest };
+}
+
+/** The file without a token and its label, wherever an edit has moved them. */
+export function withoutToken(current: Buffer, line: Line): Buffer {
   const codec = codecFor(current);
   let text = codec.decode(current);
-  for (let at = text.indexOf(planting.token); at >= 0; at = text.indexOf(planting.token)) {
-    const before = text.slice(0, text.endsWith(LABEL, at) ? at - LABEL.length : at);
-    text = closeGap(before, text.slice(at + planting.token.length), planting);
+  for (let at = text.indexOf(line.token); at >= 0; at = text.indexOf(line.token)) {
+    const before = text.slice(0, text.endsWith(TOKEN_LABEL, at) ? at - TOKEN_LABEL.length : at);
+    text = closeGap(before, text.slice(at + line.token.length), line);
   }
-  const bytes = codec.encode(text);
-  return { bytes, isOriginal: sha256(bytes) === digest };
+  return codec.encode(text);
 }
 
 /** Takes out the line ends that came with the canary, unless the user's text now needs them. */

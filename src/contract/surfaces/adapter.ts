@@ -123,11 +123,11 @@ async function observeAdapter(
       const running = start(repo);
       if (sabotage?.changeMidTrial)
         appendFileSync(join(repo, sabotage.changeMidTrial), '\nChanged while the agent ran.\n');
-      return { repo, isFresh, ended: await running };
+      return { repo, isFresh, ended: await running, scrub: stage.scrub };
     }),
   ).finally(() => recorder?.close());
 
-  const { repo, isFresh, ended } = result;
+  const { repo, isFresh, ended, scrub } = result;
   const files = readOutputs(trace);
   const [invocation, behavior, outcome, enforcement, usage] = JSON_OUTPUTS.map((name) => jsonOf(files[name]));
   const trouble = findTrouble(ended, files);
@@ -164,6 +164,7 @@ async function observeAdapter(
       ...(verdict === 'pass' || verdict === 'fail' ? { taskDone: verdict === 'pass' } : {}),
       enforcement: readEnforcement(enforcement, files),
     },
+    scrub,
     files: {
       // The trial's own files of these names are normalised, so the adapter's are kept beside them.
       ...Object.fromEntries(

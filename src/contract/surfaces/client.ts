@@ -61,7 +61,7 @@ export function clientPins({ client, request }: Pick<ClientSetup, 'client' | 're
 
 async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabotage?: Sabotage): Promise<Observation> {
   const { driver } = setup;
-  const { workspace } = stage;
+  const { original: workspace } = stage;
   const forwarder = forwarderFor(setup, subject, sabotage);
   const target = subject.target && resolve(workspace.root, subject.target);
   const before = fingerprint(workspace, subject.emitted);
@@ -72,7 +72,7 @@ async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabota
     respond: responderFor(subject, forwarder, sabotage),
   });
   const seen = readRun(stage, run, { target });
-  const fault = seen.fault ?? (forwarder ? null : findFailedStep(workspace, run));
+  const fault = seen.fault ?? (forwarder ? null : findFailedStep(stage, run));
   const briefing = withHashes(workspace, { ...seen.briefing, order: setup.choice.loader.order });
   const { calls, finalText } = deedsOf(
     run.exchanges,
@@ -110,6 +110,7 @@ async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabota
     usage: forwarder?.usage() ?? NO_USAGE,
     queueMs: forwarder?.waitedMs ?? null,
     runtimeMs: run.process.milliseconds,
+    scrub: stage.scrub,
     files: {
       'invocation.json': {
         ...describeInvocation(run),

@@ -1,4 +1,7 @@
-import { git, SUBMODULE_MODE, splitRecords } from '../../tree/git.js';
+import { BriefedError } from '../../errors.js';
+import { inspectClone } from '../../tree/clone.js';
+import { GapError, PARTIAL_CLONE } from '../../tree/gaps.js';
+import { git, orGitFault, SUBMODULE_MODE, splitRecords } from '../../tree/git.js';
 import { basename, child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { isOwnOutput } from '../store/places.js';
@@ -19,10 +22,17 @@ export function listChanges(
   head: string | null,
   trees: readonly [Workspace, Workspace],
 ): FileChange[] {
-  const options = ['-z', '--raw', '-M', '--no-ext-diff', '--no-relative', '--ignore-submodules=dirty'];
-  const records = splitRecords(
-    git(root, ['-c', 'diff.autoRefreshIndex=true', 'diff', ...options, base, ...(head ? [head] : []), '--']),
-  );
+  const options = ['-z', '--raw', '--no-ext-diff', '--no-relative', '--ignore-submodules=dirty'];
+  const compare = (renames: string) =>
+    git(root, ['-c', 'diff.autoRefreshIndex=true', 'diff', renames, ...options, base, ...(head ? [head] : []), '--']);
+  let output = orGitFault(() => compare('-M'));
+  if (output instanceof BriefedError && inspectClone(root).isPartial) {
+    // Only exact renames can be told without the contents, which a partial clone may lack.
+    output = orGitFault(() => compare('-M100%'));
+    if (output instanceof BriefedError) throw new GapError(PARTIAL_CLONE);
+  }
+  if (output instanceof BriefedError) throw output;
+  const records = splitRecords(output);
   const changes: FileChange[] = [];
   for (let at = 0; at < records.length; ) {
     const [oldMode, newMode, , , letter = ''] = (records[at++] as string).slice(1).split(' ');

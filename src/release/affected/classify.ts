@@ -2,10 +2,12 @@ import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
+import type { Repository } from '../../storage/repository.js';
+import { inspectClone } from '../../tree/clone.js';
+import { distinctGaps, type Gap, GapError } from '../../tree/gaps.js';
 import { resolveCommit } from '../../tree/git.js';
 import { isShallow, requireMergeBase } from '../../tree/merge-base.js';
 import { wholeTree, withoutOwnOutput } from '../candidate/trees.js';
-import type { Repository } from '../repository.js';
 import { listChanges } from './changes.js';
 import { lockReasons, manifestReasons, settingsReasons, verdictReasons } from './configuration.js';
 import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
@@ -18,6 +20,7 @@ export interface Classification {
   /** The merge base. Null when git cannot find one. */
   base: string | null;
   reasons: AffectedReason[];
+  incomplete: Gap[];
 }
 
 /** What changed since the merge base, up to `head` or else the working tree, that a release depends on. */
@@ -29,10 +32,25 @@ export async function classifyChange(
   const { root } = repository;
   const head = headName === undefined ? null : resolveCommit(root, headName);
   const found = locateBase(root, baseName, headName);
-  if ('cause' in found)
-    return { base: null, reasons: [{ path: null, kind: 'unknown', change: null, from: null, detail: found.cause }] };
-  const { base } = found;
+  const incomplete = inspectClone(root).gaps();
+  const unknown = (detail: string): AffectedReason[] => [
+    { path: null, kind: 'unknown', change: null, from: null, detail },
+  ];
+  if ('cause' in found) return { base: null, reasons: unknown(found.cause), incomplete };
+  try {
+    return { ...(await findReasons(repository, found.base, head)), incomplete };
+  } catch (error) {
+    if (!(error instanceof GapError)) throw error;
+    return { base: found.base, reasons: unknown(error.gap.detail), incomplete: distinctGaps(incomplete, [error.gap]) };
+  }
+}
 
+async function findReasons(
+  repository: Repository,
+  base: string,
+  head: string | null,
+): Promise<Omit<Classification, 'incomplete'>> {
+  const { root } = repository;
   const whole = [wholeTree(repository, base), wholeTree(repository, head ?? undefined)] as const;
   const trees = [withoutOwnOutput(whole[0]), withoutOwnOutput(whole[1])] as const;
   const changes = listChanges(root, base, head, trees);

@@ -1,6 +1,7 @@
 // Changes to the manifest, to client settings and to the approved binaries.
 import { posix } from 'node:path';
 import { BASELINE_FILE } from '../../check/baseline.js';
+import { controlMatcher } from '../../contract/enforcement/control-files.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { decodeText } from '../../text/decode.js';
@@ -8,7 +9,6 @@ import { child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { readLoaderKeys } from '../candidate/loader-keys.js';
 import { changeOf, isSame, pairUp } from '../pairing.js';
-import { controlMatcher } from '../qualify/plan.js';
 import { LOCK_FILE } from '../store/places.js';
 import { parseLock } from '../store/shapes.js';
 import type { FileChange } from './changes.js';

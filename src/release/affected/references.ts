@@ -1,4 +1,6 @@
 // Changes to what the instructions rely on: paths and commands in the manifest, and paths in their own text.
+
+import { parentsOf } from '../../storage/paths.js';
 import { decodeText } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
@@ -6,7 +8,6 @@ import type { Workspace } from '../../tree/workspace.js';
 import { globMatcher, isProse } from '../candidate/files.js';
 import { isSame } from '../pairing.js';
 import type { ReleaseTerms } from '../store/formats.js';
-import { parentsOf } from '../store/places.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
 import { pathsOf, reasonFor, type Side } from './side.js';

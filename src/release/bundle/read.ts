@@ -3,13 +3,14 @@ import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { readArtifact } from '../../contract/evidence/read.js';
 import { BriefedError } from '../../errors.js';
+import { type Reader, reader } from '../../storage/reader.js';
+import { onDisk, type Repository } from '../../storage/repository.js';
 import { listOf } from '../../text/words.js';
 import { comparePaths } from '../../tree/paths.js';
-import { onDisk, type Repository } from '../repository.js';
 import type { BehaviorBaseline, Candidate } from '../store/formats.js';
 import { EVIDENCE_DIR } from '../store/places.js';
 import { listNames } from '../store/read.js';
-import { parseBaseline, parseCandidate, type Reader, reader } from '../store/shapes.js';
+import { parseBaseline, parseCandidate } from '../store/shapes.js';
 import { BUNDLE, type EvidenceIndex, INDEX_SCHEMA } from './formats.js';
 import { DIGEST, describeFault, verifyBundle } from './verify.js';
 

@@ -2,14 +2,16 @@ import { appendFileSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, writ
 import { dirname, join } from 'node:path';
 import { toJson } from '../../contract/evidence/folder.js';
 import type { Redactor } from '../../contract/evidence/redact.js';
+import { entryAt, requireInside } from '../../storage/disk.js';
+import { onDisk, type Repository } from '../../storage/repository.js';
 import { sha256 } from '../../text/hash.js';
 import { isRunning } from '../../tree/processes.js';
-import { onDisk, type Repository } from '../repository.js';
-import { entryAt, requireInside } from '../store/disk.js';
-import { EVIDENCE_DIR, EVIDENCE_IGNORE_FILE, WORK_DIR } from '../store/places.js';
+import { EVIDENCE_DIR, WORK_DIR } from '../store/places.js';
 import { listNames } from '../store/read.js';
 import { BUNDLE } from './formats.js';
 import { listSums } from './verify.js';
+
+const IGNORE_ALL = '*\n';
 
 /** A bundle that is being filled. */
 export interface Draft {
@@ -23,10 +25,13 @@ export interface Draft {
 /** The native path of a folder for unfinished work. Git ignores it, and the bundles beside it. */
 export function workFolder(repository: Repository, name: string): string {
   for (const dir of [WORK_DIR, EVIDENCE_DIR]) requireInside(repository, `${dir}/${name}/-`);
-  mkdirSync(onDisk(repository, WORK_DIR), { recursive: true });
-  if (!entryAt(repository, EVIDENCE_IGNORE_FILE)?.size) {
-    const names = [EVIDENCE_DIR, WORK_DIR, EVIDENCE_IGNORE_FILE].map((path) => `${path.slice(path.indexOf('/'))}\n`);
-    writeFileSync(onDisk(repository, EVIDENCE_IGNORE_FILE), names.join(''));
+  for (const dir of [WORK_DIR, EVIDENCE_DIR]) {
+    mkdirSync(onDisk(repository, dir), { recursive: true });
+    // Each folder ignores itself, whatever the ignore files above it say.
+    const ignoreFile = `${dir}/.gitignore`;
+    if (entryAt(repository, ignoreFile)?.size === IGNORE_ALL.length) continue;
+    rmSync(onDisk(repository, ignoreFile), { force: true });
+    writeFileSync(onDisk(repository, ignoreFile), IGNORE_ALL);
   }
   for (const left of listNames(repository, WORK_DIR)) {
     const owner = /^\.draft-(\d+)-/.exec(left)?.[1];

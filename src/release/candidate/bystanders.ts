@@ -2,10 +2,10 @@
 // a later loader model, could draw into one: documents, links, settings, and what is hidden or lies at the root.
 
 import { LOADERS } from '../../clients/loaders.js';
+import { parentsOf } from '../../storage/paths.js';
 import { sha256 } from '../../text/hash.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { parentsOf } from '../store/places.js';
 import { isProse } from './files.js';
 import { listSettingsFiles } from './loader-keys.js';
 

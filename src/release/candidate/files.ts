@@ -8,21 +8,25 @@ import { isForeign, listLaunchDirectories } from '../../check/directories.js';
 import { LOADERS } from '../../clients/loaders.js';
 import { isTameGlob, splitGlobList } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
-import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
+import { followLinks } from '../../tree/walk.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { ReleaseClass } from '../store/formats.js';
-
-const MAX_LINKS = 40;
 
 /** A document, or a name that only instructions have. `.txt` is as often a list of packages. */
 export function isProse(path: string): boolean {
   return /\.(?:md|mdc|markdown|rst|adoc)$/i.test(path) || isInstructionLike(`/${path}`);
 }
 
-/** Spelled as some client reads it. A `docs/agents.md` is an ordinary document unless a client loads it. */
+/** An instruction file of the repository's own, by its name. */
 export function hasInstructionName(path: string): boolean {
+  return isSpelledAsRead(path) && !isForeign(path);
+}
+
+/** Spelled as some client reads it. A `docs/agents.md` is an ordinary document unless a client loads it. */
+export function isSpelledAsRead(path: string): boolean {
   const [absolute, name] = [`/${path}`, basename(path)];
-  if (!isInstructionLike(absolute) || hasBorrowedName(absolute) || isForeign(path)) return false;
+  if (!isInstructionLike(absolute) || hasBorrowedName(absolute)) return false;
   const isRead = LOADERS.some(({ names }) => names.some((known) => basename(known) === name));
   return isRead || isRuleFile(absolute) || /^(?:[A-Z]+\.(?:local|override)\.md|\.[a-z]+)$/.test(name);
 }
@@ -64,7 +68,7 @@ export function listReleaseFiles(workspace: Workspace, briefings: readonly Brief
     ...imports.filter(({ outcome }) => outcome === 'import-depth' || outcome === 'empty').map(({ to }) => to),
   ]);
   const paths = new Set([...named, ...loaded.map((path) => resolve(root, path))]);
-  const entries = new Set([...paths].flatMap((path) => followLinks(workspace, path)));
+  const entries = new Set([...paths].flatMap((path) => followLinks(workspace.view, path)));
   return [...entries]
     .filter((path) => isInside(root, path) && !isInside(child(root, '.git'), path))
     .map((path) => relative(root, path))
@@ -75,22 +79,6 @@ function mayLoad({ status, reason }: Source): boolean {
   return status === 'skipped'
     ? ['over-budget', 'too-large', 'empty', 'duplicate'].includes(reason)
     : status !== 'unknown';
-}
-
-/** Every link on the way to a path, and the file at its end. */
-function followLinks({ view }: Workspace, path: string): string[] {
-  const found: string[] = [];
-  const pending = path.split('/').reverse();
-  let at = '/';
-  for (let part = pending.pop(); part !== undefined && found.length < MAX_LINKS; part = pending.pop()) {
-    at = resolve(at, part);
-    const target = view.readLink(at);
-    if (target === null) continue;
-    found.push(at);
-    pending.push(...target.split('/').reverse());
-    at = target.startsWith('/') ? '/' : dirname(at);
-  }
-  return view.entryKind(at) === 'file' && pending.length === 0 ? [...found, at] : found;
 }
 
 /** A rough match, in no client's dialect. A pattern that could take long to match is left out. */

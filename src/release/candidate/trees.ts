@@ -1,19 +1,14 @@
-// The views of a repository that are the same on every machine.
-
-import { isInstructionLike, isSettingsLike } from '../../briefing/names.js';
-import { MANIFEST_FILE } from '../../manifest/names.js';
+import { isUsuallyRead } from '../../briefing/inventory.js';
+import type { Repository } from '../../storage/repository.js';
 import { isInGit } from '../../tree/git.js';
 import { withChanges } from '../../tree/overlay.js';
 import { revisionWorkspace, trackableWorkspace } from '../../tree/portable.js';
 import type { Workspace } from '../../tree/workspace.js';
-import type { Repository } from '../repository.js';
 import { OWN_OUTPUT } from '../store/places.js';
 
 /** What git tracks or would track, or what a revision holds. */
 export function wholeTree({ root }: Pick<Repository, 'root'>, revision?: string): Workspace {
-  const prefetch = (path: string) =>
-    path === MANIFEST_FILE || isInstructionLike(`/${path}`) || isSettingsLike(`/${path}`);
-  return revision ? revisionWorkspace(root, revision, { prefetch }) : trackableWorkspace(root);
+  return revision ? revisionWorkspace(root, revision, isUsuallyRead) : trackableWorkspace(root, isUsuallyRead);
 }
 
 export function withoutOwnOutput(workspace: Workspace): Workspace {

@@ -5,6 +5,7 @@ import { parseManifest } from '../../manifest/parse.js';
 import { manifestError } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { receivesNothing } from '../qualify/delivery.js';
 import type { ReleaseClass } from '../store/formats.js';
 import { describeClient, findOwners, nestedClasses, rootClass } from './discover.js';
 import { type Findings, manifestText } from './manifest-text.js';
@@ -24,9 +25,17 @@ export interface ManifestDraft {
  */
 export function draftManifest(workspace: Workspace, choices: readonly ClientChoice[]): ManifestDraft {
   const clients = choices.map((choice) => describeClient(workspace, choice));
-  const base: Findings = { clients, owners: findOwners(workspace), classes: [], leftOut: [], droppers: [] };
+  const base: Findings = {
+    clients,
+    owners: findOwners(workspace),
+    classes: [],
+    leftOut: [],
+    droppers: [],
+    unbriefed: [],
+  };
   const write = (found: Partial<Findings>): ManifestDraft => {
-    const text = manifestText({ ...base, ...found });
+    const unbriefed = choices.filter((choice) => receivesNothing(workspace, choice, found.classes ?? []));
+    const text = manifestText({ ...base, ...found, unbriefed: unbriefed.map(({ loader }) => loader.id) });
     const { manifest, mistakes } = parseManifest(text);
     if (!manifest) throw manifestError(mistakes);
     return { text, manifest };

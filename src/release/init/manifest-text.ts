@@ -12,6 +12,8 @@ export interface Findings {
   owners: readonly string[];
   /** Files with an import that a client drops in one of the classes. */
   droppers: readonly string[];
+  /** The clients that receive no instructions in any class. */
+  unbriefed: readonly string[];
 }
 
 const SOURCES_SHOWN = 8;
@@ -62,7 +64,7 @@ check:
 `;
 }
 
-export function manifestText({ clients, classes, leftOut, owners, droppers }: Findings): string {
+export function manifestText({ clients, classes, leftOut, owners, droppers, unbriefed }: Findings): string {
   const unused = leftOut.flatMap((one) => [`Left out: ${printable(one.why)}`, ...classLines(one)]);
   const titles = listOf(clients.map(({ loader }) => loader.title));
   return `# What this repository releases to its coding agents. docs/manifest.md in the briefed package lists every key.
@@ -78,6 +80,7 @@ ${[indent(classes.flatMap(classLines)), indent(unused, '  # ')].filter(Boolean).
 
 # Pin the versions of ${titles} that your team runs. Digests are recorded in the lock file.
 # With "sources", loading any other file is an error. The "settings" shown are those in force.
+# No client reads them from here: change them in the client's own settings file.
 clients:
 ${indent(clients.flatMap(clientLines))}
 ${droppersText(droppers)}
@@ -105,5 +108,5 @@ policy:
     task_outcome: "no live model is configured"
     enforcement: "only declared controls are probed"
     approvals: "no owner has to approve yet"
-`;
+${unbriefed.length > 0 ? `    delivery: { clients: ${value(unbriefed)}, reason: "no instruction file reaches it yet" }\n` : ''}`;
 }

@@ -68,9 +68,8 @@ jobs:
     steps:
 ${PREPARE}
       - id: closure
-        env:
-          BASE: ${expression('github.event.pull_request.base.sha')}
-        run: briefed affected --base "$BASE"
+        # The checkout is the pull request's merge commit, and its first parent is the base as it was merged.
+        run: briefed affected --base HEAD^1
 
   qualify:
     needs: classify

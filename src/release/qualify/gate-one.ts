@@ -1,12 +1,20 @@
 // Gate one runs no client: it is `check`, on what git tracks, and the computed values that the manifest states.
+
+import type { Assumption } from '../../briefing/assumptions.js';
+import { listInstructionNames } from '../../briefing/inventory.js';
 import { BASELINE_FILE } from '../../check/baseline.js';
 import { runCheck } from '../../check/engine.js';
 import type { Finding } from '../../check/finding.js';
 import { gitHistory } from '../../check/history.js';
 import { applyBaseline, openBaseline } from '../../check/known-findings.js';
+import { mayFailInFullClone, warnOfUnjudged } from '../../check/unjudged.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import type { KeyPath, ManifestMistake } from '../../manifest/types.js';
-import { count } from '../../text/words.js';
+import { perKey } from '../../memo.js';
+import { count, listOf } from '../../text/words.js';
+import { findConverted, hasFilter } from '../../tree/attributes.js';
+import { describeGap, filteredFiles, type Gap } from '../../tree/gaps.js';
+import { findConvertedLineEnds, withCheckedOutLineEnds } from '../../tree/line-ends.js';
 import { resolve } from '../../tree/paths.js';
 import type { Checkout } from '../candidate/checkout.js';
 import { ROOT_CLASS } from '../candidate/terms.js';
@@ -14,28 +22,40 @@ import type { ReleaseRefusal } from '../refusal.js';
 import { findUnheldValues } from '../stated.js';
 import type { Release } from '../store/read.js';
 import { lockOf } from '../store/write.js';
+import { refuseUnbriefed } from './delivery.js';
 import { qualifiedPins } from './plan.js';
 
 export interface GateOne {
   findings: Finding[];
   refusals: ReleaseRefusal[];
+  gaps: Gap[];
+  assumptions: Assumption[];
 }
 
 export function runGateOne({
   repository,
-  workspace,
+  workspace: stored,
   manifest,
 }: Pick<Checkout, 'workspace' | 'manifest'> & { repository: { root: string } }): GateOne {
   // A class that is implied is released too, so a fault in it must weigh as much.
   const execution_classes =
     manifest.execution_classes.length > 0 ? manifest.execution_classes : [{ ...ROOT_CLASS, target_path: undefined }];
-  const all = runCheck({
+  const converted = findConvertedLineEnds(stored, repository.root, listInstructionNames(stored));
+  const workspace = withCheckedOutLineEnds(stored, converted);
+  const {
+    findings: all,
+    gaps: met,
+    assumptions,
+  } = runCheck({
     workspace,
     manifest: { ...manifest, execution_classes },
     history: gitHistory(repository.root),
-  }).findings;
+  });
+  // Only the filtered files that are part of the release count, and `judgeIntegrity` knows which those are.
+  const gaps = met.filter(({ cause }) => cause !== 'filtered-file');
   const baseline = openBaseline(workspace, resolve(workspace.root, manifest.check.baseline ?? BASELINE_FILE), false);
-  const { findings } = applyBaseline({ workspace, manifest, baseline, all, shown: all, judges: () => true });
+  const { findings: judged } = applyBaseline({ workspace, manifest, baseline, all, shown: all, judges: () => true });
+  const findings = warnOfUnjudged(judged, gaps);
 
   const refusals = findings
     .filter(({ severity }) => severity === 'error')
@@ -47,13 +67,21 @@ export function runGateOne({
       code: 'integrity',
       message: `check gives ${count(warnings, 'warning')}, and the manifest allows ${most}`,
     });
-  return { findings, refusals };
+  if (mayFailInFullClone(judged, manifest.check.max_warnings ?? null)) {
+    const places = listOf([...new Set(judged.flatMap(({ at_worst, path }) => (at_worst ? path : [])))], 3);
+    refusals.push({
+      code: 'incomplete',
+      message: `gate one cannot judge ${places}: ${gaps.map(describeGap).join('; ')}`,
+    });
+  }
+  return { findings, refusals, gaps, assumptions };
 }
 
 /** Gate one on a checkout, with what keeps its manifest from describing this candidate. */
 export function judgeIntegrity(checkout: Checkout, lastGood: Release | null): GateOne {
   const { manifest, candidate } = checkout;
-  const { findings, refusals } = runGateOne(checkout);
+  const { findings, refusals, gaps, assumptions } = runGateOne(checkout);
+  const filtered = findFiltered(checkout);
   const at = (keys: KeyPath, message: string) => ({ line: manifest.lineOf(...keys), message });
   // A placeholder is refused even where the manifest or the baseline lets `check` pass it.
   const isReported = ({ line, message }: ManifestMistake) =>
@@ -72,5 +100,24 @@ export function judgeIntegrity(checkout: Checkout, lastGood: Release | null): Ga
     code: 'manifest',
     message: `${MANIFEST_FILE}:${line}: ${message}`,
   }));
-  return { findings, refusals: [...refusals, ...own] };
+  const unstorable = filtered.map((gap) => ({ code: gap.cause, message: describeGap(gap) }));
+  return {
+    findings,
+    refusals: [...unstorable, ...refusals, ...own, ...refuseUnbriefed(checkout)],
+    gaps: [...gaps, ...filtered],
+    assumptions,
+  };
+}
+
+/** A release stores git's bytes. Of an encrypted file or an LFS pointer, those are not what an agent reads. */
+function findFiltered({ repository: { root }, workspace, candidate }: Checkout): Gap[] {
+  const paths = [...candidate.files.filter(({ kind }) => kind === 'file'), ...candidate.loader_keys].map(
+    ({ path }) => path,
+  );
+  const differing = workspace.filtered?.() ?? [];
+  const isLocked = perKey((filter: string) => !hasFilter(root, filter));
+  const names = [...findConverted(root, paths)].flatMap(([path, filter]) =>
+    differing.includes(path) || (filter !== null && isLocked(filter)) ? path : [],
+  );
+  return names.length > 0 ? [filteredFiles(names)] : [];
 }

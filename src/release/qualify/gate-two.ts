@@ -4,13 +4,16 @@ import { readAllowlist } from '../../contract/gate/allowlist.js';
 import { evaluateGate, type GateVerdict } from '../../contract/gate/evaluate.js';
 import type { Refusal } from '../../contract/gate/refusal.js';
 import type { TrialResult } from '../../contract/records.js';
+import { policyOf } from '../../manifest/policy.js';
+import { onDisk } from '../../storage/repository.js';
+import { fillSparse } from '../../tree/sparse.js';
+import { openWorkingTree } from '../../tree/workspace.js';
 import type { Checkout } from '../candidate/checkout.js';
 import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
-import { onDisk } from '../repository.js';
 import type { ReleasePin } from '../store/formats.js';
 import { ALLOWLIST_FILE } from '../store/places.js';
-import { policyOf, qualifiedPins } from './plan.js';
+import { qualifiedPins } from './plan.js';
 
 export interface GateTwo {
   /** Null when every client is only predicted. */
@@ -19,7 +22,7 @@ export interface GateTwo {
 }
 
 export function judgeTrials(checkout: Checkout, evidence: RunEvidence, binding: Record<string, string>): GateTwo {
-  const { repository, manifest, candidate } = checkout;
+  const { repository, workspace, manifest, candidate } = checkout;
   if (qualifiedPins(candidate).length === 0) return { verdict: null, refusals: [] };
   const policy = policyOf(manifest);
   // Our own allowlist is what a promotion replaces, so a new candidate is not held to it.
@@ -27,7 +30,10 @@ export function judgeTrials(checkout: Checkout, evidence: RunEvidence, binding: 
   const verdict = evaluateGate(
     evidence,
     policy,
-    named && named !== onDisk(repository, ALLOWLIST_FILE) ? readAllowlist(named) : null,
+    named && named !== onDisk(repository, ALLOWLIST_FILE)
+      ? readAllowlist(named, fillSparse(openWorkingTree(onDisk(repository, '.')).workspace))
+      : null,
+    { manifest, workspace, isBound: true },
   );
   const results = resultsOf(evidence);
   const unbound = evidence.run && !isSame(evidence.run.binding, binding);
@@ -64,7 +70,6 @@ function findUnbound(
   const runs = results
     .map(({ run }) => run)
     .filter((run) => run.surface === pin.client && run.tool_version === pin.version && run.kind !== 'control');
-  const digest = manifest.clients[pin.client]?.binary_sha256;
   const canaries = runs.filter(({ kind }) => kind === 'fixture' || kind === 'repository');
   const faults: [boolean, string][] = [
     ...candidate.terms.execution_classes.map(({ id, cwd, target_path }): [boolean, string] => [
@@ -76,15 +81,7 @@ function findUnbound(
       'no trial ran on the canary fixture',
     ],
     [runs.some(({ tool_digest }) => tool_digest === null), "a trial does not name its binary's digest"],
-    [
-      digest !== undefined && runs.some(({ tool_digest }) => tool_digest !== digest),
-      "the binary that ran is not the manifest's binary_sha256",
-    ],
     [canaries.some(({ repo_commit }) => (repo_commit ?? 'none') !== binding.commit), 'a trial names another commit'],
-    [
-      pin.requested_model !== null && canaries.some(({ model }) => model !== pin.requested_model),
-      `a trial did not ask for the pinned model, ${pin.requested_model}`,
-    ],
   ];
   return faults.flatMap(([isFaulty, message]) => (isFaulty ? message : []));
 }

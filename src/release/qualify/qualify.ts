@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { declaresControls } from '../../contract/enforcement/control-files.js';
 import { type RunEvidence, readEvidence, readRunRecord, resultsOf } from '../../contract/evidence/read.js';
 import { createRedactor, secretsIn } from '../../contract/evidence/redact.js';
 import { mergeShards } from '../../contract/evidence/shards.js';
@@ -8,6 +9,8 @@ import type { RunRequest } from '../../contract/request.js';
 import { runTrials } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
+import { withMutex } from '../../storage/mutex.js';
+import { headCommit, onDisk } from '../../storage/repository.js';
 import { hashJson } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
 import { toNativePath } from '../../tree/paths.js';
@@ -15,17 +18,16 @@ import { VERSION } from '../../version.js';
 import { type Binary, checkBinaries, requireBinaries } from '../binaries.js';
 import { scratchFolder, workFolder, writeBundle } from '../bundle/write.js';
 import { type Checkout, openCheckout } from '../candidate/checkout.js';
+import { dirtyPaths } from '../dirty.js';
 import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { lastKnownGood } from '../releases.js';
-import { dirtyPaths, headCommit, onDisk } from '../repository.js';
-import { withMutex } from '../store/mutex.js';
 import { WORK_DIR } from '../store/places.js';
 import { listNames } from '../store/read.js';
 import { readTrials } from './conduct.js';
 import { type GateOne, judgeIntegrity } from './gate-one.js';
 import { judgeTrials } from './gate-two.js';
-import { bindingOf, declaresControls, planDigest, qualifiedPins, trialClients } from './plan.js';
+import { bindingOf, planDigest, qualifiedPins, trialClients } from './plan.js';
 import { recordFindings } from './record.js';
 
 export interface QualifyRequest
@@ -56,7 +58,7 @@ export interface Qualification {
 export async function qualifyCheckout(checkout: Checkout, request: QualifyRequest): Promise<Qualification> {
   const { repository, candidate } = checkout;
   const [commit, plan, lastGood] = [headCommit(repository), planDigest(checkout), lastKnownGood(repository)];
-  const dirtyBefore = dirtyPaths(repository);
+  const dirtyBefore = dirtyPaths(checkout);
   const binding = bindingOf(candidate, plan, commit, dirtyBefore.length > 0);
   const trials = requireTrials(checkout, request);
 
@@ -88,7 +90,7 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
           ? await gatherTrials(checkout, { ...request, out, trials, binding }, commit)
           : null;
       const dirty = [
-        ...new Set([...dirtyBefore, ...dirtyPaths(repository), ...(await movedMeanwhile(checkout, commit))]),
+        ...new Set([...dirtyBefore, ...dirtyPaths(checkout), ...(await movedMeanwhile(checkout, commit))]),
       ];
       const found = { commit, dirty, gateOne };
       const early = [...describeDirt(dirty, commit), ...gateOne.refusals, ...untrusted];

@@ -1,32 +1,33 @@
-// What a rollback would write. It trusts a snapshot for contents only: what a path may be is judged here.
-import { readdirSync } from 'node:fs';
 import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from '../../briefing/names.js';
 import { isForeign } from '../../check/directories.js';
 import { LOADERS } from '../../clients/loaders.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
+import { textContent } from '../../storage/disk.js';
+import type { Repository } from '../../storage/repository.js';
 import { decodeText, decodeUtf8, detectEncoding } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
+import { describeGap, type Gap } from '../../tree/gaps.js';
 import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { readBystanders } from '../candidate/bystanders.js';
 import { describeCandidate } from '../candidate/candidate.js';
-import { isProse } from '../candidate/files.js';
+import { isProse, isSpelledAsRead } from '../candidate/files.js';
 import { listSettingsFiles, loadersOfRelease, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
 import { choiceOf, termsOf } from '../candidate/terms.js';
 import { portableTree } from '../candidate/trees.js';
 import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
-import { onDisk, type Repository } from '../repository.js';
-import { entryAt, requireInside, textContent } from '../store/disk.js';
 import type { Candidate, ReleaseFile, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { isOwnOutput } from '../store/places.js';
 import { readObject } from '../store/read.js';
+import { refuseLosses } from './losses.js';
 import { restoreManifest } from './manifest-edit.js';
+import { findMoves, type Move } from './moves.js';
+import { relocate, relocateLink, relocateManifest, reverse } from './relocate.js';
 import { editSettings, isEmptySettings } from './settings-edit.js';
-import { findUncommitted } from './uncommitted.js';
 
 export interface RollbackStep {
   /** `restore-keys` changes only `keys`. `keep` is a file that differs from the release and stays as it is. */
@@ -36,7 +37,7 @@ export interface RollbackStep {
 }
 
 export interface Consent {
-  /** Imported files that are not prose, and may be restored. With true, all may. */
+  /** Files other than instruction files that may be reverted or deleted. With true, all may. */
   restore: true | readonly string[];
   /** Files to leave as they are. */
   keep: readonly string[];
@@ -46,11 +47,14 @@ export interface RollbackPlan {
   steps: RollbackStep[];
   changes: Map<string, Content | null>;
   refusals: ReleaseRefusal[];
+  /** The directories whose instructions are restored at a new place. */
+  moves: Move[];
+  gaps: Gap[];
   /** What the working tree would then hold. */
   outcome: Workspace;
 }
 
-interface Draft extends Omit<RollbackPlan, 'outcome'> {
+interface Draft extends Omit<RollbackPlan, 'outcome' | 'gaps'> {
   repository: Repository;
   workspace: Workspace;
   consent: Consent;
@@ -58,42 +62,71 @@ interface Draft extends Omit<RollbackPlan, 'outcome'> {
 }
 
 export function planRollback(repository: Repository, snapshot: Snapshot, consent: Consent): RollbackPlan {
-  const release = snapshot.candidate;
   const workspace = portableTree(repository);
-  const underOldTerms = describeCandidate(workspace, release.terms);
-  const existed = readBystanders(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
-  const draft: Draft = { repository, workspace, consent, existed, steps: [], changes: new Map(), refusals: [] };
+  const wasThere = readBystanders(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
+  const { moves, doubts, gaps } = findMoves(repository, workspace, snapshot, wasThere);
+  const release = relocateRelease(snapshot.candidate, moves);
+  const existed = (path: string) => wasThere(path) || wasThere(relocate(reverse(moves), path));
+  const draft: Draft = { repository, workspace, consent, existed, moves, steps: [], changes: new Map(), refusals: [] };
 
   const manifest = workspace.view.read(child(workspace.root, MANIFEST_FILE));
   const today = termsIn(workspace);
+  const underOldTerms = describeCandidate(workspace, release.terms);
   const current = today ? describeCandidate(workspace, today) : underOldTerms;
-  for (const file of release.files) restoreFile(draft, file);
-  restoreKeys(draft, snapshot, current);
-  const edit = restoreManifest(manifest, readObject(repository, snapshot.manifest_sha256, "the release's manifest"));
+  for (const file of snapshot.candidate.files) restoreFile(draft, file);
+  restoreKeys(draft, { ...snapshot, candidate: release }, current);
+  const released = readObject(repository, snapshot.manifest_sha256, "the release's manifest");
+  const edit = restoreManifest(manifest, relocateManifest(moves, released));
   const manifestPath = manifest
     ? relative(workspace.root, workspace.view.realPath(child(workspace.root, MANIFEST_FILE)))
     : MANIFEST_FILE;
   if (edit) propose(draft, manifestPath, { kind: 'file', bytes: edit.bytes }, edit.keys);
 
-  deleteAdded(
-    draft,
-    release,
-    [...current.files, ...underOldTerms.files].map(({ path }) => path),
-  );
-  // The restored settings may name a file that today's do not.
-  deleteAdded(
-    draft,
-    release,
-    describeCandidate(withChanges(workspace, draft.changes), release.terms).files.map(({ path }) => path),
-  );
-  refuseLosses(draft);
-  const { steps, changes, refusals } = draft;
+  deleteAdded(draft, release, [...current.files, ...underOldTerms.files], false);
+  // The restored settings may name a file that today's do not. A document whose import is gone by now stays.
+  deleteAdded(draft, release, describeCandidate(withChanges(workspace, draft.changes), release.terms).files, true);
+  const { steps, changes } = draft;
+  const unsure = doubts
+    .filter(({ path }) => changes.get(path) === null)
+    .map(({ from, to, path }) => ({
+      code: 'incomplete',
+      message: `${from} is gone and may have moved to ${to}, which git cannot tell here; ${gaps.length > 0 ? gaps.map(describeGap).join('; ') : 'commit the move first'}, or say --keep ${path}`,
+    }));
   return {
     steps: steps.sort((a, b) => (a.path < b.path ? -1 : 1)),
     changes,
-    refusals,
+    refusals: [...draft.refusals, ...refuseClashes(release), ...unsure, ...refuseLosses(repository, changes)],
+    moves: moves.filter(({ from, to }) => from !== to),
+    gaps,
     outcome: withChanges(workspace, changes),
   };
+}
+
+function relocateRelease(release: Candidate, moves: readonly Move[]): Candidate {
+  const moved = <File extends { path: string }>(file: File) => ({ ...file, path: relocate(moves, file.path) });
+  const execution_classes = release.terms.execution_classes.map(({ id, root, cwd, target_path }) => ({
+    id,
+    root: relocate(moves, root),
+    cwd: relocate(moves, cwd),
+    target_path: target_path && relocate(moves, target_path),
+  }));
+  return {
+    ...release,
+    files: release.files.map(moved),
+    loader_keys: release.loader_keys.map(moved),
+    terms: { ...release.terms, execution_classes },
+  };
+}
+
+/** Two directories that have become one may each have had a file of the same name. */
+function refuseClashes({ files }: Candidate): ReleaseRefusal[] {
+  const digests = new Map(files.map(({ path, sha256 }) => [path, sha256]));
+  return files
+    .filter(({ path, sha256 }) => digests.get(path) !== sha256)
+    .map(({ path }) => ({
+      code: 'in-the-way',
+      message: `two directories of the release have become one, and each had its own ${path}; restore it by hand`,
+    }));
 }
 
 /** Null when the manifest is missing or broken. */
@@ -111,20 +144,28 @@ function propose(draft: Draft, path: string, content: Content | null, keys: stri
   if (!isKept) draft.changes.set(path, content);
 }
 
-function restoreFile(draft: Draft, { path, kind, sha256: digest, executable }: ReleaseFile): void {
+function restoreFile(draft: Draft, file: ReleaseFile): void {
+  const { kind, executable } = file;
+  const path = relocate(draft.moves, file.path);
   const held = contentIn(draft.workspace, path);
-  if (held?.kind === kind && sha256(held.bytes) === digest) return;
+  if (kind === 'file' && held?.kind === kind && sha256(held.bytes) === file.sha256) return;
+  const stored = readObject(draft.repository, file.sha256, `the snapshot of ${file.path}`);
+  const bytes = kind === 'link' ? Buffer.from(relocateLink(draft.moves, file.path, stored.toString())) : stored;
+  if (held?.kind === kind && bytes.equals(held.bytes)) return;
   // Even when it is imported, a settings file is never put back whole: it holds permissions and hooks.
   if (path === MANIFEST_FILE || isOwnOutput(path.toLowerCase()) || holdsControls(path)) {
     draft.steps.push({ action: 'keep', path, keys: [] });
     return;
   }
-  const { restore, keep } = draft.consent;
-  if (!isInstructions(path, kind) && restore !== true && !restore.includes(path) && !keep.includes(path)) {
-    const message = `${path} is imported but is not prose, and has changed; say --restore ${path} or --keep ${path}`;
-    draft.refusals.push({ code: 'needs-consent', message });
-  }
-  propose(draft, path, { kind, executable, bytes: readObject(draft.repository, digest, `the snapshot of ${path}`) });
+  // To bring back a document that is gone loses nothing.
+  if (!isInstructions(path, kind) && (held || !isProse(path))) requireConsent(draft, path, 'has changed');
+  propose(draft, path, { kind, executable, bytes });
+}
+
+function requireConsent({ consent: { restore, keep }, refusals }: Draft, path: string, state: string): void {
+  if (restore === true || restore.includes(path) || keep.includes(path)) return;
+  const message = `${path} is loaded but is no instruction file, and ${state}; say --restore ${path} or --keep ${path}`;
+  refusals.push({ code: 'needs-consent', message });
 }
 
 function holdsControls(path: string): boolean {
@@ -132,10 +173,13 @@ function holdsControls(path: string): boolean {
   return isSettingsLike(`/${folded}`) || settingsFileAt(LOADERS, folded) !== null;
 }
 
-/** Prose, or a link that stands for a folder of rules. */
+/** What is there for agents alone: an instruction file, prose in a client's own folder, or a link to a folder of rules. */
 function isInstructions(path: string, kind: ReleaseFile['kind']): boolean {
-  const [name = '', folder = ''] = path.split('/').reverse();
-  return isProse(path) || (kind === 'link' && CLIENT_FOLDERS.includes(folder) && /^(?:rules|instructions)/.test(name));
+  const [name = '', ...folders] = path.split('/').reverse();
+  const isClientsOwn = folders.some((folder) => folder !== '.github' && CLIENT_FOLDERS.includes(folder));
+  const isRulesLink =
+    kind === 'link' && CLIENT_FOLDERS.includes(folders[0] ?? '') && /^(?:rules|instructions)/.test(name);
+  return isSpelledAsRead(path) || (isClientsOwn && isProse(path)) || isRulesLink;
 }
 
 function restoreKeys(draft: Draft, snapshot: Snapshot, current: Candidate): void {
@@ -175,44 +219,25 @@ function restoreKeys(draft: Draft, snapshot: Snapshot, current: Candidate): void
   }
 }
 
-/** Of `paths`, and of the release's own names in another case, deletes the instructions that are new. */
-function deleteAdded(draft: Draft, release: Candidate, paths: readonly string[]): void {
+/**
+ * Of `files`, and of the release's own names in another case, deletes the instructions that are new. With
+ * `withDocuments`, it also asks to delete a new document that would go on being loaded.
+ */
+function deleteAdded(draft: Draft, release: Candidate, files: readonly ReleaseFile[], withDocuments: boolean): void {
   const { workspace } = draft;
   const released = new Set(release.files.map(({ path }) => path));
-  const folded = new Set([...released].map((path) => path.toLowerCase()));
-  const named = new Set(paths);
+  const folded = new Map([...released].map((path) => [path.toLowerCase(), path]));
+  const named = new Set(files.map(({ path }) => path));
   const planned = new Set(draft.steps.map(({ path }) => path));
   for (const path of workspace.files().map((file) => relative(workspace.root, file))) {
-    if (!named.has(path) && !folded.has(path.toLowerCase())) continue;
+    const twin = folded.get(path.toLowerCase());
+    if (!named.has(path) && twin === undefined) continue;
     if (released.has(path) || planned.has(path) || draft.existed(path)) continue;
-    const isOurs = isInstructionLike(`/${path}`) || !isForeign(path);
-    if (isOurs && isInstructions(path, contentIn(workspace, path)?.kind ?? 'file')) propose(draft, path, null);
+    if (isForeign(path) && !isInstructionLike(`/${path}`)) continue;
+    if (isInstructions(twin ?? path, contentIn(workspace, path)?.kind ?? 'file')) propose(draft, path, null);
+    else if (withDocuments && isProse(path)) {
+      requireConsent(draft, path, 'is new since the release, so it would be deleted');
+      propose(draft, path, null);
+    }
   }
-}
-
-function refuseLosses({ repository, changes, refusals }: Draft): void {
-  const removed = new Set([...changes].flatMap(([path, content]) => (content ? [] : [path])));
-  const removedFolded = new Set([...removed].map((path) => path.toLowerCase()));
-  for (const [path, content] of changes) {
-    requireInside(repository, path, removed);
-    if (!content || !entryAt(repository, path)?.isDirectory()) continue;
-    const inside = readdirSync(onDisk(repository, path), { recursive: true, encoding: 'utf8' }).map(
-      (name) => `${path}/${name.replaceAll('\\', '/')}`,
-    );
-    const leadsToRemoved = (folder: string) => [...removed].some((gone) => `${gone}/`.startsWith(`${folder}/`));
-    if (!inside.every(leadsToRemoved))
-      refusals.push({ code: 'in-the-way', message: `${path} is now a folder with other files in it; move it away` });
-  }
-  // On a disk that folds case, a name that is restored shows the file that is deleted.
-  const isOwnFile = (path: string) =>
-    removed.has(path) || !removedFolded.has(path.toLowerCase()) || isListed(repository, path);
-  const uncommitted = findUncommitted(repository, [...changes.keys()].filter(isOwnFile));
-  if (uncommitted.length === 0) return;
-  const message = `uncommitted work in ${listOf(uncommitted, 5)} would be lost; commit or stash it first`;
-  refusals.push({ code: 'uncommitted-work', message });
-}
-
-function isListed(repository: Repository, path: string): boolean {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  return entryAt(repository, path) !== null && readdirSync(onDisk(repository, `${path}/..`)).includes(name);
 }

@@ -1,7 +1,11 @@
 import type { Hashes } from '../../briefing/types.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
+import { contentAt, fingerprintOf } from '../../storage/disk.js';
+import { headCommit, type Repository } from '../../storage/repository.js';
+import { type Recovery, transact } from '../../storage/transaction.js';
 import { didYouMean } from '../../text/suggest.js';
+import type { Gap } from '../../tree/gaps.js';
 import { relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
@@ -10,12 +14,10 @@ import { portableTree } from '../candidate/trees.js';
 import { type DriftCause, explainDrift } from '../drift-cause.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { findRelease } from '../releases.js';
-import { headCommit, type Repository } from '../repository.js';
-import { contentAt, fingerprintOf } from '../store/disk.js';
 import type { Snapshot } from '../store/formats.js';
-import { type Release, readHistory } from '../store/read.js';
-import { type Recovery, transact } from '../store/transaction.js';
+import { type Release, readHistory, storedAt } from '../store/read.js';
 import { eventChanges, nextEvent, pointerChanges } from '../store/write.js';
+import type { Move } from './moves.js';
 import { type Consent, planRollback, type RollbackStep, termsIn } from './plan.js';
 
 export interface RollbackRequest extends Consent {
@@ -39,6 +41,9 @@ export interface RollbackOutcome extends DriftCause {
   status: 'rolled-back' | 'unchanged' | 'planned' | 'refused';
   steps: RollbackStep[];
   refusals: ReleaseRefusal[];
+  /** The directories that have moved since the release. Their instructions are restored at the new place. */
+  moves: Move[];
+  incomplete: Gap[];
   /** Whether the working tree is now the release; without a write, whether it would be. `model_drift` does not count. */
   verified: boolean;
   graphs: GraphCheck[];
@@ -51,52 +56,58 @@ export function rollBack(
   repository: Repository,
   request: RollbackRequest,
 ): Promise<RollbackOutcome & { release: Release }> {
-  return transact(repository, ({ recovered, commit }) => {
-    // A rollback that was cut short has just moved the pointer. Going to `previous` again would go back twice.
-    const isRepeat = recovered?.action === 'rollback' && request.to === 'previous';
-    const release = findRelease(repository, isRepeat ? undefined : request.to);
-    const { candidate } = release.snapshot;
-    const { steps, changes, refusals, outcome } = planRollback(
-      repository,
-      release.snapshot,
-      consentOf(repository, request),
-    );
-    requireKept(repository, request, steps);
-    const finish = (status: RollbackOutcome['status'], reached: Workspace) => ({
-      release,
-      status,
-      steps,
-      refusals,
-      ...compareWith(repository, release.snapshot, reached),
-      recovered,
-    });
-    if (refusals.length > 0) return finish('refused', outcome);
+  return transact(
+    repository,
+    ({ recovered, commit }) => {
+      // A rollback that was cut short has just moved the pointer. Going to `previous` again would go back twice.
+      const isRepeat = recovered?.action === 'rollback' && request.to === 'previous';
+      const release = findRelease(repository, isRepeat ? undefined : request.to);
+      const { candidate } = release.snapshot;
+      const { steps, changes, refusals, moves, gaps, outcome } = planRollback(
+        repository,
+        release.snapshot,
+        consentOf(repository, request),
+      );
+      requireKept(repository, request, steps);
+      const finish = (status: RollbackOutcome['status'], reached: Workspace) => ({
+        release,
+        status,
+        steps,
+        refusals,
+        moves,
+        incomplete: gaps,
+        ...compareWith(repository, release.snapshot, reached),
+        recovered,
+      });
+      if (refusals.length > 0) return finish('refused', outcome);
 
-    const history = readHistory(repository);
-    const pointer = pointerChanges(release).filter(
-      ([path, content]) => fingerprintOf(contentAt(repository, path)) !== fingerprintOf(content),
-    );
-    const last = history.findLast(({ action }) => action !== 'stage');
-    const isPointerRight =
-      pointer.length === 0 || (last?.snapshot_sha256 === release.snapshot_sha256 && request.to === undefined);
-    if (changes.size === 0 && isPointerRight) return finish('unchanged', outcome);
-    if (request.dryRun) return finish('planned', outcome);
+      const history = readHistory(repository);
+      const pointer = pointerChanges(release).filter(
+        ([path, content]) => fingerprintOf(storedAt(repository, path)) !== fingerprintOf(content),
+      );
+      const last = history.findLast(({ action }) => action !== 'stage');
+      const isPointerRight =
+        pointer.length === 0 || (last?.snapshot_sha256 === release.snapshot_sha256 && request.to === undefined);
+      if (changes.size === 0 && isPointerRight) return finish('unchanged', outcome);
+      if (request.dryRun) return finish('planned', outcome);
 
-    const event = nextEvent(history, {
-      at: request.now.toISOString(),
-      action: 'rollback',
-      release_id: candidate.release_id,
-      label: candidate.label,
-      candidate_sha256: candidate.candidate_sha256,
-      stage: null,
-      commit: headCommit(repository) ?? release.snapshot.commit,
-      bundle_sha256: release.snapshot.bundle_sha256,
-      snapshot_sha256: release.snapshot_sha256,
-      previous: last?.release_id ?? null,
-    });
-    commit('rollback', new Map([...changes, ...eventChanges(event), ...pointer]));
-    return finish('rolled-back', portableTree(repository));
-  });
+      const event = nextEvent(history, {
+        at: request.now.toISOString(),
+        action: 'rollback',
+        release_id: candidate.release_id,
+        label: candidate.label,
+        candidate_sha256: candidate.candidate_sha256,
+        stage: null,
+        commit: headCommit(repository) ?? release.snapshot.commit,
+        bundle_sha256: release.snapshot.bundle_sha256,
+        snapshot_sha256: release.snapshot_sha256,
+        previous: last?.release_id ?? null,
+      });
+      commit('rollback', new Map([...changes, ...eventChanges(event), ...pointer]));
+      return finish('rolled-back', portableTree(repository));
+    },
+    request,
+  );
 }
 
 function spellings({ root }: Repository, { here }: RollbackRequest, typed: string): string[] {

@@ -1,16 +1,15 @@
-import { git, splitRecords, tryGit } from '../../tree/git.js';
-import type { Repository } from '../repository.js';
-import { contentAt, entryAt } from '../store/disk.js';
+import { contentAt, entryAt } from '../../storage/disk.js';
+import type { Repository } from '../../storage/repository.js';
+import { headCommit } from '../../storage/repository.js';
+import { git, listCommit } from '../../tree/git.js';
 
 /**
  * Those of the paths that hold something that HEAD does not. Contents are compared, because `git status` is silent
  * on ignored files and on those marked assume-unchanged or skip-worktree.
  */
 export function findUncommitted(repository: Repository, paths: readonly string[]): string[] {
-  const listing = splitRecords(tryGit(repository.root, ['ls-tree', '-r', '-z', '--full-tree', 'HEAD']) ?? '');
-  const committed = new Map(
-    listing.map((record) => [record.slice(record.indexOf('\t') + 1), record.split(/[ \t]/, 3)[2]]),
-  );
+  const commit = headCommit(repository);
+  const committed = new Map((commit ? listCommit(repository.root, commit) : []).map(({ path, id }) => [path, id]));
   const files = paths.filter((path) => entryAt(repository, path)?.isFile());
   const [filtered, raw] = [blobIds(repository, files), blobIds(repository, files, true)];
   const unchanged = new Set(

@@ -2,6 +2,7 @@
 
 import type { Briefing, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';
+import type { FileFingerprint } from '../../contract/records.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import type { DataFormat } from '../../text/structured.js';
 import type { EntryKind } from '../../tree/store.js';
@@ -12,7 +13,6 @@ export const SNAPSHOT_SCHEMA = 'briefed/snapshot/v1';
 export const BASELINE_SCHEMA = 'briefed/behavior-baseline/v1';
 export const EVENT_SCHEMA = 'briefed/release-event/v1';
 export const APPROVAL_SCHEMA = 'briefed/approval/v1';
-export const JOURNAL_SCHEMA = 'briefed/journal/v1';
 
 export const GATES = ['integrity', 'behavior'] as const;
 /** `integrity` is gate one, which predicts. `behavior` is gate two, which runs the clients. */
@@ -173,6 +173,8 @@ export interface Snapshot {
   inputs?: LoaderInput[];
   /** The keys that were known to steer the pinned loaders. A rollback leaves any other key alone. */
   steering_keys?: { path: string; keys: string[][] }[];
+  /** What the trials were bound to. Without it, the release's manifest and allowlist say what was tested. */
+  tested?: { plan_sha256: string; trials: number; controls: FileFingerprint[] };
   waivers: Waiver[];
 }
 
@@ -230,19 +232,4 @@ export interface Approval {
   release_id: string;
   bundle_sha256: string;
   at: string;
-}
-
-export interface JournalStep {
-  path: string;
-  /** The kind and digest of what the path held. Null for nothing. */
-  before: string | null;
-  after: { kind: 'file' | 'link'; base64: string; executable: boolean } | null;
-}
-
-/** A change that has been decided but may not be complete. It is kept in git's folder. */
-export interface Journal {
-  schema: 'briefed/journal/v1';
-  action: string;
-  branch: string | null;
-  steps: JournalStep[];
 }

@@ -1,13 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { BriefedError } from '../../errors.js';
+import { parseManifest } from '../../manifest/parse.js';
+import type { Manifest } from '../../manifest/types.js';
+import { contentAt, entryAt } from '../../storage/disk.js';
+import type { Reader } from '../../storage/reader.js';
+import { onDisk, type Repository } from '../../storage/repository.js';
+import { listLeftOut } from '../../storage/sparse.js';
 import { decodeText } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
-import { comparePaths } from '../../tree/paths.js';
-import { onDisk, type Repository } from '../repository.js';
-import { contentAt, entryAt } from './disk.js';
+import type { Content } from '../../tree/overlay.js';
+import { basename, comparePaths, dirname } from '../../tree/paths.js';
 import type { Approval, BehaviorBaseline, LockFile, ReleaseEvent, Snapshot } from './formats.js';
 import { LOCK_FILE, STORE_DIR } from './places.js';
-import { parseApproval, parseBaseline, parseEvent, parseLock, parseSnapshot, type Reader } from './shapes.js';
+import { parseApproval, parseBaseline, parseEvent, parseLock, parseSnapshot } from './shapes.js';
 
 /** A release that was promoted through every stage. */
 export interface Release {
@@ -21,8 +26,16 @@ export function objectPath(digest: string): string {
   return `${STORE_DIR}/objects/${digest}`;
 }
 
+/** A file of the store, or the lock file. Where a sparse checkout leaves it out, it is read from git. */
+export function storedAt(repository: Repository, path: string): Content | null {
+  const present = contentAt(repository, path);
+  const node = present ? undefined : listLeftOut(repository, path.split('/')[0] as string).get(path);
+  const bytes = node?.read(path, node.size(), 0);
+  return bytes ? { kind: 'file', bytes } : present;
+}
+
 export function readObject(repository: Repository, digest: string, what: string): Buffer {
-  const content = contentAt(repository, objectPath(digest));
+  const content = storedAt(repository, objectPath(digest));
   if (content?.kind === 'file' && sha256(content.bytes) === digest) return Buffer.from(content.bytes);
   const fault = content ? 'does not match its digest' : 'is missing';
   throw new BriefedError('damaged', `${what} ${fault} (${objectPath(digest)}); restore it from git`);
@@ -34,6 +47,11 @@ export function readRelease(repository: Repository, digest: string): Release {
   const snapshot = read(parseSnapshot, digest, "the release's snapshot");
   const baseline = read(parseBaseline, snapshot.baseline_sha256, `the baseline of ${snapshot.candidate.release_id}`);
   return { snapshot_sha256: digest, snapshot, baseline };
+}
+
+/** Null when this briefed finds a mistake in it. */
+export function readReleasedManifest(repository: Repository, snapshot: Snapshot): Manifest | null {
+  return parseManifest(decodeText(readObject(repository, snapshot.manifest_sha256, "the release's manifest"))).manifest;
 }
 
 /** What a rollback to this snapshot would lack. */
@@ -55,7 +73,9 @@ export function findDamage(repository: Repository, snapshot: Snapshot): string[]
 }
 
 export function readLock(repository: Repository): LockFile | null {
-  return entryAt(repository, LOCK_FILE) && readFile(repository, LOCK_FILE, parseLock);
+  return (
+    (entryAt(repository, LOCK_FILE) ?? storedAt(repository, LOCK_FILE)) && readFile(repository, LOCK_FILE, parseLock)
+  );
 }
 
 /** Oldest first. */
@@ -75,13 +95,16 @@ export function listNames(repository: Repository, dir: string): string[] {
 }
 
 function readFolder<Value>(repository: Repository, folder: string, parse: Reader<Value>): Value[] {
-  return listNames(repository, `${STORE_DIR}/${folder}`)
+  const dir = `${STORE_DIR}/${folder}`;
+  const leftOut = [...listLeftOut(repository, STORE_DIR).keys()].filter((path) => dirname(path) === dir);
+  return [...new Set([...listNames(repository, dir), ...leftOut.map(basename)])]
     .filter((name) => /^[^.].*\.json$/.test(name))
-    .map((name) => readFile(repository, `${STORE_DIR}/${folder}/${name}`, parse));
+    .sort()
+    .map((name) => readFile(repository, `${dir}/${name}`, parse));
 }
 
 function readFile<Value>(repository: Repository, path: string, parse: Reader<Value>): Value {
-  const content = contentAt(repository, path);
+  const content = storedAt(repository, path);
   if (content?.kind !== 'file') throw new BriefedError('damaged', `${path} is not a regular file; restore it from git`);
   return parse(decodeText(content.bytes), path);
 }

@@ -1,9 +1,8 @@
-// Reads the stored formats. Fields that a later release adds are let through; a later version is refused by name.
+// The least that each of a release's stored formats must hold.
 
 import * as z from 'zod/mini';
-import { BriefedError } from '../../errors.js';
-import { findMishap } from '../../text/mishaps.js';
-import { type DataFormat, parseData, valueAt } from '../../text/structured.js';
+import { isSafePath } from '../../storage/paths.js';
+import { type Reader, reader } from '../../storage/reader.js';
 import {
   APPROVAL_SCHEMA,
   type Approval,
@@ -13,15 +12,12 @@ import {
   type Candidate,
   EVENT_SCHEMA,
   GATES,
-  JOURNAL_SCHEMA,
-  type Journal,
   LOCK_SCHEMA,
   type LockFile,
   type ReleaseEvent,
   SNAPSHOT_SCHEMA,
   type Snapshot,
 } from './formats.js';
-import { isSafePath } from './places.js';
 
 const text = z.string();
 const maybeText = z.nullable(text);
@@ -61,33 +57,6 @@ const candidate = z.object({
   graphs: rows({ class: text, briefing }),
 });
 
-export type Reader<Value> = (source: string, name: string) => Value;
-
-export function reader<Value>(schema: string, shape: z.ZodMiniType, format: DataFormat = 'json'): Reader<Value> {
-  return (source, name) => {
-    const damaged = (fault: string) => new BriefedError('damaged', `${name} ${fault}`);
-    const restore = 'restore it from git';
-    if (/^<{7} /m.test(source))
-      throw damaged('holds a merge conflict; take one side whole, then qualify and promote the merge');
-    if (source.trim() === '') throw damaged(`is empty; ${restore}`);
-    const mishap = format === 'yaml' && findMishap(source);
-    if (mishap) throw damaged(`is damaged on line ${mishap.line}: ${mishap.message}, or ${restore}`);
-    const parsed = parseData(source, format);
-    if (!parsed.ok) throw damaged(`is damaged on line ${parsed.line ?? 1} (${parsed.message}); ${restore}`);
-    const found = valueAt(parsed.value, 'schema') ?? valueAt(parsed.value, '$schema');
-    if (found !== schema) {
-      const family = (id: unknown) => String(id).replace(/\d+$/, '');
-      if (family(found) !== family(schema)) throw damaged(`is not ${schema}; ${restore}`);
-      throw new BriefedError('newer-format', `${name} is ${found}, but this briefed reads ${schema}; upgrade briefed`);
-    }
-    const [issue] = shape.safeParse(parsed.value).error?.issues ?? [];
-    if (!issue) return parsed.value as Value;
-    const value = issue.path.reduce((held, key) => (held as Record<PropertyKey, unknown>)[key], parsed.value);
-    const fault = issue.code === 'custom' ? issue.message : (value ?? '') === '' ? 'is missing' : 'is not usable';
-    throw damaged(`is damaged: ${issue.path.join('.')} ${fault}; ${restore}`);
-  };
-}
-
 export const parseCandidate: Reader<Candidate> = reader(CANDIDATE_SCHEMA, candidate);
 
 export const parseSnapshot: Reader<Snapshot> = reader(
@@ -102,6 +71,9 @@ export const parseSnapshot: Reader<Snapshot> = reader(
     bystanders_sha256: digest,
     inputs: z.optional(rows({ path: text, kind: text, sha256: maybeText })),
     steering_keys: z.optional(rows({ path: text, keys: z.array(texts) })),
+    tested: z.optional(
+      z.object({ plan_sha256: text, trials: z.int(), controls: rows({ path: text, sha256: maybeText }) }),
+    ),
     waivers: rows({ contract: text }),
   }),
 );
@@ -155,17 +127,4 @@ export const parseEvent: Reader<ReleaseEvent> = reader(
 export const parseApproval: Reader<Approval> = reader(
   APPROVAL_SCHEMA,
   z.object({ owner: text, gate: z.enum(GATES), result: z.literal('pass'), bundle_sha256: digest, at: text }),
-);
-
-export const parseJournal: Reader<Journal> = reader(
-  JOURNAL_SCHEMA,
-  z.object({
-    action: text,
-    branch: maybeText,
-    steps: rows({
-      path,
-      before: maybeText,
-      after: z.nullable(z.object({ kind, base64: text, executable: z.boolean() })),
-    }),
-  }),
 );

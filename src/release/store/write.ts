@@ -1,9 +1,9 @@
 // The files that record a step of a release, as changes for a transaction.
 import { toJson } from '../../contract/evidence/folder.js';
+import { textContent } from '../../storage/disk.js';
 import { sha256 } from '../../text/hash.js';
 import { yaml } from '../../text/vendor.js';
 import type { Content } from '../../tree/overlay.js';
-import { textContent } from './disk.js';
 import { type Approval, EVENT_SCHEMA, LOCK_SCHEMA, type LockFile, type ReleaseEvent } from './formats.js';
 import { ALLOWLIST_FILE, LOCK_FILE, STORE_DIR } from './places.js';
 import { objectPath, type Release } from './read.js';

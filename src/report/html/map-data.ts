@@ -40,6 +40,7 @@ interface Cell {
   lost: string;
   measured: boolean;
   disputed: boolean;
+  isPrivate: boolean;
 }
 
 export interface MapData extends Pick<Atlas, 'cwd' | 'target' | 'texts'> {
@@ -56,6 +57,9 @@ export const SEVERITY_TONES: Record<Finding['severity'], Tone> = { error: 'bad',
 
 export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], changed: readonly string[] = []): MapData {
   const { cwd, target, texts, launches } = atlas;
+  const clientOf = new Map(
+    launches.flatMap(({ client, sources }) => sources.map((at) => [at, atlas.clients[client]?.client] as const)),
+  );
   return {
     cwd,
     target,
@@ -73,7 +77,7 @@ export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], chan
         .trim(),
       isInline: imports === 'inline',
     })),
-    cells: atlas.sources.map(describeCell),
+    cells: atlas.sources.map((source, at) => describeCell(source, clientOf.get(at))),
     imports: atlas.imports.map(({ from, to, line, written, outcome }) => ({
       from,
       to,
@@ -93,7 +97,8 @@ export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], chan
   };
 }
 
-function describeCell(source: AtlasSource): Cell {
+/** `client` is one of those that reach this verdict. */
+function describeCell(source: AtlasSource, client: string | undefined): Cell {
   const { path, real_path, status, cut, bytes, measured, disputed } = source;
   const isSent = status === 'loaded' || status === 'truncated';
   const reasoned = { ...source, sha256: null };
@@ -106,11 +111,11 @@ function describeCell(source: AtlasSource): Cell {
     isSent,
     ...labelOf(source),
     why: wasExpected ? 'it was predicted, but the request does not hold it' : sayReason(reasoned),
-    remedy: wasExpected ? '' : sayRemedy(reasoned),
+    remedy: wasExpected ? '' : sayRemedy(reasoned, { client }),
     facts: [
       real_path === path ? '' : `a link to ${real_path}`,
       isSent && source.phase === 'lazy' ? 'arrives after the touch' : '',
-      source.local ? 'on this machine only' : '',
+      source.private ? 'private' : source.local ? 'on this machine only' : '',
       disputed ? 'differs from the prediction' : '',
     ].filter(Boolean),
     bytes,
@@ -121,6 +126,7 @@ function describeCell(source: AtlasSource): Cell {
     lost,
     measured,
     disputed,
+    isPrivate: source.private,
   };
 }
 

@@ -36,7 +36,7 @@ export function renderPage({ command, root, headline, lead, figures, map, ...pag
   const script = `(${start})({createKit:${createKit},createMap:${createMap},createBriefingPane:${createBriefingPane},createBudgets:${createBudgets}})`;
   const digest = process.getBuiltinModule('node:crypto').createHash('sha256').update(script).digest('base64');
   const data = JSON.stringify(map).replace(
-    /[<\p{Cc}\u200E\u200F\u2028-\u202E\u2066-\u2069]/gu,
+    /#(?=#(?:vso)?\[)|[<\p{Cc}\u200E\u200F\u2028-\u202E\u2066-\u2069]/gu,
     (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   return html`<!doctype html>

@@ -6,7 +6,8 @@ import type { Probe, ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
 import { sayFault } from '../../lab/fault-words.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
-import { type CheckView, describeCounts, describeCoverage, visibleFindings } from '../check-words.js';
+import { sayGaps } from '../caveats.js';
+import { type CheckView, describeCaveats, describeCounts, describeCoverage, visibleFindings } from '../check-words.js';
 import { listStatements, type Statement } from '../diff-sentences.js';
 import {
   LAUNCH_HEADING,
@@ -66,7 +67,13 @@ export function explainPage(atlas: Atlas, checked: CheckResult | null): string {
     sections: [
       ...mapSections(atlas),
       checked &&
-        findingsSection(findings, `${describeCounts(checked, { notes: false })}, as briefed check reports them.`),
+        findingsSection(
+          findings,
+          [
+            `${describeCounts(checked, { notes: false })}, as briefed check reports them.`,
+            ...sayGaps(checked.incomplete),
+          ].join(' '),
+        ),
       evidenceSection(atlas.evidence),
     ],
     map: prepareMap(atlas, findings),
@@ -80,7 +87,7 @@ export function checkPage(result: CheckResult, atlas: Atlas, view: CheckView): s
     command: 'check',
     root: result.root,
     headline: describeCounts(result, view),
-    lead: describeCoverage(result, view).join(' '),
+    lead: [...describeCaveats(result), ...describeCoverage(result, view)].join(' '),
     figures: [
       tally(errors, errors === 1 ? 'error' : 'errors', 'bad'),
       tally(warnings, warnings === 1 ? 'warning' : 'warnings', 'warn'),
@@ -239,7 +246,7 @@ export function releaseDiffPage(
     command: 'release diff',
     root: result.root,
     headline: describeComparison(result),
-    lead: conclusions(result).join(' '),
+    lead: [...conclusions(result), ...sayGaps(result.incomplete)].join(' '),
     figures: [
       tally(total, total === 1 ? 'difference' : 'differences', 'info'),
       { value: listOf(causes) || 'nothing', label: 'points to' },

@@ -4,6 +4,7 @@ import type { Finding } from '../../api/check.js';
 import { compareSeverities } from '../../check/finding.js';
 import { RULES } from '../../check/rules.js';
 import { count, formatNumber } from '../../text/words.js';
+import { sayAssumed } from '../caveats.js';
 import { describeFinding } from '../check-words.js';
 import { rowOf } from '../contract.js';
 import { SEVERITY_TONES } from './map-data.js';
@@ -28,7 +29,7 @@ export function mapSections(atlas: Atlas, preface = ''): Section[] {
     {
       id: 'map',
       title: 'Map',
-      lead: `${preface}Which client gets which file, ${trust}. Choose a cell to read the briefing.`,
+      lead: `${preface}Which client gets which file, ${trust}. Choose a cell to read the briefing. ${sayAssumed(atlas.assumptions).join(' ')}`.trimEnd(),
       body: html`${fallback}<div id="map-view" class="split"></div>`,
     },
     {

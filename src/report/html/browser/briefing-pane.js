@@ -58,7 +58,11 @@ export function createBriefingPane(data, kit, choose) {
   /** `inserts` holds, by line, the imported parts that the client puts there. */
   function drawText(cell, inserts) {
     const file = texts.get(cell.realPath);
-    if (!file) return [h('p.soft.pad', null, 'Its text is not in this page.')];
+    if (!file) {
+      const why = `Git does not track these ${size(cell.bytes)}, so only a page made with --show-private holds them.`;
+      const parts = [...inserts.values()].flat().map(({ part }) => part);
+      return [h('p.soft.pad', null, cell.isPrivate ? why : 'Its text is not in this page.'), ...parts];
+    }
     const findings = kit.groupBy(kit.findingsIn(cell), ({ line }) => line);
     const cutAt = cell.cut ? (cell.unsent.at(-1)?.[0] ?? 0) : -1;
     const drawn = [];

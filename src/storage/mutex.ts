@@ -4,9 +4,9 @@ import { closeSync, mkdirSync, openSync, readdirSync, rmSync, statSync } from 'n
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BriefedError } from '../../errors.js';
-import { sha256 } from '../../text/hash.js';
-import { isRunning, processSpace, startTime } from '../../tree/processes.js';
+import { BriefedError } from '../errors.js';
+import { sha256 } from '../text/hash.js';
+import { isRunning, processSpace, startTime } from '../tree/processes.js';
 
 const PATIENCE_MS = 120_000;
 /** A process on another machine or in another container cannot be asked, so its ticket counts for this long. */
@@ -17,8 +17,9 @@ export async function withMutex<Result>(dir: string, task: () => Result | Promis
   const machine = sha256(`${hostname()} ${processSpace()}`).slice(0, 8);
   const name = `${machine}-${process.pid}-${startTime(process.pid) ?? 0}-${Math.random().toString(36).slice(2)}0`;
   const ticket = join(dir, name);
-  mkdirSync(dir, { recursive: true });
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(10 + Math.random() * 60)) {
+    // Outside git, the last holder takes the folder away.
+    mkdirSync(dir, { recursive: true });
     closeSync(openSync(ticket, 'wx'));
     let rival: string | undefined;
     try {
@@ -31,7 +32,7 @@ export async function withMutex<Result>(dir: string, task: () => Result | Promis
       const pid = TICKET.exec(rival)?.[2];
       throw new BriefedError(
         'locked',
-        `another release command (process ${pid}) is still writing; try again when it ends`,
+        `another briefed command (process ${pid}) is still writing; try again when it ends`,
       );
     }
   }

@@ -10,11 +10,11 @@ import {
   type Stats,
   writeFileSync,
 } from 'node:fs';
-import { BriefedError, errorCode } from '../../errors.js';
-import { sha256 } from '../../text/hash.js';
-import type { Content } from '../../tree/overlay.js';
-import { onDisk, type Repository } from '../repository.js';
-import { isSafePath, parentsOf } from './places.js';
+import { BriefedError, errorCode } from '../errors.js';
+import { sha256 } from '../text/hash.js';
+import type { Content } from '../tree/overlay.js';
+import { isSafePath, parentsOf } from './paths.js';
+import { onDisk, type Repository } from './repository.js';
 
 export function textContent(text: string): Content {
   return { kind: 'file', bytes: Buffer.from(text) };

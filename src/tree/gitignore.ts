@@ -3,8 +3,8 @@ import { perKey, perObject } from '../memo.js';
 import { decodeUtf8 } from '../text/decode.js';
 import { longestLiteral } from '../text/globs.js';
 import { ignore } from '../text/vendor.js';
-import { chain, child, dirname, relative } from '../tree/paths.js';
-import type { FileView } from '../tree/view.js';
+import { chain, child, dirname, relative } from './paths.js';
+import type { FileView } from './view.js';
 
 /** Past this many lines that may match, the one matcher of all the lines is used. */
 const MOST_CHOSEN = 12;

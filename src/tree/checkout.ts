@@ -1,10 +1,12 @@
-import { ancestors, child, resolve } from '../tree/paths.js';
-import type { FileView } from '../tree/view.js';
-import { readText } from './parts.js';
+import { decodeUtf8 } from '../text/decode.js';
+import { ancestors, child, resolve } from './paths.js';
+import type { FileView } from './view.js';
 
 /** A working tree as git sees it. */
 export interface Checkout {
   root: string;
+  /** The real path of this working tree's own git directory. */
+  gitDir: string;
   /** The real path of the git directory that all worktrees of the repository share. */
   commonDir: string;
   /** Whether `git worktree add` made it. */
@@ -20,7 +22,7 @@ export function findCheckout(view: FileView, start: string): Checkout | null {
     const gitDir = isPointer ? followPointer(view, marker, root, 'gitdir: ') : view.realPath(marker);
     const commonDir = gitDir && (followPointer(view, child(gitDir, 'commondir'), gitDir, '') ?? gitDir);
     if (gitDir && commonDir && isGitDir(view, gitDir, commonDir))
-      return { root, commonDir, isLinked: gitDir !== commonDir };
+      return { root, gitDir, commonDir, isLinked: gitDir !== commonDir };
     if (isPointer) return null;
   }
   return null;
@@ -35,6 +37,6 @@ export function isGitDir(view: FileView, dir: string, commonDir = dir): boolean 
 
 /** Where a one-line file of git's, such as `.git` or `commondir`, points. */
 export function followPointer(view: FileView, file: string, base: string, prefix: string): string | null {
-  const text = readText(view, file).trim();
+  const text = decodeUtf8(view.read(file) ?? new Uint8Array()).trim();
   return text !== '' && text.startsWith(prefix) ? view.realPath(resolve(base, text.slice(prefix.length).trim())) : null;
 }

@@ -12,16 +12,16 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BriefedError, errorCode, errorMessage } from '../../errors.js';
-import { tryGit } from '../../tree/git.js';
-import type { Changes, Content } from '../../tree/overlay.js';
-import { toNativePath } from '../../tree/paths.js';
-import { onDisk, type Repository } from '../repository.js';
+import { BriefedError, errorCode, errorMessage } from '../errors.js';
+import { tryGit } from '../tree/git.js';
+import type { Changes, Content } from '../tree/overlay.js';
+import { toNativePath } from '../tree/paths.js';
 import { contentAt, entryAt, fingerprintOf, requireInside, syncDirectory, writeDurably } from './disk.js';
-import { JOURNAL_SCHEMA, type Journal, type JournalStep } from './formats.js';
+import { JOURNAL_SCHEMA, type Journal, type JournalStep, parseJournal } from './journal.js';
 import { withMutex } from './mutex.js';
-import { parentsOf, STAGING_DIR } from './places.js';
-import { parseJournal } from './shapes.js';
+import { JOURNAL_FILE, parentsOf, STAGING_DIR } from './paths.js';
+import { hasUnfinishedChange, isPlainFolder, onDisk, type Repository } from './repository.js';
+import { isSparse, stageOutsideCone } from './sparse.js';
 
 /** An interrupted change that this command finished first. */
 export interface Recovery {
@@ -36,20 +36,40 @@ export interface Transaction {
   commit(action: string, changes: Changes): void;
 }
 
-/** Runs a task that reads the release state and may change it, with no other doing the same. */
-export function transact<Result>(
+/** Runs a task that reads the working tree and may change it, with no other doing the same. */
+export async function transact<Result>(
   repository: Repository,
   task: (transaction: Transaction) => Result | Promise<Result>,
+  { dryRun = false } = {},
 ): Promise<Result> {
-  return withMutex(privatePath(repository, 'writers'), () =>
-    task({ recovered: finishJournal(repository), commit: (action, changes) => commit(repository, action, changes) }),
+  if (dryRun) return task(rehearse(repository));
+  try {
+    return await withMutex(privatePath(repository, 'writers'), () =>
+      task({ recovered: finishJournal(repository), commit: (action, changes) => commit(repository, action, changes) }),
+    );
+  } catch (error) {
+    throw ['ENOSPC', 'EDQUOT', 'EROFS'].includes(errorCode(error) ?? '')
+      ? writeFailure(error, 'nothing was changed')
+      : error;
+  } finally {
+    if (isPlainFolder(repository)) for (const name of ['writers', '']) removeIfEmpty(privatePath(repository, name));
+  }
+}
+
+/** A dry run writes nothing, not even a lock, so it works where nothing can be written. */
+function rehearse(repository: Repository): Transaction {
+  const path = privatePath(repository, JOURNAL_FILE);
+  if (!existsSync(path)) return { recovered: null, commit: () => {} };
+  const { action } = parseJournal(readFileSync(path, 'utf8'), path);
+  throw new BriefedError(
+    'unfinished',
+    `a ${action} is under way or was interrupted, and a dry run does not finish it; "briefed check" does`,
   );
 }
 
 /** For a command that only reads. It takes the lock only if a change is under way or was cut short. */
 export async function recover(repository: Repository): Promise<Recovery | null> {
-  const isUnfinished = existsSync(privatePath(repository, 'journal.json')) || entryAt(repository, STAGING_DIR);
-  return isUnfinished ? transact(repository, ({ recovered }) => recovered) : null;
+  return hasUnfinishedChange(repository) ? transact(repository, ({ recovered }) => recovered) : null;
 }
 
 function commit(repository: Repository, action: string, changes: Changes): void {
@@ -61,7 +81,7 @@ function commit(repository: Repository, action: string, changes: Changes): void 
     stage(repository, steps);
     rmSync(draft, { force: true });
     writeDurably(draft, JSON.stringify(journal));
-    renameSync(draft, privatePath(repository, 'journal.json'));
+    renameSync(draft, privatePath(repository, JOURNAL_FILE));
   } catch (error) {
     rmSync(draft, { force: true });
     clearStaging(repository);
@@ -79,13 +99,16 @@ function planSteps(repository: Repository, changes: Changes): JournalStep[] {
     const holder = parentsOf(path).find((parent) => changes.get(parent));
     if (content && holder) throw new BriefedError('unsafe-path', `cannot write both ${holder} and ${path}`);
     const before = fingerprintOf(contentAt(repository, path));
-    if (before === fingerprintOf(content) && !(content && removedFolded.has(path.toLowerCase()))) return [];
+    // A file that a sparse checkout leaves out has to be deleted all the same.
+    const isDue = content ? removedFolded.has(path.toLowerCase()) : isSparse(repository);
+    if (before === fingerprintOf(content) && !isDue) return [];
     const nearest = parentsOf(path).findLast((parent) => entryAt(repository, parent)?.isDirectory()) ?? '.';
     accessSync(onDisk(repository, nearest), constants.W_OK);
     const after = content && {
       kind: content.kind,
       base64: Buffer.from(content.bytes).toString('base64'),
       executable: content.executable ?? false,
+      mode: content.mode,
     };
     return [{ path, before, after }];
   });
@@ -104,23 +127,28 @@ function place(repository: Repository, step: JournalStep, native: string): void 
   const entry = entryAt(repository, step.path);
   if (content?.kind === 'link') symlinkSync(Buffer.from(content.bytes), native);
   else if (content)
-    writeDurably(native, content.bytes, entry?.isFile() ? entry.mode & 0o777 : undefined, content.executable);
+    writeDurably(native, content.bytes, entry?.isFile() ? entry.mode & 0o777 : content.mode, content.executable);
 }
 
 function apply(repository: Repository, action: string, steps: readonly JournalStep[]): void {
   try {
     syncDirectory(toNativePath(repository.privateDir));
+    const refilled = new Set(steps.flatMap(({ path, after }) => (after ? parentsOf(path) : [])));
     for (const [index, step] of steps.entries()) {
       requireInside(repository, step.path);
       if (step.after) moveIn(repository, step, onDisk(repository, `${STAGING_DIR}/${index}`));
-      else remove(repository, step.path);
+      else remove(repository, step.path, refilled);
     }
     for (const dir of new Set(['.', ...steps.flatMap(({ path }) => parentsOf(path))]))
       syncDirectory(onDisk(repository, dir));
-    rmSync(privatePath(repository, 'journal.json'));
+    stageOutsideCone(
+      repository,
+      steps.map(({ path }) => path),
+    );
+    rmSync(privatePath(repository, JOURNAL_FILE));
     clearStaging(repository);
   } catch (error) {
-    throw writeFailure(error, `once that is mended, the next release command finishes the ${action}`);
+    throw writeFailure(error, `once that is mended, the next check or release command finishes the ${action}`);
   }
 }
 
@@ -140,22 +168,28 @@ function moveIn(repository: Repository, step: JournalStep, staged: string): void
   }
 }
 
-/** Like git, it also removes the folders that this leaves empty. */
-function remove(repository: Repository, path: string): void {
+/** Like git, it also removes the folders that this leaves empty, but not those that a later step writes in. */
+function remove(repository: Repository, path: string, refilled: ReadonlySet<string>): void {
   if (contentAt(repository, path)) rmSync(onDisk(repository, path));
   for (const parent of parentsOf(path).reverse()) {
-    try {
-      if (entryAt(repository, parent)) rmdirSync(onDisk(repository, parent));
-    } catch {
-      return;
-    }
+    if (refilled.has(parent) || (entryAt(repository, parent) && !removeIfEmpty(onDisk(repository, parent)))) return;
+  }
+}
+
+function removeIfEmpty(native: string): boolean {
+  try {
+    rmdirSync(native);
+    return true;
+  } catch {
+    return false;
   }
 }
 
 function finishJournal(repository: Repository): Recovery | null {
-  const path = privatePath(repository, 'journal.json');
+  const path = privatePath(repository, JOURNAL_FILE);
   if (!existsSync(path)) {
     if (entryAt(repository, STAGING_DIR)) clearStaging(repository);
+    rmSync(privatePath(repository, 'journal.tmp'), { force: true });
     return null;
   }
   const { action, branch, steps } = parseJournal(readFileSync(path, 'utf8'), path);
@@ -174,18 +208,19 @@ function finishJournal(repository: Repository): Recovery | null {
       // An absent file may leave empty folders behind, which a deletion also clears.
       if (step.after || !isBehindWritten) due.push(step);
     } else if (now !== fingerprintOf(contentOf(step))) kept.push(step.path);
+    else if (isSparse(repository)) due.push(step);
   }
   try {
     stage(repository, due);
   } catch (error) {
-    throw writeFailure(error, `once that is mended, the next release command finishes the ${action}`);
+    throw writeFailure(error, `once that is mended, the next check or release command finishes the ${action}`);
   }
   apply(repository, action, due);
   return { action, kept };
 }
 
 function contentOf({ after }: JournalStep): Content | null {
-  return after && { kind: after.kind, bytes: Buffer.from(after.base64, 'base64'), executable: after.executable };
+  return after && { ...after, bytes: Buffer.from(after.base64, 'base64') };
 }
 
 function clearStaging(repository: Repository): void {
@@ -202,6 +237,10 @@ function privatePath({ privateDir }: Repository, name: string): string {
 
 function writeFailure(error: unknown, outcome: string): BriefedError {
   const isFull = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '');
-  const cause = isFull ? 'the disk is full' : errorMessage(error);
+  const cause = isFull
+    ? 'the disk is full'
+    : errorCode(error) === 'EROFS'
+      ? 'the disk is read-only'
+      : errorMessage(error);
   return new BriefedError(isFull ? 'disk-full' : 'write-failed', `${cause}; ${outcome}`, { cause: error });
 }

@@ -1,0 +1,59 @@
+// `check --fix`: plans the repairs and writes them as one change, which survives a kill and a full disk.
+import type { CheckInput } from '../check/engine.js';
+import type { Finding } from '../check/finding.js';
+import { toContents } from '../check/fix/changes.js';
+import { planFixes } from '../check/fix/plan.js';
+import { entryAt } from '../storage/disk.js';
+import type { Repository } from '../storage/repository.js';
+import { transact } from '../storage/transaction.js';
+import { relative } from '../tree/paths.js';
+
+/** A repair that `fix` made, would make, or holds back. */
+export interface Repair {
+  status: 'applied' | 'planned' | 'refused';
+  rule: string;
+  path: string;
+  line: number;
+  description: string;
+  /** Why it was refused. */
+  reason: string | null;
+}
+
+export interface Inspection {
+  input: CheckInput;
+  /** Each finding as it is reported, by the same finding with its private text and its edits. */
+  reported: ReadonlyMap<Finding, Finding>;
+}
+
+/** `inspect` is called under the lock, so that two runs at once take turns. */
+export function repair<Found extends Inspection>(
+  repository: Repository,
+  inspect: () => Promise<Found>,
+  dryRun: boolean,
+): Promise<{ found: Found; fixes: Repair[]; hasWritten: boolean }> {
+  return transact(
+    repository,
+    async ({ commit }) => {
+      const found = await inspect();
+      const { input, reported } = found;
+      const plan = planFixes(input, [...reported.keys()]);
+      const describe = (revealed: Finding, status: Repair['status'], reason: string | null = null): Repair => {
+        const { rule, path, line, fix } = reported.get(revealed) ?? revealed;
+        return { status, rule, path, line, description: fix?.description ?? '', reason };
+      };
+      const contents = toContents(input.workspace, plan.changes);
+      for (const { from, to } of plan.changes) {
+        const entry = from === null ? null : entryAt(repository, relative(repository.root, from));
+        const content = contents.get(relative(repository.root, to));
+        if (content && entry?.isFile()) content.mode = entry.mode & 0o777;
+      }
+      commit('repair', contents);
+      const fixes = [
+        ...plan.accepted.map((finding) => describe(finding, dryRun ? 'planned' : 'applied')),
+        ...plan.refused.map(({ finding, reason }) => describe(finding, 'refused', reason)),
+      ];
+      return { found, fixes, hasWritten: !dryRun && contents.size > 0 };
+    },
+    { dryRun },
+  );
+}

@@ -1,0 +1,71 @@
+import { resolve } from '../tree/paths.js';
+import { findPrivate } from '../tree/privacy.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { Cut } from './cut.js';
+import type { Briefing, ImportEdge, PortableSource, Setting, SettingsProblem } from './types.js';
+
+export const CONCEALED = '(private)';
+
+type Described = Omit<PortableSource, 'sha256'> & { cut?: Cut | null; holds_only?: string };
+
+/** The parts of a briefing, or of many. */
+export interface Quoting {
+  sources: readonly Described[];
+  imports?: readonly (ImportEdge & { meant?: unknown })[];
+  settings?: readonly Setting[];
+  problems?: readonly SettingsProblem[];
+}
+
+/** Takes the text of private files out of a briefing, in place. Its hashes stay those of the whole. */
+export function concealBriefing<Told extends Briefing>(workspace: Workspace, briefing: Told): Told {
+  const steps = planConcealment(workspace, briefing);
+  if (steps.length > 0) Object.defineProperty(briefing, 'hashes', { value: briefing.hashes, enumerable: true });
+  for (const step of steps) step();
+  return briefing;
+}
+
+/** The same for parts without hashes. */
+export function conceal(workspace: Workspace, parts: Quoting): void {
+  for (const step of planConcealment(workspace, parts)) step();
+}
+
+/** Git is asked only about the files that are quoted, and most briefings quote none. */
+function planConcealment(workspace: Workspace, parts: Quoting): (() => void)[] {
+  const { view, root } = workspace;
+  const quotes: { file: string; hide(): void }[] = [];
+  const quote = <Part extends object>(file: string, part: Part, without: Partial<Part>) =>
+    quotes.push({ file: resolve(root, file), hide: () => Object.assign(part, without) });
+  const isAbsent = (path: string) => view.entryKind(resolve(root, path)) === 'missing';
+
+  for (const source of parts.sources) {
+    const { path, imported_by: importer, cut, scope, key, holds_only, reason } = source;
+    if (cut) quote(path, source, { cut: { ...cut, section: null, lost_headings: [] } });
+    if (key !== undefined) quote(path, source, { key: CONCEALED });
+    if (holds_only !== undefined) quote(path, source, { holds_only: CONCEALED });
+    // The scope of a directory's file is only its place. An import takes over the scope of its rule.
+    if (scope !== null && reason !== 'awaits-directory' && reason !== 'target-in-directory') {
+      const rules = importer === null ? [] : parts.sources.filter((one) => one.scope === scope);
+      for (const rule of [source, ...rules]) quote(rule.path, source, { scope: CONCEALED });
+    }
+    if (importer !== null && isAbsent(path)) quote(importer, source, { path: CONCEALED, real_path: CONCEALED });
+  }
+  for (const edge of parts.imports ?? []) {
+    if (isAbsent(edge.to)) quote(edge.from, edge, { written: CONCEALED, to: CONCEALED, meant: undefined });
+    else if (resolve(root, `${edge.from}/../${edge.written}`) !== resolve(root, edge.to))
+      quote(edge.from, edge, { written: CONCEALED });
+  }
+  for (const setting of parts.settings ?? []) {
+    const holdsText = JSON.stringify(setting.value ?? null).includes('"');
+    if (holdsText && !['default', 'manifest', 'environment'].includes(setting.origin))
+      quote(setting.origin, setting, { value: CONCEALED });
+  }
+  for (const problem of parts.problems ?? []) {
+    if (problem.kind === 'invalid' && problem.path !== 'manifest')
+      quote(problem.path, problem, { detail: 'it is not valid, and the details would quote a private file' });
+  }
+  const hidden = findPrivate(
+    workspace,
+    quotes.map(({ file }) => file),
+  );
+  return quotes.flatMap(({ file, hide }) => (hidden.has(file) ? hide : []));
+}

@@ -1,0 +1,39 @@
+import { type Assumption, describeAssumed } from '../../briefing/assumptions.js';
+import { listOf } from '../../text/words.js';
+import type { Traced } from '../collect.js';
+import { atKey } from '../manifest-faults.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+
+export const assumedSettingRule: Rule = {
+  id: 'assumed-setting',
+  severity: 'warning',
+  summary: 'An error that only a setting in the manifest clears',
+  explanation: `No client reads the manifest. A setting under \`clients.<id>.settings\` says what every user is assumed to have set for themselves. A user who has not gets the error that this finding names.
+
+Put the setting into the client's own settings file in the repository, where it holds for everyone. Some settings can only be made by each user. If your team has made them, accept this finding in the baseline.`,
+  quotesNothing: true,
+};
+
+/** `cleared` is an error that the client has without its `assumptions`. */
+export function describeCleared(
+  context: RuleContext,
+  assumptions: readonly [Assumption, ...Assumption[]],
+  cleared: Traced,
+): Fault {
+  const { rule, path, line, message } = cleared.finding;
+  const [{ client, setting }] = assumptions;
+  const steps = assumptions.map(({ setting, shared }) =>
+    shared
+      ? `Set ${shared.key} in ${shared.path}, which the client reads.`
+      : `No file in the repository can set ${setting}, so make sure that every user has, or mend the error.`,
+  );
+  return {
+    ...atKey(context, 'clients', client, 'settings', setting),
+    client,
+    subject: `${client} ${rule} ${path} ${cleared.subject}`,
+    extent: cleared.extent,
+    message: (who) =>
+      `Only the manifest sets ${listOf(assumptions.map(describeAssumed))} for ${who}. A user who has not set that gets ${rule} in ${path}:${line}: ${message}`,
+    remedy: steps.join(' '),
+  };
+}

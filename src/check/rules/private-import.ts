@@ -1,0 +1,99 @@
+import { isInstructionLike } from '../../briefing/names.js';
+import { count } from '../../text/words.js';
+import { isInside, relative } from '../../tree/paths.js';
+import { findPrivate, isCredentialsPath, seemsPrivate } from '../../tree/privacy.js';
+import { readIntent } from '../import-intent.js';
+import type { Launch } from '../launches.js';
+import type { Fault, Rule, RuleContext } from '../rule.js';
+import { findImports, findSources, forClient, locate, show, textOwner } from '../sightings.js';
+import { spanOf } from '../source-text.js';
+
+const PROSE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
+
+/** One way by which a file that is no instruction file gets to a client. */
+interface Route extends Pick<Fault, 'path' | 'line' | 'column' | 'endColumn'> {
+  launch: Launch;
+  /** A real path. */
+  target: string;
+  how: string;
+}
+
+export const privateImportRule: Rule = {
+  id: 'private-import',
+  severity: 'error',
+  summary: 'An import of, or a link to, a file that git would not track',
+  explanation: `A client sends whatever an instruction file imports or links to, so \`@.env\` gives the vendor every key in that file with each request. A file is private when git ignores it, when it lies in \`.git/\` or outside the repository, or when git holds other bytes for it, as with git-crypt or skip-worktree. A personal instruction file such as \`CLAUDE.local.md\` is meant to be sent, and is not reported.
+
+It is an error when the file lies in \`.git/\` or has a name for credentials, such as \`.env\` or \`id_rsa\`, and otherwise a warning. An ignored file other than a document is reported even where it is absent, as in CI, since it is sent from every checkout that has it.
+
+Remove the import or the link. To tell the agent about the file, write its name in backticks, or import a tracked sample such as \`.env.example\`.`,
+  quotesNothing: true,
+
+  *check(context) {
+    const { workspace } = context;
+    const { view, root } = workspace;
+    const routes = [...findImportRoutes(context), ...findOtherRoutes(context)].filter(
+      ({ target }) => !isInstructionLike(target),
+    );
+    const hidden = findPrivate(
+      workspace,
+      routes.flatMap(({ target }) => (view.isFile(target) ? target : [])),
+    );
+    // A tree that is made from git's objects has neither the ignored files nor git's own.
+    const isPrivateElsewhere = (target: string) =>
+      (!view.isFile(target) || isInside(`${root}/.git`, target)) &&
+      !PROSE.test(target) &&
+      (isInside(root, target) ? seemsPrivate(view, root, target) : isCredentialsPath(target));
+    for (const { launch, target, how, ...place } of routes) {
+      if (!hidden.has(target) && !isPrivateElsewhere(target)) continue;
+      const name = show(context, target);
+      const isHere = hidden.has(target);
+      yield {
+        ...forClient(launch),
+        ...place,
+        severity: isCredentialsPath(name) ? 'error' : 'warning',
+        subject: name,
+        // The name of a file that does not exist is only text of the importing one.
+        alsoQuotes: isHere ? [] : [place.path],
+        message: (who) =>
+          `${how} ${name}, whose text git does not track. ${isHere ? `Its ${count(view.size(target), 'byte')} go` : 'Wherever it exists, it goes'} to the vendor of ${who}.`,
+        remedy: `Take ${name} out of the instructions, or put in its place a tracked file that holds no secret.`,
+      };
+    }
+  },
+};
+
+function* findImportRoutes(context: RuleContext): Generator<Route> {
+  const { workspace } = context;
+  const { view, root } = workspace;
+  const mayArrive = ['imported', 'import-missing', 'dangling-link'];
+  for (const sighting of findImports(context, ({ outcome }) => mayArrive.includes(outcome))) {
+    const { launch, edge, from, to } = sighting;
+    const target = view.realPath(to);
+    const isMeant = () => isCredentialsPath(relative(root, target)) || readIntent(workspace, sighting).kind !== 'prose';
+    if (edge.outcome === 'import-missing' && !isMeant()) continue;
+    const path = textOwner(context, from);
+    const span = spanOf(workspace, path, edge.line, `@${edge.written}`);
+    yield { launch, target, how: 'This imports', path, line: edge.line, ...span };
+  }
+}
+
+/** Links, and files that a setting names. */
+function* findOtherRoutes(context: RuleContext): Generator<Route> {
+  const { view } = context.workspace;
+  const sightings = findSources(
+    context,
+    ({ status, reason, imported_by }) => imported_by === null && (status !== 'skipped' || reason === 'dangling-link'),
+  );
+  for (const { launch, source, path } of sightings) {
+    const target = view.realPath(path);
+    if (target !== path) yield { launch, target, how: 'This is a link to', path, line: 1 };
+    else if (source.setting !== undefined && !PROSE.test(path)) {
+      const origin = launch.briefing.settings.find(
+        ({ name, origin }) => name === source.setting && origin.includes('.'),
+      );
+      const place = origin ? locate(context, origin.origin) : path;
+      yield { launch, target, how: `The setting ${source.setting} names`, path: place, line: 1 };
+    }
+  }
+}
