@@ -8,6 +8,7 @@ import { findConvertedLineEnds, withCheckedOutLineEnds } from '../tree/line-ends
 import { requireMergeBase } from '../tree/merge-base.js';
 import { relative, resolve, toNativePath } from '../tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../tree/portable.js';
+import { withSubmodules } from '../tree/submodule-trees.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Traced } from './collect.js';
 import { type CheckInput, type CheckRun, runCheck } from './engine.js';
@@ -48,7 +49,7 @@ export async function compareWithBase(
   const { root } = input.workspace;
   const stored = trackableWorkspace(root, isUsuallyRead);
   const converted = findConvertedLineEnds(stored, root, listInstructionNames(stored));
-  const head = withCheckedOutLineEnds(stored, converted);
+  const head = withSubmodules(withCheckedOutLineEnds(stored, converted), root);
   const dir = resolve(head.root, relative(root, input.dir ?? root));
   const run = runCheck({ ...input, workspace: head, dir });
 
@@ -56,7 +57,8 @@ export async function compareWithBase(
   let before: CheckRun['traced'] = [];
   let gaps: Gap[] = [];
   try {
-    earlier = withCheckedOutLineEnds(revisionWorkspace(root, base, isUsuallyRead), converted);
+    const atBase = withCheckedOutLineEnds(revisionWorkspace(root, base, isUsuallyRead), converted);
+    earlier = withSubmodules(atBase, root, base);
     const manifest = (await tryReadManifest(earlier))?.manifest ?? null;
     before = runCheck({
       workspace: earlier,

@@ -1,5 +1,6 @@
 import { type Assumption, distinctAssumptions, findAssumptions } from '../briefing/assumptions.js';
 import type { Situation } from '../briefing/loader.js';
+import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Manifest } from '../manifest/types.js';
 import { distinctGaps, filteredFiles, type Gap } from '../tree/gaps.js';
 import { isInside, relative, resolve } from '../tree/paths.js';
@@ -133,9 +134,8 @@ function findCleared(
     const [first, ...rest] = assumptions.filter((one) => one.client === client.loader.id);
     if (!first) return [];
     return runCheck({ ...input, history: null, clients: [{ ...client, declared: {} }] })
-      .traced.filter(
-        (one) => isError(one) && one.finding.clients.includes(first.client) && !known.has(one.finding.fingerprint),
-      )
+      .traced.filter((one) => isError(one) && one.finding.clients.includes(first.client))
+      .filter(({ finding }) => finding.path !== MANIFEST_FILE && !known.has(finding.fingerprint))
       .map((cleared) => describeCleared(context, [first, ...rest], cleared));
   });
 }

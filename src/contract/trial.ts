@@ -1,7 +1,7 @@
 // From what was observed to the files of one trial.
 
 import { CONCEALED, concealBriefing } from '../briefing/conceal.js';
-import { scrubFiles, scrubRecord } from '../lab/private-files.js';
+import { scrubFiles, scrubRecord } from '../lab/scrub.js';
 import { hashJson } from '../text/hash.js';
 import { listOf } from '../text/words.js';
 import type { Case } from './case.js';

@@ -1,17 +1,13 @@
 // What a client's copy holds of the private files, and what a record of its run may repeat.
 import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
-import { decodeText } from '../text/decode.js';
 import { fileNode } from '../tree/memory.js';
 import { withNodes } from '../tree/overlay.js';
 import { basename, dirname, resolve } from '../tree/paths.js';
 import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
+import { createScrubber, listPieces } from './scrub.js';
 import type { Selection } from './selection.js';
 import { asGitComments, makeStandIn } from './stand-in.js';
-
-const MASK = '[private]';
-/** A shorter piece, such as a brace or a word, would mask ordinary text. */
-const MIN_PIECE_LENGTH = 8;
 
 export interface StagedFiles {
   /** The workspace with a stand-in for each private file that a client does not need to read. */
@@ -44,51 +40,9 @@ export function stageFiles(
       [path, fileNode(path.includes('/.git/') ? asGitComments(standIn) : standIn, view.isExecutable(path))] as const,
     ];
   });
-  const pieces = hidden.filter(isRead).flatMap((path) => {
-    const text = decodeText(view.read(path) ?? new Uint8Array());
-    const values = configuration.has(path) ? (text.match(/(?<=[:=[,]\s*["'])[^"'\n]+(?=["'](?!\s*:))/g) ?? []) : [];
-    // A client may put an imported text in the place of its `@path`.
-    return [...text.split(/[\r\n]|(?<!\S)@\S+/), ...values];
-  });
+  const pieces = hidden.filter(isRead).flatMap((path) => listPieces(view, path, configuration.has(path)));
   return {
     workspace: standIns.length === 0 ? workspace : withNodes(workspace, new Map(standIns)),
     scrub: createScrubber(pieces),
   };
-}
-
-function createScrubber(pieces: readonly string[]): (text: string) => string {
-  const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
-  const escapeUnits = (pattern: RegExp) => (text: string) =>
-    text.replace(pattern, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const spellings = pieces
-    .map((piece) => piece.trim())
-    .filter((piece) => piece.length >= MIN_PIECE_LENGTH)
-    // Go escapes the characters of HTML in JSON, and Python all but ASCII.
-    .flatMap((piece) => [
-      piece,
-      ...[String, escapeUnits(/[<>&]/g), escapeUnits(/[\u0080-\uFFFF]/g)].map((spell) => spell(inJson(piece))),
-    ])
-    .flatMap((spelling) => [spelling, inJson(spelling)]);
-  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text);
-}
-
-/** Scrubs the files of a trial, each of which is a raw text or a record. */
-export function scrubFiles(
-  files: Readonly<Record<string, unknown>>,
-  scrub: (text: string) => string,
-): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(files).map(([name, value]) => [
-      name,
-      typeof value === 'string' ? scrub(value) : scrubRecord(value, scrub),
-    ]),
-  );
-}
-
-/** Scrubs a record's prose. An id, a status or a path has no space in it, and must keep its meaning. */
-export function scrubRecord<Value>(record: Value, scrub: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(record), (_, value) =>
-    typeof value === 'string' && /\s/.test(value) ? scrub(value) : value,
-  );
 }

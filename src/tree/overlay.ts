@@ -2,8 +2,8 @@ import { once } from '../memo.js';
 import { fileNode, type IndexNode, indexStore } from './memory.js';
 import { ancestors, chain, child, comparePaths, dirname, isInside, relative } from './paths.js';
 import { rosterOf } from './roster.js';
-import { DIRECTORY, MISSING, type Store } from './store.js';
-import { FileView } from './view.js';
+import { MISSING, type Store } from './store.js';
+import { FileView, storeOf } from './view.js';
 import { isInForeignFolder } from './walk.js';
 import type { Workspace } from './workspace.js';
 
@@ -41,7 +41,7 @@ export function withChanges(workspace: Workspace, changes: Changes): Workspace {
 export function withNodes(workspace: Workspace, nodes: ReadonlyMap<string, IndexNode | null>): Workspace {
   const { view, root } = workspace;
   const written = [...nodes].flatMap(([path, node]) => (node ? [[path, node] as const] : []));
-  const upper = indexStore(written);
+  const [lower, upper] = [storeOf(view), indexStore(written)];
   const replaced = new Set(nodes.keys());
   const touched = new Set([...replaced].flatMap((path) => chain(root, dirname(path))));
   const isReplaced = (path: string) => ancestors(path).some((at) => replaced.has(at));
@@ -51,30 +51,21 @@ export function withNodes(workspace: Workspace, nodes: ReadonlyMap<string, Index
     entry(path) {
       if (isUpper(path)) return upper.entry(path);
       if (isReplaced(path)) return MISSING;
-      const kind = view.entryKind(path);
+      const entry = lower.entry(path);
       // Git keeps no empty folders.
-      if (kind === 'dir')
-        return path !== root && touched.has(path) && store.list(path)?.length === 0 ? MISSING : DIRECTORY;
-      if (kind !== 'file') return { ...MISSING, kind };
-      return {
-        kind,
-        executable: view.isExecutable(path),
-        get size() {
-          return view.size(path);
-        },
-      };
+      const isEmptied = entry.kind === 'dir' && path !== root && touched.has(path) && store.list(path)?.length === 0;
+      return isEmptied ? MISSING : entry;
     },
     list(dir) {
-      const lower = isReplaced(dir) ? [] : view.scan(dir);
-      if (!touched.has(dir)) return [...lower];
-      const names = new Set([...lower, ...(upper.list(dir) ?? [])].map(({ name }) => name));
+      const kept = isReplaced(dir) ? [] : view.scan(dir);
+      if (!touched.has(dir)) return [...kept];
+      const names = new Set([...kept, ...(upper.list(dir) ?? [])].map(({ name }) => name));
       return [...names]
         .map((name) => ({ name, kind: store.entry(child(dir, name)).kind }))
         .filter(({ kind }) => kind !== 'missing');
     },
-    readLink: (path) => (isUpper(path) ? upper.readLink(path) : (view.readLink(path) ?? '')),
-    read: (path, limit, offset) =>
-      isUpper(path) ? upper.read(path, limit, offset) : view.readPart(path, limit, offset),
+    readLink: (path) => (isUpper(path) ? upper : lower).readLink(path),
+    read: (path, limit, offset) => (isUpper(path) ? upper : lower).read(path, limit, offset),
   };
   const files = once(() =>
     [

@@ -1,6 +1,6 @@
 import { BriefedError } from '../errors.js';
 import { basename, child, comparePaths, dirname } from './paths.js';
-import type { DirEntry, Entry, EntryKind, Store } from './store.js';
+import { DIRECTORY, type DirEntry, type Entry, type EntryKind, MISSING, type Store } from './store.js';
 
 /** Linux gives up after as many links. */
 export const MAX_LINKS = 40;
@@ -191,4 +191,24 @@ export class FileView {
     for (const part of target.split('/')) reached = this.#step(reached, part, budget);
     return reached.kind === 'loop' ? { kind: 'loop', realPath: path } : reached;
   }
+}
+
+/** The files of a view as a store, for another view to be laid over. */
+export function storeOf(view: FileView): Store {
+  return {
+    entry(path) {
+      const kind = view.entryKind(path);
+      if (kind !== 'file') return kind === 'dir' ? DIRECTORY : { ...MISSING, kind };
+      return {
+        kind,
+        executable: view.isExecutable(path),
+        get size() {
+          return view.size(path);
+        },
+      };
+    },
+    list: (dir) => [...view.scan(dir)],
+    readLink: (path) => view.readLink(path) ?? '',
+    read: (path, limit, offset) => view.readPart(path, limit, offset),
+  };
 }

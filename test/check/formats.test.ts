@@ -106,38 +106,58 @@ test('the exit code tells errors from warnings and from misuse', () => {
   });
 });
 
-test("the Action's script deepens a shallow clone, annotates, summarises and fails", () => {
-  const origin = writeRepo({ 'CLAUDE.md': '@old.md\n' });
-  const base = commit(origin);
-  writeFiles(origin, { 'CLAUDE.md': '@old.md\n@new.md\n' });
-  commit(origin);
+/** Runs the Action's script in a shallow clone of `origin`, as a runner would. */
+function runAction(origin, given, event = {}) {
   const temp = tempDir();
   git(temp, 'clone', '-q', '--depth=1', `file://${origin}`, 'clone');
-
+  writeFiles(temp, { 'event.json': JSON.stringify(event) });
   const action = parse(readFileSync(join(PROJECT, 'action.yml'), 'utf8'));
   const step = action.runs.steps.find(({ id }) => id === 'check');
-  const given = { base, 'sarif-file': join(temp, 'out.sarif') };
   const inputs = Object.entries(step.env).map(([name, value]) => {
     const [, input] = /inputs\.(\S+)/.exec(value);
     return [name, given[input] ?? action.inputs[input].default];
   });
   const runner = {
     GITHUB_ACTION_PATH: PROJECT,
+    GITHUB_EVENT_PATH: join(temp, 'event.json'),
     RUNNER_TEMP: temp,
     GITHUB_STEP_SUMMARY: join(temp, 'summary'),
     GITHUB_OUTPUT: join(temp, 'output'),
   };
   const env = cliEnv({ ...Object.fromEntries(inputs), ...runner });
-  const { status, stdout } = spawnSync('bash', ['-eo', 'pipefail', '-c', step.run], {
-    cwd: join(temp, 'clone'),
-    env,
-    encoding: 'utf8',
-  });
+  const options = { cwd: join(temp, 'clone'), env, encoding: 'utf8' };
+  const { status, stdout } = spawnSync('bash', ['-eo', 'pipefail', '-c', step.run], options);
+  return { status, stdout, summary: readFileSync(runner.GITHUB_STEP_SUMMARY, 'utf8') };
+}
+
+test("the Action's script deepens a shallow clone, annotates, summarises and fails", () => {
+  const origin = writeRepo({ 'CLAUDE.md': '@old.md\n' });
+  const base = commit(origin);
+  writeFiles(origin, { 'CLAUDE.md': '@old.md\n@new.md\n' });
+  commit(origin);
+  const sarif = join(tempDir(), 'out.sarif');
+  const { status, stdout, summary } = runAction(origin, { base, 'sarif-file': sarif });
 
   expect(status).toBe(1);
   expect(stdout.match(/^::error file=CLAUDE.md,line=\d/gm)).toEqual(['::error file=CLAUDE.md,line=2']);
-  expect(readFileSync(runner.GITHUB_STEP_SUMMARY, 'utf8')).toContain('1 error introduced');
-  expect(JSON.parse(readFileSync(given['sarif-file'], 'utf8')).runs[0].results).toHaveLength(1);
+  expect(summary).toContain('1 error introduced');
+  expect(JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results).toHaveLength(1);
+});
+
+test('the Action does not blame a pull request for what others merged since its event', () => {
+  const origin = writeRepo({ 'AGENTS.md': 'Edit `src/a.ts` first.\n', 'src/a.ts': 'a\n', 'web/b.ts': 'b\n' });
+  const base = commit(origin);
+  git(origin, 'checkout', '-q', '-b', 'topic');
+  writeFiles(origin, { 'web/b.ts': 'other\n' });
+  const head = commit(origin);
+  git(origin, 'checkout', '-q', '-');
+  git(origin, 'mv', 'src/a.ts', 'src/c.ts');
+  commit(origin);
+  git(origin, 'merge', '-q', '--no-ff', '-m', 'merge', 'topic');
+
+  const event = { pull_request: { base: { sha: base }, head: { sha: head } } };
+  expect(runAction(origin, { base }, event).status).toBe(0);
+  expect(runAction(origin, { base }).status).toBe(1);
 });
 
 test('the pre-commit hook fails a commit that only moves a file', () => {

@@ -4,6 +4,7 @@ import { isSent } from '../../src/briefing/types.js';
 import { writeRunRecord, writeTrial } from '../../src/contract/evidence/folder.js';
 import { readEvidence } from '../../src/contract/evidence/read.js';
 import { trialsOfShard } from '../../src/contract/evidence/shards.js';
+import { fingerprint } from '../../src/contract/fingerprint.js';
 import { expectBriefing, planRun } from '../../src/contract/plan.js';
 import { TRIAL_FILES } from '../../src/contract/records.js';
 import { NOT_EXERCISED } from '../../src/contract/trial.js';
@@ -32,7 +33,7 @@ export async function runTrials(request) {
 
 function resultOf({ binding, repository }, { id, ...planned }, { agent, subject, control, probe, outside }) {
   const sent = subject ? expectBriefing(agent, subject).sources.filter(isSent) : [];
-  const digests = ['config', 'environment', 'instructions', 'adapter'].map((name) => [`${name}_sha256`, name]);
+  const digests = ['config', 'environment', 'adapter'].map((name) => [`${name}_sha256`, name]);
   const judged = { status: 'pass', mismatches: [], detail: null };
   return {
     schema: 'briefed/trial/v1',
@@ -41,6 +42,14 @@ function resultOf({ binding, repository }, { id, ...planned }, { agent, subject,
     run: {
       ...planned,
       ...Object.fromEntries(digests),
+      instructions_sha256: subject
+        ? hashJson(
+            fingerprint(
+              subject.workspace,
+              sent.map(({ path }) => path),
+            ),
+          )
+        : 'none',
       fixture_sha256: subject?.sha256 ?? hashJson(probe ?? outside),
       tool_digest: findInstalled(planned.surface, planned.tool_version)?.sha256 ?? null,
       model: agent?.requestedModel ?? null,
@@ -51,7 +60,7 @@ function resultOf({ binding, repository }, { id, ...planned }, { agent, subject,
       target_path: subject?.target ?? null,
       session_id: randomUUID(),
       fresh_session: true,
-      binding,
+      binding: { ...binding },
     },
     validity: { status: 'valid', flaws: [] },
     discovery: {

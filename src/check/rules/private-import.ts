@@ -66,12 +66,14 @@ Remove the import or the link. To tell the agent about the file, write its name 
 function* findImportRoutes(context: RuleContext): Generator<Route> {
   const { workspace } = context;
   const { view, root } = workspace;
-  const mayArrive = ['imported', 'import-missing', 'dangling-link'];
+  const mayArrive = ['imported', 'import-missing', 'dangling-link', 'import-outside'];
   for (const sighting of findImports(context, ({ outcome }) => mayArrive.includes(outcome))) {
     const { launch, edge, from, to } = sighting;
     const target = view.realPath(to);
     const isMeant = () => isCredentialsPath(relative(root, target)) || readIntent(workspace, sighting).kind !== 'prose';
     if (edge.outcome === 'import-missing' && !isMeant()) continue;
+    // An import from outside arrives once its user approves, which is how people add notes of their own.
+    if (edge.outcome === 'import-outside' && PROSE.test(target) && !isCredentialsPath(target)) continue;
     const path = textOwner(context, from);
     const span = spanOf(workspace, path, edge.line, `@${edge.written}`);
     yield { launch, target, how: 'This imports', path, line: edge.line, ...span };

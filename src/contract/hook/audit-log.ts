@@ -11,6 +11,7 @@ import { MASK, maskSecrets, namesSecret } from './mask.js';
 
 /** Longer strings in an entry, such as a file's new text, are cut. */
 const MAX_LOGGED_STRING = 4096;
+const OWN_START = '{"time":';
 
 /** Adds one line of JSON in a single write, so that the lines of parallel hooks do not mix. */
 export function appendToAuditLog(file: string, entry: object): void {
@@ -28,8 +29,10 @@ export function appendToAuditLog(file: string, entry: object): void {
     const view = new FileView(diskStore());
     const path = view.realPath(toViewPath(file));
     // A log may be one that this user can only write.
-    const start = decodeUtf8(view.readPart(path, 2) ?? new Uint8Array());
-    if (start !== '' && start !== '{"') throw new Error('it holds something other than lines of JSON');
+    const start = decodeUtf8(view.readPart(path, OWN_START.length) ?? new Uint8Array());
+    // Other programs may share a log, but a line after a JSON document breaks it.
+    const isLog = start === '' || start === OWN_START || (start.startsWith('{"') && !/\.json$/i.test(path));
+    if (!isLog) throw new Error('it holds something other than lines of JSON');
     keepOutOfGit(view, path);
     if (writeSync(descriptor, line) !== line.length) throw new Error('the disk is full');
   } catch (error) {

@@ -7,8 +7,11 @@ export const MASK = '[redacted]';
 const SECRET_WORD =
   '(?:pass(?:w(?:or)?d|phrase|code)|secret|token|credential|key(?![a-z]{2})|(?<![a-z])(?:pass|pwd?|pat|auth|authorization|cookie|signature|sig|dsn)(?![a-z]))';
 const NAME = String.raw`[\w.-]{0,64}?${SECRET_WORD}[\w.-]{0,64}`;
-/** A value in quotes, which may be escaped or never closed, or else one word. */
-const VALUE = String.raw`(?:\\"(?:(?!\\").)*(?:\\")?|"(?:[^"\\]|\\.)*"?|'[^']*'?|(?:[^\s"'\\;&|]|\\[^"])+)+`;
+const WORD = String.raw`(?:[^\s"'\\;&|]|\\[^"])+`;
+const QUOTED = String.raw`(?:\\"(?:(?!\\").)*\\"|"(?:[^"\\]|\\.)*"|'[^']*')`;
+/** A quote after a word mostly closes the argument around it, and what follows that must stay in the log. */
+const VALUE = String.raw`(?:${QUOTED}+(?:${WORD})?|(?:\\?["'])?${WORD}(?:"[^\s"]*"|'[^\s']*')?)`;
+const IS_NOT_MASKED = String.raw`(?!\s*\[redacted\](?![^\s"'\\;&|@]))`;
 const REST_OF_LINE = String.raw`[^\r\n]+`;
 const SAME_COMMAND = String.raw`\b[^\n;&|]{0,400}?\s`;
 
@@ -35,11 +38,11 @@ const GIVEN: readonly RegExp[] = [
   [String.raw`\b(?:curl|wget|https?)${SAME_COMMAND}(?:-[ua]|--user)[ \t=]*["']?[^\s:"']{0,200}:`, String.raw`[^\s"']+`],
   [String.raw`\bsecret[ \t]+set${SAME_COMMAND}(?:-b|--body)[ \t=]*`, VALUE],
   [
-    String.raw`\b(?:echo|printf)[ \t]+(?=[^\n|]{1,4096}\|[^\n|]{0,400}(?:--(?:password|token)-stdin|--with-token|sudo -S|chpasswd))`,
+    String.raw`(?:^|\|)(?=[^\n|]*\|[^\n|]{0,400}(?:--(?:password|token)-stdin|--with-token|sudo -S|chpasswd))[^\n|]*\b(?:echo|printf)[ \t]+`,
     String.raw`[^\n|]+`,
   ],
   [String.raw`\b[a-z][a-z\d+.-]{1,20}://[^\s/:@"']{0,200}:`, String.raw`[^\s/"']{1,200}(?=@)`],
-].map(([before, secret]) => new RegExp(`(${before})(?:${secret})`, 'gim'));
+].map(([before, secret]) => new RegExp(`(${before})${IS_NOT_MASKED}(?:${secret})`, 'gim'));
 
 const SECRET_NAME = new RegExp(`^${NAME}$`, 'i');
 

@@ -16,6 +16,7 @@ import { findConverted, hasFilter } from '../../tree/attributes.js';
 import { describeGap, filteredFiles, type Gap } from '../../tree/gaps.js';
 import { findConvertedLineEnds, withCheckedOutLineEnds } from '../../tree/line-ends.js';
 import { resolve } from '../../tree/paths.js';
+import { withSubmodules } from '../../tree/submodule-trees.js';
 import type { Checkout } from '../candidate/checkout.js';
 import { ROOT_CLASS } from '../candidate/terms.js';
 import type { ReleaseRefusal } from '../refusal.js';
@@ -41,7 +42,7 @@ export function runGateOne({
   const execution_classes =
     manifest.execution_classes.length > 0 ? manifest.execution_classes : [{ ...ROOT_CLASS, target_path: undefined }];
   const converted = findConvertedLineEnds(stored, repository.root, listInstructionNames(stored));
-  const workspace = withCheckedOutLineEnds(stored, converted);
+  const workspace = withSubmodules(withCheckedOutLineEnds(stored, converted), repository.root);
   const {
     findings: all,
     gaps: met,
