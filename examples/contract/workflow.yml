@@ -2,6 +2,7 @@
 #
 # Repository variables: BRIEFED_PACKAGE (required: what to give to "npm install", such as a git URL with a commit),
 # MODEL_URL and MODEL for compliance, and COPILOT_FIXTURE_REPOSITORY for the cloud agent.
+# The cloud agent's job also needs cloud-policy.yaml, copied to .github/.
 # Secrets: MODEL_KEY, COPILOT_USER_TOKEN. Each is given to one step only.
 name: instruction contracts
 
@@ -87,8 +88,8 @@ jobs:
       - name: Merge and gate
         run: |
           briefed contract merge "$RUNNER_TEMP"/shards/* --out "$RUNNER_TEMP/evidence"
-          briefed gate "$RUNNER_TEMP/evidence" --format markdown >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
-          briefed gate "$RUNNER_TEMP/evidence"
+          briefed gate "$RUNNER_TEMP/evidence" --client "$CLIENTS" --format markdown >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
+          briefed gate "$RUNNER_TEMP/evidence" --client "$CLIENTS"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:
@@ -116,7 +117,7 @@ jobs:
           briefed contract run --trials "$TRIALS" --client copilot-cloud --cloud-repo "$FIXTURE_REPOSITORY" \
             --out "$RUNNER_TEMP/cloud" || [ $? = 1 ]
       - name: Gate
-        run: briefed gate "$RUNNER_TEMP/cloud" --policy .github/cloud-policy.yaml
+        run: briefed gate "$RUNNER_TEMP/cloud" --client copilot-cloud --policy .github/cloud-policy.yaml
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:

@@ -8,6 +8,7 @@ import { readEvidence, resultsOf } from '../contract/evidence/read.js';
 import { ALLOWLIST_SCHEMA, buildAllowlist, readAllowlist } from '../contract/gate/allowlist.js';
 import { listRequiredClients } from '../contract/gate/coverage.js';
 import { evaluateGate, type GateVerdict } from '../contract/gate/evaluate.js';
+import { BriefedError } from '../errors.js';
 import type { Policy } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { policyOf } from '../manifest/policy.js';
@@ -58,13 +59,7 @@ export async function gate(options: GateOptions): Promise<GateResult> {
     (workspace.view.entryKind(promoted) === 'missing' ? null : toNativePath(promoted));
   const allowlist = options.writeAllowlist === undefined && named ? resolve(named) : null;
   const evidence = readEvidence(options.evidence);
-  const only =
-    options.client === undefined
-      ? undefined
-      : [options.client]
-          .flat()
-          .flatMap((names) => names.split(','))
-          .map((name) => findLoader(name.trim())?.id ?? name.trim());
+  const only = options.client === undefined ? undefined : readClientIds(options.client);
   const today = manifest && { manifest, workspace, only };
   const verdict = evaluateGate(evidence, policy, allowlist ? readAllowlist(allowlist, workspace) : null, today);
   const unjudged = manifest && only ? listRequiredClients(manifest).filter((id) => !only.includes(id)) : [];
@@ -85,6 +80,17 @@ export async function gate(options: GateOptions): Promise<GateResult> {
     written_allowlist: written,
     ...verdict,
   };
+}
+
+/** A name that is no client's is an adapter's. */
+function readClientIds(asked: string | readonly string[]): string[] {
+  const names = [asked].flat().flatMap((list) => list.split(',').map((name) => name.trim()));
+  const wrong = names.find((name) => name === '' || name === 'all' || name.includes('@'));
+  if (wrong === undefined) return names.map((name) => findLoader(name)?.id ?? name);
+  throw new BriefedError(
+    'bad-usage',
+    `gate --client takes ids such as "codex", not "${wrong}"; the manifest gives the versions, and without --client every pinned client is required`,
+  );
 }
 
 async function findPolicy(

@@ -1,4 +1,13 @@
-import { appendFileSync, cpSync, existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -202,6 +211,12 @@ test.each([
   expect((await judge(out, { ...LAX, allowlist })).fields.allowlist).toBe('pass');
   spoil(out);
   expect(codesOf(await judge(out, LAX, { allowlist }))).toContain(code);
+});
+
+test('the allowlist replaces no file of another kind', async () => {
+  const notes = join(writeRepo({ 'notes.md': 'Mine.\n' }), 'notes.md');
+  await expect(judge(await goodEvidence(), LAX, { writeAllowlist: notes })).rejects.toThrow('notes.md');
+  expect(readFileSync(notes, 'utf8')).toBe('Mine.\n');
 });
 
 test('a run cannot pass by leaving out an approved case', async () => {

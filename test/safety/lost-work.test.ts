@@ -168,7 +168,6 @@ describe('check --fix', () => {
 });
 
 test.each([
-  ['gate', 'evidence', '--write-allowlist'],
   ['check', '--update-baseline', '--baseline'],
   ['survey', '--client', 'codex', '--out'],
   ['probe', '--client', 'codex', '--out'],

@@ -102,6 +102,10 @@ test('a run of one client passes only for that client', async () => {
   expect([status, notes]).toEqual(['pass', expect.arrayContaining([expect.stringContaining('nothing of codex')])]);
 });
 
+test.each(['codex@0.147.0', 'all', ''])('gate --client refuses %j, which would require nothing', async (client) => {
+  await expect(gate({ evidence: tempDir(), dir: committed(), client })).rejects.toThrow('takes ids');
+});
+
 test('an edit that touches no instruction and no control leaves the release tested', async () => {
   const dir = withControls();
   await release(dir);
