@@ -216,7 +216,7 @@ describe('status', () => {
     });
   });
 
-  test('of two branches that both promote, only the pointer conflicts', async () => {
+  test('of two branches that both promote, only the pointer and the allowlist conflict', async () => {
     const { dir } = await released();
     git(dir, 'checkout', '-q', '-b', 'topic');
     change(dir, { 'AGENTS.md': 'One.\n' });
@@ -225,8 +225,9 @@ describe('status', () => {
     change(dir, { 'web/AGENTS.md': 'Two.\n' });
     await release(dir);
     expect(() => git(dir, 'merge', 'topic')).toThrow();
-    expect(git(dir, 'diff', '--name-only', '--diff-filter=U')).toBe(LOCK);
-    git(dir, 'checkout', '--ours', LOCK);
+    const conflicting = [LOCK, '.agent-release/allowlist.json'];
+    expect(git(dir, 'diff', '--name-only', '--diff-filter=U').split('\n')).toEqual(conflicting);
+    git(dir, 'checkout', '--ours', ...conflicting);
     commit(dir);
     await release(dir);
     expect((await releaseStatus({ dir })).history).toHaveLength(4);

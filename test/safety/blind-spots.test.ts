@@ -26,7 +26,7 @@ describe('a setting that only the manifest makes', () => {
     for (const command of ['check', 'explain'])
       for (const format of formatsOf(command))
         expect((await start(root, [command, '--format', format])).stdout, `${command} ${format}`).toMatch(
-          /assumes.*65536/is,
+          /(?:Assumes|"assumptions": \[\n).*65536/s,
         );
   });
 
