@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { definePageScript } from './scripts/build/page-script.mjs';
+
+const define = await definePageScript();
 
 // The time limits only end a hang. Speed is measured by `npm run bench`.
 export default defineConfig({
@@ -7,6 +10,7 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       {
+        define,
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
@@ -15,7 +19,10 @@ export default defineConfig({
           hookTimeout: 120_000,
         },
       },
-      { test: { name: 'clients', include: ['test/real/**/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 } },
+      {
+        define,
+        test: { name: 'clients', include: ['test/real/**/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 },
+      },
     ],
   },
 });

@@ -1,34 +1,14 @@
-// Bundles the package into dist/. With --types it also writes the declaration files, and with --quick it
-// caches no bytecode.
+// Bundles the package into dist/. With --types it also writes the declaration files.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
-import * as zod from 'zod/mini';
 import { collectLicenses } from './build/licenses.mjs';
-import { cheapBuiltins, commandEntries } from './build/plugins.mjs';
-import { cacheBytecode } from './build/warm.mjs';
+import { definePageScript } from './build/page-script.mjs';
 import { root } from './setup.mjs';
 
 const dist = join(root, 'dist');
-const read = (path) => readFileSync(join(root, path), 'utf8');
-const version = JSON.stringify(JSON.parse(read('package.json')).version);
-const commands = [
-  ...read('src/cli/dispatch.ts')
-    .split('as const')[0]
-    .matchAll(/'(\w+)'/g),
-].map(([, name]) => name);
-const lazyLibraries = [...read('src/text/vendor.ts').matchAll(/lazy<.*>\('([^']+)'\)/g)].map(([, name]) => name);
-
-// The whole of zod is ten times as large as the parts that are used.
-const zodNames = new Set(
-  readdirSync(join(root, 'src'), { recursive: true })
-    .filter((file) => file.endsWith('.ts'))
-    .map((file) => read(`src/${file}`))
-    .filter((source) => source.includes("import * as z from 'zod/mini'"))
-    .flatMap((source) => source.match(/(?<=\bz\s*\.)\w+(?![\w.])/g))
-    .filter((name) => name in zod),
-);
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 const common = {
   absWorkingDir: root,
@@ -38,6 +18,7 @@ const common = {
   target: 'node20.20',
   // jsonc-parser's `main` is a UMD file whose inner requires cannot be bundled.
   mainFields: ['module', 'main'],
+  // Names are kept, for the stack traces of BRIEFED_DEBUG.
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'none',
@@ -45,64 +26,39 @@ const common = {
   metafile: true,
 };
 
-const library = {
+// Each `import()` of the source becomes a chunk that is loaded on first use.
+const modules = {
   ...common,
   format: 'esm',
   splitting: true,
-  outExtension: { '.js': '.mjs' },
-  plugins: [cheapBuiltins],
-  define: { BUNDLED_VERSION: version },
+  define: { BUNDLED_VERSION: JSON.stringify(version), ...(await definePageScript()) },
+  // The CommonJS libraries in a chunk require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 };
+const library = { ...modules, outExtension: { '.js': '.mjs' } };
 
-// What src/cli/bin.ts loads. It supplies `require`, and cannot supply `import()`.
-const script = { ...common, format: 'cjs', outExtension: { '.js': '.cjs' }, supported: { 'dynamic-import': false } };
+async function importSource(path) {
+  const { outputFiles } = await build({ ...common, format: 'esm', entryPoints: [path], write: false });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
 
-const program = {
-  ...script,
-  plugins: [cheapBuiltins, commandEntries(root, commands)],
-  define: { BUNDLED_VERSION: version, 'import.meta.url': 'bundle.url' },
-  banner: { js: "'use strict';const bundle={get url(){return require('node:url').pathToFileURL(__filename).href}};" },
-};
-
+const { LAZY_LIBRARIES } = await importSource('src/text/vendor.ts');
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...common, format: 'cjs', entryPoints: { cli: 'src/cli/bin.ts' } }),
-  build({
-    ...program,
-    minifyIdentifiers: true,
-    entryPoints: Object.fromEntries(commands.map((name) => [`cli-${name}`, `command:${name}`])),
-  }),
-  // These keep their names, for the stack traces of BRIEFED_DEBUG.
-  build({
-    ...program,
-    entryPoints: { 'cli-help': 'command:help', 'cli-html': 'src/cli/html.ts', 'cli-stated': 'src/release/stated.ts' },
-  }),
-  build({
-    ...script,
-    minify: true,
-    entryPoints: Object.fromEntries(lazyLibraries.map((name) => [`vendor/${name}`, name])),
-  }),
-  build({
-    ...script,
-    minify: true,
-    outdir: undefined,
-    outfile: join(dist, 'vendor/zod.cjs'),
-    stdin: { contents: `export { ${[...zodNames]} } from 'zod/mini';`, resolveDir: root },
-  }),
+  build({ ...modules, entryPoints: { cli: 'src/cli/bin.ts' }, chunkNames: 'cli-[name]-[hash]' }),
   build({ ...library, entryPoints: { index: 'src/index.ts' }, chunkNames: 'index-[name]-[hash]' }),
   build({ ...library, entryPoints: { runtime: 'src/runtime/index.ts' }, chunkNames: 'runtime-[name]-[hash]' }),
+  build({
+    ...common,
+    format: 'cjs',
+    minify: true,
+    outExtension: { '.js': '.cjs' },
+    entryPoints: Object.fromEntries(LAZY_LIBRARIES.map((name) => [`vendor/${name}`, name])),
+  }),
 ]);
-
-// esbuild leaves other scripts raw inside regular expressions.
-for (const file of readdirSync(dist, { recursive: true }).filter((name) => basename(name).endsWith('.cjs'))) {
-  const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(join(dist, file), read(`dist/${file}`).replace(/[\u0080-\uFFFF]/g, escapeUnit));
-}
 chmodSync(join(dist, 'cli.js'), 0o755);
-writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
+writeFileSync(join(dist, 'package.json'), '{ "type": "module" }\n');
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(root, results));
-if (!process.argv.includes('--quick')) cacheBytecode(join(dist, 'cli.js'));
 
 if (process.argv.includes('--types')) {
   const flags = ['--declaration', '--emitDeclarationOnly', '--outDir', join(dist, 'types')];
@@ -110,5 +66,4 @@ if (process.argv.includes('--types')) {
     cwd: root,
     stdio: 'inherit',
   });
-  writeFileSync(join(dist, 'types/package.json'), '{ "type": "module" }\n');
 }

@@ -32,7 +32,13 @@ const cases: Case[] = file.endsWith('.jsonl')
       .trim()
       .split('\n')
       .map((line) => {
-        const { observed: _observed, markers: _markers, version: _version, ...layout } = JSON.parse(line);
+        const {
+          observed: _observed,
+          unknown: _unknown,
+          markers: _markers,
+          version: _version,
+          ...layout
+        } = JSON.parse(line);
         return layout;
       })
   : (await import(pathToFileURL(resolve(file)).href)).default;

@@ -1,29 +1,73 @@
 // The library: one function for each command, returning the document that `--format json` prints.
-export * from './api/affected.js';
+export { type AffectedOptions, type AffectedResult, affected } from './api/affected.js';
 export type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './api/annotate.js';
-export * from './api/bisect.js';
-export * from './api/canary.js';
-export type * from './api/check.js';
-export { check } from './api/check.js';
-export * from './api/clients.js';
-export * from './api/contract.js';
-export * from './api/diff.js';
-export * from './api/doctor.js';
+export { type BisectChange, type BisectOptions, type BisectResult, type BisectStep, bisect } from './api/bisect.js';
+export type { CanaryOptions, CanaryPlantResult, CanaryRemoveResult, CanaryScoreResult } from './api/canary.js';
+export { canaryPlant, canaryRemove, canaryScore, type PlantedFile } from './api/canary.js';
+export { type CheckOptions, type CheckResult, check } from './api/check.js';
+export type { CachedClient, ClientInstall, ClientList, ClientsOptions, ClientVerification } from './api/clients.js';
+export { installClients, listClients, verifyClients } from './api/clients.js';
+export {
+  type ContractCompileOptions,
+  type ContractCompileResult,
+  type ContractMergeOptions,
+  type ContractMergeResult,
+  type ContractRunOptions,
+  type ContractRunResult,
+  contractCompile,
+  contractMerge,
+  contractRun,
+} from './api/contract.js';
+export type {
+  Change,
+  DiffResult,
+  DiffSide,
+  Effect,
+  LaunchDifference,
+  LaunchState,
+  SourceState,
+} from './api/diff/types.js';
+export { type DiffOptions, diff } from './api/diff.js';
+export { type DoctorCheck, type DoctorResult, doctor } from './api/doctor.js';
 export { type ExplainOptions, type ExplainResult, explain } from './api/explain.js';
-export * from './api/gate.js';
-export * from './api/hook.js';
-export * from './api/init.js';
-export * from './api/probe.js';
-export * from './api/release.js';
-export * from './api/rules.js';
+export { type GateOptions, type GateResult, gate } from './api/gate.js';
+export { type HookOptions, type HookResult, hook } from './api/hook.js';
+export { type InitOptions, type InitResult, init } from './api/init.js';
+export { type Probe, type ProbeOptions, type ProbeResult, probe } from './api/probe.js';
+export { type ApproveOptions, type ApproveResult, releaseApprove } from './api/release/approve.js';
+export { type ReleaseDiffOptions, type ReleaseDiffResult, releaseDiff } from './api/release/diff.js';
+export { type PromoteOptions, type PromoteResult, releasePromote } from './api/release/promote.js';
+export { type QualifyOptions, type QualifyResult, releaseQualify } from './api/release/qualify.js';
+export { type RollbackOptions, type RollbackResult, releaseRollback } from './api/release/rollback.js';
+export { releaseStatus, type StatusResult } from './api/release/status.js';
+export { releaseVerify, type VerifyOptions, type VerifyResult } from './api/release/verify.js';
+export { explainRules, type RulePage, type RulesResult } from './api/rules.js';
 export type { SituationOptions } from './api/situation.js';
-export * from './api/survey.js';
+export { type SurveyOptions, survey } from './api/survey.js';
 export type { Assumption } from './briefing/assumptions.js';
 export type { Difference, DifferenceKind } from './briefing/compare.js';
 export type { Cut } from './briefing/cut.js';
 export type { Reason } from './briefing/reasons.js';
-export type * from './briefing/types.js';
+export type {
+  Basis,
+  Briefing,
+  Budget,
+  Evidence,
+  Hashes,
+  ImportEdge,
+  Particulars,
+  Phase,
+  PortableSource,
+  Setting,
+  SettingsProblem,
+  Source,
+  Status,
+  Trigger,
+} from './briefing/types.js';
+export type { Baseline, BaselineEntry } from './check/baseline.js';
+export type { Blame, Edit, Finding, Fix, Repair, Severity } from './check/finding.js';
 export { BriefedError } from './errors.js';
 export type { Fault, FaultKind } from './lab/faults.js';
 export type { SurveyResult } from './lab/survey/types.js';
+export type { AffectedKind, AffectedReason } from './release/affected/reason.js';
 export type { Gap } from './tree/gaps.js';

@@ -68,12 +68,6 @@ test('loader models do no I/O of their own', () => {
 });
 
 test('every source file is used', () => {
-  const used = reachedFrom([
-    'index.ts',
-    'runtime/index.ts',
-    'cli/bin.ts',
-    'cli/main.ts',
-    ...files.filter((file) => file.startsWith('cli/commands/')),
-  ]);
-  expect(files.filter((file) => !used.includes(file) && !file.endsWith('.d.ts'))).toEqual([]);
+  const used = reachedFrom(['index.ts', 'runtime/index.ts', 'cli/bin.ts', 'report/html/browser/start.ts']);
+  expect(files.filter((file) => !used.includes(file))).toEqual([]);
 });

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { generateAll } from '../scripts/docs/all.js';
-import { COMMAND_NAMES } from '../src/cli/dispatch.js';
 import { createProgram } from '../src/cli/main.js';
 
 const PAGES = [
@@ -11,7 +10,7 @@ const PAGES = [
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
-const program = createProgram(await Promise.all(COMMAND_NAMES.map((name) => import(`../src/cli/commands/${name}.ts`))));
+const program = await createProgram();
 const everyCommand = (command) => command.commands.flatMap((one) => [one, ...everyCommand(one)]);
 
 test('generated pages and schemas are up to date (npm run generate)', async () => {

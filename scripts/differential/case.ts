@@ -56,6 +56,10 @@ export function predictsFailure({ sources }: Briefing): boolean {
   );
 }
 
+export function listUnknown({ sources }: Briefing): string[] {
+  return sources.flatMap(({ path, status }) => (status === 'unknown' ? path : []));
+}
+
 function judge(predicted: Briefing, { fault }: Observation, differences: Difference[]): Outcome['verdict'] {
   const unknown = predicted.sources.filter(({ status }) => status === 'unknown');
   const expectsFailure = predictsFailure(predicted);
@@ -70,7 +74,7 @@ function judge(predicted: Briefing, { fault }: Observation, differences: Differe
 }
 
 /** Appends a layout and what the client sent for it to the cases that `npm test` replays. */
-export function keepCase(layout: Case, { observation, verdict }: Outcome): void {
+export function keepCase(layout: Case, { observation, predicted, verdict }: Outcome): void {
   const { client, version, sources } = observation.briefing;
   const brief = ({ path, real_path, status, phase, excluded, candidates }: Source) => ({
     path,
@@ -81,8 +85,10 @@ export function keepCase(layout: Case, { observation, verdict }: Outcome): void 
     candidates,
   });
   const observed = verdict === 'both-fail' ? 'fails' : sources.map(brief);
+  const unknown = verdict === 'both-fail' ? [] : listUnknown(predicted);
+  const more = { version, observed, ...(unknown.length > 0 && { unknown }) };
   mkdirSync('test/data/measured', { recursive: true });
-  appendFileSync(`test/data/measured/${client}.jsonl`, `${serializeCase(layout, { version, observed })}\n`);
+  appendFileSync(`test/data/measured/${client}.jsonl`, `${serializeCase(layout, more)}\n`);
 }
 
 export function serializeCase(layout: Case, more: object = {}): string {

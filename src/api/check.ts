@@ -3,7 +3,7 @@ import { isUsuallyRead } from '../briefing/inventory.js';
 import type { Comparison } from '../check/base.js';
 import { BASELINE_FILE, type BaselineEntry } from '../check/baseline.js';
 import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
-import type { Finding, Severity } from '../check/finding.js';
+import type { Finding, Repair, Severity } from '../check/finding.js';
 import { gitHistory } from '../check/history.js';
 import {
   applyBaseline,
@@ -24,11 +24,10 @@ import { isInGit } from '../tree/git.js';
 import { relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree } from '../tree/workspace.js';
-import type { Inspection, Repair } from './fix.js';
+import type { Inspection } from './fix.js';
 
 export type { Baseline, BaselineEntry } from '../check/baseline.js';
-export type { Blame, Edit, Finding, Fix, Severity } from '../check/finding.js';
-export type { Repair } from './fix.js';
+export type { Blame, Edit, Finding, Fix, Repair, Severity } from '../check/finding.js';
 
 export interface CheckOptions {
   /** Check what instructs this directory and those below it. By default, the current directory. */
@@ -96,11 +95,6 @@ export interface CheckResult {
 
 /** Finds the instructions that are lost, hidden, stale or in conflict. It runs no client and no command of the repository. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  return structuredClone(await checkLazily(options));
-}
-
-/** Leaves each fingerprint to be worked out when it is read. It is for a caller that renders at once and may need none. */
-export async function checkLazily(options: CheckOptions): Promise<CheckResult> {
   refuseMisuse(options);
   const { fix = false, dryRun = false } = options;
   const repository = repositoryOf(openWorkingTree(options.dir ?? '.').workspace);

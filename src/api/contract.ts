@@ -11,7 +11,7 @@ import { DEFAULT_FIXTURE, readFixture } from '../contract/fixture/fixture.js';
 import { checkEndpoint } from '../contract/live/endpoint.js';
 import { fixtureCases } from '../contract/plan.js';
 import type { CloudTarget, LiveModel, TrialClient } from '../contract/request.js';
-import { runTrials } from '../contract/run.js';
+import { runTrials, type TrialRunner } from '../contract/run.js';
 import { type RunSummary, summarizeRun } from '../contract/summary.js';
 import { CLOUD_CLIENT } from '../contract/surfaces/copilot-cloud.js';
 import { BriefedError } from '../errors.js';
@@ -99,7 +99,11 @@ export interface ContractCompileResult {
 }
 
 /** Measures the four contracts, and writes one folder for each trial. */
-export async function contractRun(options: ContractRunOptions): Promise<ContractRunResult> {
+export function contractRun(options: ContractRunOptions): Promise<ContractRunResult> {
+  return runContractsWith(runTrials, options);
+}
+
+export async function runContractsWith(runner: TrialRunner, options: ContractRunOptions): Promise<ContractRunResult> {
   const workspace = fillSparse(openWorkingTree(options.dir ?? '.').workspace, () => true);
   const manifest = await readManifest(workspace);
   const hasAdapters = (options.adapter?.length ?? 0) > 0;
@@ -111,7 +115,7 @@ export async function contractRun(options: ContractRunOptions): Promise<Contract
     cloud && options.modelUrl === undefined ? null : readLiveModel(options, clients, hasAdapters);
   const out = requireWritableFolder(options.out ?? join(options.dir ?? '.', DEFAULT_OUT));
   const { evidence, ...counts } = await fillFolder(out, () =>
-    runTrials({
+    runner({
       out,
       clients,
       adapters: options.adapter,

@@ -17,7 +17,6 @@ import { openSides, type Pair, pairClients } from './diff/sides.js';
 import { successorFinder } from './diff/successors.js';
 import type { DiffResult, LaunchDifference, LaunchState } from './diff/types.js';
 
-export { isLoss } from './diff/loss.js';
 export type * from './diff/types.js';
 
 export interface DiffOptions {

@@ -1,4 +1,4 @@
-import { concealBriefing } from '../briefing/conceal.js';
+import { conceal } from '../briefing/conceal.js';
 import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
 import { type ExplainedBriefing, explainBriefing } from './annotate.js';
@@ -29,18 +29,11 @@ export interface ExplainResult {
 
 /** Predicts what each client is told when it is launched in a directory. It runs no client. */
 export async function explain(options: ExplainOptions = {}): Promise<ExplainResult> {
-  return structuredClone(await explainLazily(options));
-}
-
-/** Leaves each digest to be worked out when it is read. It is for a caller that renders at once and may need none. */
-export async function explainLazily(options: ExplainOptions, isForText = false): Promise<ExplainResult> {
   const { workspace, situation, choices } = await openSituation(options);
-  // A table shows that a file loads later, and not on what.
-  const effort = { firstTriggerOnly: isForText && choices.length > 1 && situation.target === null };
   const { print, showPrivate = print } = options;
   const briefings = choices.map(async (choice) => {
-    const briefing = await explainBriefing(workspace, choice, situation, { ...effort, print });
-    return showPrivate ? briefing : concealBriefing(workspace, briefing);
+    const briefing = await explainBriefing(workspace, choice, situation, { print });
+    return showPrivate ? briefing : conceal(workspace, briefing);
   });
   return {
     schema: 'briefed/explain/v1',

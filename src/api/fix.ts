@@ -1,23 +1,12 @@
 // `check --fix`: plans the repairs and writes them as one change, which survives a kill and a full disk.
 import type { CheckInput } from '../check/engine.js';
-import type { Finding } from '../check/finding.js';
+import type { Finding, Repair } from '../check/finding.js';
 import { toContents } from '../check/fix/changes.js';
 import { planFixes } from '../check/fix/plan.js';
 import { entryAt } from '../storage/disk.js';
 import type { Repository } from '../storage/repository.js';
 import { transact } from '../storage/transaction.js';
 import { relative } from '../tree/paths.js';
-
-/** A repair that `fix` made, would make, or holds back. */
-export interface Repair {
-  status: 'applied' | 'planned' | 'refused';
-  rule: string;
-  path: string;
-  line: number;
-  description: string;
-  /** Why it was refused. */
-  reason: string | null;
-}
 
 export interface Inspection {
   input: CheckInput;

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareBriefings, type Difference } from '../briefing/compare.js';
-import { concealBriefing } from '../briefing/conceal.js';
+import { conceal } from '../briefing/conceal.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import type { Briefing } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
@@ -115,7 +115,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
       finished++;
       await annotate(workspace, observation.briefing, print);
       const verdict = judge(workspace, predicted, observation);
-      if (!showPrivate) for (const briefing of [predicted, observation.briefing]) concealBriefing(workspace, briefing);
+      if (!showPrivate) for (const briefing of [predicted, observation.briefing]) conceal(workspace, briefing);
       return { observation, probe: verdict };
     };
     const runs = await mapInParallel(found, runOne, options.jobs);
@@ -135,7 +135,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
     writeFileSync(join(out, 'probe.json'), printableJson(result));
     hideFromGit(out);
   }
-  return structuredClone(result);
+  return result;
 }
 
 interface Located {

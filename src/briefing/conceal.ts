@@ -2,7 +2,7 @@ import { resolve } from '../tree/paths.js';
 import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Cut } from './cut.js';
-import type { Briefing, ImportEdge, PortableSource, Setting, SettingsProblem } from './types.js';
+import type { ImportEdge, PortableSource, Setting, SettingsProblem } from './types.js';
 
 export const CONCEALED = '(private)';
 
@@ -16,21 +16,11 @@ export interface Quoting {
   problems?: readonly SettingsProblem[];
 }
 
-/** Takes the text of private files out of a briefing, in place. Its hashes stay those of the whole. */
-export function concealBriefing<Told extends Briefing>(workspace: Workspace, briefing: Told): Told {
-  const steps = planConcealment(workspace, briefing);
-  if (steps.length > 0) Object.defineProperty(briefing, 'hashes', { value: briefing.hashes, enumerable: true });
-  for (const step of steps) step();
-  return briefing;
-}
-
-/** The same for parts without hashes. */
-export function conceal(workspace: Workspace, parts: Quoting): void {
-  for (const step of planConcealment(workspace, parts)) step();
-}
-
-/** Git is asked only about the files that are quoted, and most briefings quote none. */
-function planConcealment(workspace: Workspace, parts: Quoting): (() => void)[] {
+/**
+ * Takes the text of private files out of a briefing, in place. Its hashes stay those of the whole. Git is asked only
+ * about the files that are quoted, and most briefings quote none.
+ */
+export function conceal<Parts extends Quoting>(workspace: Workspace, parts: Parts): Parts {
   const { view, root } = workspace;
   const quotes: { file: string; hide(): void }[] = [];
   const quote = <Part extends object>(file: string, part: Part, without: Partial<Part>) =>
@@ -67,5 +57,6 @@ function planConcealment(workspace: Workspace, parts: Quoting): (() => void)[] {
     workspace,
     quotes.map(({ file }) => file),
   );
-  return quotes.flatMap(({ file, hide }) => (hidden.has(file) ? hide : []));
+  for (const { file, hide } of quotes) if (hidden.has(file)) hide();
+  return parts;
 }

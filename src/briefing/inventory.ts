@@ -1,18 +1,16 @@
 import { perObject } from '../memo.js';
-import { escapeRegExp } from '../text/globs.js';
 import { ancestors, basename, child, isInside, relative } from '../tree/paths.js';
-import { findFiles } from '../tree/roster.js';
 import type { FileView } from '../tree/view.js';
 import { listRecursively } from '../tree/walk.js';
 import type { Workspace } from '../tree/workspace.js';
-import { CLIENT_FOLDERS, INSTRUCTION_HINT, isInstructionLike, isSettingsLike } from './names.js';
+import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from './names.js';
 
 /** Every instruction-like path in the repository and in the directories above it, sorted. */
 export const listInstructionFiles: (workspace: Workspace) => readonly string[] = perObject((workspace) => {
   const above = ancestors(workspace.root)
     .slice(1)
     .flatMap((dir) => listClientFiles(workspace.view, dir));
-  return [...above.filter(isInstructionLike), ...findFiles(workspace, INSTRUCTION_HINT, isInstructionLike)].sort();
+  return [...above.filter(isInstructionLike), ...workspace.files().filter(isInstructionLike)].sort();
 });
 
 /** The real files behind those of the repository, relative to the root. */
@@ -26,8 +24,7 @@ export function listInstructionNames(workspace: Workspace): string[] {
 export function listWithNames(workspace: Workspace, names: readonly string[] = []): readonly string[] {
   const unusual = names.filter((name) => /^[^/]+$/.test(name) && !isInstructionLike(`/${name}`));
   if (unusual.length === 0) return listInstructionFiles(workspace);
-  const hint = new RegExp(unusual.map(escapeRegExp).join('|'));
-  const named = findFiles(workspace, hint, (path) => unusual.includes(basename(path)));
+  const named = workspace.files().filter((path) => unusual.includes(basename(path)));
   return [...new Set([...listInstructionFiles(workspace), ...named])].sort();
 }
 

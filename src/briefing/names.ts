@@ -35,10 +35,6 @@ export const CLIENT_FOLDERS: readonly string[] = [
 const SETTINGS_FILE =
   /\/(?:\.(?:claude|gemini|qwen|pi|github\/copilot)\/settings(?:\.local)?\.json|\.codex\/(?:config\.toml|hooks\.json)|\.github\/hooks\/[^/]+\.json|(?:opencode|kilo|\.?crush)\.jsonc?|\.aider\.conf\.yml|\.(?:gemini|qwen|goose|aider|crush)ignore)$/;
 
-/** Every instruction-like path has a match, and few others have. */
-export const INSTRUCTION_HINT: RegExp =
-  /\.md(?<=(?:agents?|claude|gemini|qwen|crush|local|override|tions|context|system)\.md)|\.(?:[a-z]{2,8}\/?rules|goosehints)/i;
-
 /** `path` is absolute. */
 export function isInstructionLike(path: string): boolean {
   if (!path.includes('/.') && !/\.md$/i.test(path)) return false;

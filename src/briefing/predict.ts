@@ -18,8 +18,6 @@ export interface PredictOptions {
   account?: readonly string[];
   /** The triggers to try in order to learn what is conditional. By default all; each one left out saves time. */
   triggers?: readonly Trigger[];
-  /** Try no more triggers in a directory once one loads all that it meets there. A source then names only that trigger. */
-  firstTriggerOnly?: boolean;
   /** Leaves the verdicts that it refuses out of the briefing, which saves describing their files. */
   keeps?: (entry: LedgerEntry) => boolean;
 }
@@ -151,7 +149,7 @@ function findConditional(
   session: Session,
   ledger: Ledger,
   paths: readonly string[],
-  { triggers = TRIGGERS, firstTriggerOnly }: PredictOptions,
+  { triggers = TRIGGERS }: PredictOptions,
 ): LedgerEntry[] {
   if (!session.touch) return [];
   const found = new Map<string, LedgerEntry>();
@@ -175,14 +173,9 @@ function findConditional(
           held.triggers = [...(held.triggers ?? []), trigger];
         }
       }
-      if (firstTriggerOnly && trial.entries.length > 0 && trial.entries.every(isWhole)) break;
     }
   }
   return [...found.values()];
-}
-
-function isWhole({ status }: LedgerEntry): boolean {
-  return status === 'loaded';
 }
 
 function entryOf(path: string, verdict: Verdict): LedgerEntry {

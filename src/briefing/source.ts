@@ -6,37 +6,15 @@ import type { Workspace } from '../tree/workspace.js';
 import type { LedgerEntry } from './ledger.js';
 import { type Briefing, type Hashes, isSent, type Source } from './types.js';
 
-interface Origin {
-  workspace: Workspace;
-  path: string;
-  realPath: string;
-}
-
-/** The keys of an entry that are not copied as they are. */
-const RESPELLED = new Set(['path', 'status', 'phase', 'reason', 'importedBy', 'scope', 'excluded', 'cause']);
-
-// Most sources are never asked for these two. All share the getters, since V8 makes an object with its own a slow one.
-const origins = new WeakMap<object, Origin>();
-const lazily = (compute: (origin: Origin) => unknown): PropertyDescriptor => ({
-  enumerable: true,
-  configurable: true,
-  get() {
-    return compute(origins.get(this) as Origin);
-  },
-});
-const LAZY_LOCAL = lazily(({ workspace, path, realPath }) => workspace.isLocal(path) || workspace.isLocal(realPath));
-const LAZY_DIGEST = lazily(({ workspace, path }) => workspace.view.digest(path));
-
 /** Adds the facts about a file to a verdict on it, and makes its paths relative. */
 export function describeSource(workspace: Workspace, entry: LedgerEntry): Source {
-  const { view, root } = workspace;
-  const { path, status, phase, reason, importedBy, scope, excluded } = entry;
+  const { view, root, isLocal } = workspace;
+  const { path, status, phase, reason, importedBy, scope, excluded, cause, ...particulars } = entry;
   const bytes = view.size(path);
   const realPath = view.isFile(path) ? view.realPath(path) : path;
-  const shown = relative(root, path);
-  const source: Omit<Source, 'local' | 'sha256'> & Record<string, unknown> = {
-    path: shown,
-    real_path: realPath === path ? shown : relative(root, realPath),
+  return {
+    path: relative(root, path),
+    real_path: relative(root, realPath),
     status,
     phase,
     reason,
@@ -45,13 +23,11 @@ export function describeSource(workspace: Workspace, entry: LedgerEntry): Source
     bytes,
     included_bytes: isSent(entry) ? bytes - totalLength(excluded) : 0,
     excluded: isSent(entry) ? excluded : bytes > 0 ? [[0, bytes]] : [],
+    local: isLocal(path) || isLocal(realPath),
+    sha256: view.digest(path),
+    ...(cause !== undefined && { cause: relative(root, cause) }),
+    ...particulars,
   };
-  origins.set(source, { workspace, path, realPath });
-  Object.defineProperty(source, 'local', LAZY_LOCAL);
-  Object.defineProperty(source, 'sha256', LAZY_DIGEST);
-  if (entry.cause !== undefined) source.cause = relative(root, entry.cause);
-  for (const key in entry) if (!RESPELLED.has(key)) source[key] = entry[key as keyof LedgerEntry];
-  return source as unknown as Source;
 }
 
 /** The bytes of a source that reach the model. */
@@ -68,16 +44,8 @@ export function sentText(workspace: Workspace, source: Source): string {
   return decodeUtf8(sentBytes(workspace, source));
 }
 
-/** Completes a briefing with its hashes, which are worked out when first read. */
 export function withHashes(workspace: Workspace, briefing: Omit<Briefing, 'hashes'>): Briefing {
-  let hashes: Hashes | undefined;
-  return {
-    ...briefing,
-    get hashes() {
-      hashes ??= hashBriefing(workspace, briefing);
-      return hashes;
-    },
-  };
+  return { ...briefing, hashes: hashBriefing(workspace, briefing) };
 }
 
 function hashBriefing(workspace: Workspace, { sources, order, settings }: Omit<Briefing, 'hashes'>): Hashes {

@@ -117,9 +117,7 @@ export class Collector {
       excerpt: linesOf(this.#workspace, fault.path)[fault.line - 1]?.slice(0, MAX_EXCERPT_LENGTH) || null,
       fix: edits.length > 0 ? { description, edits: edits.map((edit) => mapPaths(edit, shorten)) } : null,
       blame: blame ? { commit: blame.commit, from: shorten(blame.from), to: blame.to && shorten(blame.to) } : null,
-      get fingerprint() {
-        return sha256(identity).slice(0, 32);
-      },
+      fingerprint: sha256(identity).slice(0, 32),
     };
   }
 

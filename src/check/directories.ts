@@ -1,9 +1,7 @@
 import { listInstructionFiles } from '../briefing/inventory.js';
 import type { ClientChoice } from '../briefing/loader.js';
 import { CLIENT_FOLDERS, governedDirectory, hasBorrowedName } from '../briefing/names.js';
-import { escapeRegExp } from '../text/globs.js';
 import { basename, child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
-import { findFiles } from '../tree/roster.js';
 import type { Workspace } from '../tree/workspace.js';
 
 const FOREIGN_FOLDER =
@@ -41,10 +39,9 @@ export function listLaunchDirectories(
   }
   const settings = clients.flatMap(({ loader }) => loader.settingsFiles.map(({ path }) => `/${path}`));
   settings.sort((a, b) => b.length - a.length);
-  const tailOf = (path: string) => settings.find((candidate) => path.endsWith(candidate));
-  const hint = new RegExp(settings.map((path) => escapeRegExp(basename(path))).join('|'));
-  for (const path of settings.length === 0 ? [] : findFiles(workspace, hint, (path) => tailOf(path) !== undefined)) {
-    const tail = tailOf(path);
+  const names = new Set(settings.map(basename));
+  for (const path of workspace.files().filter((file) => names.has(basename(file)))) {
+    const tail = settings.find((candidate) => path.endsWith(candidate));
     const dir = tail && path.slice(0, -tail.length);
     if (dir && isInside(root, dir) && !CLIENT_FOLDERS.includes(basename(dir)) && counts(path)) found.add(dir);
   }

@@ -50,6 +50,17 @@ export interface Finding {
   fingerprint: string;
 }
 
+/** A repair that `fix` made, would make, or holds back. */
+export interface Repair {
+  status: 'applied' | 'planned' | 'refused';
+  rule: string;
+  path: string;
+  line: number;
+  description: string;
+  /** Why it was refused. */
+  reason: string | null;
+}
+
 const RANKS: Record<Severity, number> = { note: 0, warning: 1, error: 2 };
 
 /** Positive when `a` is the graver. */

@@ -1,4 +1,5 @@
 // The baseline as a file: reading it, writing it, and setting it against a run.
+import { mkdirSync } from 'node:fs';
 import { BriefedError } from '../errors.js';
 import type { Manifest } from '../manifest/types.js';
 import { repositoryOf } from '../storage/repository.js';
@@ -47,7 +48,7 @@ export async function saveBaseline(
   }
   const baseline = createBaseline(findings, kept);
   const text = printableJson(baseline);
-  process.getBuiltinModule('node:fs').mkdirSync(toNativePath(dirname(path)), { recursive: true });
+  mkdirSync(toNativePath(dirname(path)), { recursive: true });
   await (await import('write-file-atomic')).default(toNativePath(path), text);
   if (isInside(root, path) && workspace.maySkipFiles?.())
     (await import('../storage/sparse.js')).stageOutsideCone(repositoryOf(workspace), [relative(root, path)]);

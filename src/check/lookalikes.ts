@@ -6,10 +6,6 @@ import type { Workspace } from '../tree/workspace.js';
 const SLIPPED_NAME =
   /\/(?:(?:AGENTS?|CLAUDE|GEMINI|QWEN)(?:\.(?:txt|markdown|mdc|mdx|md\.txt|md\.md|md )|[-_](?:local|override)\.md)|\.(?:agents?|claude|gemini)\.md|AGNETS\.md|CLUADE\.md|\.cursor[-_]?rules?(?:\.md|\.txt)?|\.github\/copilot[-_.]?instructions?\.(?:md|txt)|\.github\/instructions\/[^/]+\.md|\.(?:claude|cursor)\/rule\/[^/]+\.mdc?)$/;
 
-/** Every such path has a match. */
-export const SLIP_HINT: RegExp =
-  /AGENT|AGNETS|CLAUDE|CLUADE|GEMINI|QWEN|\.(?:agent|claude|gemini|cursor|github\/(?:cop|ins))/;
-
 const PROSE_FOLDER =
   /(?:^|\/)(?:docs?|documentation|content|_?posts|blog|pages|guides?|wiki|references?|website|manual|tutorials?|prompts?|templates?|changelogs?|\.changeset|commands|skills)\//i;
 

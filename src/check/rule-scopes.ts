@@ -1,10 +1,9 @@
 import { governedDirectory } from '../briefing/names.js';
 import { perKey, perObject } from '../memo.js';
 import { decodeText } from '../text/decode.js';
-import { escapeRegExp, expandBraces, isTameGlob, longestLiteral } from '../text/globs.js';
+import { expandBraces, isTameGlob, longestLiteral } from '../text/globs.js';
 import { picomatch } from '../text/vendor.js';
-import { child, isInside } from '../tree/paths.js';
-import { firstFrom, isThere } from '../tree/roster.js';
+import { child, startingWith } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { type Field, ownScopeKey, readFields } from './scope-keys.js';
 
@@ -69,34 +68,13 @@ export function findMatches(workspace: Workspace, base: string, pattern: string,
   const found: string[] = [];
   for (const one of expandBraces(pattern.replace(/^\.?\//, '')) ?? []) {
     if (one === '') continue;
-    const prefix = child(base, literalFolder(one));
     const word = longestLiteral(one);
-    const files = literalFolder(one) === '' ? filesHolding(workspace)(word) : workspace.roster.all();
     let matches: ((path: string) => boolean) | undefined;
-    for (let at = firstFrom(files, prefix); files[at]?.startsWith(prefix); at++) {
-      const path = files[at] as string;
-      if (!path.includes(word, base.length) || !isInside(base, path)) continue;
-      matches ??= compileGlob(one);
-      if (matches(path.slice(base.length + 1)) && isThere(workspace.view, path) && found.push(path) >= most)
-        return found;
+    for (const path of startingWith(workspace.files(), child(base, literalFolder(one)))) {
+      if (!path.includes(word, base.length)) continue;
+      matches ??= picomatch()(one, { dot: true, nonegate: true });
+      if (matches(path.slice(base.length + 1)) && found.push(path) >= most) return found;
     }
   }
   return found;
 }
-
-/** Most globs hold only names and stars. Those are compiled here, which saves loading the matcher. */
-export function compileGlob(pattern: string): (path: string) => boolean {
-  const isSimple = pattern
-    .split('/')
-    .every((part) => part === '**' || (/^[\w*.-]+$/.test(part) && !/\*\*|^\.+$/.test(part)));
-  if (!isSimple) return picomatch()(pattern, { dot: true, nonegate: true });
-  const source = `/${pattern}`.replace(/\/\*\*|[*.]/g, (token) =>
-    token === '/**' ? '(?:/[^/]+)*' : token === '*' ? '[^/]*' : '\\.',
-  );
-  const expression = new RegExp(`^${source}$`);
-  return (path) => expression.test(`/${path}`);
-}
-
-const filesHolding = perObject(({ roster }: Workspace) =>
-  perKey((word: string) => (word === '' ? roster.all() : roster.matching(new RegExp(escapeRegExp(word))).sort())),
-);

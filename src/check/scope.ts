@@ -3,11 +3,10 @@ import { governedDirectory, hasBorrowedName, isInstructionLike, isRuleFile } fro
 import { readText } from '../briefing/parts.js';
 import { perKey } from '../memo.js';
 import { compileIgnore, isIgnored } from '../tree/gitignore.js';
-import { child, comparePaths, dirname, isInside, relative } from '../tree/paths.js';
-import { findFiles, firstFrom } from '../tree/roster.js';
+import { child, comparePaths, dirname, isInside, relative, startingWith } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { isCarried, isForeign } from './directories.js';
-import { hasSlippedName, isPageAboutAgents, SLIP_HINT } from './lookalikes.js';
+import { hasSlippedName, isPageAboutAgents } from './lookalikes.js';
 import { matchAny } from './patterns.js';
 
 export interface ScopeOptions {
@@ -36,7 +35,7 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   const isExcluded = matchAny(exclude);
   const isIncluded = matchAny(include);
   const isMarkedVendored = readVendoredMarks(workspace);
-  const skills = findFiles(workspace, /SKILL\.md/, (path) => path.endsWith('/SKILL.md'));
+  const skills = workspace.files().filter((path) => path.endsWith('/SKILL.md'));
   const isApart = trackApartDirectories(workspace, dir, [...listInstructionFiles(workspace), ...skills].sort());
 
   const owns = perKey((path: string) => {
@@ -57,7 +56,7 @@ export function defineScope(workspace: Workspace, { dir, exclude, include }: Sco
   );
 
   const named = listInstructionFiles(workspace).filter((path) => !hasBorrowedName(path));
-  const slipped = findFiles(workspace, SLIP_HINT, (path) => !path.endsWith('/SKILL.md') && hasSlippedName(path));
+  const slipped = workspace.files().filter((path) => !path.endsWith('/SKILL.md') && hasSlippedName(path));
   const files = [...new Set([...named, ...slipped])].filter(counts).sort(comparePaths);
   const leftAlone = named.filter((path) => isInside(dir, path) && !owns(path)).length;
   return { counts, owns, files, leftAlone, skills: skills.filter((path) => isInside(dir, path) && owns(path)) };
@@ -76,11 +75,7 @@ function trackApartDirectories(
       (isApart(dirname(dir)) || isCheckout(workspace, dir) || (!holdsTracked(dir) && isIgnored(view, root, dir))),
   );
   // A file can be added in spite of an ignore rule.
-  const holdsTracked = (dir: string) => {
-    for (let at = firstFrom(files, `${dir}/`); files[at]?.startsWith(`${dir}/`); at++)
-      if (!workspace.isLocal(files[at] as string)) return true;
-    return false;
-  };
+  const holdsTracked = (dir: string) => startingWith(files, `${dir}/`).some((path) => !workspace.isLocal(path));
   return isApart;
 }
 

@@ -3,16 +3,8 @@ import { Command, CommanderError } from 'commander';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 import { VERSION } from '../version.js';
+import { COMMANDS } from './commands.js';
 import { complain } from './complain.js';
-import { COMMAND_NAMES, chooseCommand } from './dispatch.js';
-import { isAllPrinted, print, stderr } from './streams.js';
-
-/** What a file in `commands/` exports. */
-export interface CommandModule {
-  register(program: Command): void;
-  /** True for a command that shows no progress and leaves nothing running, so that the process may end with it. */
-  endsAtOnce?: boolean;
-}
 
 /** What other tools call a command. */
 const SYNONYMS = new Map([
@@ -21,15 +13,14 @@ const SYNONYMS = new Map([
   ['install', 'clients install'],
 ]);
 
-export function createProgram(commands: readonly CommandModule[]): Command {
+/** The program with the named commands, or with all. */
+export async function createProgram(names: readonly string[] = Object.keys(COMMANDS)): Promise<Command> {
   const program = new Command('briefed')
     .description('Know which instructions each coding agent receives, prove it, and release them like code.')
     .version(VERSION, '-V, --version', 'print the version')
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
-      writeOut: print,
-      writeErr: (text) => stderr().write(text),
       outputError: (text) =>
         complain(
           text
@@ -43,32 +34,35 @@ export function createProgram(commands: readonly CommandModule[]): Command {
       'after',
       '\nWith no command, briefed explains the current directory.\n\nExample:\n  briefed packages/web --target packages/web/src/app.ts',
     );
-  for (const { register } of commands) register(program);
+  for (const name of names) (await COMMANDS[name]?.())?.register(program);
   return program;
 }
 
-/** Runs one command line as the whole process. `commands` must hold the one that `chooseCommand` names. */
-export async function main(args: readonly string[], commands: readonly CommandModule[]): Promise<void> {
-  const endsAtOnce = commands.every((command) => command.endsAtOnce);
-  // From here on, a closed standard error is no fault, whoever writes to it.
-  if (!endsAtOnce) stderr();
-  process.exitCode = await run(args, commands);
-  // Left to wind down, V8 would first collect all the garbage.
-  if (endsAtOnce && isAllPrinted()) process.exit();
+/** Runs one command line as the whole process. */
+export async function main(args: readonly string[]): Promise<void> {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    // A reader that has seen enough, such as `head`, is no error. The command still ends with its own exit code.
+    if (errorCode(error) === 'EPIPE') return;
+    complain(`cannot write the output: ${errorMessage(error)}`);
+    process.exit(2);
+  });
+  process.exitCode = await run(args);
 }
 
-async function run(args: readonly string[], commands: readonly CommandModule[]): Promise<number> {
+async function run(args: readonly string[]): Promise<number> {
   try {
     const [first = ''] = args;
-    const name = chooseCommand(args);
-    const isImplied = name !== 'help' && name !== first && first !== '-V' && first !== '--version';
+    const isAboutProgram = ['help', '-h', '--help', '-V', '--version'].includes(first);
+    const isImplied = !isAboutProgram && !Object.hasOwn(COMMANDS, first);
     if (isImplied) refuseMistypedCommand(first);
-    await createProgram(commands).parseAsync(isImplied ? [name, ...args] : args, { from: 'user' });
+    const words = isImplied ? ['explain', ...args] : args;
+    const program = await createProgram(/^(?:help|-h|--help)$/.test(first) ? undefined : words.slice(0, 1));
+    await program.parseAsync(words, { from: 'user' });
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    // By name, because each bundle has its own copy of the class.
-    const isExpected = (error as Error | null)?.name === 'BriefedError' || /^E[A-Z]+$/.test(errorCode(error) ?? '');
+    const isExpected = error instanceof BriefedError || /^E[A-Z]+$/.test(errorCode(error) ?? '');
     const hint = isExpected ? '' : ' (this is a fault in briefed; BRIEFED_DEBUG=1 shows where)';
     complain(errorMessage(error) + hint);
     if (process.env.BRIEFED_DEBUG) console.error(error);
@@ -79,7 +73,7 @@ async function run(args: readonly string[], commands: readonly CommandModule[]):
 /** The default command takes a directory, so `briefed chek` would otherwise report a missing directory. */
 function refuseMistypedCommand(word: string): void {
   if (!/^[a-z]+$/i.test(word) || existsSync(word)) return;
-  const hint = SYNONYMS.has(word) ? `; did you mean "${SYNONYMS.get(word)}"?` : didYouMean(word, COMMAND_NAMES);
+  const hint = SYNONYMS.has(word) ? `; did you mean "${SYNONYMS.get(word)}"?` : didYouMean(word, Object.keys(COMMANDS));
   if (hint)
     throw new BriefedError('unknown-command', `"${word}" is not a command, and that directory does not exist${hint}`);
 }

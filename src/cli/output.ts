@@ -1,6 +1,5 @@
 import type { Terminal } from '../report/terminal.js';
 import { printableJson, withoutLogCommands } from '../text/printable.js';
-import { print, stdout, stdoutIsTerminal, widthBehindPipe } from './streams.js';
 
 const DEFAULT_WIDTH = 100;
 const LEAST_WIDTH = 40;
@@ -8,11 +7,14 @@ const LEAST_WIDTH = 40;
 /** What renderers need to know about stdout. `COLUMNS`, `NO_COLOR` and `FORCE_COLOR` are obeyed. */
 export function terminal(): Terminal {
   const { COLUMNS, NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isTerminal = stdoutIsTerminal();
+  const { stdout, stderr } = process;
+  const isTerminal = stdout.isTTY === true;
+  // What goes into `less` or `head` ends up on the terminal that stderr has.
+  const behindPipe = (stderr.isTTY && stderr.columns) || DEFAULT_WIDTH;
   return {
     width: Math.max(
       LEAST_WIDTH,
-      (isTerminal && stdout().columns) || Number(COLUMNS) || Math.min(DEFAULT_WIDTH, widthBehindPipe()),
+      (isTerminal && stdout.columns) || Number(COLUMNS) || Math.min(DEFAULT_WIDTH, behindPipe),
     ),
     color: !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb'),
   };
@@ -25,5 +27,5 @@ export async function emit(format: string, result: unknown, renderers: Renderers
   const rendered = (await renderers[format]?.()) ?? printableJson(result);
   // Annotations are commands themselves, and their renderer starts each line with words of its own.
   const text = format === 'github' ? rendered : withoutLogCommands(rendered);
-  print(text === '' || text.endsWith('\n') ? text : `${text}\n`);
+  process.stdout.write(text === '' || text.endsWith('\n') ? text : `${text}\n`);
 }

@@ -29,6 +29,8 @@ import { clientPins, clientSurface } from './surfaces/client.js';
 import { cloudSurface } from './surfaces/copilot-cloud.js';
 import { type FinishedTrial, finishTrial, type TrialFrame } from './trial.js';
 
+export type TrialRunner = (request: RunRequest) => Promise<RunOutcome>;
+
 export interface RunOutcome {
   evidence: RunEvidence;
   /** How many trials ran now, and how many were already there. */

@@ -1,6 +1,6 @@
 // From what was observed to the files of one trial.
 
-import { CONCEALED, concealBriefing } from '../briefing/conceal.js';
+import { CONCEALED, conceal } from '../briefing/conceal.js';
 import { scrubFiles, scrubRecord } from '../lab/scrub.js';
 import { hashJson } from '../text/hash.js';
 import { listOf } from '../text/words.js';
@@ -70,7 +70,7 @@ export function finishTrial(frame: TrialFrame, expectation: Expectation, observa
   };
   // Judging is done, so the briefings need no longer quote anything.
   const briefings = { expected: expectation.briefing, observed: 'briefing' in loaded ? loaded.briefing : null };
-  for (const briefing of Object.values(briefings)) if (briefing) concealBriefing(subject.workspace, briefing);
+  for (const briefing of Object.values(briefings)) if (briefing) conceal(subject.workspace, briefing);
   const scopeOf = new Map(briefings.expected.sources.map(({ path, scope }) => [path, scope]));
   for (const entry of result.merge_scope.scope_reason)
     if (scopeOf.get(entry.path) === CONCEALED) entry.scope = CONCEALED;

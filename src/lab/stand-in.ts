@@ -1,5 +1,7 @@
 // A stand-in has a private file's length and the marks that steer a loader, and none of its words. A client does with
 // it what it would do with the file, so a run shows whether the file is sent without sending it.
+
+import { createHash } from 'node:crypto';
 import { asBuffer, sequenceLength } from '../text/decode.js';
 import { pathsInProse } from './mentions.js';
 
@@ -16,9 +18,8 @@ const FILLERS = ['é', '€', '𝄞'].map((character) => Buffer.from(character))
 /** `isFile` says whether a path, as the text spells it, leads to a file. Such an import is kept. */
 export function makeStandIn(original: Uint8Array, isFile: (written: string) => boolean): Buffer {
   const bytes = asBuffer(original);
-  const crypto = process.getBuiltinModule('node:crypto');
   // Equal files get equal stand-ins, and no two others look alike.
-  const standIn = crypto.createHash('shake256', { outputLength: bytes.length }).update(bytes).digest();
+  const standIn = createHash('shake256', { outputLength: bytes.length }).update(bytes).digest();
   for (let at = 0, length = 1; at < bytes.length; at += Math.abs(length)) {
     const byte = bytes[at] as number;
     length = sequenceLength(bytes, at);

@@ -1,5 +1,7 @@
 // One sentence for each effect of a diff, such as a reviewer can act on.
-import { type DiffResult, type Effect, isLoss, type SourceState } from '../api/diff.js';
+
+import { isLoss } from '../api/diff/loss.js';
+import type { DiffResult, Effect, SourceState } from '../api/diff.js';
 import { formatNumber, listOf } from '../text/words.js';
 import { sayReason, TOUCHES } from './reasons.js';
 import { titleOf } from './situation.js';

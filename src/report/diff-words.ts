@@ -1,12 +1,7 @@
 // The summaries and figures of a diff, for every format.
-import {
-  type DiffResult,
-  type DiffSide,
-  type Effect,
-  isLoss,
-  type LaunchDifference,
-  type SourceState,
-} from '../api/diff.js';
+
+import { isLoss } from '../api/diff/loss.js';
+import type { DiffResult, DiffSide, Effect, LaunchDifference, SourceState } from '../api/diff.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { sayAssumed, sayGaps } from './caveats.js';
 import { joinTwins } from './diff-sentences.js';

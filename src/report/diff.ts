@@ -1,4 +1,5 @@
-import { type DiffResult, isLoss } from '../api/diff.js';
+import { isLoss } from '../api/diff/loss.js';
+import type { DiffResult } from '../api/diff.js';
 import { printable } from '../text/printable.js';
 import { count } from '../text/words.js';
 import { listStatements, type Statement } from './diff-sentences.js';

@@ -15,5 +15,5 @@ export { defaultGuard } from './guard.js';
 export { readInstructions } from './read.js';
 export { type ConflictPolicy, type RenderOptions, renderInstructions } from './render.js';
 export { createScope, type InstructionScope, type Move, type ScopeUpdate } from './scope.js';
-export { loadedEvent, runHeader } from './trace.js';
+export { runHeader } from './trace.js';
 export type * from './types.js';

@@ -1,15 +1,14 @@
-// Parsers cost start-up time, and loaders are synchronous. So each is required on first use, from a bundle of its
-// own. scripts/build.mjs finds the names below and writes those bundles.
+// Parsers cost start-up time, and loaders are synchronous. So each is required on first use, from a bundle of its own.
+import { createRequire } from 'node:module';
+import { once } from '../memo.js';
 import { IS_BUNDLED } from '../version.js';
 
+/** The build writes one bundle for each of these. */
+export const LAZY_LIBRARIES: string[] = [];
+
 function lazy<Library>(name: string): () => Library {
-  let library: Library | undefined;
-  return () => {
-    // In a bundle, `require` is the one that knows the cached bytecode.
-    const load = IS_BUNDLED ? require : process.getBuiltinModule('node:module').createRequire(import.meta.url);
-    library ??= load(IS_BUNDLED ? `./vendor/${name}.cjs` : name) as Library;
-    return library;
-  };
+  LAZY_LIBRARIES.push(name);
+  return once(() => createRequire(import.meta.url)(IS_BUNDLED ? `./vendor/${name}.cjs` : name));
 }
 
 export const yaml = lazy<typeof import('yaml')>('yaml');

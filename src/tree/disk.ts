@@ -2,7 +2,6 @@ import {
   closeSync,
   constants,
   type Dirent,
-  existsSync,
   fstatSync,
   lstatSync,
   openSync,
@@ -46,11 +45,6 @@ function respell(path: string): string {
 /** Whether the disk of a working tree folds case, as one that Linux mounts from Windows or macOS does. */
 export function foldsCase(root: string): boolean {
   return entry(child(root, '.GIT'), () => true).kind !== 'missing';
-}
-
-/** The cheapest look at the disk. It follows links, and minds no case. */
-export function leadsSomewhere(path: string): boolean {
-  return existsSync(toNativePath(path));
 }
 
 function entry(path: string, isSpelledSo: (path: string) => boolean): Entry {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { BriefedError, errorCode } from '../errors.js';
 import { child, toNativePath } from './paths.js';
 import type { FileView } from './view.js';
@@ -34,15 +35,13 @@ export function runGit(
   { input, alsoFine = 0 }: { input?: string; alsoFine?: number } = {},
 ): { stdout: Buffer; stderr: Buffer } {
   // A repository's own configuration can name a program as its file monitor.
-  const result = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
-      cwd: toNativePath(dir),
-      env: environment(),
-      input,
-      maxBuffer: MAX_OUTPUT_BYTES,
-      windowsHide: true,
-    });
+  const result = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
+    cwd: toNativePath(dir),
+    env: environment(),
+    input,
+    maxBuffer: MAX_OUTPUT_BYTES,
+    windowsHide: true,
+  });
   if (result.status === 0 || result.status === alsoFine) return result;
   // A git that gives up before it has read all its input breaks the pipe, and its own message says why.
   if (result.error && errorCode(result.error) !== 'EPIPE') {
@@ -127,13 +126,6 @@ function parseEntry(record: string, idField: number): GitEntry {
   const tab = record.indexOf('\t');
   const fields = record.slice(0, tab).split(' ');
   return { mode: fields[0] ?? '', id: fields[idField] ?? '', path: record.slice(tab + 1) };
-}
-
-/** The names, relative to the root, that the index holds with this mode. */
-export function listWithMode(root: string, mode: string): Set<string> {
-  const listing = tryGit(root, ['ls-files', '-z', '--stage']) ?? '';
-  const records = listing.matchAll(new RegExp(`${mode}(?<![^\\0]${mode}) \\w+ \\d\\t([^\\0]+)`, 'g'));
-  return new Set([...records].map((record) => record[1] as string));
 }
 
 /** The commit that a revision names. */

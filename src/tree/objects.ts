@@ -1,4 +1,5 @@
 // Reads git's objects. A partial clone lacks some, and they are never fetched.
+import { createHash } from 'node:crypto';
 import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
 import { EXECUTABLE_MODE, type GitEntry, git, LINK_MODE, orGitFault } from './git.js';
@@ -64,7 +65,7 @@ function listPresent(root: string): Set<string> {
 
 /** Whether git would give these very bytes that id. */
 export function isBlob(bytes: Uint8Array, id: string): boolean {
-  const hash = process.getBuiltinModule('node:crypto').createHash(id.length === 64 ? 'sha256' : 'sha1');
+  const hash = createHash(id.length === 64 ? 'sha256' : 'sha1');
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }
 

@@ -1,7 +1,6 @@
 import { once } from '../memo.js';
 import { fileNode, type IndexNode, indexStore } from './memory.js';
 import { ancestors, chain, child, comparePaths, dirname, isInside, relative } from './paths.js';
-import { rosterOf } from './roster.js';
 import { MISSING, type Store } from './store.js';
 import { FileView, storeOf } from './view.js';
 import { isInForeignFolder } from './walk.js';
@@ -75,7 +74,7 @@ export function withNodes(workspace: Workspace, nodes: ReadonlyMap<string, Index
       ),
     ].sort(comparePaths),
   );
-  return { ...workspace, view: new FileView(store), files, roster: rosterOf(files) };
+  return { ...workspace, view: new FileView(store), files };
 }
 
 function nodeOf({ kind, bytes, executable }: Content): IndexNode {

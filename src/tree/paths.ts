@@ -80,3 +80,17 @@ export function chain(top: string, bottom: string): string[] {
 export function comparePaths(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Those of the sorted paths that start with `prefix`. */
+export function startingWith(sorted: readonly string[], prefix: string): string[] {
+  const firstFrom = (text: string) => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((sorted[middle] as string) < text) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return sorted.slice(firstFrom(prefix), firstFrom(`${prefix}\uFFFF`));
+}

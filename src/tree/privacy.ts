@@ -3,10 +3,9 @@
 import { BriefedError } from '../errors.js';
 import { once, perKey } from '../memo.js';
 import { findConverted } from './attributes.js';
-import { listIndex, orGitFault, runGit, splitRecords } from './git.js';
-import type { GitIndex } from './git-index.js';
+import { orGitFault, runGit, splitRecords } from './git.js';
 import { isIgnored } from './gitignore.js';
-import { listWorkingTree } from './listing.js';
+import { type GitIndex, listWorkingTree } from './listing.js';
 import { asBlob } from './objects.js';
 import { chain, child, dirname, isInside, relative } from './paths.js';
 import type { FileView } from './view.js';
@@ -54,7 +53,6 @@ export function seemsPrivate(view: FileView, root: string, path: string): boolea
 /** For a working tree. `index` gives null where git cannot say what it tracks. */
 export function createPrivacyJudge(view: FileView, root: string, index: () => GitIndex | null): PrivacyJudge {
   const verdicts = new Map<string, boolean>();
-  const storedIds = once(() => new Map(listIndex(root).map(({ path, id }) => [path, id])));
   const judgeOfInner = perKey((inner: string) =>
     createPrivacyJudge(
       view,
@@ -65,7 +63,7 @@ export function createPrivacyJudge(view: FileView, root: string, index: () => Gi
   const nameOf = (path: string) => relative(root, path);
   const isHeldByGit = (path: string) => {
     const bytes = view.size(path) <= MAX_COMPARED_BYTES && view.read(path);
-    return !view.isFile(path) || (!!bytes && asBlob(bytes, storedIds().get(nameOf(path)) ?? '') !== null);
+    return !view.isFile(path) || (!!bytes && asBlob(bytes, index()?.get(nameOf(path))?.id ?? '') !== null);
   };
 
   function askGit(paths: readonly string[], tracked: GitIndex): string[] {
@@ -81,7 +79,7 @@ export function createPrivacyJudge(view: FileView, root: string, index: () => Gi
     const untracked = [...own, ...inner.map(([owner]) => owner)].map(nameOf).filter((name) => !tracked.has(name));
     const ignored = findIgnored(root, untracked);
     const converted = findConverted(root, own.map(nameOf));
-    const mayDiffer = (name: string) => converted.has(name) || tracked.isUnwatched(name);
+    const mayDiffer = (name: string) => converted.has(name) || tracked.get(name)?.isUnwatched;
     return [
       ...own.filter((path) => ignored.has(nameOf(path)) || (mayDiffer(nameOf(path)) && !isHeldByGit(path))),
       ...inner.flatMap(([owner, held]) => (ignored.has(nameOf(owner)) ? held : [...judgeOfInner(owner)(held)])),

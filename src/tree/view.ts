@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { BriefedError } from '../errors.js';
 import { basename, child, comparePaths, dirname } from './paths.js';
 import { DIRECTORY, type DirEntry, type Entry, type EntryKind, MISSING, type Store } from './store.js';
@@ -157,7 +158,7 @@ export class FileView {
   }
 
   #hash(path: string): string | null {
-    const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+    const hash = createHash('sha256');
     for (let offset = 0; ; offset += HASH_CHUNK_BYTES) {
       const part = this.readPart(path, HASH_CHUNK_BYTES, offset);
       if (!part) return null;

@@ -8,8 +8,6 @@ const FOREIGN_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '
 const FOREIGN_MARKERS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg']);
 
 const FOREIGN_NAME = `(?:${[...FOREIGN_FOLDERS].join('|').replaceAll('.', '\\.')})`;
-/** It finds the name of a foreign folder anywhere in a text. */
-export const FOREIGN_HINT: RegExp = new RegExp(`${FOREIGN_NAME}\\b`);
 const IN_FOREIGN_FOLDER = new RegExp(`(?:^|/)${FOREIGN_NAME}(?:/|$)`);
 
 export function isInForeignFolder(relativePath: string): boolean {

@@ -1,11 +1,11 @@
+import { homedir } from 'node:os';
 import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
 import { diskStore, trueCase } from './disk.js';
-import { isInGit, LINK_MODE, listWithMode, splitRecords, tryGit } from './git.js';
+import { isInGit, LINK_MODE, splitRecords, tryGit } from './git.js';
 import { listWorkingTree } from './listing.js';
 import { child, dirname, isInside, relative, toNativePath, toViewPath } from './paths.js';
 import { createPrivacyJudge, type PrivacyJudge } from './privacy.js';
-import { type Roster, rosterOf } from './roster.js';
 import { maskStore, type Store } from './store.js';
 import { FileView } from './view.js';
 import { findUp, walkTree } from './walk.js';
@@ -26,8 +26,6 @@ export interface Workspace {
   env: Readonly<Record<string, string | undefined>>;
   /** Every path under the root that is not a directory, sorted, without `node_modules` and caches. */
   files(): readonly string[];
-  /** A quicker way to the same files. */
-  roster: Roster;
   /** True for what git tracks as a symbolic link, whatever a checkout has made of it. */
   isLinkInGit(path: string): boolean;
   /** True for what a colleague's clone would lack: an untracked file, or one outside the root. */
@@ -58,7 +56,6 @@ export function virtualWorkspace(store: Store, root: string = VIRTUAL_ROOT): Wor
     home: null,
     env: {},
     files,
-    roster: rosterOf(files),
     isLinkInGit: () => false,
     isLocal: (path) => !isInside(root, path),
     privateAmong: () => new Set(),
@@ -77,10 +74,9 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
   const whole = new FileView(disk);
   const dir = requireDirectory(whole, nativeDir);
   const root = findUp(whole, dir, ['.git']) ?? dir;
-  const home = whole.realPath(toViewPath(homeDirectory()));
+  const home = whole.realPath(toViewPath(homedir()));
   const view = options.home ? whole : new FileView(maskStore(disk, isUserOwned(home, dir, root)));
   const listing = once(() => listWorkingTree(view, root));
-  const links = once(() => listing().index && listWithMode(root, LINK_MODE));
   // A tracked ancestor is a submodule or a link to a directory.
   const isUntracked = (path: string): boolean =>
     path === root || (listing().index?.has(relative(root, path)) === false && isUntracked(dirname(path)));
@@ -91,25 +87,15 @@ export function openWorkingTree(nativeDir: string, options: OpenOptions = {}): {
     home: options.home ? home : null,
     env: options.home ? process.env : {},
     files: () => listing().files(),
-    roster: {
-      all: () => listing().all(),
-      matching: (hint) => listing().matching(hint),
-      confirms: (path) => listing().confirms(path),
-    },
-    isLinkInGit: (path) => links()?.has(relative(root, path)) ?? false,
+    isLinkInGit: (path) => listing().index?.get(relative(root, path))?.mode === LINK_MODE,
     isLocal: (path) => !isInside(root, path) || (listing().index !== null && isUntracked(path)),
     privateAmong: createPrivacyJudge(view, root, () => listing().index),
     ignored: once(() => listIgnored(view, root)),
     gitFault: () => listing().fault,
-    maySkipFiles: () => (listing().index?.skipped().length ?? 0) > 0,
+    maySkipFiles: () => [...(listing().index?.values() ?? [])].some(({ isSkipped }) => isSkipped),
     unreadableFolders: () => view.unreadableFolders().filter((path) => isInside(root, path)),
   };
   return { workspace, dir };
-}
-
-/** Outside Windows, `os.homedir` gives this variable first, and its module takes time to load. */
-function homeDirectory(): string {
-  return (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
 }
 
 function listIgnored(view: FileView, root: string): Set<string> | null {

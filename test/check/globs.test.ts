@@ -1,22 +1,12 @@
 import fc from 'fast-check';
 import ignore from 'ignore';
-import { minimatch } from 'minimatch';
+import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
-import { compileGlob } from '../../src/check/rule-scopes.js';
 import { longestLiteral } from '../../src/text/globs.js';
 import { compileIgnore } from '../../src/tree/gitignore.js';
 
 const pathOf = (...parts) =>
   fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 }).map((found) => found.join('/'));
-
-test('the quick way to compile a simple glob agrees with a full matcher', () => {
-  const globs = pathOf('**', '*', 'a', 'b', '*.ts', 'a*', '.x', 'a.ts').filter((glob) => !glob.endsWith('**'));
-  const property = fc.property(globs, pathOf('a', 'b', 'a.ts', 'ats', '.x', '.x.ts'), (glob, path) => {
-    expect(compileGlob(glob)(path)).toBe(minimatch(path, glob, { dot: true }));
-  });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
-  expect(['src/a/b.ts', 'lib/src.ts'].map(compileGlob('src/**'))).toEqual([true, false]);
-});
 
 const wordOf = (...pieces) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }).map((found) => found.join(''));
@@ -26,7 +16,7 @@ const PIECES = ['a', 'b', 'A', '.', '/', '*', '**', '?', '[ab]', '[!a]', '\\', '
 test('every path that a glob matches holds its longest literal', () => {
   const globs = wordOf(...PIECES, '{a,b}', '@(a|b)', '/**', '**/').filter((glob) => !/^\.?\//.test(glob));
   const property = fc.property(globs, PATHS, (glob, path) => {
-    if (compileGlob(glob)(path)) expect(path).toContain(longestLiteral(glob));
+    if (picomatch(glob, { dot: true, nonegate: true })(path)) expect(path).toContain(longestLiteral(glob));
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
   expect(['**/trigger/**/*.ts', 'src/**', '*'].map(longestLiteral)).toEqual(['trigger/', 'src', '']);

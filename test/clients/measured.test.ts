@@ -1,7 +1,7 @@
 // Replays the layouts that `npm run measure` and `npm run sweep` kept, each against what the real client sent.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { predictsFailure, setUp } from '../../scripts/differential/case.js';
+import { listUnknown, predictsFailure, setUp } from '../../scripts/differential/case.js';
 import { compareBriefings } from '../../src/briefing/compare.js';
 import { predict } from '../../src/briefing/predict.js';
 import { describeSource } from '../../src/briefing/source.js';
@@ -37,8 +37,11 @@ describe.each(readdirSync(folder).map((file) => file.replace('.jsonl', '')))('%s
       }),
       candidates,
     }));
-    const isUnknown = (path) => predicted.sources.some((source) => source.path === path && source.status === 'unknown');
+    const { unknown = [] } = layout;
+    expect(listUnknown(predicted)).toEqual(unknown);
     const differences = compareBriefings(predicted, { ...predicted, sources }, { workspace });
-    expect(differences.filter(({ path }) => !isUnknown(path)).map(({ kind, path }) => `${kind} ${path}`)).toEqual([]);
+    expect(
+      differences.filter(({ path }) => !unknown.includes(path)).map(({ kind, path }) => `${kind} ${path}`),
+    ).toEqual([]);
   });
 });

@@ -2,11 +2,9 @@ import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { INSTRUCTION_HINT, isInstructionLike } from '../../src/briefing/names.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { ancestors, chain, isInside, relative, resolve } from '../../src/tree/paths.js';
 import { revisionWorkspace, trackableWorkspace } from '../../src/tree/portable.js';
-import { findFiles } from '../../src/tree/roster.js';
 import { walkTree } from '../../src/tree/walk.js';
 import { openWorkingTree } from '../../src/tree/workspace.js';
 import { commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
@@ -106,7 +104,7 @@ test('the listing that git helps with is the one that a walk gives', () => {
   ]);
 });
 
-test('the roster finds files by a hint, through a conflict, a submodule and a file that became a directory', () => {
+test('the files are listed through a conflict, a submodule and a file that became a directory', () => {
   const root = writeRepo({ 'a.md': 'base', 'gone.md': '', was: '', 'x\ty\nz.md': '', 'é/😀.md': '', 'b.ts': '' });
   commit(root);
   git(root, 'checkout', '-q', '-b', 'side');
@@ -121,7 +119,10 @@ test('the roster finds files by a hint, through a conflict, a submodule and a fi
   writeFiles(root, { 'was/in.md': '', 'sub.md/.git/HEAD': '', 'sub.md/own.md': '', 'new.md': '' });
 
   const { workspace } = openWorkingTree(root);
-  const found = findFiles(workspace, /\.md\b/, (path) => path.endsWith('.md')).map((path) => relative(root, path));
+  const found = workspace
+    .files()
+    .filter((path) => path.endsWith('.md'))
+    .map((path) => relative(root, path));
   expect(found).toEqual(['a.md', 'new.md', 'sub.md/own.md', 'was/in.md', 'x\ty\nz.md', 'é/😀.md']);
   expect(workspace.files()).toEqual(walkTree(workspace.view, root));
 });
@@ -140,44 +141,11 @@ test.each([
   }
   if (isSplit) git(root, 'update-index', '--split-index');
   const { workspace } = openWorkingTree(root);
-  expect(workspace.roster.all().map((path) => relative(root, path))).toEqual([
+  expect(workspace.files().map((path) => relative(root, path))).toEqual([
     '.gitmodules',
     'a.md',
     ...names.map((name) => `${name}/own.md`),
   ]);
-});
-
-test('the hint finds every instruction-like path', () => {
-  const folder = fc.constantFrom(
-    '',
-    'a/',
-    '.pi/',
-    '.clinerules/',
-    '.github/',
-    '.Claude/rules/x/',
-    '.windsurf/rules-b/',
-  );
-  const stem = fc.constantFrom(
-    'AGENT',
-    'agents',
-    'Claude',
-    'GEMINI',
-    'qwen',
-    'CRUSH',
-    'a.instructions',
-    'CONTEXT',
-    'x',
-  );
-  const ending = fc.constantFrom('.md', '.local.md', '.override.MD', '.mdc', '.txt');
-  const name = fc.oneof(
-    fc.tuple(stem, ending).map((parts) => parts.join('')),
-    fc.constantFrom('.cursorrules', '.windsurfrules', '.clinerules', '.goosehints', '.kilocoderules-code'),
-    fc.constantFrom('APPEND_SYSTEM.md', 'CONVENTIONS.md', 'copilot-instructions.md'),
-  );
-  const paths = fc.sample(fc.tuple(folder, name), { seed: 3, numRuns: 2000 }).map((parts) => parts.join(''));
-  const wanted = paths.filter((path) => isInstructionLike(`/repo/${path}`));
-  expect(wanted.length).toBeGreaterThan(500);
-  expect(wanted.filter((path) => !INSTRUCTION_HINT.test(path))).toEqual([]);
 });
 
 test('the quick ways to resolve and to chain paths agree with the plain ones', () => {

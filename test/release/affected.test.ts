@@ -1,11 +1,10 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { affected } from '../../src/api/affected.js';
 import { briefed, commit, git, tempDir, writeRepo } from '../support/repo.js';
 import { change, committed, edit, LOCK, MANIFEST, manifest, read, release, useIsolatedMachine } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 const DECLARED = manifest({

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { check } from '../../src/api/check.js';
 import { init } from '../../src/api/init.js';
@@ -8,7 +8,6 @@ import { parseManifest } from '../../src/manifest/parse.js';
 import { briefed, commit, writeRepo } from '../support/repo.js';
 import { contents, edit, install, MANIFEST, read, release, useIsolatedMachine } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 const actionlint = findOnPath('actionlint');
 useIsolatedMachine();
 

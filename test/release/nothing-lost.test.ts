@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { releasePromote, releaseRollback, releaseStatus } from '../../src/api/release.js';
 import { withMutex } from '../../src/storage/mutex.js';
 import { openRepository } from '../../src/storage/repository.js';
@@ -23,7 +23,6 @@ import {
   useIsolatedMachine,
 } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 const FAULTS = join(PROJECT, 'test/release/faults.cjs');

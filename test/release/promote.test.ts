@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
-import { releaseApprove, releaseDiff, releasePromote, releaseQualify, releaseStatus } from '../../src/api/release.js';
+import { describe, expect, test } from 'vitest';
+import { releaseApprove, releaseDiff, releasePromote, releaseStatus } from '../../src/api/release.js';
 import { briefed, commit, git, tempDir } from '../support/repo.js';
-import { standIn } from './stand-in.js';
+import { releaseQualify, standIn } from './stand-in.js';
 import {
   change,
   codes,
@@ -20,7 +20,6 @@ import {
   useIsolatedMachine,
 } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 describe('promote', () => {

@@ -2,11 +2,11 @@ import { appendFileSync, cpSync, readdirSync, rmSync, symlinkSync, writeFileSync
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { check } from '../../src/api/check.js';
-import { releasePromote, releaseQualify, releaseStatus, releaseVerify } from '../../src/api/release.js';
+import { releasePromote, releaseStatus, releaseVerify } from '../../src/api/release.js';
 import { listSums } from '../../src/release/bundle/verify.js';
 import { sha256 } from '../../src/text/hash.js';
 import { commit, git, tempDir } from '../support/repo.js';
-import { standIn } from './stand-in.js';
+import { releaseQualify, standIn } from './stand-in.js';
 import {
   change,
   codes,
@@ -22,7 +22,6 @@ import {
   useIsolatedMachine,
 } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 const idOf = async (dir) => (await releaseStatus({ dir })).candidate.release_id;

@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { releaseRollback, releaseStatus } from '../../src/api/release.js';
 import { identify } from '../../src/release/candidate/candidate.js';
 import { sha256 } from '../../src/text/hash.js';
@@ -20,7 +20,6 @@ import {
   useIsolatedMachine,
 } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 test('it restores files, links, settings and pins from a shallow clone, and touches nothing else', async () => {

@@ -1,5 +1,7 @@
 // Gate two without clients: it follows the real plan, and reports for each trial what the loader model predicts.
 import { randomUUID } from 'node:crypto';
+import { runContractsWith } from '../../src/api/contract.js';
+import { qualifyWith } from '../../src/api/release/qualify.js';
 import { isSent } from '../../src/briefing/types.js';
 import { writeRunRecord, writeTrial } from '../../src/contract/evidence/folder.js';
 import { readEvidence } from '../../src/contract/evidence/read.js';
@@ -14,7 +16,10 @@ import { hashJson } from '../../src/text/hash.js';
 /** `tamper` may change each trial's files before they are written. */
 export const standIn = { tamper: null, runs: 0 };
 
-export async function runTrials(request) {
+export const releaseQualify = (options) => qualifyWith(runTrials, options);
+export const contractRun = (options) => runContractsWith(runTrials, options);
+
+async function runTrials(request) {
   standIn.runs++;
   const { record, jobs } = planRun(request);
   writeRunRecord(request.out, record);

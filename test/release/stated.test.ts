@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { releaseStatus } from '../../src/api/release.js';
-import { briefed, git, PROJECT, tempDir, writeRepo } from '../support/repo.js';
+import { briefed, git, tempDir, writeRepo } from '../support/repo.js';
 import { change, committed, MANIFEST, manifest, released, TREE, useIsolatedMachine } from './support.js';
 
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 const withCommit = (commit, more = '') =>
@@ -33,11 +31,6 @@ test('the built `check` holds a stated commit and digest to the instructions', a
     expect.stringMatching(/^error: The commit \w+ holds other instructions/),
     expect.stringMatching(/^error: The candidate's digest is \w{64}/),
   ]);
-});
-
-test('the code for that is no part of the bundle that every `check` loads', () => {
-  const holds = (name) => readFileSync(join(PROJECT, 'dist', name), 'utf8').includes('holds other instructions');
-  expect([holds('cli-check.cjs'), holds('cli-stated.cjs')]).toEqual([false, true]);
 });
 
 test('with --base, only the change that broke them is blamed', async () => {

@@ -12,12 +12,12 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, vi } from 'vitest';
-import { releasePromote, releaseQualify } from '../../src/api/release.js';
+import { releasePromote } from '../../src/api/release.js';
 import { clientFolder, RECORD_NAME } from '../../src/lab/installed.js';
 import { findOnPath } from '../../src/lab/process.js';
 import { sha256 } from '../../src/text/hash.js';
 import { cliEnv, commit, tempDir, writeFiles, writeRepo } from '../support/repo.js';
-import { standIn } from './stand-in.js';
+import { releaseQualify, standIn } from './stand-in.js';
 
 export const MANIFEST = '.agent-release.yaml';
 export const LOCK = '.agent-release.lock';

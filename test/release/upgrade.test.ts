@@ -15,7 +15,6 @@ vi.mock('../../src/version.js', () => ({
     return briefed.version;
   },
 }));
-vi.mock('../../src/contract/run.js', () => import('./stand-in.js'));
 useIsolatedMachine();
 
 const codex = requireLoader('codex');

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
-import { contractRun } from '../../src/api/contract.js';
+import { describe, expect, test } from 'vitest';
 import { gate } from '../../src/api/gate.js';
-import { releasePromote, releaseQualify, releaseStatus } from '../../src/api/release.js';
-import { standIn } from '../release/stand-in.js';
+import { releasePromote, releaseStatus } from '../../src/api/release.js';
+import { contractRun, releaseQualify, standIn } from '../release/stand-in.js';
 import {
   change,
   codes,
@@ -18,7 +17,6 @@ import {
 } from '../release/support.js';
 import { briefed, tempDir } from '../support/repo.js';
 
-vi.mock('../../src/contract/run.js', () => import('../release/stand-in.js'));
 useIsolatedMachine();
 
 const DECLARED = manifest({

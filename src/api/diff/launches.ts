@@ -1,6 +1,6 @@
 // Where to launch, so that every text that can reach a client is compared at least once.
 
-import { concealBriefing } from '../../briefing/conceal.js';
+import { conceal } from '../../briefing/conceal.js';
 import type { ClientChoice, Situation } from '../../briefing/loader.js';
 import { governedDirectory, isRuleFile } from '../../briefing/names.js';
 import { readText } from '../../briefing/parts.js';
@@ -83,7 +83,7 @@ export function listLaunches(
 }
 
 export function predictLaunch(side: Side, client: ClientChoice, launch: Launch): Briefing {
-  return concealBriefing(side.workspace, predict(side.workspace, client, ...placeLaunch(side, launch)));
+  return conceal(side.workspace, predict(side.workspace, client, ...placeLaunch(side, launch)));
 }
 
 /** A directory that one side lacks gets there what its nearest parent gets. */

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Finding } from '../../check/finding.js';
 import { parseShard } from '../../contract/evidence/shards.js';
 import type { GateVerdict } from '../../contract/gate/evaluate.js';
+import { runTrials, type TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
 import { BUNDLE, type Execution, type GateStatus } from '../../release/bundle/formats.js';
 import { parseIndex, readPart } from '../../release/bundle/read.js';
@@ -57,7 +58,11 @@ export interface QualifyResult extends ReleaseResult, ReleaseName {
 }
 
 /** Runs both gates for every pinned client and execution class, and writes one bundle of evidence. */
-export async function releaseQualify(options: QualifyOptions = {}): Promise<QualifyResult> {
+export function releaseQualify(options: QualifyOptions = {}): Promise<QualifyResult> {
+  return qualifyWith(runTrials, options);
+}
+
+export async function qualifyWith(runner: TrialRunner, options: QualifyOptions): Promise<QualifyResult> {
   const { install, trials, keepGoing, sandbox, jobs, signal, onProgress } = options;
   if (options.shard !== undefined && options.merge)
     throw new BriefedError('bad-usage', '--shard runs a share and --merge joins them; give one');
@@ -69,6 +74,7 @@ export async function releaseQualify(options: QualifyOptions = {}): Promise<Qual
 
   const live = readLiveModel(options, trialClients(checkout.candidate));
   const request = {
+    runner,
     live,
     install,
     trials,

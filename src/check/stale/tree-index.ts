@@ -12,16 +12,11 @@ const MODULE_EXTENSIONS = 'ts tsx mts cts d.ts js jsx mjs cjs vue svelte json py
 
 const KNOWN_EXTENSIONS = [...MODULE_EXTENSIONS, ...'c h cpp cs swift sh sql css html txt toml yml yaml'.split(' ')];
 
-const RARE_EXTENSION = new RegExp(`\\.(?!(?:${KNOWN_EXTENSIONS.join('|')})(?![^\\0]))\\w{1,10}(?![^\\0])`);
-
 /** A directory's names by their composed form in lower case. The first of several stands for them. */
 const foldedNames = perObject(
   (listing: readonly DirEntry[]) =>
     new Map(listing.toReversed().map(({ name }) => [name.normalize().toLowerCase(), name])),
 );
-
-/** Of more namesakes than this, only the first is looked for on the disk. */
-const MOST_CONFIRMED = 16;
 
 /** Every file and directory of a repository, by path and by name. Paths are absolute. */
 export class TreeIndex {
@@ -29,7 +24,6 @@ export class TreeIndex {
 
   readonly root: string;
   readonly #workspace: Workspace;
-  /** From the roster, so an answer from here has to be confirmed. */
   readonly #byName = new Map<string, string[]>();
   readonly #namesakes = perKey((name: string) => new Set(this.#byName.get(name)));
   #submodules: string[] | undefined;
@@ -51,12 +45,12 @@ export class TreeIndex {
       if (!dirs.has(dir) && dirs.add(dir)) add(dir);
       lastDir = dir;
     };
-    workspace.roster.all().forEach(add);
+    workspace.files().forEach(add);
   }
 
   /** It follows no link. */
   has(path: string): boolean {
-    return path === this.root || (this.#isListed(path) && this.#isThere(path));
+    return path === this.root || this.#namesakes(basename(path)).has(path);
   }
 
   /** Those of the directories from which a relative path leads to something. */
@@ -65,11 +59,13 @@ export class TreeIndex {
     return this.#byName.has(basename(path)) ? dirs.filter((dir) => this.has(child(dir, path))) : [];
   }
 
-  readonly named: (name: string) => readonly string[] = perKey((name) => this.#confirm(this.#byName.get(name) ?? []));
+  named(name: string): readonly string[] {
+    return this.#byName.get(name) ?? [];
+  }
 
   /** The source files and pages that are referred to by this name, without an extension. */
   withStem(stem: string): readonly string[] {
-    return MODULE_EXTENSIONS.flatMap((extension) => this.#confirm(this.#byName.get(`${stem}.${extension}`) ?? []));
+    return MODULE_EXTENSIONS.flatMap((extension) => this.named(`${stem}.${extension}`));
   }
 
   /** The paths whose last parts are `tail`. */
@@ -80,24 +76,8 @@ export class TreeIndex {
     const rarest = counts.indexOf(Math.min(...counts));
     const rest = ['', ...parts.slice(rarest + 1)].join('/');
     const guesses = (this.#byName.get(parts[rarest] as string) ?? []).map((path) => path + rest);
-    return this.#confirm(guesses.filter((path) => path.endsWith(`/${tail}`) && (rest === '' || this.#isListed(path))));
+    return guesses.filter((path) => path.endsWith(`/${tail}`) && this.has(path));
   });
-
-  #isListed(path: string): boolean {
-    const name = basename(path);
-    const namesakes = this.#byName.get(name);
-    if (!namesakes) return false;
-    return namesakes.length > MOST_CONFIRMED ? this.#namesakes(name).has(path) : namesakes.includes(path);
-  }
-
-  #isThere(path: string): boolean {
-    return this.#workspace.roster.confirms(path);
-  }
-
-  #confirm(paths: readonly string[]): readonly string[] {
-    if (paths.length === 0 || (paths.length > MOST_CONFIRMED && this.#isThere(paths[0] as string))) return paths;
-    return paths.filter((path) => this.#isThere(path));
-  }
 
   /** The deepest directory on the way to a path that is there. */
   nearest(path: string): string {
@@ -117,7 +97,7 @@ export class TreeIndex {
 
   readonly #ownExtensions = once(() => {
     const seen = new Set<string>();
-    const found = this.#workspace.roster.matching(RARE_EXTENSION).map(extensionOf);
+    const found = this.#workspace.files().flatMap((path) => (/\.\w{1,10}$/.test(path) ? extensionOf(path) : []));
     return new Set(found.filter((extension) => seen.has(extension) || !seen.add(extension)));
   });
 

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import type { Command } from 'commander';
-import { type CheckOptions, checkLazily } from '../../api/check.js';
+import { type CheckOptions, check } from '../../api/check.js';
 import { explainRules } from '../../api/rules.js';
 import { renderCheck, renderRules } from '../../report/check-text.js';
 import { clientOption, examples, formatOption, showPrivateOption, wholeNumber } from '../options.js';
@@ -11,8 +11,6 @@ interface Flags extends CheckOptions {
   notes?: boolean;
   explain?: string | true;
 }
-
-export const endsAtOnce = true;
 
 export function register(program: Command): void {
   program
@@ -49,7 +47,7 @@ async function run(dir: string, { format, notes = false, explain, ...options }: 
     const asText = () => renderRules(pages, terminal());
     return emit(format === 'json' ? format : 'text', pages, { text: asText });
   }
-  const result = await checkLazily({ ...options, dir });
+  const result = await check({ ...options, dir });
   const view = { notes };
   const fromHere = (path: string) =>
     relative(result.root, '.').startsWith('..') ? path : relative('.', join(result.root, path));

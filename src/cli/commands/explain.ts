@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ExplainOptions, explainLazily } from '../../api/explain.js';
+import { type ExplainOptions, explain } from '../../api/explain.js';
 import { renderExplanation } from '../../report/explain.js';
 import { addSituation, examples, formatOption, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
@@ -10,8 +10,6 @@ interface Flags extends ExplainOptions {
   all?: boolean;
   evidence?: string;
 }
-
-export const endsAtOnce = true;
 
 export function register(program: Command): void {
   addSituation(program.command('explain'))
@@ -38,7 +36,7 @@ async function run(dir: string, { format, untrusted, all, ...options }: Flags): 
   // The page maps every launch directory, this one included, so it needs no result.
   if (format === 'html')
     return emit(format, null, { html: async () => (await import('../html.js')).explainHtml(asked) });
-  const result = await explainLazily(asked, format === 'text');
+  const result = await explain(asked);
   await emit(format, result, {
     text: async () =>
       options.print

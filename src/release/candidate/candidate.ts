@@ -61,7 +61,7 @@ function resolveGraphs(workspace: Workspace, terms: ReleaseTerms): Graph[] {
         const dir = governedDirectory(path, workspace.root);
         return isInside(dir, situation.cwd) || isInside(dir, situation.target ?? situation.cwd);
       });
-      // The round trip settles the briefing's lazy fields, and makes it equal to one that was stored.
+      // The round trip makes the briefing equal to one that was stored.
       const briefing: Briefing = JSON.parse(JSON.stringify(predict(workspace, choiceOf(pin), situation, { account })));
       return { class: one.id, briefing };
     }),

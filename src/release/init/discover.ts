@@ -1,6 +1,6 @@
 // What a repository shows of how agents are used in it.
 
-import { CONCEALED, concealBriefing } from '../../briefing/conceal.js';
+import { CONCEALED, conceal } from '../../briefing/conceal.js';
 import type { ClientChoice } from '../../briefing/loader.js';
 import { isInstructionLike, isSettingsLike } from '../../briefing/names.js';
 import { predict } from '../../briefing/predict.js';
@@ -25,7 +25,7 @@ export interface FoundClient extends ClientChoice {
 }
 
 export function describeClient(workspace: Workspace, choice: ClientChoice): FoundClient {
-  const { sources, settings } = concealBriefing(workspace, predict(workspace, choice, { cwd: workspace.root }));
+  const { sources, settings } = conceal(workspace, predict(workspace, choice, { cwd: workspace.root }));
   const bridges = sources.filter(isSent).flatMap(({ path, real_path, imported_by }) => {
     if (imported_by !== null) return path === 'AGENTS.md' ? { from: imported_by, to: path, bridge: 'at-import' } : [];
     return real_path === 'AGENTS.md' && workspace.view.readLink(child(workspace.root, path))

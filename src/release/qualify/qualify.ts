@@ -6,7 +6,7 @@ import { createRedactor, secretsIn } from '../../contract/evidence/redact.js';
 import { mergeShards } from '../../contract/evidence/shards.js';
 import type { GateVerdict } from '../../contract/gate/evaluate.js';
 import type { RunRequest } from '../../contract/request.js';
-import { runTrials } from '../../contract/run.js';
+import type { TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { withMutex } from '../../storage/mutex.js';
@@ -35,6 +35,7 @@ export interface QualifyRequest
     RunRequest,
     'live' | 'shard' | 'install' | 'sandbox' | 'jobs' | 'timeoutSeconds' | 'signal' | 'onProgress'
   > {
+  runner: TrialRunner;
   trials?: number;
   /** The shards' folders. When it is empty, they are looked for in the work folder. */
   merge?: readonly string[];
@@ -147,7 +148,7 @@ async function gatherTrials(
   commit: string | null,
 ): Promise<RunEvidence> {
   if (!merge) {
-    const outcome = await runTrials({
+    const outcome = await request.runner({
       ...request,
       clients: trialClients(candidate),
       canaries: manifest.canaries,

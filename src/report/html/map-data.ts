@@ -1,11 +1,11 @@
 // What the page's script draws the map from: an atlas, with its reasons put into words.
-import type { Atlas, AtlasLaunch, AtlasSource } from '../../api/atlas.js';
+import type { Atlas, AtlasSource } from '../../api/atlas.js';
 import type { Finding } from '../../api/check.js';
-import type { Range } from '../../text/ranges.js';
 import { formatNumber, listOf } from '../../text/words.js';
 import { describeFinding } from '../check-words.js';
 import { sayReason, sayRemedy } from '../reasons.js';
 import { titleOf } from '../situation.js';
+import type { MapCell, MapData } from './map-types.js';
 import type { Tone } from './markup.js';
 
 /** A file that is not sent for one of these reasons is none of that launch's business. */
@@ -18,40 +18,6 @@ const OUT_OF_PLAY = new Set([
   'sent-through-link',
   'manual',
 ]);
-
-interface Cell {
-  path: string;
-  realPath: string;
-  parent: string | null;
-  isSent: boolean;
-  label: string;
-  tone: Tone;
-  why: string;
-  remedy: string;
-  facts: string[];
-  bytes: number;
-  sentBytes: number;
-  /** The bytes that a limit keeps back. */
-  lostBytes: number;
-  /** As indexes into the text. The last is the cut, if there is one. */
-  unsent: Range[];
-  cut: string | null;
-  /** The sections past the cut, as a sentence. */
-  lost: string;
-  measured: boolean;
-  disputed: boolean;
-  isPrivate: boolean;
-}
-
-export interface MapData extends Pick<Atlas, 'cwd' | 'target' | 'texts'> {
-  clients: { id: string; title: string; version: string; note: string; isInline: boolean }[];
-  launches: AtlasLaunch[];
-  cells: Cell[];
-  imports: { from: string; to: string; line: number; written: string; fault: string | null }[];
-  findings: { path: string; line: number; tone: Tone; label: string; text: string; remedy: string }[];
-  /** The files that the change at hand touches. */
-  changed: string[];
-}
 
 export const SEVERITY_TONES: Record<Finding['severity'], Tone> = { error: 'bad', warning: 'warn', note: 'mute' };
 
@@ -98,7 +64,7 @@ export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], chan
 }
 
 /** `client` is one of those that reach this verdict. */
-function describeCell(source: AtlasSource, client: string | undefined): Cell {
+function describeCell(source: AtlasSource, client: string | undefined): MapCell {
   const { path, real_path, status, cut, bytes, measured, disputed } = source;
   const isSent = status === 'loaded' || status === 'truncated';
   const reasoned = { ...source, sha256: null };

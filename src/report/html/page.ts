@@ -1,9 +1,13 @@
 // The frame that every report shares. A page needs no other file, and its policy lets it load none.
+
+import { createHash } from 'node:crypto';
 import { VERSION } from '../../version.js';
-import { createBriefingPane, createBudgets, createKit, createMap, start } from './browser/index.js';
-import type { MapData } from './map-data.js';
+import type { MapData } from './map-types.js';
 import { type Content, html, Markup, type Tone } from './markup.js';
 import { STYLE } from './style.js';
+
+/** The code in `browser/`, which the build bundles. */
+declare const PAGE_SCRIPT: string;
 
 export interface Section {
   id: string;
@@ -33,8 +37,7 @@ export interface Page {
 export function renderPage({ command, root, headline, lead, figures, map, ...page }: Page): string {
   const name = root.split(/[\\/]/).findLast(Boolean) ?? root;
   const sections = page.sections.filter((section) => section !== null);
-  const script = `(${start})({createKit:${createKit},createMap:${createMap},createBriefingPane:${createBriefingPane},createBudgets:${createBudgets}})`;
-  const digest = process.getBuiltinModule('node:crypto').createHash('sha256').update(script).digest('base64');
+  const digest = createHash('sha256').update(PAGE_SCRIPT).digest('base64');
   const data = JSON.stringify(map).replace(
     /#(?=#(?:vso)?\[)|[<\p{Cc}\u200E\u200F\u2028-\u202E\u2066-\u2069]/gu,
     (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -64,7 +67,7 @@ ${sections.map((section) => html`<section id="${section.id}"><div class="heading
 </main>
 <footer class="soft">Written by briefed ${VERSION}. Tokens are estimates, at four bytes each.</footer>
 <script id="data" type="application/json">${new Markup(data)}</script>
-<script>${new Markup(script)}</script>
+<script>${new Markup(PAGE_SCRIPT)}</script>
 </body>
 </html>
 `.source;

@@ -1,7 +1,8 @@
 // One page for each command that has `--format html`.
 import type { Atlas, AtlasEvidence } from '../../api/atlas.js';
 import type { CheckResult } from '../../api/check.js';
-import { type DiffResult, isLoss } from '../../api/diff.js';
+import { isLoss } from '../../api/diff/loss.js';
+import type { DiffResult } from '../../api/diff.js';
 import type { Probe, ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
 import { sayFault } from '../../lab/fault-words.js';

@@ -1,0 +1,130 @@
+// One launch as the model gets it: its sources in order, with their text.
+import { groupBy } from '../../../memo.js';
+import type { MapCell, MapImport } from '../map-types.js';
+import { data, type PageLaunch, type Select, type Selection } from './data.js';
+import { type Child, h } from './dom.js';
+import { badge, bar, extent, headroom, place, size, tokens } from './parts.js';
+import { countLines, drawText } from './source-text.js';
+
+/** Past this many lines, a part is drawn only when it is opened. */
+const LINES_AT_ONCE = 3000;
+
+interface SourceNode {
+  cell: MapCell;
+  children: SourceNode[];
+  /** The imports that its text holds, and the one that brought it in. */
+  edges: MapImport[];
+  edge?: MapImport;
+}
+
+/** The sent sources, each under the one that imports it. */
+function buildTree({ cells, imports }: PageLaunch): SourceNode[] {
+  const edges = groupBy(imports, ({ from }) => from);
+  const nodes = cells
+    .filter((cell) => cell.isSent || cell.cut)
+    .map((cell): SourceNode => ({ cell, children: [], edges: edges.get(cell.path) ?? [] }));
+  const roots: SourceNode[] = [];
+  for (const [at, node] of nodes.entries()) {
+    const parent = nodes.slice(0, at).findLast(({ cell }) => cell.path === node.cell.parent);
+    const taken = new Set(parent?.children.map(({ edge }) => edge));
+    node.edge = parent?.edges.find(
+      (edge) => !edge.fault && !taken.has(edge) && [node.cell.path, node.cell.realPath].includes(edge.to),
+    );
+    (parent?.children ?? roots).push(node);
+  }
+  return roots;
+}
+
+function drawOutline(nodes: readonly SourceNode[], edges: readonly MapImport[], open: (path: string) => void): Child {
+  const items = nodes.map(({ cell, children, edges: own }) => {
+    const attributes = { type: 'button', 'data-part': cell.path, onclick: () => open(cell.path) };
+    const button = h('button', attributes, h('code', null, cell.path), badge(cell));
+    return h('li', null, button, h('span.soft', null, size(cell.sentBytes)), drawOutline(children, own, open));
+  });
+  for (const { written, fault } of edges.filter((edge) => edge.fault))
+    items.push(
+      h('li', null, h('code.soft', null, `@${written}`), badge({ tone: 'warn', label: `not imported: ${fault}` })),
+    );
+  return items.length > 0 && h('ul', null, items);
+}
+
+/** `view.room` counts down the lines that may still be drawn at once. */
+function drawParts(
+  nodes: readonly SourceNode[],
+  view: { isInline: boolean; room: number; path: string | null },
+): Child[] {
+  return nodes.flatMap(({ cell, children }) => {
+    const lines = countLines(cell);
+    const isOpen = view.room > 0 || cell.path === view.path;
+    view.room -= lines;
+    const inline = view.isInline && isOpen ? children.filter(({ edge }) => edge && edge.line <= lines) : [];
+    const inserts = inline.map((child) => ({ line: child.edge?.line ?? 0, part: drawParts([child], view)[0] }));
+    const facts = h('span.soft', null, [cell.why, ...cell.facts].join(' · '));
+    const summary = h('summary', null, h('code', null, cell.path), badge(cell), facts);
+    const part = h('details.part', { open: isOpen && '', 'data-part': cell.path }, summary);
+    const fill = () => part.childElementCount === 1 && part.append(h('div.text', null, drawText(cell, inserts)));
+    part.addEventListener('toggle', fill);
+    if (isOpen) fill();
+    const following = children.filter((child) => !inline.includes(child));
+    return [part, ...drawParts(following, view)];
+  });
+}
+
+/** `aside` is the chosen file when it is not part of the briefing. */
+function drawLaunch(launch: PageLaunch, path: string | null, aside: string | null, choose: Select): HTMLElement[] {
+  const { client, cwd, measured } = launch;
+  const tree = buildTree(launch);
+  const touched = data.target && cwd === data.cwd ? `, touching ${data.target}` : '';
+  const basis = badge({ tone: measured ? 'good' : 'mute', label: measured ? 'measured' : 'predicted', measured });
+  const outline = drawOutline(tree, [], (next) => choose({ launch, path: next }));
+  const header = h(
+    'header',
+    null,
+    h('h3', null, client.title, h('span.soft', null, client.version), basis),
+    h('p.soft', null, `Launched in ${place(cwd)}${touched}. ${client.note}`),
+    h('div.meter', null, bar(launch, extent(launch)), h('span', null, tokens(launch)), headroom(launch)),
+    h('nav.outline', { 'aria-label': 'Sources in prompt order' }, outline),
+  );
+  const view = { isInline: client.isInline, room: LINES_AT_ONCE, path };
+  const parts = drawParts(tree, view);
+  const cell = launch.cells.find((one) => one.path === aside);
+  const why = [`: ${cell?.why ?? 'this client does not read it'}. `, h('span.soft', null, cell?.remedy)];
+  const body = h(
+    'div.body',
+    { tabindex: 0, role: 'region', 'aria-label': 'The text of the briefing' },
+    parts.length > 0 ? parts : h('p.soft.pad', null, 'No instruction file is sent.'),
+    aside && [
+      h('p.divider', null, 'Not part of this briefing'),
+      h(`div.note.${cell?.tone ?? 'mute'}`, null, h('b', null, aside), why),
+      cell && h('div.unsent', null, drawParts([{ cell, children: [], edges: [] }], view)),
+    ],
+  );
+  return [header, body];
+}
+
+export function createBriefingPane(choose: Select) {
+  const element = h('div.card.pane');
+  let drawn: { launch: PageLaunch; aside: string | null } | undefined;
+
+  function show({ launch, path, line }: Selection): void {
+    const cell = launch.cells.find((one) => one.path === path);
+    const aside = cell?.isSent || cell?.cut ? null : path;
+    if (drawn?.launch !== launch || drawn.aside !== aside)
+      element.replaceChildren(...drawLaunch(launch, path, aside, choose));
+    drawn = { launch, aside };
+
+    const body = element.querySelector('.body') as HTMLElement;
+    const part = [...body.querySelectorAll('details')].find(({ dataset }) => dataset.part === path);
+    if (part) {
+      part.open = true;
+      part.dispatchEvent(new Event('toggle'));
+    }
+    const spot = part?.querySelector(`:scope > .text > ${line ? `[data-line="${line}"]` : '.frontier'}`);
+    const goal = spot ?? (aside ? body.querySelector('.divider') : part);
+    if (goal)
+      body.scrollTop +=
+        goal.getBoundingClientRect().top - body.getBoundingClientRect().top - (spot ? body.clientHeight / 3 : 0);
+  }
+
+  return { element, show };
+}
