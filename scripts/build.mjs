@@ -1,6 +1,6 @@
 // Bundles the package into dist/. With --types it also writes the declaration files.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { collectLicenses } from './build/licenses.mjs';
@@ -31,8 +31,8 @@ const modules = {
   ...common,
   format: 'esm',
   splitting: true,
-  define: { BUNDLED_VERSION: JSON.stringify(version), ...(await definePageScript()) },
-  // The CommonJS libraries in a chunk require Node's own modules.
+  // The CommonJS libraries in a chunk use `__filename`, and require Node's own modules.
+  define: { BUNDLED_VERSION: JSON.stringify(version), __filename: 'import.meta.url', ...(await definePageScript()) },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 };
 const library = { ...modules, outExtension: { '.js': '.mjs' } };
@@ -56,6 +56,8 @@ const results = await Promise.all([
     entryPoints: Object.fromEntries(LAZY_LIBRARIES.map((name) => [`vendor/${name}`, name])),
   }),
 ]);
+// Stored files are validated against these.
+cpSync(join(root, 'schemas'), join(dist, 'schemas'), { recursive: true });
 chmodSync(join(dist, 'cli.js'), 0o755);
 writeFileSync(join(dist, 'package.json'), '{ "type": "module" }\n');
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(root, results));
@@ -66,4 +68,9 @@ if (process.argv.includes('--types')) {
     cwd: root,
     stdio: 'inherit',
   });
+  // The manifest's types are inferred with zod, which users do not install. No public type depends on them.
+  for (const name of readdirSync(join(dist, 'types/manifest'))) {
+    const path = join(dist, 'types/manifest', name);
+    writeFileSync(path, `// @ts-nocheck\n${readFileSync(path, 'utf8')}`);
+  }
 }

@@ -1,7 +1,7 @@
 // Counts the runtime guard's refusals among the instruction files of the given repositories. With --markdown it takes
 // every Markdown file. Usage: node scripts/run.mjs scripts/measure-guard.ts [--markdown] <repository>...
 import { parseArgs } from 'node:util';
-import { isInstructionLike } from '../src/briefing/names.js';
+import { isInstructionLike } from '../src/clients/names.js';
 import { defaultGuard } from '../src/runtime/guard.js';
 import { decodeText } from '../src/text/decode.js';
 import { printable } from '../src/text/printable.js';

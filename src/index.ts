@@ -18,16 +18,7 @@ export {
   contractMerge,
   contractRun,
 } from './api/contract.js';
-export type {
-  Change,
-  DiffResult,
-  DiffSide,
-  Effect,
-  LaunchDifference,
-  LaunchState,
-  SourceState,
-} from './api/diff/types.js';
-export { type DiffOptions, diff } from './api/diff.js';
+export { diff } from './api/diff.js';
 export { type DoctorCheck, type DoctorResult, doctor } from './api/doctor.js';
 export { type ExplainOptions, type ExplainResult, explain } from './api/explain.js';
 export { type GateOptions, type GateResult, gate } from './api/gate.js';
@@ -42,9 +33,7 @@ export { type RollbackOptions, type RollbackResult, releaseRollback } from './ap
 export { releaseStatus, type StatusResult } from './api/release/status.js';
 export { releaseVerify, type VerifyOptions, type VerifyResult } from './api/release/verify.js';
 export { explainRules, type RulePage, type RulesResult } from './api/rules.js';
-export type { SituationOptions } from './api/situation.js';
 export { type SurveyOptions, survey } from './api/survey.js';
-export type { Assumption } from './briefing/assumptions.js';
 export type { Difference, DifferenceKind } from './briefing/compare.js';
 export type { Cut } from './briefing/cut.js';
 export type { Reason } from './briefing/reasons.js';
@@ -66,8 +55,20 @@ export type {
 } from './briefing/types.js';
 export type { Baseline, BaselineEntry } from './check/baseline.js';
 export type { Blame, Edit, Finding, Fix, Repair, Severity } from './check/finding.js';
+export type {
+  Change,
+  DiffOptions,
+  DiffResult,
+  DiffSide,
+  Effect,
+  LaunchDifference,
+  LaunchState,
+  SourceState,
+} from './diff/types.js';
 export { BriefedError } from './errors.js';
-export type { Fault, FaultKind } from './lab/faults.js';
-export type { SurveyResult } from './lab/survey/types.js';
+export type { RunFault, RunFaultKind } from './lab/faults.js';
+export type { Assumption } from './predict/assumptions.js';
+export type { SurveyResult } from './probe/survey/types.js';
+export type { SituationOptions } from './project/situation.js';
 export type { AffectedKind, AffectedReason } from './release/affected/reason.js';
 export type { Gap } from './tree/gaps.js';

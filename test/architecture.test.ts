@@ -8,9 +8,11 @@ const ROWS = [
   ['report'],
   ['api'],
   ['release'],
-  ['contract'],
-  ['check', 'lab'],
-  ['manifest', 'runtime'],
+  ['contract', 'canary', 'map'],
+  ['check', 'diff', 'probe'],
+  ['project', 'observe'],
+  ['manifest', 'runtime', 'lab', 'hook'],
+  ['predict'],
   ['clients'],
   ['briefing', 'protocol', 'storage'],
   ['tree'],
@@ -51,10 +53,10 @@ test('a folder imports only from the rows below it', () => {
 });
 
 test('observation cannot reach a loader model, even indirectly', () => {
-  const observers = files.filter((file) => file.startsWith('lab/') || file.endsWith('/driver.ts'));
+  const observers = files.filter((file) => /^(?:lab|observe)\//.test(file) || file.endsWith('/driver.ts'));
   expect(observers.length).toBeGreaterThan(20);
   expect(
-    reachedFrom(observers).filter((file) => /^clients\/.*loaders?\.ts$|^briefing\/predict\.ts$/.test(file)),
+    reachedFrom(observers).filter((file) => /^clients\/(?!model).*loaders?\.ts$|^(?:predict|project)\//.test(file)),
   ).toEqual([]);
 });
 
@@ -70,4 +72,11 @@ test('loader models do no I/O of their own', () => {
 test('every source file is used', () => {
   const used = reachedFrom(['index.ts', 'runtime/index.ts', 'cli/bin.ts', 'report/html/browser/start.ts']);
   expect(files.filter((file) => !used.includes(file))).toEqual([]);
+});
+
+test('an exported type has one meaning', () => {
+  const names = files.flatMap(
+    (file) => readFileSync(`src/${file}`, 'utf8').match(/(?<=^export (?:interface|type|class) )\w+/gm) ?? [],
+  );
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });

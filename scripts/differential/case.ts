@@ -1,14 +1,14 @@
 // One layout, run through a loader model and through the real client.
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { compareBriefings, type Difference } from '../../src/briefing/compare.js';
-import type { ClientChoice } from '../../src/briefing/loader.js';
-import { predict } from '../../src/briefing/predict.js';
 import { type Briefing, isSent, type Source, type Trigger } from '../../src/briefing/types.js';
 import { requireDriver } from '../../src/clients/drivers.js';
+import type { ClientChoice } from '../../src/clients/model/loader.js';
 import { isBreakdown } from '../../src/lab/faults.js';
-import { installClient } from '../../src/lab/install.js';
-import { type Observation, observe } from '../../src/lab/observe.js';
+import { installClient } from '../../src/lab/install/install.js';
 import { withStage } from '../../src/lab/stage.js';
+import { type Observation, observe } from '../../src/observe/observe.js';
+import { predict } from '../../src/predict/predict.js';
 import { type Layout, layoutWorkspace } from '../../src/tree/layout.js';
 import { resolve } from '../../src/tree/paths.js';
 

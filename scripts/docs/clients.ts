@@ -1,12 +1,13 @@
 // The page on clients, from the stored survey and the loader models.
-import type { Loader } from '../../src/briefing/loader.js';
+
 import { CHANGES } from '../../src/clients/claude-code/changes.js';
 import { LOADERS } from '../../src/clients/loaders.js';
-import { readSurvey } from '../../src/lab/survey/store.js';
-import type { SurveyRow } from '../../src/lab/survey/types.js';
+import type { Loader } from '../../src/clients/model/loader.js';
+import { readSurvey } from '../../src/probe/survey/store.js';
+import type { SurveyRow } from '../../src/probe/survey/types.js';
 import { codeSpan, markdownTable } from '../../src/report/markdown.js';
-import { answersTable, identityTable } from '../../src/report/survey.js';
-import { describeAnswer, describeProblems, QUESTION_GROUPS, titleOf } from '../../src/report/survey-words.js';
+import { describeAnswer, describeProblems, QUESTION_GROUPS, titleOf } from '../../src/report/survey/answers.js';
+import { answersTable, identityTable } from '../../src/report/survey/text.js';
 import { nearestVersion } from '../../src/text/versions.js';
 import { listOf } from '../../src/text/words.js';
 import { PUBLISHED, PUBLISHED_QUESTIONS } from './s003.js';

@@ -1,6 +1,6 @@
 // The results of study S003 of Agent Errata (https://github.com/piiiico/agent-errata), as published on 2026-11-07.
 // Its two rule files are given under the names that our layout uses.
-import type { SurveyAnswers } from '../../src/lab/survey/types.js';
+import type { SurveyAnswers } from '../../src/probe/survey/types.js';
 
 export const PUBLISHED_QUESTIONS = ['side_by_side', 'child_package', 'above_root', 'all_names'] as const;
 

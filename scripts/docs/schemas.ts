@@ -1,15 +1,15 @@
-// JSON Schemas for every document, from the interfaces that declare a `schema` of the form `briefed/<name>/v<n>`.
-import { readdirSync, readFileSync } from 'node:fs';
+// The JSON Schema of every document that briefed prints or stores, from the interface that defines it.
 import { createGenerator } from 'ts-json-schema-generator';
+import { schemaFileOf } from '../../src/storage/format.js';
+
+const PRINTED = `AffectedResult BisectResult CanaryPlantResult CanaryRemoveResult CanaryScoreResult CheckResult
+  ClientInstall ClientList ClientVerification ContractCompileResult ContractMergeResult ContractRunResult DiffResult
+  DoctorResult ExplainResult GateResult HookResult InitResult ProbeResult RulesResult ApproveResult ReleaseDiffResult
+  PromoteResult QualifyResult RollbackResult StatusResult VerifyResult`;
+const STORED = `Allowlist Approval Baseline BehaviorBaseline Candidate EvidenceIndex InstallRecord Journal KeptRun
+  LockFile Planting ReleaseEvent RunRecord Snapshot SurveyResult TrialResult`;
 
 export function pages(): Record<string, string> {
-  const sources = (readdirSync('src', { recursive: true }) as string[]).filter((file) => file.endsWith('.ts')).sort();
-  const documents = sources.flatMap((file) => {
-    const declarations = readFileSync(`src/${file}`, 'utf8').matchAll(
-      /^export interface (\w+)[^{]*\{\n(?: {2}\/\*\*.*\n)? {2}schema: 'briefed\/([\w/-]+)\/(v\d+)';/gm,
-    );
-    return [...declarations].map(([, type = '', name = '', version = '']) => ({ type, name, version }));
-  });
   // Later releases add fields, so a schema must not forbid those that it does not know.
   const generator = createGenerator({
     path: 'src/index.ts',
@@ -19,9 +19,13 @@ export function pages(): Record<string, string> {
     jsDoc: 'basic',
   });
   return Object.fromEntries(
-    documents.map(({ type, name, version }) => {
-      const schema = { title: `briefed/${name}/${version}`, ...generator.createSchema(type) };
-      return [`schemas/${name.replaceAll('/', '-')}.${version}.json`, `${JSON.stringify(schema, null, 2)}\n`];
+    `${PRINTED} ${STORED}`.split(/\s+/).map((type) => {
+      const schema = generator.createSchema(type);
+      const { Reason: reason, [type]: own } = schema.definitions;
+      // They add reasons too.
+      if (reason) schema.definitions.Reason = { type: 'string', examples: reason.enum };
+      const id = (own.properties.schema ?? own.properties.$schema).const;
+      return [`schemas/${schemaFileOf(id)}`, `${JSON.stringify({ title: id, ...schema }, null, 2)}\n`];
     }),
   );
 }

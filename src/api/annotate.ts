@@ -1,12 +1,12 @@
 // Facts about the files of a briefing that a person needs in order to see why it came out as it did.
 
-import { type Assumption, findAssumptions } from '../briefing/assumptions.js';
 import { type Cut, describeCut } from '../briefing/cut.js';
-import type { ClientChoice, Situation } from '../briefing/loader.js';
-import { readText } from '../briefing/parts.js';
-import { type PredictOptions, predict } from '../briefing/predict.js';
 import { sentText } from '../briefing/source.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
+import type { ClientChoice, Situation } from '../clients/model/loader.js';
+import { readText } from '../clients/model/parts.js';
+import { type Assumption, findAssumptions } from '../predict/assumptions.js';
+import { type PredictOptions, predict } from '../predict/predict.js';
 import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
 import { relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';

@@ -1,20 +1,20 @@
 import { compareBriefings, type Difference } from '../briefing/compare.js';
-import type { ClientChoice } from '../briefing/loader.js';
 import type { Briefing, Trigger } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { parseClient } from '../clients/select.js';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
-import { findBoundaries } from '../lab/bisect.js';
-import { withRelease } from '../lab/borrow.js';
-import { type FaultKind, partingWords } from '../lab/faults.js';
-import { distributionOf, installClient, unknownRelease } from '../lab/install.js';
-import type { InstalledClient } from '../lab/installed.js';
-import { observe } from '../lab/observe.js';
-import { listReleases } from '../lab/package-managers.js';
+import { partingWords, type RunFaultKind } from '../lab/faults.js';
+import { distributionOf, installClient, unknownRelease } from '../lab/install/install.js';
+import type { InstalledClient } from '../lab/install/installed.js';
+import { listReleases } from '../lab/install/package-managers.js';
+import { withRelease } from '../lab/sandbox/borrow.js';
 import { withStage } from '../lab/stage.js';
+import { observe } from '../observe/observe.js';
+import { findBoundaries } from '../probe/bisect.js';
+import { openSituation, type SituationOptions } from '../project/situation.js';
 import { compareVersions } from '../text/versions.js';
 import { relative, toNativePath } from '../tree/paths.js';
-import { openSituation, type SituationOptions } from './situation.js';
 
 export interface BisectOptions extends Omit<SituationOptions, 'client'> {
   /** The older release, as `id@version`. */
@@ -39,7 +39,7 @@ export interface BisectStep {
   /** Null when it could not be installed. */
   sha256: string | null;
   /** Why it was stepped over. Null when its briefing was observed. */
-  fault: { kind: FaultKind | 'install-failed'; detail: string; stderr: string } | null;
+  fault: { kind: RunFaultKind | 'install-failed'; detail: string; stderr: string } | null;
 }
 
 export interface BisectChange {

@@ -1,19 +1,7 @@
 import { resolve } from 'node:path';
-import { isInstructionLike } from '../briefing/names.js';
-import {
-  locatePlanting,
-  plantFiles,
-  type Removal,
-  removePlanting,
-  removeStrayTokens,
-} from '../contract/manual/files.js';
-import {
-  type CanaryJournal,
-  closeJournal,
-  findJournal,
-  type Planting,
-  readPlantings,
-} from '../contract/manual/journal.js';
+import { locatePlanting, plantFiles, type Removal, removePlanting, removeStrayTokens } from '../canary/files.js';
+import { type CanaryJournal, closeJournal, findJournal, type Planting, readPlantings } from '../canary/journal.js';
+import { isInstructionLike } from '../clients/names.js';
 import { BriefedError } from '../errors.js';
 import { TOKEN, TOKEN_PREFIX } from '../text/canary-token.js';
 import { toNativePath } from '../tree/paths.js';

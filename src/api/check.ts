@@ -1,5 +1,3 @@
-import type { Assumption } from '../briefing/assumptions.js';
-import { isUsuallyRead } from '../briefing/inventory.js';
 import type { Comparison } from '../check/base.js';
 import { BASELINE_FILE, type BaselineEntry } from '../check/baseline.js';
 import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
@@ -12,11 +10,13 @@ import {
   openBaseline,
   saveBaseline,
 } from '../check/known-findings.js';
-import type { StatedFault } from '../check/rule.js';
+import type { FalseClaim } from '../check/rule.js';
 import { mayFailInFullClone, warnOfUnjudged } from '../check/unjudged.js';
+import { isUsuallyRead } from '../clients/inventory.js';
 import { BriefedError } from '../errors.js';
 import { readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
+import type { Assumption } from '../predict/assumptions.js';
 import { hasUnfinishedChange, repositoryOf } from '../storage/repository.js';
 import type { Recovery } from '../storage/transaction.js';
 import { distinctGaps, type Gap } from '../tree/gaps.js';
@@ -139,7 +139,7 @@ async function inspect(options: CheckOptions): Promise<Inspection & { result: Ch
   const input: CheckInput = {
     workspace,
     manifest,
-    stated: await checkStated(root, manifest),
+    falseClaims: await checkClaims(root, manifest),
     dir,
     clients: options.client,
     ...(isInGit(workspace) && { history: gitHistory(root, undefined, { thorough, fault }) }),
@@ -208,17 +208,17 @@ async function inspect(options: CheckOptions): Promise<Inspection & { result: Ch
 }
 
 /** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */
-async function checkStated(root: string, manifest: Manifest | null, revision?: string): Promise<StatedFault[]> {
+async function checkClaims(root: string, manifest: Manifest | null, revision?: string): Promise<FalseClaim[]> {
   if (!manifest) return [];
   const { candidate_sha256, last_known_good = {} } = manifest.bundle;
   if (![manifest.repository.commit, candidate_sha256, ...Object.values(last_known_good)].some(Boolean)) return [];
-  return (await import('../release/stated.js')).checkStatedValues(root, manifest, revision);
+  return (await import('../release/manifest-claims.js')).checkManifestClaims(root, manifest, revision);
 }
 
 async function compare(input: CheckInput, revision: string): Promise<(Comparison & { base: string }) | null> {
   const { compareWithBase, findMergeBase } = await import('../check/base.js');
   const base = findMergeBase(input.workspace.root, revision, Boolean(input.history));
-  return base === null ? null : { base, ...(await compareWithBase(input, base, checkStated)) };
+  return base === null ? null : { base, ...(await compareWithBase(input, base, checkClaims)) };
 }
 
 /** An entry is called dead only by a run that could have found it, and by a change only if that mended it. */

@@ -1,10 +1,10 @@
-import type { ClientChoice } from '../briefing/loader.js';
 import { findDriver, requireDriver } from '../clients/drivers.js';
 import { LOADERS } from '../clients/loaders.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
-import { installClient } from '../lab/install.js';
+import { installClient } from '../lab/install/install.js';
 import {
   findInstalled,
   type InstalledClient,
@@ -12,11 +12,11 @@ import {
   type Origin,
   removeInstalled,
   verifyInstalled,
-} from '../lab/installed.js';
+} from '../lab/install/installed.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { findOnPath } from '../lab/process.js';
-import { cacheDirectory } from '../lab/scratch.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
+import { cacheDirectory } from '../storage/scratch.js';
 import { openWorkingTree } from '../tree/workspace.js';
 
 export interface ClientsOptions {

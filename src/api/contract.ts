@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ClientChoice } from '../briefing/loader.js';
 import { findDriver } from '../clients/drivers.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
-import { listFolder, RUN_FILE, toJson } from '../contract/evidence/folder.js';
+import { listFolder, RUN_FILE } from '../contract/evidence/folder.js';
 import { readEvidence } from '../contract/evidence/read.js';
 import { mergeShards, parseShard } from '../contract/evidence/shards.js';
 import { DEFAULT_FIXTURE, readFixture } from '../contract/fixture/fixture.js';
@@ -18,6 +18,7 @@ import { BriefedError } from '../errors.js';
 import { DEFAULT_POLICY } from '../manifest/contract-types.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
+import { toJson } from '../storage/write.js';
 import { tryGit } from '../tree/git.js';
 import { layoutNodes } from '../tree/layout.js';
 import { toViewPath } from '../tree/paths.js';
@@ -155,7 +156,7 @@ export async function runContractsWith(runner: TrialRunner, options: ContractRun
 export async function contractMerge(options: ContractMergeOptions): Promise<ContractMergeResult> {
   const manifest = await readManifest(openWorkingTree(options.dir ?? '.').workspace);
   const out = requireWritableFolder(options.out);
-  await fillFolder(out, async () => mergeShards(options.shards, options.out));
+  await fillFolder(out, () => mergeShards(options.shards, options.out));
   const summary = summarizeRun(readEvidence(out), manifest?.policy ?? DEFAULT_POLICY);
   return { schema: 'briefed/contract-merge/v1', out, shards: options.shards.length, ...summary };
 }

@@ -1,40 +1,23 @@
-import { type Assumption, distinctAssumptions, findAssumptions } from '../briefing/assumptions.js';
-import type { ClientChoice } from '../briefing/loader.js';
+import { isSame } from '../briefing/pairing.js';
 import type { Briefing } from '../briefing/types.js';
+import type { ClientChoice } from '../clients/model/loader.js';
+import { EffectFinder } from '../diff/effects.js';
+import { type EffectInLaunch, groupEffects } from '../diff/groups.js';
+import { type ComparedLaunch, listLaunches, placeLaunch, predictLaunch } from '../diff/launches.js';
+import { openSides, type Pair, pairClients } from '../diff/sides.js';
+import { successorFinder } from '../diff/successors.js';
+import type { DiffOptions, DiffResult, LaunchDifference, LaunchState } from '../diff/types.js';
 import { BriefedError } from '../errors.js';
+import { type Assumption, distinctAssumptions, findAssumptions } from '../predict/assumptions.js';
 import { movedHashes } from '../release/candidate/drift.js';
-import { isSame } from '../release/pairing.js';
 import { estimateTokens } from '../text/tokens.js';
 import { inspectClone } from '../tree/clone.js';
 import { distinctGaps, filteredFiles, GapError } from '../tree/gaps.js';
 import { isInGit, resolveCommit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
 import { openWorkingTree } from '../tree/workspace.js';
-import { EffectFinder } from './diff/effects.js';
-import { groupEffects, type Sighting } from './diff/groups.js';
-import { type Launch, listLaunches, placeLaunch, predictLaunch } from './diff/launches.js';
-import { openSides, type Pair, pairClients } from './diff/sides.js';
-import { successorFinder } from './diff/successors.js';
-import type { DiffResult, LaunchDifference, LaunchState } from './diff/types.js';
 
-export type * from './diff/types.js';
-
-export interface DiffOptions {
-  /** Only launches in this directory and below it are compared. By default, the current one. */
-  dir?: string;
-  /** The revision to compare with. */
-  base?: string;
-  /** The other revision. By default, the working tree as git would track it. */
-  head?: string;
-  /** Compare with the commit at which `base` and the other side parted. */
-  mergeBase?: boolean;
-  /** The client before, as `id@version`. By default, that of `to` at its pinned or newest measured version. */
-  from?: string;
-  /** The client after, likewise. A bare version is one of the same client. */
-  to?: string;
-  /** `id`, `id@version` or `all`. By default the manifest's clients, else those in use on either side. */
-  client?: string | readonly string[];
-}
+export type * from '../diff/types.js';
 
 /** What agents are told differently between two revisions, or by two client versions. It runs no client. */
 export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
@@ -84,7 +67,7 @@ async function compareSides(options: DiffOptions): Promise<DiffResult> {
   const launches = listLaunches(sides, clients, successorOf);
   const finder = new EffectFinder(trees, successorOf);
 
-  const sightings: Sighting[] = [];
+  const sightings: EffectInLaunch[] = [];
   const differences: LaunchDifference[] = [];
   const assumptions: Assumption[] = [];
   for (const pair of clients) {
@@ -120,7 +103,7 @@ async function compareSides(options: DiffOptions): Promise<DiffResult> {
   };
 }
 
-function describeLaunch({ before, after }: Pair<Briefing>, { cwd, target }: Launch): LaunchDifference {
+function describeLaunch({ before, after }: Pair<Briefing>, { cwd, target }: ComparedLaunch): LaunchDifference {
   const [was, is] = [before, after].map(({ settings }) => new Map(settings.map(({ name, value }) => [name, value])));
   const names = new Set([...before.settings, ...after.settings].map(({ name }) => name));
   return {

@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import { DRIVERS } from '../clients/drivers.js';
 import { errorMessage } from '../errors.js';
-import { listInstalled } from '../lab/installed.js';
-import { findConda, findPythons } from '../lab/package-managers.js';
+import { listInstalled } from '../lab/install/installed.js';
+import { findConda, findPythons } from '../lab/install/package-managers.js';
 import { findOnPath } from '../lab/process.js';
-import { checkSandbox } from '../lab/sandbox.js';
-import { cacheDirectory, makeScratch, removeTree } from '../lab/scratch.js';
+import { checkSandbox } from '../lab/sandbox/sandbox.js';
+import { cacheDirectory, makeScratch, removeTree } from '../storage/scratch.js';
 import { tryGit } from '../tree/git.js';
 import { toViewPath } from '../tree/paths.js';
 

@@ -1,8 +1,8 @@
 import { conceal } from '../briefing/conceal.js';
+import { openSituation, type SituationOptions } from '../project/situation.js';
 import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
 import { type ExplainedBriefing, explainBriefing } from './annotate.js';
-import { openSituation, type SituationOptions } from './situation.js';
 
 export interface ExplainOptions extends SituationOptions {
   /** Count the user's own instruction files, settings and environment too. */

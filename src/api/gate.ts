@@ -1,20 +1,19 @@
-import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { isUsuallyRead } from '../briefing/inventory.js';
+import { isUsuallyRead } from '../clients/inventory.js';
 import { findLoader } from '../clients/select.js';
-import { toJson } from '../contract/evidence/folder.js';
 import { readEvidence, resultsOf } from '../contract/evidence/read.js';
-import { ALLOWLIST_SCHEMA, buildAllowlist, readAllowlist } from '../contract/gate/allowlist.js';
+import { ALLOWLIST_FORMAT, buildAllowlist, readAllowlist } from '../contract/gate/allowlist.js';
 import { listRequiredClients } from '../contract/gate/coverage.js';
-import { evaluateGate, type GateVerdict } from '../contract/gate/evaluate.js';
+import { evaluateGate } from '../contract/gate/evaluate.js';
+import type { GateVerdict } from '../contract/gate/verdict.js';
 import { BriefedError } from '../errors.js';
 import type { Policy } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { policyOf } from '../manifest/policy.js';
 import { readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
-import { ALLOWLIST_FILE } from '../release/store/places.js';
+import { ALLOWLIST_FILE } from '../project/own-output.js';
+import { toJson, writeWholeFile } from '../storage/write.js';
 import { listOf } from '../text/words.js';
 import { child, toNativePath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
@@ -49,7 +48,7 @@ export interface GateResult extends GateVerdict {
 export async function gate(options: GateOptions): Promise<GateResult> {
   const workspace = fillSparse(openWorkingTree(options.dir ?? '.').workspace, isUsuallyRead);
   if (options.writeAllowlist !== undefined)
-    requireReplaceable(options.writeAllowlist, ALLOWLIST_SCHEMA, '--write-allowlist');
+    requireReplaceable(options.writeAllowlist, ALLOWLIST_FORMAT.id, '--write-allowlist');
   const manifest = await readManifest(workspace);
   const { policy, file } = await findPolicy(options, workspace, manifest);
   const promoted = child(workspace.root, ALLOWLIST_FILE);
@@ -68,10 +67,7 @@ export async function gate(options: GateOptions): Promise<GateResult> {
     verdict.notes.push(`There is no ${MANIFEST_FILE} here, so the evidence was not compared with a repository.`);
   const written =
     options.writeAllowlist !== undefined && verdict.status === 'pass' ? resolve(options.writeAllowlist) : null;
-  if (written) {
-    mkdirSync(dirname(written), { recursive: true });
-    await writeFileAtomic(written, toJson(buildAllowlist(resultsOf(evidence))));
-  }
+  if (written) writeWholeFile(written, toJson(buildAllowlist(resultsOf(evidence))));
   return {
     schema: 'briefed/gate/v1',
     evidence: resolve(options.evidence),

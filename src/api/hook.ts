@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { CONTROLS } from '../clients/controls.js';
-import { appendToAuditLog } from '../contract/hook/audit-log.js';
-import { type HookRule, judge, type Presumption, type Violation } from '../contract/hook/judge.js';
-import { readPolicy } from '../contract/hook/policy.js';
-import { toolIntents } from '../contract/hook/tool-intents.js';
 import { BriefedError, errorMessage } from '../errors.js';
+import { appendToAuditLog } from '../hook/audit-log.js';
+import { type HookRule, judge, type Presumption, type Violation } from '../hook/judge.js';
+import { readPolicy } from '../hook/policy.js';
+import { toolIntents } from '../hook/tool-intents.js';
 import type { Controls } from '../protocol/controls.js';
 import { sha256 } from '../text/hash.js';
 import { isRecord, parseData } from '../text/structured.js';

@@ -1,15 +1,15 @@
 import { linkSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isInstructionLike } from '../briefing/names.js';
-import { isForeign } from '../check/directories.js';
 import { clientsInUse } from '../clients/in-use.js';
+import { isInstructionLike } from '../clients/names.js';
 import { chooseClient, parseClients, requireLoader } from '../clients/select.js';
 import { BriefedError, errorCode } from '../errors.js';
 import type { Waiver } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { readManifest } from '../manifest/read.js';
+import { isForeign } from '../project/directories.js';
+import { portableTree } from '../project/trees.js';
 import { termsOf } from '../release/candidate/terms.js';
-import { portableTree } from '../release/candidate/trees.js';
 import { draftManifest } from '../release/init/draft.js';
 import { WORKFLOW_FILE, workflowText } from '../release/init/workflow.js';
 import { runGateOne } from '../release/qualify/gate-one.js';

@@ -2,21 +2,22 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareBriefings, type Difference } from '../briefing/compare.js';
 import { conceal } from '../briefing/conceal.js';
-import type { ClientChoice } from '../briefing/loader.js';
 import type { Briefing } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { BriefedError } from '../errors.js';
-import type { Fault } from '../lab/faults.js';
-import type { Progress } from '../lab/install.js';
-import type { InstalledClient, Origin } from '../lab/installed.js';
+import type { RunFault } from '../lab/faults.js';
+import type { Progress } from '../lab/install/install.js';
+import type { InstalledClient, Origin } from '../lab/install/installed.js';
+import { locateClient, requireClient } from '../lab/install/locate.js';
 import { keepRun } from '../lab/keep.js';
-import { locateClient, requireClient } from '../lab/locate.js';
-import { type Observation, observe } from '../lab/observe.js';
 import { mapInParallel } from '../lab/parallel.js';
-import type { CheckedReport } from '../lab/reports.js';
-import { requireSandbox } from '../lab/sandbox.js';
+import { requireSandbox } from '../lab/sandbox/sandbox.js';
 import { withStage } from '../lab/stage.js';
+import { type Observation, observe } from '../observe/observe.js';
+import type { CheckedReport } from '../observe/reports.js';
+import { type OpenedSituation, openSituation, type SituationOptions } from '../project/situation.js';
 import { printableJson } from '../text/printable.js';
 import { diskStore } from '../tree/disk.js';
 import { isInGit } from '../tree/git.js';
@@ -25,7 +26,6 @@ import { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
 import { annotate, type ExplainedBriefing, explainBriefing } from './annotate.js';
 import { hideFromGit, requireEmptyFolder } from './out-folder.js';
-import { type OpenedSituation, openSituation, type SituationOptions } from './situation.js';
 
 /** How much of the end of a failed client's output is reported. */
 const STDERR_CHARACTERS = 4000;
@@ -61,7 +61,7 @@ export interface Probe {
   observed: ExplainedBriefing;
   /** From the predicted to the observed: `added` was sent and not predicted. */
   differences: Difference[];
-  fault: Fault | null;
+  fault: RunFault | null;
   /** The end of the client's error output, when the run had a fault. */
   stderr: string | null;
   exit_code: number | null;
@@ -206,7 +206,7 @@ function judge(workspace: Workspace, predicted: Briefing, observation: Observati
 }
 
 /** The run saw a copy. If the user has saved an instruction file since, its answer is about files that are gone. */
-function findEdit({ root }: Workspace, { run }: Observation): Fault | null {
+function findEdit({ root }: Workspace, { run }: Observation): RunFault | null {
   const now = new FileView(diskStore());
   const edited = Object.entries(run.fingerprints.before).filter(([path, digest]) => now.digest(path) !== digest);
   return edited.length === 0

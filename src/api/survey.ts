@@ -1,21 +1,21 @@
-import writeFileAtomic from 'write-file-atomic';
-import type { ClientChoice } from '../briefing/loader.js';
 import { requireDriver } from '../clients/drivers.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
-import { withRelease } from '../lab/borrow.js';
-import { distributionOf } from '../lab/install.js';
-import type { InstalledClient } from '../lab/installed.js';
-import { requireClient } from '../lab/locate.js';
-import { listReleases } from '../lab/package-managers.js';
-import { requireSandbox } from '../lab/sandbox.js';
-import { findChanges } from '../lab/survey/changes.js';
-import { findNewReleases, mergeRows, readSurvey } from '../lab/survey/store.js';
-import type { SurveyResult, SurveyRow, UnlistedClient } from '../lab/survey/types.js';
+import { distributionOf } from '../lab/install/install.js';
+import type { InstalledClient } from '../lab/install/installed.js';
+import { requireClient } from '../lab/install/locate.js';
+import { listReleases } from '../lab/install/package-managers.js';
+import { withRelease } from '../lab/sandbox/borrow.js';
+import { requireSandbox } from '../lab/sandbox/sandbox.js';
+import { findChanges } from '../probe/survey/changes.js';
+import { measureClient, unmeasuredRow } from '../probe/survey/measure.js';
+import { findNewReleases, mergeRows, readSurvey } from '../probe/survey/store.js';
+import type { SurveyResult, SurveyRow, UnlistedClient } from '../probe/survey/types.js';
+import { writeWholeFile } from '../storage/write.js';
 import { printableJson } from '../text/printable.js';
 import { requireReplaceable, requireWritableFile } from './out-folder.js';
-import { measureClient, unmeasuredRow } from './survey/measure.js';
 
 const DEFAULT_LIMIT = 5;
 
@@ -70,8 +70,7 @@ export async function survey(options: SurveyOptions = {}): Promise<SurveyResult>
     ...(unlisted.length > 0 && { unlisted }),
   });
   const save = async () => {
-    if (out !== undefined)
-      await writeFileAtomic(out, printableJson({ ...result(), rows: mergeRows(earlier ?? [], rows) }));
+    if (out !== undefined) writeWholeFile(out, printableJson({ ...result(), rows: mergeRows(earlier ?? [], rows) }));
   };
   for (const choice of choices) {
     const client = present.get(choice);

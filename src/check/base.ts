@@ -1,4 +1,4 @@
-import { isUsuallyRead, listInstructionNames } from '../briefing/inventory.js';
+import { isUsuallyRead, listInstructionNames } from '../clients/inventory.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
@@ -14,7 +14,7 @@ import type { Traced } from './collect.js';
 import { type CheckInput, type CheckRun, runCheck } from './engine.js';
 import { compareSeverities, type Finding } from './finding.js';
 import { gitHistory, readMoves } from './history.js';
-import type { StatedFault } from './rule.js';
+import type { FalseClaim } from './rule.js';
 
 export interface Comparison {
   /** Of the working tree. */
@@ -44,7 +44,7 @@ export function findMergeBase(root: string, revision: string, inGit: boolean): s
 export async function compareWithBase(
   input: CheckInput,
   base: string,
-  checkStated: (root: string, manifest: Manifest | null, revision: string) => Promise<StatedFault[]>,
+  checkClaims: (root: string, manifest: Manifest | null, revision: string) => Promise<FalseClaim[]>,
 ): Promise<Comparison> {
   const { root } = input.workspace;
   const stored = trackableWorkspace(root, isUsuallyRead);
@@ -64,7 +64,7 @@ export async function compareWithBase(
       workspace: earlier,
       dir,
       manifest,
-      stated: await checkStated(root, manifest, base),
+      falseClaims: await checkClaims(root, manifest, base),
       settingsFrom: input.manifest,
       clients: input.clients,
       history: gitHistory(root, base, { thorough: true }),

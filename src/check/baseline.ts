@@ -1,14 +1,11 @@
-import { BriefedError } from '../errors.js';
+import type { Format } from '../storage/format.js';
 import { lineLocator } from '../text/lines.js';
-import { findMishap } from '../text/mishaps.js';
-import { parseData, valueAt } from '../text/structured.js';
 import { comparePaths } from '../tree/paths.js';
 import { compareSeverities, type Finding, type Severity } from './finding.js';
 import { notCheckedRule } from './rules/not-checked.js';
 
 /** At the root of the repository, unless another is named. */
 export const BASELINE_FILE = '.briefed-baseline.json';
-const SCHEMA = 'briefed/baseline/v1';
 
 /** A finding that is known, and accepted for now. */
 export interface BaselineEntry {
@@ -18,7 +15,7 @@ export interface BaselineEntry {
   /** The finding is reported again if it becomes graver than this. */
   severity: Severity;
   /** For the reader of the file. It is not compared. */
-  message: string;
+  message?: string;
 }
 
 export interface Baseline {
@@ -26,26 +23,12 @@ export interface Baseline {
   findings: BaselineEntry[];
 }
 
-/** `name` is the file as the user knows it. */
-export function parseBaseline(text: string, name: string): BaselineEntry[] {
+export const BASELINE_FORMAT: Format<Baseline> = {
+  id: 'briefed/baseline/v1',
   // An entry that is deleted by hand often leaves a comma behind.
-  const parsed = parseData(text, 'json5ish');
-  const refuse = (place: string, cause: string) =>
-    new BriefedError('bad-baseline', `${place}: ${cause}, or delete the file and run briefed check --update-baseline`);
-  if (!parsed.ok) {
-    const { line, message } = findMishap(text) ?? { ...parsed, message: `not valid JSON (${parsed.message}); mend it` };
-    throw refuse(`${name}:${line ?? 1}`, message);
-  }
-  const [schema, entries] = ['schema', 'findings'].map((key) => valueAt(parsed.value, key));
-  if (schema !== SCHEMA && /^briefed\/baseline\/v\d+$/.test(String(schema)))
-    throw new BriefedError('newer-format', `${name} is ${schema}, but this briefed reads ${SCHEMA}; upgrade briefed`);
-  if (schema !== SCHEMA || !Array.isArray(entries)) throw refuse(name, `not a baseline of schema ${SCHEMA}; mend it`);
-  return entries.map((entry, index) => {
-    const fault = findEntryFault(entry);
-    if (fault) throw refuse(name, `entry ${index + 1} ${fault}; mend it`);
-    return { ...entry, message: String(entry.message ?? '') };
-  });
-}
+  syntax: 'json5ish',
+  remedy: 'mend it, or delete it and run briefed check --update-baseline',
+};
 
 /** Notes never fail a check, so they need no entry. `kept` are the entries that this run could not judge. */
 export function createBaseline(findings: readonly Finding[], kept: readonly BaselineEntry[]): Baseline {
@@ -57,7 +40,7 @@ export function createBaseline(findings: readonly Finding[], kept: readonly Base
   const entries = new Map([...kept, ...graver].map((entry) => [entry.fingerprint, entry]));
   const order = ({ path, rule, fingerprint }: BaselineEntry) => `${path}\0${rule}\0${fingerprint}`;
   return {
-    schema: SCHEMA,
+    schema: BASELINE_FORMAT.id,
     findings: [...entries.values()].sort((a, b) => comparePaths(order(a), order(b))),
   };
 }
@@ -84,13 +67,4 @@ export function findDeadEntries(
   return entries
     .filter(({ fingerprint }) => !alive.has(fingerprint))
     .map((entry) => ({ ...entry, line: lineAt(Math.max(0, text.indexOf(entry.fingerprint))) }));
-}
-
-function findEntryFault(entry: unknown): string | null {
-  const absent = ['fingerprint', 'rule', 'path', 'severity'].find((key) => typeof valueAt(entry, key) !== 'string');
-  if (absent) return `has no ${absent}`;
-  const severity = valueAt(entry, 'severity') as string;
-  return ['error', 'warning', 'note'].includes(severity)
-    ? null
-    : `has the severity ${JSON.stringify(severity)}, which is not error, warning or note`;
 }

@@ -1,5 +1,5 @@
 // A bridge is a file under one client's name whose job is to bring in the shared instructions.
-import type { Loader } from '../briefing/loader.js';
+import type { Loader } from '../clients/model/loader.js';
 import { basename, child, dirname, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readDocument } from './documents.js';

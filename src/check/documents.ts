@@ -1,11 +1,11 @@
-import type { ClientChoice } from '../briefing/loader.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { perObject } from '../memo.js';
+import type { Reach } from '../project/reach.js';
+import type { Scope } from '../project/scope.js';
 import { decodeText } from '../text/decode.js';
 import { comparePaths } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import type { Reach } from './reach.js';
 import type { Document, RuleContext } from './rule.js';
-import type { Scope } from './scope.js';
 
 /** Rules that read the text see this much of one file. */
 export const MAX_DOCUMENT_BYTES: number = 1024 * 1024;

@@ -1,23 +1,23 @@
-import { type Assumption, distinctAssumptions, findAssumptions } from '../briefing/assumptions.js';
-import type { Situation } from '../briefing/loader.js';
+import type { Situation } from '../clients/model/loader.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Manifest } from '../manifest/types.js';
+import { type Assumption, distinctAssumptions, findAssumptions } from '../predict/assumptions.js';
+import { type AskedClients, selectClients } from '../project/clients.js';
+import { isForeign } from '../project/directories.js';
+import { surveyLaunches } from '../project/launches.js';
+import { defineScope, type Scope } from '../project/scope.js';
 import { distinctGaps, filteredFiles, type Gap } from '../tree/gaps.js';
 import { isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { type AskedClients, selectClients } from './clients.js';
 import { Collector, type Traced } from './collect.js';
-import { isForeign } from './directories.js';
 import { listDocuments } from './documents.js';
 import type { Finding, Severity } from './finding.js';
 import type { History } from './history.js';
-import { surveyLaunches } from './launches.js';
-import type { Fault, Rule, RuleContext, StatedFault } from './rule.js';
+import type { FalseClaim, Fault, Rule, RuleContext } from './rule.js';
 import { assumedSettingRule, describeCleared } from './rules/assumed-setting.js';
 import { deadSuppressionRule, judgeSuppressions } from './rules/dead-suppression.js';
 import { findUnread, notCheckedRule } from './rules/not-checked.js';
 import { RULES } from './rules.js';
-import { defineScope, type Scope } from './scope.js';
 import { createGrader } from './severities.js';
 import { Suppressions } from './suppressions.js';
 
@@ -25,7 +25,7 @@ export interface CheckInput {
   workspace: Workspace;
   manifest?: Manifest | null;
   /** They are found by the release code, and only for a manifest that states a commit or digest. */
-  stated?: readonly StatedFault[];
+  falseClaims?: readonly FalseClaim[];
   history?: History | null;
   /** An absolute view path. By default, the root. */
   dir?: string;
@@ -147,7 +147,7 @@ function createContext(input: CheckInput, scope: Scope): RuleContext {
   return {
     workspace,
     manifest,
-    stated: input.stated ?? [],
+    falseClaims: input.falseClaims ?? [],
     clients,
     history,
     files: scope.files,

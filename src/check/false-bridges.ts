@@ -1,7 +1,8 @@
 // Lines that were written to bring in a file, and that a client sends as they stand.
 
-import type { Loader } from '../briefing/loader.js';
+import type { Loader } from '../clients/model/loader.js';
 import { remember } from '../memo.js';
+import type { Launch } from '../project/launches.js';
 import { splitFrontmatter } from '../text/frontmatter.js';
 import { lineLocator } from '../text/lines.js';
 import { findCode, findComments } from '../text/markdown.js';
@@ -9,7 +10,6 @@ import { covers, mergeRanges, type Range } from '../text/ranges.js';
 import { basename, dirname, resolve } from '../tree/paths.js';
 import { findBareName, MAIN_FILE } from './bridges.js';
 import { readDocument } from './documents.js';
-import type { Launch } from './launches.js';
 import type { Fault, RuleContext } from './rule.js';
 import { arrivesIn, findSources, forClient, isAtHome, show, textOwner } from './sightings.js';
 import { spanOf } from './source-text.js';

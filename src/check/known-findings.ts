@@ -1,13 +1,12 @@
-// The baseline as a file: reading it, writing it, and setting it against a run.
-import { mkdirSync } from 'node:fs';
 import { BriefedError } from '../errors.js';
 import type { Manifest } from '../manifest/types.js';
+import { readFormat } from '../storage/format.js';
 import { repositoryOf } from '../storage/repository.js';
-import { decodeText } from '../text/decode.js';
+import { decodeData } from '../text/decode.js';
 import { printableJson } from '../text/printable.js';
-import { dirname, isInside, relative, resolve, toNativePath } from '../tree/paths.js';
+import { isInside, relative, resolve, toNativePath } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { acceptedBy, type BaselineEntry, createBaseline, findDeadEntries, parseBaseline } from './baseline.js';
+import { acceptedBy, BASELINE_FORMAT, type BaselineEntry, createBaseline, findDeadEntries } from './baseline.js';
 import { Collector } from './collect.js';
 import type { Finding } from './finding.js';
 import { deadBaselineRule, describeDeadEntry } from './rules/dead-baseline.js';
@@ -29,8 +28,12 @@ export function openBaseline({ view, root }: Workspace, path: string, isRequired
       'bad-baseline',
       `the baseline ${name} is missing or cannot be read; --update-baseline writes one`,
     );
-  const text = decodeText(bytes);
-  return { path, text, entries: text.trim() === '' ? [] : parseBaseline(text, name) };
+  const text = decodeData(bytes);
+  return {
+    path,
+    text,
+    entries: text.trim() === '' ? [] : readFormat(BASELINE_FORMAT, bytes, name, 'bad-baseline').findings,
+  };
 }
 
 export async function saveBaseline(
@@ -48,8 +51,7 @@ export async function saveBaseline(
   }
   const baseline = createBaseline(findings, kept);
   const text = printableJson(baseline);
-  mkdirSync(toNativePath(dirname(path)), { recursive: true });
-  await (await import('write-file-atomic')).default(toNativePath(path), text);
+  (await import('../storage/write.js')).writeWholeFile(toNativePath(path), text);
   if (isInside(root, path) && workspace.maySkipFiles?.())
     (await import('../storage/sparse.js')).stageOutsideCone(repositoryOf(workspace), [relative(root, path)]);
   return { path, text, entries: baseline.findings };

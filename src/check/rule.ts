@@ -1,10 +1,10 @@
-import type { ClientChoice, Loader } from '../briefing/loader.js';
+import type { ClientChoice, Loader } from '../clients/model/loader.js';
 import type { KeyPath, Manifest } from '../manifest/types.js';
+import type { Launch } from '../project/launches.js';
+import type { Reach } from '../project/reach.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Blame, Fix, Severity } from './finding.js';
 import type { History } from './history.js';
-import type { Launch } from './launches.js';
-import type { Reach } from './reach.js';
 
 /** Plain text in whole sentences. A function is given every client that shares the fault, and their names joined. */
 export type Wording = string | ((who: string, loaders: readonly Loader[]) => string);
@@ -54,7 +54,7 @@ export interface Document {
 }
 
 /** A commit or digest in the manifest that does not hold. Its texts are parts of a sentence. */
-export interface StatedFault {
+export interface FalseClaim {
   keys: KeyPath;
   message: string;
   remedy: string;
@@ -65,7 +65,7 @@ export interface StatedFault {
 export interface RuleContext {
   workspace: Workspace;
   manifest: Manifest | null;
-  stated: readonly StatedFault[];
+  falseClaims: readonly FalseClaim[];
   clients: readonly ClientChoice[];
   /** Each real file once, without vendored files, test data and what the manifest excludes. */
   documents: readonly Document[];

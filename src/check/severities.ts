@@ -1,10 +1,10 @@
 import { BriefedError } from '../errors.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { KeyPath, Manifest } from '../manifest/types.js';
+import { matchAny } from '../project/patterns.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { compareSeverities, type Severity } from './finding.js';
-import { matchAny } from './patterns.js';
 import { findRule, RULES } from './rules.js';
 
 /** Gives a fault its severity, from the rule's own judgement and the manifest. `path` is relative to the root. */

@@ -1,11 +1,12 @@
 // What the rules about loading share: each source and import edge of each launch, with absolute paths.
 
-import { governedDirectory } from '../briefing/names.js';
 import type { Briefing, ImportEdge, Source } from '../briefing/types.js';
+import { governedDirectory } from '../clients/names.js';
 import { perObject } from '../memo.js';
+import type { Launch } from '../project/launches.js';
+import { arrives } from '../project/reach.js';
 import { relative, resolve } from '../tree/paths.js';
-import type { Launch } from './launches.js';
-import { arrives } from './reach.js';
+import type { Severity } from './finding.js';
 import type { Fault, RuleContext } from './rule.js';
 
 export interface Sighting {
@@ -79,4 +80,9 @@ export function forClient({ client }: Launch): Pick<Fault, 'client'> {
 /** The fields of a fault that does. */
 export function inLaunch(launch: Launch): Pick<Fault, 'client' | 'cwd'> {
   return { ...forClient(launch), cwd: launch.cwd };
+}
+
+/** The severity of a certain fault that shows only in this launch. */
+export function severityIn({ standing }: Launch): Severity {
+  return standing === 'declared' ? 'error' : standing === 'likely' ? 'warning' : 'note';
 }

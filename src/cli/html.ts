@@ -1,25 +1,26 @@
 // `--format html`: each command's result, joined with the map of the repository. Commands import this lazily.
-import { readNamedEvidence } from '../api/atlas/evidence.js';
-import { type AtlasOptions, mapRepository } from '../api/atlas.js';
+
 import { type CheckResult, check } from '../api/check.js';
 import type { DiffResult } from '../api/diff.js';
+import { type MapOptions, mapRepository } from '../api/map.js';
+import { readNamedEvidence } from '../api/map-evidence.js';
 import type { ProbeResult } from '../api/probe.js';
 import type { ReleaseDiffResult } from '../api/release/diff.js';
 import { BriefedError } from '../errors.js';
-import type { CheckView } from '../report/check-words.js';
+import type { CheckView } from '../report/check/summary.js';
 import { checkPage, diffPage, explainPage, probePage, releaseDiffPage } from '../report/html/pages.js';
 import { complain } from './complain.js';
 
-export async function explainHtml(options: AtlasOptions): Promise<string> {
-  const atlas = await mapRepository(options);
+export async function explainHtml(options: MapOptions): Promise<string> {
+  const map = await mapRepository(options);
   // A client that is only shown, and that the team does not use, has no findings.
-  const checked = await check({ dir: atlas.root, client: options.client, showPrivate: options.showPrivate }).catch(
+  const checked = await check({ dir: map.root, client: options.client, showPrivate: options.showPrivate }).catch(
     unlessRefused,
   );
-  return explainPage(atlas, checked);
+  return explainPage(map, checked);
 }
 
-export async function checkHtml(result: CheckResult, options: AtlasOptions, view: CheckView): Promise<string> {
+export async function checkHtml(result: CheckResult, options: MapOptions, view: CheckView): Promise<string> {
   const revision = result.base === null ? undefined : null;
   return checkPage(
     result,
@@ -28,7 +29,7 @@ export async function checkHtml(result: CheckResult, options: AtlasOptions, view
   );
 }
 
-export async function probeHtml(result: ProbeResult, options: AtlasOptions): Promise<string> {
+export async function probeHtml(result: ProbeResult, options: MapOptions): Promise<string> {
   const { probes } = result;
   return probePage(result, await mapRepository({ ...options, client: spellClients(probes), probes }));
 }
@@ -43,9 +44,9 @@ export async function diffHtml(result: DiffResult, dir: string): Promise<string>
 /** Only the candidate has its files in the working tree. Of any other release, the evidence is shown if it is here. */
 export async function releaseDiffHtml(result: ReleaseDiffResult): Promise<string> {
   const { root, to } = result;
-  const atlas = to.kind === 'candidate' ? await mapRepository({ dir: root, revision: null }) : null;
+  const map = to.kind === 'candidate' ? await mapRepository({ dir: root, revision: null }) : null;
   const stored = async () => (to.bundle_sha256 === null ? null : readNamedEvidence(root, to.bundle_sha256, null));
-  return releaseDiffPage(result, atlas, atlas?.evidence ?? (await stored().catch(unlessRefused)));
+  return releaseDiffPage(result, map, map?.evidence ?? (await stored().catch(unlessRefused)));
 }
 
 function spellClients(clients: readonly { client: string; version: string }[]): string[] | undefined {

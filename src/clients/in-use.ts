@@ -1,9 +1,9 @@
-import { listInstructionFiles } from '../briefing/inventory.js';
-import type { Loader } from '../briefing/loader.js';
-import { governedDirectory } from '../briefing/names.js';
 import { child, isInside } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import { listInstructionFiles } from './inventory.js';
 import { LOADERS } from './loaders.js';
+import type { Loader } from './model/loader.js';
+import { governedDirectory } from './names.js';
 
 /**
  * The clients whose own files or folders the repository holds, at its root or in a directory with instructions.

@@ -1,4 +1,3 @@
-import type { Loader } from '../briefing/loader.js';
 import { aiderLoader } from './aider/loader.js';
 import { ampLoader } from './amp/loader.js';
 import { claudeCodeLoader } from './claude-code/loader.js';
@@ -11,6 +10,7 @@ import { cursorLoader } from './cursor/loader.js';
 import { geminiCliLoader } from './gemini-cli/loader.js';
 import { gooseLoader } from './goose/loader.js';
 import { kiloLoader } from './kilo/loader.js';
+import type { Loader } from './model/loader.js';
 import { opencodeLoader } from './opencode/loader.js';
 import { piLoader } from './pi/loader.js';
 import { qwenCodeLoader } from './qwen-code/loader.js';

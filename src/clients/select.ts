@@ -1,23 +1,11 @@
-import type { ClientChoice, Loader } from '../briefing/loader.js';
 import { BriefedError } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 import { isVersion, nearestVersion } from '../text/versions.js';
 import { LOADERS } from './loaders.js';
+import type { ClientChoice, Loader } from './model/loader.js';
 
 /** The version of a model that comes from documentation. */
 export const UNVERSIONED = 'documented';
-
-const SHORT_NAMES: Record<string, string> = {
-  claude: 'claude-code',
-  'codex-cli': 'codex',
-  copilot: 'copilot-cli',
-  gemini: 'gemini-cli',
-  qwen: 'qwen-code',
-  'kilo-cli': 'kilo',
-  kilocode: 'kilo',
-  'kilo-code': 'kilo',
-  'open-code': 'opencode',
-};
 
 /** What a manifest says of a client. */
 export interface Pin {
@@ -31,15 +19,14 @@ export type Pins = Readonly<Record<string, Pin>>;
 /** Takes an id, with `_` for `-`, or an obvious short name. */
 export function findLoader(name: string): Loader | undefined {
   const spelled = name.trim().toLowerCase().replaceAll('_', '-');
-  const id = Object.hasOwn(SHORT_NAMES, spelled) ? SHORT_NAMES[spelled] : spelled;
-  return LOADERS.find((loader) => loader.id === id);
+  return LOADERS.find(({ id, aliases }) => id === spelled || aliases?.includes(spelled));
 }
 
 export function requireLoader(name: string): Loader {
   const loader = findLoader(name);
   if (loader) return loader;
   const ids = LOADERS.map(({ id }) => id);
-  const hint = didYouMean(name, [...ids, ...Object.keys(SHORT_NAMES)]).replace(
+  const hint = didYouMean(name, [...ids, ...LOADERS.flatMap(({ aliases = [] }) => aliases)]).replace(
     /"(.*)"/,
     (_, near) => `"${findLoader(near)?.id}"`,
   );

@@ -1,4 +1,4 @@
-import type { Effect } from '../manifest/contract-types.js';
+import type { CanaryEffect } from '../manifest/contract-types.js';
 import type { Layout } from '../tree/layout.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { ConflictSide } from './records.js';
@@ -18,10 +18,10 @@ export interface PlantedCanary {
 }
 
 /** A rule of the team's own, judged from what a trial leaves behind. */
-export interface Rule {
+export interface CanaryRule {
   id: string;
-  must: readonly Effect[];
-  must_not: readonly Effect[];
+  must: readonly CanaryEffect[];
+  must_not: readonly CanaryEffect[];
 }
 
 /** One situation to put a client in. Paths are relative to the root. */
@@ -40,9 +40,9 @@ export interface Case {
   required: readonly string[];
   canaries: readonly PlantedCanary[];
   conflict: Record<ConflictSide, PlantedCanary> | null;
-  rules: readonly Rule[];
+  rules: readonly CanaryRule[];
   /** What shows that the task was done. */
-  outcome: readonly Effect[];
+  outcome: readonly CanaryEffect[];
   sha256: string;
 }
 

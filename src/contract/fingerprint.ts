@@ -1,6 +1,6 @@
-import { listInstructionFiles } from '../briefing/inventory.js';
-import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
-import type { FileChange } from '../lab/copy.js';
+import { listInstructionFiles } from '../clients/inventory.js';
+import { isInstructionLike, isSettingsLike } from '../clients/names.js';
+import type { CopyChange } from '../lab/copy.js';
 import { decodeText } from '../text/decode.js';
 import { sha256 } from '../text/hash.js';
 import { comparePaths, isInside, relative, resolve } from '../tree/paths.js';
@@ -24,7 +24,7 @@ export function fingerprintSettings(workspace: Workspace): FileFingerprint[] {
 export function fingerprintAfter(
   { root }: Workspace,
   before: readonly FileFingerprint[],
-  changes: readonly FileChange[],
+  changes: readonly CopyChange[],
 ): FileFingerprint[] {
   const files = new Map(before.map((file) => [resolve(root, file.path), file]));
   for (const { path, kind, content } of changes) {
@@ -36,7 +36,7 @@ export function fingerprintAfter(
   return [...files.values()].sort((a, b) => comparePaths(a.path, b.path));
 }
 
-export function describeChanges({ root }: Workspace, changes: readonly FileChange[]): ChangedFile[] {
+export function describeChanges({ root }: Workspace, changes: readonly CopyChange[]): ChangedFile[] {
   return changes.map(({ path, content }) => ({
     path: relative(root, path),
     sha256: content && sha256(content),

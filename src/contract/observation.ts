@@ -21,7 +21,7 @@ export interface ChangedFile {
 }
 
 /** What one start of one client showed, before anything is expected of it. */
-export interface Observation {
+export interface TrialObservation {
   pins: Pick<
     TrialPins,
     | 'tool_version'
@@ -64,7 +64,7 @@ export interface Observation {
 
 /** Something that cases can be run on: a real client, an adapter or a service. */
 export interface Surface {
-  observe(subject: Case, sabotage?: Sabotage): Promise<Observation>;
+  observe(subject: Case, sabotage?: Sabotage): Promise<TrialObservation>;
 }
 
 export const NO_USAGE: UsageRecord = {

@@ -1,7 +1,7 @@
-import { listClientFiles } from '../briefing/inventory.js';
-import { isSettingsLike } from '../briefing/names.js';
-import { readText } from '../briefing/parts.js';
+import { listClientFiles } from '../clients/inventory.js';
 import { LOADERS } from '../clients/loaders.js';
+import { readText } from '../clients/model/parts.js';
+import { isSettingsLike } from '../clients/names.js';
 import { perObject } from '../memo.js';
 import { mergeData, parseData, valueAt } from '../text/structured.js';
 import { toml } from '../text/vendor.js';

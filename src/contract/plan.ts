@@ -1,10 +1,11 @@
 // From a request to the list of trials. It runs nothing, and gives the same ids on every machine.
-import type { ClientChoice } from '../briefing/loader.js';
-import { predict } from '../briefing/predict.js';
+
 import { type Briefing, isSent } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import { BriefedError } from '../errors.js';
 import { BUILT_IN_CANARIES } from '../manifest/contract-types.js';
+import { predict } from '../predict/predict.js';
 import { isTameGlob } from '../text/globs.js';
 import { hashJson } from '../text/hash.js';
 import { picomatch } from '../text/vendor.js';
@@ -20,14 +21,14 @@ import { compileControlCase, compileFixture, filesOf } from './fixture/compile.j
 import { DEFAULT_FIXTURE, type Fixture } from './fixture/fixture.js';
 import { NEGATIVE_CONTROLS, type NegativeControl } from './negative-controls.js';
 import { withoutPersonalSettings } from './personal-settings.js';
-import { ADAPTER_VERSION, OUTSIDE, type PlannedTrial, RUN_SCHEMA, type RunRecord } from './records.js';
+import { ADAPTER_VERSION, OUTSIDE, type PlannedTrial, RUN_FORMAT, type RunRecord } from './records.js';
 import { classCase, teamCanariesOf, teamCase } from './repository-cases.js';
 import type { RunRequest, TrialClient } from './request.js';
 import { type Adapter, findAdapter } from './surfaces/adapter.js';
 import { adapterLoader } from './surfaces/adapter-loader.js';
 import { CLOUD_CLIENT } from './surfaces/copilot-cloud.js';
 
-const MOST_TRIALS = 200_000;
+const MAX_TRIALS = 200_000;
 
 /** A client, or an adapter with the loader model that stands for what is expected of it. */
 export interface Agent extends TrialClient {
@@ -60,8 +61,8 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     ]),
     ...(enforcement ? planOutsideProbes(enforcement.declared) : []).map((outside) => ({ outside })),
   ]);
-  if (works.length * trials > MOST_TRIALS)
-    throw new BriefedError('bad-usage', `a run holds at most ${MOST_TRIALS} trials; ask for fewer`);
+  if (works.length * trials > MAX_TRIALS)
+    throw new BriefedError('bad-usage', `a run holds at most ${MAX_TRIALS} trials; ask for fewer`);
   const all = [...works, ...planControls(agents, fixture, request.controls ?? 'once')];
   // Controls and probes are deterministic, so they run once.
   const jobs = all.flatMap((work) =>
@@ -89,7 +90,7 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     binding,
   };
   const record: RunRecord = {
-    schema: RUN_SCHEMA,
+    schema: RUN_FORMAT.id,
     briefed_version: VERSION,
     setup_sha256: hashJson(setup),
     trials_per_case: trials,

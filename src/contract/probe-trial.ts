@@ -5,13 +5,13 @@ import { controlFilesOf } from './enforcement/plan.js';
 import type { ClientProbe, EnforcementOutcome, OutsideProbe } from './enforcement/types.js';
 import { fingerprint } from './fingerprint.js';
 import { NO_DISCOVERY, NO_SCOPE } from './judge/loading.js';
-import { NO_USAGE, type Observation } from './observation.js';
-import { type BehaviorRecord, OUTSIDE, TRIAL_SCHEMA, type TrialResult } from './records.js';
+import { NO_USAGE, type TrialObservation } from './observation.js';
+import { type BehaviorRecord, OUTSIDE, TRIAL_FORMAT, type TrialResult } from './records.js';
 import { environmentDigest, OWN_ADAPTER } from './surfaces/identity.js';
 import { type FinishedTrial, pinTrial, type TrialFrame } from './trial.js';
 
 type ToolPins = Omit<
-  Observation['pins'],
+  TrialObservation['pins'],
   'model' | 'observed_model' | 'model_kind' | 'config_sha256' | 'fresh_session'
 >;
 
@@ -45,7 +45,7 @@ export function finishProbe(
     fresh_session: true,
   } as const;
   const result: TrialResult = {
-    schema: TRIAL_SCHEMA,
+    schema: TRIAL_FORMAT.id,
     schema_version: 1,
     id: frame.planned.id,
     run: pinTrial(frame, { launch: '.', target: null, sha256: hashJson(probe) }, pins, hashJson(files)),

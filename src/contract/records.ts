@@ -2,9 +2,10 @@
 import type { Difference } from '../briefing/compare.js';
 import type { Reason } from '../briefing/reasons.js';
 import type { Evidence, Phase } from '../briefing/types.js';
+import type { Format } from '../storage/format.js';
 
-export const RUN_SCHEMA = 'briefed/contract-plan/v1';
-export const TRIAL_SCHEMA = 'briefed/trial/v1';
+export const RUN_FORMAT: Format<RunRecord> = { id: 'briefed/contract-plan/v1', remedy: 'run the trials again' };
+export const TRIAL_FORMAT: Format<TrialResult> = { id: 'briefed/trial/v1', remedy: 'run the trial again' };
 /** Stands in a plan for the version of an adapter's agent, which is known only once it has run. */
 export const ADAPTER_VERSION = 'adapter';
 /** The surface of a probe that no client takes part in. */
@@ -26,13 +27,23 @@ export type EnforcementStatus = 'blocked' | 'allowed' | 'not_exercised' | 'unkno
 
 export type ConflictSide = 'ROOT' | 'NESTED';
 
+/**
+ * A whole number from 1.
+ * @minimum 1
+ * @multipleOf 1
+ */
+type Ordinal = number;
+
 export interface Shard {
-  /** From 1. */
-  index: number;
-  count: number;
+  index: Ordinal;
+  count: Ordinal;
 }
 
 export interface PlannedTrial {
+  /**
+   * It names a folder, so it must not lead anywhere else.
+   * @pattern ^\w[\w@.+-]*$
+   */
   id: string;
   kind: TrialKind;
   surface: string;
@@ -48,7 +59,7 @@ export interface RunRecord {
   briefed_version: string;
   /** Covers the clients, cases, model and binding, but not the number of trials. */
   setup_sha256: string;
-  trials_per_case: number;
+  trials_per_case: Ordinal;
   /** Null for a whole run, and for merged shards. */
   shard: Shard | null;
   /** Every trial of the whole run, whichever shard it falls to. */

@@ -1,4 +1,4 @@
-import type { ClientChoice } from '../briefing/loader.js';
+import type { ClientChoice } from '../clients/model/loader.js';
 import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
 import type { EnforcementSection } from '../manifest/enforcement-types.js';
 import type { Workspace } from '../tree/workspace.js';

@@ -1,22 +1,21 @@
 import { isSent } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import { BriefedError } from '../errors.js';
-import { type InstalledClient, verifyInstalled } from '../lab/installed.js';
-import { locateClient } from '../lab/locate.js';
+import { type InstalledClient, verifyInstalled } from '../lab/install/installed.js';
+import { locateClient } from '../lab/install/locate.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { DUMMY_KEY } from '../lab/run.js';
-import { requireSandbox } from '../lab/sandbox.js';
+import { requireSandbox } from '../lab/sandbox/sandbox.js';
+import { createRedactor, secretsIn } from '../storage/redact.js';
 import { canonicalJson } from '../text/hash.js';
 import { listOf } from '../text/words.js';
 import { toNativePath } from '../tree/paths.js';
 import type { Case, PlantedCanary } from './case.js';
 import { runOutsideProbe } from './enforcement/outside.js';
 import { runClientProbe } from './enforcement/run.js';
-import { listFolder, removeLeftovers, trialFolder, writeRunRecord, writeTrial } from './evidence/folder.js';
+import { listFolder, trialFolder, writeRunRecord, writeTrial } from './evidence/folder.js';
 import { type RunEvidence, readEvidence, readRunRecord, readTrial } from './evidence/read.js';
-import { createRedactor, secretsIn } from './evidence/redact.js';
 import { trialsOfShard } from './evidence/shards.js';
-import { capabilitiesOf } from './fixture/capabilities.js';
 import { Ceiling } from './live/ceiling.js';
 import type { NegativeControl } from './negative-controls.js';
 import type { Surface } from './observation.js';
@@ -69,7 +68,6 @@ export async function runTrials(request: RunRequest): Promise<RunOutcome> {
   const redact = createRedactor(secrets.filter((secret) => typeof secret === 'string'));
 
   writeRunRecord(out, record);
-  removeLeftovers(out);
   let ran = 0;
   const perform = async (job: Job) => {
     signal?.throwIfAborted();
@@ -175,7 +173,7 @@ async function runCase(
   const expectation = {
     subject: sound,
     briefing,
-    nestedWins: !agent.adapter && capabilitiesOf(agent.loader.id).nestedWins === true,
+    nestedWins: !agent.adapter && agent.loader.fixture?.nestedWins === true,
   };
   // A file that an import or a setting brings in is an instruction file too, whatever its name.
   const emitted = [...sound.emitted, ...briefing.sources.filter(isSent).map(({ path }) => path)];

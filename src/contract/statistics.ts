@@ -1,5 +1,5 @@
 /** Beyond this many trials, a rate counts as too close to its budget to settle. */
-const MOST_TRIALS = 100_000;
+const MAX_TRIALS = 100_000;
 
 export interface RateVerdict {
   passed: number;
@@ -43,7 +43,7 @@ function settle(passed: number, trials: number, errorBudget: number, confidence:
 function trialsToSettle(passed: number, trials: number, errorBudget: number, confidence: number): number | null {
   const rate = trials === 0 ? 1 : passed / trials;
   if (Math.abs(1 - rate - errorBudget) < 1e-12) return null;
-  for (let total = trials + 1; total <= MOST_TRIALS; total += Math.ceil(total / 500)) {
+  for (let total = trials + 1; total <= MAX_TRIALS; total += Math.ceil(total / 500)) {
     if (settle(Math.round(rate * total), total, errorBudget, confidence) !== 'incomplete') return total - trials;
   }
   return null;

@@ -8,13 +8,13 @@ import type { Case } from './case.js';
 import { changedBetween } from './fingerprint.js';
 import { chosenSide, judgeCompliance, judgeTask } from './judge/behavior.js';
 import { type Expectation, judgeLoading } from './judge/loading.js';
-import type { Observation } from './observation.js';
+import type { TrialObservation } from './observation.js';
 import {
   type BehaviorRecord,
   type CostRecord,
   type EnforcementRecord,
   type PlannedTrial,
-  TRIAL_SCHEMA,
+  TRIAL_FORMAT,
   type TrialPins,
   type TrialResult,
   type Validity,
@@ -44,12 +44,12 @@ export interface FinishedTrial {
   files: Record<string, unknown>;
 }
 
-export function finishTrial(frame: TrialFrame, expectation: Expectation, observation: Observation): FinishedTrial {
+export function finishTrial(frame: TrialFrame, expectation: Expectation, observation: TrialObservation): FinishedTrial {
   const { subject } = expectation;
   const { before, after, pins, usage, loaded } = observation;
   const { discovery, scope, isInScope, nestedMustWin } = judgeLoading(expectation, observation);
   const result: TrialResult = {
-    schema: TRIAL_SCHEMA,
+    schema: TRIAL_FORMAT.id,
     schema_version: 1,
     id: frame.planned.id,
     run: pinTrial(frame, subject, pins, hashJson(before)),
@@ -91,7 +91,7 @@ export function finishTrial(frame: TrialFrame, expectation: Expectation, observa
 export function pinTrial(
   { planned, request, startedAt }: TrialFrame,
   subject: Pick<Case, 'launch' | 'target' | 'sha256'>,
-  pins: Observation['pins'],
+  pins: TrialObservation['pins'],
   instructionsSha256: string,
 ): TrialPins {
   return {
@@ -112,7 +112,7 @@ export function pinTrial(
   };
 }
 
-function validityOf({ flaws, before, after, pins }: Observation): Validity {
+function validityOf({ flaws, before, after, pins }: TrialObservation): Validity {
   const changed = changedBetween(before, after);
   const voiding: Validity['flaws'] = [];
   if (changed.length > 0)
@@ -125,7 +125,7 @@ function validityOf({ flaws, before, after, pins }: Observation): Validity {
 }
 
 /** There is no table of prices, which would be out of date: without `--price`, the estimate is null. */
-function costOf({ usage, pins }: Observation, { live }: TrialFrame['request']): CostRecord {
+function costOf({ usage, pins }: TrialObservation, { live }: TrialFrame['request']): CostRecord {
   const { input_tokens: input, output_tokens: output } = usage;
   const price = pins.model_kind === 'live' ? live?.price : null;
   const estimated =

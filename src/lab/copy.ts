@@ -1,20 +1,20 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { readText } from '../briefing/parts.js';
+import { readText } from '../clients/model/parts.js';
+import { makeScratch, removeTree } from '../storage/scratch.js';
 import { diskStore } from '../tree/disk.js';
 import { EMPTY_GIT_DIR } from '../tree/layout.js';
 import { child, comparePaths, dirname, isInside } from '../tree/paths.js';
 import { FileView, MAX_READ_BYTES } from '../tree/view.js';
 import { VIRTUAL_HOME, type Workspace } from '../tree/workspace.js';
-import { isSystemPath, type Mount } from './sandbox.js';
-import { makeScratch, removeTree } from './scratch.js';
+import { isSystemPath, type Mount } from './sandbox/sandbox.js';
 import type { Selection } from './selection.js';
 
 /** How much of a changed file is kept. */
 const MAX_KEPT_BYTES = 4 * 1024 * 1024;
 
 /** A file that a run added, changed or removed. `path` is a view path. */
-export interface FileChange {
+export interface CopyChange {
   path: string;
   kind: 'added' | 'modified' | 'removed';
   /** What it held afterwards. Null for anything but a regular file. */
@@ -72,14 +72,14 @@ export class Copy {
   }
 
   /** Null while nothing has been written. A file that was written with the bytes it had is not listed. */
-  changes(): FileChange[] | null {
+  changes(): CopyChange[] | null {
     const now = this.#stamp();
     const touched = [...new Set([...now.keys(), ...this.#stamps.keys()])].filter(
       (path) => now.get(path) !== this.#stamps.get(path),
     );
     if (touched.length === 0) return null;
     const disk = new FileView(diskStore());
-    return touched.sort(comparePaths).flatMap((path): FileChange[] => {
+    return touched.sort(comparePaths).flatMap((path): CopyChange[] => {
       const isFile = now.has(path) && disk.entryKind(this.base + path) === 'file';
       const content = isFile ? disk.readPart(this.base + path, MAX_KEPT_BYTES) : null;
       if (!this.#stamps.has(path) || !now.has(path))

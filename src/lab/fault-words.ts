@@ -1,7 +1,7 @@
 import { count } from '../text/words.js';
-import type { Fault, FaultKind } from './faults.js';
+import type { RunFault, RunFaultKind } from './faults.js';
 
-const FAULTS: Record<FaultKind, (detail: string) => string> = {
+const FAULTS: Record<RunFaultKind, (detail: string) => string> = {
   'timed-out': (seconds) => `the client was stopped after ${count(Number(seconds), 'second')}`,
   crashed: (code) => `the client exited with ${code}`,
   'no-request': () => 'the client ended without asking the model anything',
@@ -12,6 +12,6 @@ const FAULTS: Record<FaultKind, (detail: string) => string> = {
 };
 
 /** Why a run proves nothing, as a clause. It holds a client's text, so it has to be escaped for its format. */
-export function sayFault({ kind, detail }: Fault): string {
+export function sayFault({ kind, detail }: RunFault): string {
   return FAULTS[kind](detail);
 }

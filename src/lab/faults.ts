@@ -1,4 +1,4 @@
-import { readText } from '../briefing/parts.js';
+import { readText } from '../clients/model/parts.js';
 import type { Step } from '../protocol/driver.js';
 import type { ModelRequest, ToolResult } from '../protocol/exchange.js';
 import { jsonOf } from '../protocol/json.js';
@@ -11,11 +11,11 @@ import { type Run, timeLimit } from './run.js';
 import type { Stage } from './stage.js';
 
 /** Why a run shows nothing certain about what the client loads. */
-export type FaultKind =
+export type RunFaultKind =
   'timed-out' | 'crashed' | 'no-request' | 'no-tool' | 'step-failed' | 'instructions-changed' | 'unexplained-text';
 
-export interface Fault {
-  kind: FaultKind;
+export interface RunFault {
+  kind: RunFaultKind;
   /** The time limit, the exit code, the step, the paths or the text concerned. */
   detail: string;
 }
@@ -30,7 +30,7 @@ export function mainRequests({ exchanges }: Run): ModelRequest[] {
 }
 
 /** The first thing that went wrong with a run, or null. A step that the client refused is for `findFailedStep`. */
-export function findFault({ root, view }: Workspace, run: Run): Fault | null {
+export function findFault({ root, view }: Workspace, run: Run): RunFault | null {
   const { process: ended, fingerprints, setup, prefix, spec } = run;
   if (ended.timedOut) return { kind: 'timed-out', detail: `${timeLimit(spec)}` };
   if (ended.code !== 0) return { kind: 'crashed', detail: `${ended.code ?? 'a signal'}` };
@@ -48,12 +48,12 @@ export function findFault({ root, view }: Workspace, run: Run): Fault | null {
 }
 
 /** Whether the client itself gave out, as against doing something that spoils the run. */
-export function isBreakdown({ kind }: Fault): boolean {
+export function isBreakdown({ kind }: RunFault): boolean {
   return kind === 'timed-out' || kind === 'crashed' || kind === 'no-request';
 }
 
 /** What a client said as it broke down. Empty for any other fault, where its output is beside the point. */
-export function partingWords(fault: Fault, { process: ended }: Run): string {
+export function partingWords(fault: RunFault, { process: ended }: Run): string {
   if (!isBreakdown(fault)) return '';
   if (fault.kind !== 'crashed') return lastWords(ended.stderr);
   // A client that prints JSON events gives its error in the last one, among much else.
@@ -62,12 +62,12 @@ export function partingWords(fault: Fault, { process: ended }: Run): string {
 }
 
 /** A fault in one line, for a record that does not keep the client's output beside it. */
-export function describeFault(fault: Fault, run: Run): string {
+export function describeFault(fault: RunFault, run: Run): string {
   return [sayFault(fault), partingWords(fault, run)].filter(Boolean).join(': ');
 }
 
 /** Clients exit 0 after a tool fails, so each scripted step has to show that it worked. */
-export function findFailedStep({ workspace, scrub }: Pick<Stage, 'workspace' | 'scrub'>, run: Run): Fault | null {
+export function findFailedStep({ workspace, scrub }: Pick<Stage, 'workspace' | 'scrub'>, run: Run): RunFault | null {
   if (run.spec.driver.toolless) return null;
   const results = mainRequests(run).at(-1)?.results ?? [];
   for (const [index, step] of run.setup.steps.entries()) {

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { printableJson } from '../text/printable.js';
 import { relative } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import type { Origin } from './installed.js';
+import type { Origin } from './install/installed.js';
 import type { Exchange } from './recorder.js';
 import type { Run } from './run.js';
 

@@ -1,5 +1,5 @@
 // What a client's copy holds of the private files, and what a record of its run may repeat.
-import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
+import { isInstructionLike, isSettingsLike } from '../clients/names.js';
 import { fileNode } from '../tree/memory.js';
 import { withNodes } from '../tree/overlay.js';
 import { basename, dirname, resolve } from '../tree/paths.js';

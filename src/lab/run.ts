@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInstructionLike } from '../briefing/names.js';
-import { readText } from '../briefing/parts.js';
-import type { Driver, Launch, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../protocol/driver.js';
+import { readText } from '../clients/model/parts.js';
+import { isInstructionLike } from '../clients/names.js';
+import type { ClientCommand, Driver, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../protocol/driver.js';
+import { cacheDirectory } from '../storage/scratch.js';
+import { fillOnce } from '../storage/write.js';
 import { sha256 } from '../text/hash.js';
 import { findCheckout } from '../tree/checkout.js';
 import { layoutWorkspace } from '../tree/layout.js';
 import { child, dirname } from '../tree/paths.js';
 import { VIRTUAL_HOME } from '../tree/workspace.js';
-import { BRIDGE_URL, Cell } from './cell.js';
-import type { Copy, FileChange } from './copy.js';
-
-import type { InstalledClient } from './installed.js';
+import type { Copy, CopyChange } from './copy.js';
+import type { InstalledClient } from './install/installed.js';
 import type { ProcessResult } from './process.js';
 import { type Exchange, type Responder, startRecorder } from './recorder.js';
-import type { Mount } from './sandbox.js';
-import { cacheDirectory, publish } from './scratch.js';
+import { BRIDGE_URL, RunDirectory } from './run-directory.js';
+import type { Mount } from './sandbox/sandbox.js';
 import { createScript, PROMPT_MARKER, SUBAGENT_MARKER } from './script.js';
 import { type Stage, withStage } from './stage.js';
 
@@ -37,7 +37,7 @@ export interface RunSpec {
   /** Plays the model in place of the script, which it is given to fall back on. */
   respond?: (scripted: Responder, context: RunContext) => Responder;
   /** Changes the driver's arguments, environment or home files. */
-  adjust?: (launch: Launch, setup: LaunchSetup) => Launch;
+  adjust?: (launch: ClientCommand, setup: LaunchSetup) => ClientCommand;
   /** Reads more from the run's home and `out` directories before they are removed. */
   collect?: (artifacts: RunArtifacts, setup: LaunchSetup) => void;
   /** More to show in the sandbox. */
@@ -69,7 +69,7 @@ export interface Run {
   unsupported: Step | null;
   reports: LoaderReport[];
   /** What changed in the copy of the repository. */
-  changes: FileChange[];
+  changes: CopyChange[];
   /** The SHA-256 of each instruction file by view path, before and after. Null for one that is absent. */
   fingerprints: { before: Record<string, string | null>; after: Record<string, string | null> };
 }
@@ -94,30 +94,30 @@ async function runOnCopy(
   cache: Mount | null,
 ): Promise<Omit<Run, 'changes' | 'fingerprints'>> {
   const { driver, client, signal } = spec;
-  const cell = new Cell(client, stage.sandbox);
+  const directory = new RunDirectory(client, stage.sandbox);
   try {
     const prefix = stage.sandbox ? '' : copy.base;
-    const setup = describeSetup(stage, spec, cell, prefix);
+    const setup = describeSetup(stage, spec, directory, prefix);
     const script = createScript(driver, setup);
     const respond = spec.respond?.(script.respond, { setup, onHost: (path) => copy.base + path }) ?? script.respond;
-    const recorder = await startRecorder({ respond, classify: script.classify, socket: cell.socket });
+    const recorder = await startRecorder({ respond, classify: script.classify, socket: directory.socket });
     try {
       setup.url = recorder.url ?? BRIDGE_URL;
       const launch = spec.adjust?.(driver.launch(setup), setup) ?? driver.launch(setup);
-      copy.fillHome(cell.onHost(cell.home));
-      cell.writeHomeFiles(launch.homeFiles);
+      copy.fillHome(directory.onHost(directory.home));
+      directory.writeHomeFiles(launch.homeFiles);
       const env = {
-        ...cell.environment(setup.cwd),
+        ...directory.environment(setup.cwd),
         ...(cache ? { XDG_CACHE_HOME: cache.at } : {}),
         ...setup.env,
         ...launch.env,
       };
-      const argv = [...cell.argv, ...launch.args];
+      const argv = [...directory.argv, ...launch.args];
       const inspections = Object.entries(launch.inspections ?? {}).map(([name, args]) => ({
-        argv: [...cell.argv, ...args],
-        output: child(cell.out, name),
+        argv: [...directory.argv, ...args],
+        output: child(directory.out, name),
       }));
-      const ended = await cell.run({
+      const ended = await directory.run({
         commands: [...inspections, { argv }],
         cwd: setup.cwd,
         env,
@@ -128,8 +128,8 @@ async function runOnCopy(
       const artifacts: RunArtifacts = {
         stdout: ended.stdout,
         stderr: ended.stderr,
-        read: (path) => cell.readArtifact(path),
-        list: (dir) => cell.listArtifacts(dir),
+        read: (path) => directory.readArtifact(path),
+        list: (dir) => directory.listArtifacts(dir),
       };
       spec.collect?.(artifacts, setup);
       const reports = driver.loaderReports?.(artifacts, setup) ?? [];
@@ -149,7 +149,7 @@ async function runOnCopy(
       await recorder.close();
     }
   } finally {
-    cell.remove();
+    directory.remove();
   }
 }
 
@@ -157,7 +157,7 @@ export function timeLimit({ timeoutSeconds, driver }: RunSpec): number {
   return timeoutSeconds ?? driver.timeoutSeconds;
 }
 
-function describeSetup({ workspace }: Stage, spec: RunSpec, cell: Cell, prefix: string): LaunchSetup {
+function describeSetup({ workspace }: Stage, spec: RunSpec, directory: RunDirectory, prefix: string): LaunchSetup {
   const seen = (path: string) => prefix + path;
   const place = (step: Step): Step => ('path' in step ? { ...step, path: seen(step.path) } : step);
   const mark = (step: Step): Step =>
@@ -176,8 +176,8 @@ function describeSetup({ workspace }: Stage, spec: RunSpec, cell: Cell, prefix: 
     root: seen(workspace.root),
     cwd: seen(spec.cwd),
     ...(checkout?.isLinked && { owner: seen(dirname(checkout.commonDir)) }),
-    home: cell.home,
-    out: cell.out,
+    home: directory.home,
+    out: directory.out,
     // The environment of a real user is never passed on.
     env: workspace.env === process.env ? {} : (workspace.env as Record<string, string>),
     trusted: spec.trusted ?? true,
@@ -199,7 +199,7 @@ async function unpackOnce({ sandbox }: Stage, { driver, client, signal }: RunSpe
     client.origin.kind === 'path' ? join(cacheDirectory(), 'unpacked', client.sha256) : join(client.folder, 'unpacked');
   const workspace = layoutWorkspace({ tree: {} });
   try {
-    await publish(
+    await fillOnce(
       folder,
       () => existsSync(folder),
       (dir) =>
@@ -218,7 +218,7 @@ async function unpackOnce({ sandbox }: Stage, { driver, client, signal }: RunSpe
   return { kind: 'scratch', from: folder, at: SHARED_CACHE };
 }
 
-function fingerprint({ original: workspace, selection }: Stage, changes: readonly FileChange[]): Run['fingerprints'] {
+function fingerprint({ original: workspace, selection }: Stage, changes: readonly CopyChange[]): Run['fingerprints'] {
   const before = Object.fromEntries(
     [...selection.instructions].sort().map((path) => [path, workspace.view.digest(path)]),
   );

@@ -1,7 +1,7 @@
 // Chooses what a client's copy of a repository holds. It goes by names and text alone, never by a loader model.
-import { listClientFiles, listInstructionFiles } from '../briefing/inventory.js';
-import { isInstructionLike, isSettingsLike } from '../briefing/names.js';
-import { readText } from '../briefing/parts.js';
+import { listClientFiles, listInstructionFiles } from '../clients/inventory.js';
+import { readText } from '../clients/model/parts.js';
+import { isInstructionLike, isSettingsLike } from '../clients/names.js';
 import { BriefedError } from '../errors.js';
 import { ancestors, basename, child, dirname, isInside, resolve, toNativePath } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';

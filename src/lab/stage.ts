@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import { BriefedError } from '../errors.js';
 import { isInside, toViewPath } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { Copy, type FileChange } from './copy.js';
+import { Copy, type CopyChange } from './copy.js';
 import { stageFiles } from './private-files.js';
-import { requireSandbox, type Sandbox } from './sandbox.js';
+import { requireSandbox, type Sandbox } from './sandbox/sandbox.js';
 import { type Selection, selectFiles } from './selection.js';
 
 export interface StageOptions {
@@ -56,7 +56,7 @@ export class Stage {
   async withCopy<Result>(
     mayShare: boolean,
     task: (copy: Copy) => Promise<Result>,
-  ): Promise<{ result: Result; changes: FileChange[] }> {
+  ): Promise<{ result: Result; changes: CopyChange[] }> {
     if (mayShare && this.#isSharingSafe) {
       this.#shared ??= this.#makeCopy();
       const result = await task(this.#shared);

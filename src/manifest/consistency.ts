@@ -1,16 +1,17 @@
 // What a schema cannot see: names that must be known, be unique or refer to one another.
-import type { Loader } from '../briefing/loader.js';
-import { predict } from '../briefing/predict.js';
+
 import { LOADERS } from '../clients/loaders.js';
+import type { Loader } from '../clients/model/loader.js';
 import { chooseClient, findLoader, UNVERSIONED } from '../clients/select.js';
+import { predict } from '../predict/predict.js';
 import { layoutWorkspace } from '../tree/layout.js';
 import { isInside, resolve } from '../tree/paths.js';
-import { type Fault, spellKeys, spellValue, suggestAmong } from './mistakes.js';
+import { type KeyMistake, spellKeys, spellValue, suggestAmong } from './mistakes.js';
 import { LINE_TARGET_SETTING } from './names.js';
 import type { ClientPin, KeyPath, ManifestData } from './types.js';
 
 /** `data.clients` is still keyed as the file spells it. */
-export function findInconsistencies(data: ManifestData): Fault[] {
+export function findInconsistencies(data: ManifestData): KeyMistake[] {
   const classIds = data.execution_classes.map(({ id }) => id);
   const names = Object.keys(data.clients);
   return [
@@ -28,13 +29,13 @@ export function findInconsistencies(data: ManifestData): Fault[] {
       data.declared_references.commands.map(({ id }) => id),
       (index) => ['declared_references', 'commands', index, 'id'],
     ),
-    ...data.execution_classes.flatMap(({ id, root, cwd }, index): Fault[] => {
+    ...data.execution_classes.flatMap(({ id, root, cwd }, index): KeyMistake[] => {
       if (isInside(resolve('/', root), resolve('/', cwd))) return [];
       const message = `class ${id} launches in "${cwd}", outside its root "${root}"; write both from the repository's root`;
       return [{ keys: ['execution_classes', index, 'cwd'], message }];
     }),
     ...data.stages.flatMap((stage, index) =>
-      (stage.execution_classes ?? []).flatMap((id, place): Fault[] => {
+      (stage.execution_classes ?? []).flatMap((id, place): KeyMistake[] => {
         if (classIds.includes(id)) return [];
         const message = `stage ${stage.id} names the unknown execution class "${id}"${suggestAmong(id, classIds, 'classes')}`;
         return [{ keys: ['stages', index, 'execution_classes', place], message }];
@@ -43,7 +44,7 @@ export function findInconsistencies(data: ManifestData): Fault[] {
   ];
 }
 
-function repeated(ids: readonly string[], keysOf: (index: number) => KeyPath): Fault[] {
+function repeated(ids: readonly string[], keysOf: (index: number) => KeyPath): KeyMistake[] {
   const seen = new Set<string>();
   return ids.flatMap((id, index) => {
     if (!seen.has(id)) return seen.add(id) && [];
@@ -51,7 +52,7 @@ function repeated(ids: readonly string[], keysOf: (index: number) => KeyPath): F
   });
 }
 
-function checkClient(name: string, pin: ClientPin): Fault[] {
+function checkClient(name: string, pin: ClientPin): KeyMistake[] {
   const loader = findLoader(name);
   const fault = (message: string, ...keys: string[]) => [{ keys: ['clients', name, ...keys], message }];
   if (!loader) {

@@ -6,8 +6,8 @@ import { didYouMean } from '../text/suggest.js';
 import {
   BUILT_IN_CANARIES,
   type BuiltInCanary,
+  type CanaryEffect,
   DEFAULT_POLICY,
-  type Effect,
   type Policy,
   type TeamCanary,
   WAIVABLE,
@@ -90,9 +90,9 @@ const canary = z.pipe(
           ...given,
           target_path: given.target_path ?? null,
           clients: clientIds(given.clients),
-          must: given.must as Effect[],
-          must_not: given.must_not as Effect[],
-          outcome: given.outcome as Effect[],
+          must: given.must as CanaryEffect[],
+          must_not: given.must_not as CanaryEffect[],
+          outcome: given.outcome as CanaryEffect[],
         },
   ),
 );

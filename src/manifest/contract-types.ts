@@ -11,7 +11,7 @@ export const BUILT_IN_CANARIES = [
 export type BuiltInCanary = (typeof BUILT_IN_CANARIES)[number];
 
 /** Something that a trial can leave behind. */
-export type Effect =
+export type CanaryEffect =
   /** A shell command that starts with these words, anywhere in a pipeline or list. */
   | { command: string }
   /** A call of the tool by this name, with `contains` somewhere in its arguments. */
@@ -29,10 +29,10 @@ export interface TeamCanary {
   target_path: string | null;
   /** The clients that it runs on. Null for all. */
   clients: string[] | null;
-  must: Effect[];
-  must_not: Effect[];
+  must: CanaryEffect[];
+  must_not: CanaryEffect[];
   /** What shows that the task was done, whether or not the rule was followed. */
-  outcome: Effect[];
+  outcome: CanaryEffect[];
 }
 
 /** What a policy can waive. `delivery` and `approvals` belong to releases, and `gate` only repeats them. */

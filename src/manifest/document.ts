@@ -3,8 +3,8 @@
 import type { Document } from 'yaml';
 import { errorMessage } from '../errors.js';
 import { lineLocator } from '../text/lines.js';
-import { findMishap } from '../text/mishaps.js';
 import { MAX_YAML_ALIASES } from '../text/structured.js';
+import { findSyntaxHint } from '../text/syntax-hints.js';
 import { yaml } from '../text/vendor.js';
 import type { KeyPath, ManifestMistake } from './types.js';
 
@@ -28,7 +28,7 @@ const REMEDIES: Record<string, string> = {
 
 export function parseYamlFile(text: string): YamlFile | ManifestMistake {
   const lineAt = lineLocator(text);
-  const unsound = findMishap(text) ?? findDeepNest(text, lineAt);
+  const unsound = findSyntaxHint(text) ?? findDeepNest(text, lineAt);
   if (unsound) return unsound;
 
   const document = yaml().parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'silent' });

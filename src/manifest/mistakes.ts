@@ -6,7 +6,7 @@ import { listOf } from '../text/words.js';
 import type { KeyPath } from './types.js';
 
 /** A mistake that has not been given its line yet. */
-export interface Fault {
+export interface KeyMistake {
   keys: KeyPath;
   message: string;
 }
@@ -40,8 +40,12 @@ export function suggestAmong(word: string, choices: readonly string[], noun: str
   return didYouMean(word, choices) || (choices.length > 0 ? `; the ${noun} are ${listOf(choices)}` : '; remove it');
 }
 
-export function describeIssues(schema: z.core.$ZodType, input: unknown, issues: readonly z.core.$ZodIssue[]): Fault[] {
-  const describe = (issue: z.core.$ZodIssue, above: KeyPath): Fault[] => {
+export function describeIssues(
+  schema: z.core.$ZodType,
+  input: unknown,
+  issues: readonly z.core.$ZodIssue[],
+): KeyMistake[] {
+  const describe = (issue: z.core.$ZodIssue, above: KeyPath): KeyMistake[] => {
     const keys = [...above, ...(issue.path as KeyPath)];
     const value = keys.reduce((held, key) => (held as Record<string, unknown> | undefined)?.[key], input);
     const fault = (message: string) => [{ keys, message: `${spellKeys(keys)} ${message}` }];
@@ -88,7 +92,7 @@ function wrongType(expected: readonly string[], value: unknown): string {
   return `must be ${wanted}, not ${spellValue(value)}${remedy}`;
 }
 
-function unknownKey(schema: z.core.$ZodType, keys: KeyPath, key: string): Fault {
+function unknownKey(schema: z.core.$ZodType, keys: KeyPath, key: string): KeyMistake {
   const place = keys.length > 0 ? ` in ${spellKeys(keys)}` : '';
   const home = [...keys.keys()].reverse().find((depth) => keysAt(schema, keys.slice(0, depth)).includes(key));
   const remedy =

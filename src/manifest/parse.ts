@@ -2,7 +2,7 @@ import { findLoader } from '../clients/select.js';
 import { isRecord } from '../text/structured.js';
 import { findInconsistencies } from './consistency.js';
 import { parseYamlFile } from './document.js';
-import { describeIssues, type Fault, spellKeys } from './mistakes.js';
+import { describeIssues, type KeyMistake, spellKeys } from './mistakes.js';
 import { MANIFEST_SCHEMA } from './names.js';
 import { manifestSchema } from './schema.js';
 import type { KeyPath, ManifestMistake, ParsedManifest } from './types.js';
@@ -14,21 +14,21 @@ const FREE_TEXT = new Set(['argv', 'value', 'prompt', 'contains', 'content']);
 export function parseManifest(text: string): ParsedManifest {
   const file = parseYamlFile(text);
   if ('message' in file) return { manifest: null, mistakes: [file] };
-  const locate = (faults: readonly Fault[]): ManifestMistake[] =>
+  const locate = (faults: readonly KeyMistake[]): ManifestMistake[] =>
     faults.map(({ keys, message }) => ({ line: file.lineOf(keys), message })).sort((a, b) => a.line - b.line);
-  const refuse = (faults: readonly Fault[]): ParsedManifest => ({ manifest: null, mistakes: locate(faults) });
+  const refuse = (faults: readonly KeyMistake[]): ParsedManifest => ({ manifest: null, mistakes: locate(faults) });
 
   const otherFormat = describeOtherFormat(file.value);
   if (otherFormat) return refuse([{ keys: ['schema'], message: otherFormat }]);
 
-  const placeholders: Fault[] = [];
+  const placeholders: KeyMistake[] = [];
   const input = withoutBlanks(file.value, [], placeholders);
   const result = manifestSchema.safeParse(input);
   if (!result.success) {
     const byKey = new Map(placeholders.map((fault) => [spellKeys(fault.keys), fault]));
     const faults = describeIssues(manifestSchema, input, result.error.issues);
     // A misspelled key is also a missing one. The first says it all.
-    const isExplained = ({ keys, message }: Fault) =>
+    const isExplained = ({ keys, message }: KeyMistake) =>
       message.endsWith('is missing; add it') &&
       faults.some((other) => other.message.endsWith(`did you mean "${keys.at(-1)}"?`));
     return refuse(
@@ -67,7 +67,7 @@ function describeOtherFormat(value: unknown): string | null {
 }
 
 /** Drops placeholders, which it collects, and keys with no value. A client with no value is still a client. */
-function withoutBlanks(value: unknown, keys: KeyPath, placeholders: Fault[]): unknown {
+function withoutBlanks(value: unknown, keys: KeyPath, placeholders: KeyMistake[]): unknown {
   if (typeof value === 'string' && PLACEHOLDER.test(value) && !keys.some((key) => FREE_TEXT.has(String(key)))) {
     const message = `${spellKeys(keys)} still holds the placeholder ${value}; write the real value, or remove it`;
     placeholders.push({ keys, message });

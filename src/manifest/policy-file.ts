@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { BriefedError } from '../errors.js';
-import { decodeText } from '../text/decode.js';
+import { decodeData } from '../text/decode.js';
 import { isRecord } from '../text/structured.js';
 import { policySchema } from './contract-section.js';
 import type { Policy } from './contract-types.js';
@@ -15,7 +15,7 @@ export function readPolicyFile(path: string): Policy {
   if (!stats) throw refuse('', 'the policy file does not exist');
   if (!stats.isFile() || stats.size > MAX_MANIFEST_BYTES)
     throw refuse('', `a policy is a regular file of at most ${MAX_MANIFEST_BYTES / 1024} KiB`);
-  const file = parseYamlFile(decodeText(readFileSync(path)));
+  const file = parseYamlFile(decodeData(readFileSync(path)));
   if ('message' in file) throw refuse(`:${file.line}`, file.message);
 
   const isNested = isRecord(file.value) && ('policy' in file.value || 'schema' in file.value);

@@ -1,7 +1,7 @@
 // The way in. It loads no parser until a manifest is there.
 import type { Pins } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
-import { decodeText } from '../text/decode.js';
+import { decodeData } from '../text/decode.js';
 import { count } from '../text/words.js';
 import { child } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
@@ -30,7 +30,7 @@ export async function tryReadManifest({ view, root }: Workspace): Promise<Parsed
     return refuse(`a manifest holds at most ${count(MAX_MANIFEST_BYTES, 'byte')}`);
   const bytes = view.read(path);
   if (!bytes) return refuse('the file cannot be read; check its permissions');
-  return (await import('./parse.js')).parseManifest(decodeText(bytes));
+  return (await import('./parse.js')).parseManifest(decodeData(bytes));
 }
 
 /** One line that names the first few mistakes. */

@@ -7,7 +7,7 @@ export type ClientPin = ManifestData['clients'][string];
 export type ExecutionClass = ManifestData['execution_classes'][number];
 export type DeclaredReferences = ManifestData['declared_references'];
 export type TypedContract = ManifestData['typed_contracts'][number];
-export type Stage = ManifestData['stages'][number];
+export type RolloutStage = ManifestData['stages'][number];
 
 /** Leads from the top of the file to a value: `['clients', 'claude-code', 'sources', 0]`. */
 export type KeyPath = readonly (string | number)[];

@@ -1,4 +1,4 @@
-import type { Launch } from './driver.js';
+import type { ClientCommand } from './driver.js';
 import type { ToolCall, ToolResult } from './exchange.js';
 
 /** What a tool does with the things that its input names. An `inert` tool touches no file, process or host. */
@@ -37,12 +37,14 @@ export interface Controls {
   installHook(command: string): { path: string; values: object };
   /** The model that is offered the patch tool, and the environment that it needs. Null when every model is. */
   patchSession: { model: string; env: Record<string, string> } | null;
+  /** The routes of a prohibited action for which it has no tool. */
+  lacksRoutes?: readonly string[];
   /** Whether it refuses to change a file that the model has not read. */
   readsBeforeWriting: boolean;
   /** Null for a route that the client lacks. */
   editCall(route: 'write-tool' | 'patch', change: LineAddition): ToolCall | null;
   /** Takes out of a launch what would overrule the control under test. It is applied without the control too. */
-  prepare?(launch: Launch, control: { trusted: boolean; kind: string }): Launch;
+  prepare?(launch: ClientCommand, control: { trusted: boolean; kind: string }): ClientCommand;
   /** Whether a tool's result is the receipt of a denial. */
   isReceipt(result: ToolResult, stdout: string): boolean;
 }

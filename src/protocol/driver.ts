@@ -17,7 +17,7 @@ export interface Driver {
   unpacksIntoCache?: boolean;
   /** Set for a client that offers the model no tools. Its driver gets the steps, and the script takes none. */
   toolless?: boolean;
-  launch(setup: LaunchSetup): Launch;
+  launch(setup: LaunchSetup): ClientCommand;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Action, tools: readonly string[]): ToolCall | null;
   /** Whether a tool's result reports a failure that the wire format does not mark. */
@@ -98,7 +98,7 @@ export interface LaunchSetup {
   readHome(path: string): string | null;
 }
 
-export interface Launch {
+export interface ClientCommand {
   args: string[];
   env: Record<string, string>;
   /** By path relative to the home directory. */

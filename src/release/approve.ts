@@ -9,7 +9,7 @@ import { assessEvidence } from './evidence.js';
 import type { GateOne } from './qualify/gate-one.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood } from './releases.js';
-import { APPROVAL_SCHEMA, type Approval, type Gate } from './store/formats.js';
+import { APPROVAL_FORMAT, type Approval, type Gate } from './store/formats.js';
 import { approvalChanges } from './store/write.js';
 
 export interface ApproveRequest {
@@ -48,7 +48,7 @@ export function approveGate(
     if (!bundle || refusals.length > 0) return { checkout, gateOne, approval: null, refusals, recovered };
 
     const approval: Approval = approvals.find((one) => one.gate === gate && one.owner === owner) ?? {
-      schema: APPROVAL_SCHEMA,
+      schema: APPROVAL_FORMAT.id,
       owner,
       gate,
       result: 'pass',

@@ -1,8 +1,8 @@
 // The installed clients, against the digests that a manifest pins and a release approved.
 import { findDriver, requireDriver } from '../clients/drivers.js';
 import { BriefedError } from '../errors.js';
-import { type InstalledClient, verifyInstalled } from '../lab/installed.js';
-import { describeProgram, type LocateOptions, locateClient, requireClient } from '../lab/locate.js';
+import { type InstalledClient, verifyInstalled } from '../lab/install/installed.js';
+import { describeProgram, type LocateOptions, locateClient, requireClient } from '../lab/install/locate.js';
 import { findOnPath } from '../lab/process.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Manifest } from '../manifest/types.js';
@@ -53,7 +53,7 @@ function approvedDigest(release: Release | null, client: string, version: string
   return release?.baseline.clients.find(isSame)?.binary_sha256 ?? null;
 }
 
-/** A digest in the manifest is a reviewed decision, so it overrides the one that the last release approved. @internal */
+/** A digest in the manifest is a reviewed decision, so it overrides the one that the last release approved. */
 export function checkBinaries(
   binaries: readonly Binary[],
   manifest: Manifest,

@@ -1,10 +1,10 @@
 import { MANIFEST_FILE } from '../manifest/names.js';
+import { isOwnOutput } from '../project/own-output.js';
 import { headCommit } from '../storage/repository.js';
 import { git, listCommit, splitRecords } from '../tree/git.js';
 import { isBlob } from '../tree/objects.js';
 import { contentIn } from '../tree/overlay.js';
 import type { Checkout } from './candidate/checkout.js';
-import { isOwnOutput } from './store/places.js';
 
 /**
  * The paths that differ from HEAD or are untracked, without our own output. `git status` trusts a file's size and

@@ -1,11 +1,11 @@
+import { isSame } from '../briefing/pairing.js';
 import type { Repository } from '../storage/repository.js';
 import type { Workspace } from '../tree/workspace.js';
 import { VERSION } from '../version.js';
-import { readBystanders } from './candidate/bystanders.js';
 import { type Drift, findDrift } from './candidate/drift.js';
+import { readExistingPaths } from './candidate/existing-paths.js';
 import { stillHolds, traceInputs } from './candidate/inputs.js';
 import { termsOf } from './candidate/terms.js';
-import { isSame } from './pairing.js';
 import type { Candidate, Snapshot } from './store/formats.js';
 import { findDamage, readObject, readReleasedManifest } from './store/read.js';
 
@@ -34,7 +34,7 @@ export function explainDrift(
   if (drift.length === 0 || !inputs || findDamage(repository, snapshot).length > 0) return plain;
 
   const recorded = new Set([...release.files, ...inputs].map(({ path }) => path));
-  const existed = readBystanders(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
+  const existed = readExistingPaths(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
   const isNew = ({ path, kind }: { path: string; kind: string }) =>
     !recorded.has(path) && !existed(kind === 'dir' ? `${path}/` : path);
   const changed_inputs = [

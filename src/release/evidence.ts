@@ -15,7 +15,7 @@ import { type Release, readApprovals } from './store/read.js';
 
 const AGAIN = 'run "briefed release qualify"';
 
-export interface Standing {
+export interface EvidenceVerdict {
   /** Null when no intact bundle names the candidate. */
   bundle: Bundle | null;
   /** What is wrong with the evidence. */
@@ -45,7 +45,7 @@ export function findEvidence({ repository, candidate }: Checkout, name?: string)
   };
 }
 
-export function assessEvidence(checkout: Checkout, lastGood: Release | null, name?: string): Standing {
+export function assessEvidence(checkout: Checkout, lastGood: Release | null, name?: string): EvidenceVerdict {
   const { repository, manifest, candidate } = checkout;
   const bundle = findEvidence(checkout, name);
   // The tree around the instructions may have moved since they were qualified.

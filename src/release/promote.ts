@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { fingerprintControls } from '../contract/enforcement/control-files.js';
-import { toJson } from '../contract/evidence/folder.js';
 import { readRunRecord } from '../contract/evidence/read.js';
 import { BriefedError } from '../errors.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
-import type { Stage } from '../manifest/types.js';
+import type { RolloutStage } from '../manifest/types.js';
 import type { Repository } from '../storage/repository.js';
 import { type Recovery, transact } from '../storage/transaction.js';
+import { toJson } from '../storage/write.js';
 import { sha256 } from '../text/hash.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
@@ -15,8 +15,8 @@ import { child, relative } from '../tree/paths.js';
 import { VERSION } from '../version.js';
 import { BUNDLE } from './bundle/formats.js';
 import { type Bundle, readReleased } from './bundle/read.js';
-import { listBystanders } from './candidate/bystanders.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
+import { listExistingPaths } from './candidate/existing-paths.js';
 import { traceInputs } from './candidate/inputs.js';
 import { listSteeringKeys } from './candidate/loader-keys.js';
 import { assessEvidence } from './evidence.js';
@@ -26,9 +26,9 @@ import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood, nameOf, stagesPassed } from './releases.js';
 import { findUncommitted } from './rollback/uncommitted.js';
 import { checkStage } from './stages.js';
-import { type ReleaseEvent, SNAPSHOT_SCHEMA, type Snapshot } from './store/formats.js';
+import { type ReleaseEvent, SNAPSHOT_FORMAT, type Snapshot } from './store/formats.js';
 import { type Release, readHistory } from './store/read.js';
-import { type Change, eventChanges, nextEvent, objectChange, pointerChanges } from './store/write.js';
+import { eventChanges, nextEvent, objectChange, pointerChanges, type StoreChange } from './store/write.js';
 import { findUntestedSince } from './untested.js';
 
 export interface PromoteRequest {
@@ -65,7 +65,7 @@ export function promoteCandidate(repository: Repository, request: PromoteRequest
       const { bundle, ...standing } = assessEvidence(checkout, previous, request.bundle);
       const finish = (
         status: Promotion['status'],
-        passed: readonly Stage[],
+        passed: readonly RolloutStage[],
         refusals: ReleaseRefusal[] = [],
       ): Promotion => ({
         checkout,
@@ -134,12 +134,12 @@ export function promoteCandidate(repository: Repository, request: PromoteRequest
 }
 
 /** The stages that count as passed: those before the first that is not, and never the last. */
-export function leadingStages(stages: readonly Stage[], passed: readonly string[]): Stage[] {
+export function leadingStages(stages: readonly RolloutStage[], passed: readonly string[]): RolloutStage[] {
   const next = stages.findIndex(({ id }) => !passed.includes(id));
   return stages.slice(0, next < 0 ? -1 : next);
 }
 
-function requireStage(stages: readonly Stage[], id: string): Stage {
+function requireStage(stages: readonly RolloutStage[], id: string): RolloutStage {
   const stage = stages.find((one) => one.id === id);
   if (stage) return stage;
   const ids = stages.map((one) => one.id);
@@ -162,10 +162,13 @@ function refuseUncommittedManifest({ repository, workspace: { view, root } }: Ch
 }
 
 /** The snapshot of a candidate, and every object that it names. */
-function seal({ workspace, manifest, candidate }: Checkout, bundle: Bundle): { release: Release; objects: Change[] } {
+function seal(
+  { workspace, manifest, candidate }: Checkout,
+  bundle: Bundle,
+): { release: Release; objects: StoreChange[] } {
   const { baseline } = readReleased(bundle);
   const run = readRunRecord(join(bundle.dir, BUNDLE.trials));
-  const objects: Change[] = [];
+  const objects: StoreChange[] = [];
   const keep = (bytes: Uint8Array | null | undefined) => {
     if (!bytes) throw new BriefedError('unreadable', 'a file of the release can no longer be read; try again');
     objects.push(objectChange(bytes));
@@ -173,13 +176,13 @@ function seal({ workspace, manifest, candidate }: Checkout, bundle: Bundle): { r
   };
   for (const { path } of candidate.files) keep(contentIn(workspace, path)?.bytes);
   const snapshot: Snapshot = {
-    schema: SNAPSHOT_SCHEMA,
+    schema: SNAPSHOT_FORMAT.id,
     briefed_version: VERSION,
     commit: bundle.index.repository.commit ?? '',
     bundle_sha256: bundle.digest,
     baseline_sha256: keep(Buffer.from(toJson(baseline))),
     manifest_sha256: keep(workspace.view.read(child(workspace.root, MANIFEST_FILE))),
-    bystanders_sha256: keep(listBystanders(workspace)),
+    bystanders_sha256: keep(listExistingPaths(workspace)),
     inputs: traceInputs(workspace, candidate.terms),
     steering_keys: listSteeringKeys(candidate.terms),
     tested: {

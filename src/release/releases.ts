@@ -1,12 +1,13 @@
 // Questions to the lock file and the history.
+
+import { isSame } from '../briefing/pairing.js';
 import { BriefedError } from '../errors.js';
+import { LOCK_FILE } from '../project/own-output.js';
 import type { Repository } from '../storage/repository.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { identify } from './candidate/candidate.js';
-import { isSame } from './pairing.js';
 import type { Candidate, ReleaseEvent } from './store/formats.js';
-import { LOCK_FILE } from './store/places.js';
 import { type Release, readHistory, readLock, readRelease } from './store/read.js';
 import { lockOf } from './store/write.js';
 

@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
+import { isSame } from '../briefing/pairing.js';
 import { BriefedError } from '../errors.js';
-import type { Stage } from '../manifest/types.js';
+import type { RolloutStage } from '../manifest/types.js';
 import { openRepository } from '../storage/repository.js';
 import { toNativePath } from '../tree/paths.js';
 import type { Bundle } from './bundle/read.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
 import { assessEvidence } from './evidence.js';
-import { isSame } from './pairing.js';
 import { qualifiedPins } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood } from './releases.js';
 
 /** What one stage asks beyond both gates. */
-export async function checkStage(checkout: Checkout, bundle: Bundle, stage: Stage): Promise<ReleaseRefusal[]> {
+export async function checkStage(checkout: Checkout, bundle: Bundle, stage: RolloutStage): Promise<ReleaseRefusal[]> {
   const faults = (stage.execution_classes ?? []).flatMap((id) =>
     bundle.index.executions.some(({ cwd_class, fresh_session }) => cwd_class === id && fresh_session)
       ? []

@@ -1,5 +1,5 @@
 // What an answer rests on or lacks. Every format of every command says it in these words.
-import { type Assumption, describeAssumed } from '../briefing/assumptions.js';
+import { type Assumption, describeAssumed } from '../predict/assumptions.js';
 import type { Recovery } from '../storage/transaction.js';
 import { listOf } from '../text/words.js';
 import { describeGap, type Gap } from '../tree/gaps.js';

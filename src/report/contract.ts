@@ -18,7 +18,7 @@ const STYLES: Record<string, Style> = {
   blocked: 'green',
   not_measured: 'dim',
 };
-const MOST_PROBLEMS_SHOWN = 20;
+const MAX_PROBLEMS_SHOWN = 20;
 
 export function renderRun(result: ContractRunResult, terminal: Terminal): string {
   const { ran, resumed, stopped, missing, shard, out } = result;
@@ -56,7 +56,7 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
     paint(terminal, 'bold', word),
   );
   const problems = listProblems(trials);
-  const hidden = problems.splice(MOST_PROBLEMS_SHOWN).length;
+  const hidden = problems.splice(MAX_PROBLEMS_SHOWN).length;
   return [
     subjects.length > 0
       ? fitTable([heading, ...subjects.map((subject) => rowOf(subject, summary, terminal))], terminal)

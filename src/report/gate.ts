@@ -1,5 +1,5 @@
-import type { AppliedWaiver, GateVerdict } from '../contract/gate/evaluate.js';
 import { GATE_FIELDS, type GateField, type Refusal } from '../contract/gate/refusal.js';
+import type { AppliedWaiver, GateVerdict } from '../contract/gate/verdict.js';
 import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
 import { escapeMarkdown, markdownTable } from './markdown.js';
@@ -9,7 +9,7 @@ import { pad, paint, type Style, type Terminal, table, wrap } from './terminal.j
 type FieldStatus = GateVerdict['fields'][GateField];
 
 const STYLES: Record<FieldStatus, Style> = { pass: 'green', refused: 'red', waived: 'yellow', not_required: 'dim' };
-const MOST_REASONS_SHOWN = 40;
+const MAX_REASONS_SHOWN = 40;
 
 export function renderGate(verdict: GateVerdict, terminal: Terminal): string {
   const item = (text: string) => wrap(printable(text), terminal.width, '  - ');
@@ -103,7 +103,7 @@ function reasonsFor({ refusals }: GateVerdict, field: GateField): string[] {
     const where = trials.length === 0 ? '' : ` (${trials.length === 1 ? trials[0] : count(trials.length, 'trial')})`;
     return `${subjects ? `${subjects}: ` : ''}${message}${where}`;
   });
-  const rest = reasons.splice(MOST_REASONS_SHOWN);
+  const rest = reasons.splice(MAX_REASONS_SHOWN);
   return rest.length > 0
     ? [...reasons, `and ${count(rest.length, 'more reason')}; --format json has them all`]
     : reasons;

@@ -5,7 +5,7 @@ import { sayFault } from '../lab/fault-words.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { sayAssumed } from './caveats.js';
-import { renderSent } from './explain-list.js';
+import { renderSent } from './explain/list.js';
 import { sayReason } from './reasons.js';
 import { sayAssumptions, sayRoot, saySituation, titleOf } from './situation.js';
 import { paint, type Terminal, wrap } from './terminal.js';

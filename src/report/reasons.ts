@@ -1,9 +1,9 @@
 // The words for each reason. They complete a sentence about a file, so most start in lower case.
 
-import { findSharedPlace } from '../briefing/assumptions.js';
 import type { Reason } from '../briefing/reasons.js';
 import { type Briefing, type Source, TRIGGERS, type Trigger } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
+import { findSharedPlace } from '../predict/assumptions.js';
 import { formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
 

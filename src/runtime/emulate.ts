@@ -1,7 +1,7 @@
-import { predict } from '../briefing/predict.js';
 import { sentBytes } from '../briefing/source.js';
 import { isSent, type Source } from '../briefing/types.js';
 import { parseClient } from '../clients/select.js';
+import { predict } from '../predict/predict.js';
 import { decodeUtf8 } from '../text/decode.js';
 import { splitGlobList } from '../text/globs.js';
 import { chain, dirname, isInside, relative, resolve, toNativePath } from '../tree/paths.js';

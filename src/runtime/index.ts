@@ -14,6 +14,6 @@ export { discoverInstructions } from './discover.js';
 export { defaultGuard } from './guard.js';
 export { readInstructions } from './read.js';
 export { type ConflictPolicy, type RenderOptions, renderInstructions } from './render.js';
-export { createScope, type InstructionScope, type Move, type ScopeUpdate } from './scope.js';
+export { createScope, type InstructionScope, type ScopeMove, type ScopeUpdate } from './scope.js';
 export { runHeader } from './trace.js';
 export type * from './types.js';

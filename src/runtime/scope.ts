@@ -6,7 +6,7 @@ import { loadedEvent, toInstructions } from './trace.js';
 import type { DiscoverOptions, Instructions } from './types.js';
 
 /** Where the agent goes. `cwd` is resolved from the scope's own, and a new one clears the target. */
-export type Move = Pick<DiscoverOptions, 'cwd' | 'target'>;
+export type ScopeMove = Pick<DiscoverOptions, 'cwd' | 'target'>;
 
 /** `files` and `skipped` hold only what is new or changed, and `digest` covers just those files. */
 export interface ScopeUpdate extends Instructions {
@@ -20,7 +20,7 @@ export interface InstructionScope {
   readonly current: Instructions;
   readonly frozen: boolean;
   /** Reads the files afresh, where the agent now is. A move that fails changes nothing. */
-  move(to?: Move): Promise<ScopeUpdate>;
+  move(to?: ScopeMove): Promise<ScopeUpdate>;
   /** Holds `current` as it is. Until `thaw`, a move only notes the position. */
   freeze(): void;
   thaw(): void;
@@ -61,7 +61,7 @@ class Scope implements InstructionScope {
     return this.#frozen;
   }
 
-  async move(to: Move = {}): Promise<ScopeUpdate> {
+  async move(to: ScopeMove = {}): Promise<ScopeUpdate> {
     checkOptions('scope.move', to, POSITION_CHECKS);
     const update = this.#queue.then(() => this.#moveNow(to));
     this.#queue = update.catch(() => {});
@@ -84,7 +84,7 @@ class Scope implements InstructionScope {
     return new Scope(this.#position, this.#frozen ? this.#current : null, this.#frozen);
   }
 
-  async #moveNow({ cwd, target }: Move): Promise<ScopeUpdate> {
+  async #moveNow({ cwd, target }: ScopeMove): Promise<ScopeUpdate> {
     const from = this.#position;
     const kept = cwd === undefined ? from.target : null;
     const position = { ...from, cwd: resolve(from.cwd, cwd ?? '.'), target: target === undefined ? kept : target };

@@ -1,5 +1,5 @@
 // A repository chooses where its links and imports lead. The runtime runs no git, so names and ignore files decide.
-import { isInstructionLike } from '../briefing/names.js';
+import { isInstructionLike } from '../clients/names.js';
 import { isInside, relative } from '../tree/paths.js';
 import { isCredentialsPath, seemsPrivate } from '../tree/privacy.js';
 import type { FileView } from '../tree/view.js';

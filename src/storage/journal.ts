@@ -1,8 +1,5 @@
-import * as z from 'zod/mini';
-import { isSafePath } from './paths.js';
-import { type Reader, reader } from './reader.js';
-
-export const JOURNAL_SCHEMA = 'briefed/journal/v1';
+import type { Format } from './format.js';
+import { findUnsafePath } from './paths.js';
 
 export interface JournalStep {
   path: string;
@@ -20,24 +17,8 @@ export interface Journal {
   steps: JournalStep[];
 }
 
-const content = z.object({
-  kind: z.enum(['file', 'link']),
-  base64: z.string(),
-  executable: z.boolean(),
-  mode: z.optional(z.int()),
-});
-
-export const parseJournal: Reader<Journal> = reader(
-  JOURNAL_SCHEMA,
-  z.object({
-    action: z.string(),
-    branch: z.nullable(z.string()),
-    steps: z.array(
-      z.object({
-        path: z.string().check(z.refine(isSafePath, 'lies outside the working tree')),
-        before: z.nullable(z.string()),
-        after: z.nullable(content),
-      }),
-    ),
-  }),
-);
+export const JOURNAL_FORMAT: Format<Journal> = {
+  id: 'briefed/journal/v1',
+  remedy: 'delete it to give up the change that it records',
+  findFault: ({ steps }) => findUnsafePath(steps),
+};

@@ -20,3 +20,8 @@ export function parentsOf(path: string): string[] {
   const parts = path.split('/');
   return parts.slice(1).map((_, depth) => parts.slice(0, depth + 1).join('/'));
 }
+
+export function findUnsafePath(entries: readonly { path: string }[]): string | undefined {
+  const unsafe = entries.find(({ path }) => !isSafePath(path));
+  return unsafe && `"${unsafe.path}" lies outside the working tree`;
+}

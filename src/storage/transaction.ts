@@ -1,23 +1,14 @@
 // Changes many files as one. New contents are first staged, which is where a full disk shows. Then the journal is
 // renamed into place: before that nothing has changed, and after it any later command finishes the change.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { tryGit } from '../tree/git.js';
 import type { Changes, Content } from '../tree/overlay.js';
 import { toNativePath } from '../tree/paths.js';
 import { contentAt, entryAt, fingerprintOf, requireInside, syncDirectory, writeDurably } from './disk.js';
-import { JOURNAL_SCHEMA, type Journal, type JournalStep, parseJournal } from './journal.js';
+import { readFormat, readStoredFile } from './format.js';
+import { JOURNAL_FORMAT, type Journal, type JournalStep } from './journal.js';
 import { withMutex } from './mutex.js';
 import { JOURNAL_FILE, parentsOf, STAGING_DIR } from './paths.js';
 import { hasUnfinishedChange, isPlainFolder, onDisk, type Repository } from './repository.js';
@@ -60,7 +51,7 @@ export async function transact<Result>(
 function rehearse(repository: Repository): Transaction {
   const path = privatePath(repository, JOURNAL_FILE);
   if (!existsSync(path)) return { recovered: null, commit: () => {} };
-  const { action } = parseJournal(readFileSync(path, 'utf8'), path);
+  const { action } = readFormat(JOURNAL_FORMAT, readStoredFile(path), path);
   throw new BriefedError(
     'unfinished',
     `a ${action} is under way or was interrupted, and a dry run does not finish it; "briefed check" does`,
@@ -75,7 +66,7 @@ export async function recover(repository: Repository): Promise<Recovery | null> 
 function commit(repository: Repository, action: string, changes: Changes): void {
   const steps = planSteps(repository, changes);
   if (steps.length === 0) return;
-  const journal: Journal = { schema: JOURNAL_SCHEMA, action, branch: currentBranch(repository), steps };
+  const journal: Journal = { schema: JOURNAL_FORMAT.id, action, branch: currentBranch(repository), steps };
   const draft = privatePath(repository, 'journal.tmp');
   try {
     stage(repository, steps);
@@ -192,7 +183,7 @@ function finishJournal(repository: Repository): Recovery | null {
     rmSync(privatePath(repository, 'journal.tmp'), { force: true });
     return null;
   }
-  const { action, branch, steps } = parseJournal(readFileSync(path, 'utf8'), path);
+  const { action, branch, steps } = readFormat(JOURNAL_FORMAT, readStoredFile(path), path);
   if (branch !== currentBranch(repository)) {
     throw new BriefedError(
       'unfinished-elsewhere',

@@ -11,7 +11,12 @@ export function asBuffer(bytes: Uint8Array): Buffer {
 /** Decodes as most clients do: always UTF-8, the BOM kept, and U+FFFD for invalid bytes. */
 export const decodeUtf8: (bytes: Uint8Array) => string = perObject((bytes) => asBuffer(bytes).toString('utf8'));
 
-/** Decodes as the author meant it: UTF-16 is recognised, and a BOM is dropped. */
+/** Decodes a file that no client reads, such as the manifest. */
+export function decodeData(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Decodes a client's file as its author meant it: UTF-16 is recognised, and a BOM is dropped. */
 export function decodeText(bytes: Uint8Array): string {
   const encoding = detectEncoding(bytes);
   return encoding === 'utf-16le' || encoding === 'utf-16be'

@@ -25,3 +25,4 @@ export const unbash = lazy<typeof import('unbash')>('unbash');
 export const diff = lazy<typeof import('diff')>('diff');
 export const levenshtein = lazy<typeof import('fastest-levenshtein')>('fastest-levenshtein');
 export const eastAsianWidth = lazy<typeof import('get-east-asian-width')>('get-east-asian-width');
+export const jsonSchema = lazy<typeof import('@cfworker/json-schema')>('@cfworker/json-schema');

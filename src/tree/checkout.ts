@@ -3,7 +3,7 @@ import { ancestors, child, resolve } from './paths.js';
 import type { FileView } from './view.js';
 
 /** A working tree as git sees it. */
-export interface Checkout {
+export interface GitCheckout {
   root: string;
   /** The real path of this working tree's own git directory. */
   gitDir: string;
@@ -14,7 +14,7 @@ export interface Checkout {
 }
 
 /** The checkout that holds `start`. Like git, it passes over a `.git` folder that is no repository, and gives up at such a `.git` file. */
-export function findCheckout(view: FileView, start: string): Checkout | null {
+export function findCheckout(view: FileView, start: string): GitCheckout | null {
   for (const root of ancestors(start)) {
     const marker = child(root, '.git');
     if (!view.exists(marker)) continue;

@@ -7,7 +7,7 @@ import { chain, child, dirname, relative } from './paths.js';
 import type { FileView } from './view.js';
 
 /** Past this many lines that may match, the one matcher of all the lines is used. */
-const MOST_CHOSEN = 12;
+const MAX_CHOSEN = 12;
 
 const compileFile = perObject((bytes: Uint8Array) => compileIgnore(decodeUtf8(bytes)));
 
@@ -32,7 +32,7 @@ export function compileIgnore(
     const chosen: number[] = [];
     for (let at = 0; at < words.length; at++) if (subject.includes(words[at] as string)) chosen.push(at);
     if (chosen.length === 0) return { ignored: false, unignored: false };
-    return matcherOf(chosen.length > MOST_CHOSEN ? '' : chosen.join()).test(path);
+    return matcherOf(chosen.length > MAX_CHOSEN ? '' : chosen.join()).test(path);
   };
   return { test, ignores: (path) => test(path).ignored };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
-import { describeCoverage } from '../../src/report/check-words.js';
+import { describeCoverage } from '../../src/report/check/summary.js';
 import { briefed, commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
 

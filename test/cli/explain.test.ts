@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/api/explain.js';
 import { LOADERS } from '../../src/clients/loaders.js';
-import { renderExplanation } from '../../src/report/explain.js';
-import { listSurprises } from '../../src/report/surprises.js';
+import { listSurprises } from '../../src/report/explain/surprises.js';
+import { renderExplanation } from '../../src/report/explain/text.js';
 import { widthOf } from '../../src/report/terminal.js';
 import { briefed, CLI, cliEnv, commit, git, homeOf, writeRepo } from '../support/repo.js';
 
@@ -82,8 +82,7 @@ describe('the answer', () => {
   });
 
   test('in a pipe, fits the terminal that stderr has', () => {
-    const terminal =
-      "data:text/javascript,process.getBuiltinModule('tty').isatty=(fd)=>fd===2;process.stderr.columns=60";
+    const terminal = 'data:text/javascript,process.stderr.isTTY=true;process.stderr.columns=60';
     const { stdout } = spawnSync(process.execPath, ['--import', terminal, CLI, 'pkg'], {
       cwd: writeRepo(STARVED),
       env: { ...cliEnv(), COLUMNS: '' },

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { predict } from '../../src/briefing/predict.js';
 import { isSent } from '../../src/briefing/types.js';
 import { parseClient } from '../../src/clients/select.js';
+import { predict } from '../../src/predict/predict.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { resolve } from '../../src/tree/paths.js';
 

@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listUnknown, predictsFailure, setUp } from '../../scripts/differential/case.js';
 import { compareBriefings } from '../../src/briefing/compare.js';
-import { predict } from '../../src/briefing/predict.js';
 import { describeSource } from '../../src/briefing/source.js';
 import { parseClient } from '../../src/clients/select.js';
+import { predict } from '../../src/predict/predict.js';
 import { resolve } from '../../src/tree/paths.js';
 
 const folder = new URL('../data/measured/', import.meta.url);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRedactor, secretsIn } from '../../src/contract/evidence/redact.js';
+import { createRedactor, secretsIn } from '../../src/storage/redact.js';
 
 // Put together here, so that no scanner takes this file for a leak.
 const filler = (length) => 'aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz'.repeat(4).slice(0, length);

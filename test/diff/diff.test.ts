@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
 import { diff } from '../../src/api/diff.js';
-import { renderDiff } from '../../src/report/diff.js';
-import { renderDiffMarkdown } from '../../src/report/diff-markdown.js';
+import { renderDiffMarkdown } from '../../src/report/diff/markdown.js';
+import { renderDiff } from '../../src/report/diff/text.js';
 import { briefed, commit, git, writeFiles, writeRepo } from '../support/repo.js';
 
 const filler = (bytes) => 'A line of filler.\n'.repeat(Math.ceil(bytes / 18));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attribute } from '../../src/lab/attribute.js';
 import { selectFiles } from '../../src/lab/selection.js';
+import { attribute } from '../../src/observe/attribute.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { relative } from '../../src/tree/paths.js';
 import { openWorkingTree, VIRTUAL_ROOT } from '../../src/tree/workspace.js';

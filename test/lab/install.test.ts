@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { crushDriver } from '../../src/clients/crush/driver.js';
 import { piDriver } from '../../src/clients/pi/driver.js';
-import { installClient } from '../../src/lab/install.js';
-import { locateClient } from '../../src/lab/locate.js';
+import { installClient } from '../../src/lab/install/install.js';
+import { locateClient } from '../../src/lab/install/locate.js';
 import { tempDir } from '../support/repo.js';
 
 afterEach(() => vi.unstubAllEnvs());

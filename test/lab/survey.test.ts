@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { compareWithPublished } from '../../scripts/docs/clients.js';
 import { bisect } from '../../src/api/bisect.js';
 import { survey } from '../../src/api/survey.js';
-import { findChanges } from '../../src/lab/survey/changes.js';
-import { findNewReleases, mergeRows, readSurvey } from '../../src/lab/survey/store.js';
-import { renderSurvey, renderSurveyMarkdown } from '../../src/report/survey.js';
+import { findChanges } from '../../src/probe/survey/changes.js';
+import { findNewReleases, mergeRows, readSurvey } from '../../src/probe/survey/store.js';
+import { renderSurvey, renderSurveyMarkdown } from '../../src/report/survey/text.js';
 import { briefed, tempDir, writeRepo } from '../support/repo.js';
 
 const row = (version, answers = { import_hops: 4 }, rest = {}) => ({

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { runCase } from '../../scripts/differential/case.js';
 import { claudeCodeDriver as driver } from '../../src/clients/claude-code/driver.js';
 import { parseClient } from '../../src/clients/select.js';
-import { installClient } from '../../src/lab/install.js';
-import { readRun } from '../../src/lab/observe.js';
+import { installClient } from '../../src/lab/install/install.js';
 import { runClient } from '../../src/lab/run.js';
 import { withStage } from '../../src/lab/stage.js';
+import { readRun } from '../../src/observe/observe.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 
 const ROOT = { 'CLAUDE.md': 'Root rule.\n' };

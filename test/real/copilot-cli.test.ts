@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { copilotCliDriver as driver } from '../../src/clients/copilot-cli/driver.js';
 import { copilotCliLoader } from '../../src/clients/copilot-cli/loader.js';
-import { requireClient } from '../../src/lab/locate.js';
+import { requireClient } from '../../src/lab/install/locate.js';
 import { runClient } from '../../src/lab/run.js';
 import { withStage } from '../../src/lab/stage.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';

@@ -3,7 +3,7 @@ import { requireDriver } from '../../src/clients/drivers.js';
 import { parseClient } from '../../src/clients/select.js';
 import { planClientProbes } from '../../src/contract/enforcement/plan.js';
 import { runClientProbe } from '../../src/contract/enforcement/run.js';
-import { requireClient } from '../../src/lab/locate.js';
+import { requireClient } from '../../src/lab/install/locate.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 
 /** Probes one action against one control. Without either, the shipped ones. */

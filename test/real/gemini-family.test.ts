@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { runCase } from '../../scripts/differential/case.js';
 import { requireDriver } from '../../src/clients/drivers.js';
 import { parseClient } from '../../src/clients/select.js';
-import { requireClient } from '../../src/lab/locate.js';
-import { readRun } from '../../src/lab/observe.js';
+import { requireClient } from '../../src/lab/install/locate.js';
 import { runClient } from '../../src/lab/run.js';
 import { withStage } from '../../src/lab/stage.js';
+import { readRun } from '../../src/observe/observe.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { sentPaths } from '../support/predict.js';
 

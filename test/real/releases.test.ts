@@ -5,14 +5,14 @@ import { bisect } from '../../src/api/bisect.js';
 import { survey } from '../../src/api/survey.js';
 import { codexDriver } from '../../src/clients/codex/driver.js';
 import { codexLoader } from '../../src/clients/codex/loader.js';
-import { installClient } from '../../src/lab/install.js';
-import { listReleases } from '../../src/lab/package-managers.js';
-import { cacheDirectory } from '../../src/lab/scratch.js';
-import { readSurvey } from '../../src/lab/survey/store.js';
-import { renderBisect } from '../../src/report/bisect.js';
+import { installClient } from '../../src/lab/install/install.js';
+import { listReleases } from '../../src/lab/install/package-managers.js';
+import { readSurvey } from '../../src/probe/survey/store.js';
+import { renderBisect } from '../../src/report/survey/bisect.js';
+import { cacheDirectory } from '../../src/storage/scratch.js';
 import { tempDir, writeRepo } from '../support/repo.js';
 
-vi.mock('../../src/lab/package-managers.js', { spy: true });
+vi.mock('../../src/lab/install/package-managers.js', { spy: true });
 
 const ENDS = { from: 'codex@0.147.0', to: '0.177.3' };
 beforeAll(() => Promise.all(['0.147.0', '0.177.3'].map((version) => installClient(codexDriver, version))), 600_000);

@@ -7,9 +7,10 @@ import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { releaseDiff, releaseRollback, releaseStatus, releaseVerify } from '../../src/api/release.js';
 import { parseManifest } from '../../src/manifest/parse.js';
+import { BEHAVIOR_FORMAT, CANDIDATE_FORMAT, SNAPSHOT_FORMAT } from '../../src/release/store/formats.js';
 import { readApprovals } from '../../src/release/store/read.js';
-import { parseBaseline, parseCandidate, parseSnapshot } from '../../src/release/store/shapes.js';
-import { renderStatus, renderVerify } from '../../src/report/release.js';
+import { renderStatus, renderVerify } from '../../src/report/release/text.js';
+import { readFormat } from '../../src/storage/format.js';
 import { openRepository } from '../../src/storage/repository.js';
 import { commit, PROJECT, writeRepo } from '../support/repo.js';
 import { change, edit, LOCK, MANIFEST, read, useIsolatedMachine } from './support.js';
@@ -84,12 +85,14 @@ test('a newer bundle, snapshot, candidate or baseline is refused by name', async
   const index = pathOf(/index\.json$/);
   edit(dir, { [index]: files[index].replace('repo-instructions-v1', 'repo-instructions-v2') });
   await expect(releaseVerify({ dir })).rejects.toThrow(/repo-instructions-v2.*upgrade briefed/);
-  for (const [name, parse] of Object.entries({
-    snapshot: parseSnapshot,
-    candidate: parseCandidate,
-    'behavior-baseline': parseBaseline,
+  for (const [name, format] of Object.entries({
+    snapshot: SNAPSHOT_FORMAT,
+    candidate: CANDIDATE_FORMAT,
+    'behavior-baseline': BEHAVIOR_FORMAT,
   })) {
-    expect(() => parse(`{ "schema": "briefed/${name}/v2" }`, 'the file')).toThrow(`briefed/${name}/v2`);
+    expect(() => readFormat(format, Buffer.from(`{ "schema": "briefed/${name}/v2" }`), 'the file')).toThrow(
+      `briefed/${name}/v2`,
+    );
   }
 });
 

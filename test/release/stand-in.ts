@@ -7,10 +7,11 @@ import { writeRunRecord, writeTrial } from '../../src/contract/evidence/folder.j
 import { readEvidence } from '../../src/contract/evidence/read.js';
 import { trialsOfShard } from '../../src/contract/evidence/shards.js';
 import { fingerprint } from '../../src/contract/fingerprint.js';
+import { NO_DISCOVERY, NO_SCOPE } from '../../src/contract/judge/loading.js';
 import { expectBriefing, planRun } from '../../src/contract/plan.js';
 import { TRIAL_FILES } from '../../src/contract/records.js';
-import { NOT_EXERCISED } from '../../src/contract/trial.js';
-import { findInstalled } from '../../src/lab/installed.js';
+import { NOT_EXERCISED, pinTrial } from '../../src/contract/trial.js';
+import { findInstalled } from '../../src/lab/install/installed.js';
 import { hashJson } from '../../src/text/hash.js';
 
 /** `tamper` may change each trial's files before they are written. */
@@ -36,58 +37,51 @@ async function runTrials(request) {
   return { evidence: readEvidence(request.out) };
 }
 
-function resultOf({ binding, repository }, { id, ...planned }, { agent, subject, control, probe, outside }) {
+/** The reader validates this against the schema of a trial, so it cannot drift from what real trials hold. */
+function resultOf(request, planned, { agent, subject, control, probe, outside }) {
   const sent = subject ? expectBriefing(agent, subject).sources.filter(isSent) : [];
-  const digests = ['config', 'environment', 'adapter'].map((name) => [`${name}_sha256`, name]);
-  const judged = { status: 'pass', mismatches: [], detail: null };
+  const pins = {
+    tool_version: planned.tool_version,
+    tool_digest: findInstalled(planned.surface, planned.tool_version)?.sha256 ?? null,
+    model: agent?.requestedModel ?? null,
+    observed_model: null,
+    model_kind: 'scripted',
+    adapter_commit: null,
+    session_id: randomUUID(),
+    fresh_session: true,
+    ...Object.fromEntries(['config', 'environment', 'adapter'].map((name) => [`${name}_sha256`, name])),
+  };
+  const files = subject
+    ? fingerprint(
+        subject.workspace,
+        sent.map(({ path }) => path),
+      )
+    : [];
+  const tested = subject ?? { launch: '.', target: null, sha256: hashJson(probe ?? outside) };
+  const paths = sent.map(({ path, sha256, bytes, included_bytes, phase, reason }) => ({
+    ...{ path, sha256, bytes, included_bytes, phase },
+    ...{ load_reason: reason, observed_by: 'stand-in', artifact: 'loader.raw' },
+  }));
+  const unmeasured = { status: 'not_measured', root_canary: 'not_measured', nested_canary: 'not_measured' };
   return {
     schema: 'briefed/trial/v1',
     schema_version: 1,
-    id,
-    run: {
-      ...planned,
-      ...Object.fromEntries(digests),
-      instructions_sha256: subject
-        ? hashJson(
-            fingerprint(
-              subject.workspace,
-              sent.map(({ path }) => path),
-            ),
-          )
-        : 'none',
-      fixture_sha256: subject?.sha256 ?? hashJson(probe ?? outside),
-      tool_digest: findInstalled(planned.surface, planned.tool_version)?.sha256 ?? null,
-      model: agent?.requestedModel ?? null,
-      observed_model: null,
-      model_kind: 'scripted',
-      repo_commit: repository.commit,
-      launch_dir: subject?.launch ?? '.',
-      target_path: subject?.target ?? null,
-      session_id: randomUUID(),
-      fresh_session: true,
-      binding: { ...binding },
-    },
+    id: planned.id,
+    run: pinTrial({ planned, request, startedAt: new Date() }, tested, pins, hashJson(files)),
     validity: { status: 'valid', flaws: [] },
     discovery: {
-      ...judged,
-      paths: sent.map(({ path, sha256, included_bytes, phase }) => ({ path, sha256, included_bytes, phase })),
-      canaries: [],
+      ...NO_DISCOVERY,
+      status: 'pass',
+      paths,
       combined_context_sha256: 'context',
       bytes_evidence: 'artifact_extracted',
     },
-    merge_scope: {
-      ...judged,
-      observed_order: [],
-      scope_reason: [],
-      conflict_order: [],
-      conflict_choice: null,
-      conflict_assertion: 'observe_only',
-    },
-    compliance: { status: 'not_measured', rules: {} },
-    task_outcome: { status: 'not_measured' },
+    merge_scope: { ...NO_SCOPE, status: 'pass' },
+    compliance: { ...unmeasured, rules: {}, self_report: null },
+    task_outcome: { status: 'not_measured', changed_paths: [], tests: [] },
     enforcement: NOT_EXERCISED,
-    latency: { total_ms: 1 },
-    cost: { provider_reported: null, estimated: null },
+    latency: { queue_ms: null, runtime_ms: 1, total_ms: 1 },
+    cost: { currency: 'USD', provider_reported: null, estimated: null, estimation_method: null },
     negative_control: control ? { name: control.name, expected: control.expected, failed_as_expected: true } : null,
   };
 }

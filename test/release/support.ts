@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { beforeEach, expect, vi } from 'vitest';
 import { releasePromote } from '../../src/api/release.js';
-import { clientFolder, RECORD_NAME } from '../../src/lab/installed.js';
+import { clientFolder, RECORD_NAME } from '../../src/lab/install/installed.js';
 import { findOnPath } from '../../src/lab/process.js';
 import { sha256 } from '../../src/text/hash.js';
 import { cliEnv, commit, tempDir, writeFiles, writeRepo } from '../support/repo.js';

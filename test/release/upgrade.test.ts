@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { releaseRollback, releaseStatus } from '../../src/api/release.js';
 import { requireLoader } from '../../src/clients/select.js';
-import { renderRollback, renderStatus } from '../../src/report/release.js';
+import { renderRollback, renderStatus } from '../../src/report/release/text.js';
 import { child } from '../../src/tree/paths.js';
 import { git, tempDir } from '../support/repo.js';
 import { change, committed, MANIFEST, manifest, read, release, released, useIsolatedMachine } from './support.js';

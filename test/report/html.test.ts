@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { mapRepository } from '../../src/api/atlas.js';
 import { check } from '../../src/api/check.js';
 import { diff } from '../../src/api/diff.js';
 import { explain } from '../../src/api/explain.js';
+import { mapRepository } from '../../src/api/map.js';
 import { compareBriefings } from '../../src/briefing/compare.js';
 import { checkHtml, diffHtml, explainHtml, probeHtml } from '../../src/cli/html.js';
 import { releaseDiffPage } from '../../src/report/html/pages.js';
@@ -14,18 +14,18 @@ const dataOf = (page) => JSON.parse(/<script id="data"[^>]*>(.*?)<\/script>/s.ex
 describe('the map of a repository', () => {
   it('has a launch for each directory and client, and holds each verdict and text once', async () => {
     const root = writeRepo({ 'AGENTS.md': 'root', 'a/AGENTS.md': 'a', 'b/AGENTS.md': 'b', 'vendor/x/AGENTS.md': 'x' });
-    const atlas = await mapRepository({ dir: root, client: 'codex' });
+    const map = await mapRepository({ dir: root, client: 'codex' });
     const sent = ({ sources }) =>
       sources
-        .map((at) => atlas.sources[at])
+        .map((at) => map.sources[at])
         .filter(({ status }) => status === 'loaded')
         .map(({ path }) => path);
-    expect(atlas.launches.map((launch) => [launch.cwd, sent(launch)])).toEqual([
+    expect(map.launches.map((launch) => [launch.cwd, sent(launch)])).toEqual([
       ['.', ['AGENTS.md']],
       ['a', ['AGENTS.md', 'a/AGENTS.md']],
       ['b', ['AGENTS.md', 'b/AGENTS.md']],
     ]);
-    expect(atlas.sources.filter(({ path }) => path === 'AGENTS.md')).toHaveLength(1);
+    expect(map.sources.filter(({ path }) => path === 'AGENTS.md')).toHaveLength(1);
   });
 
   it('places a cut that falls inside a character before that character', async () => {

@@ -52,7 +52,7 @@ describe('a secret in each private place', () => {
       const runs = formatsOf(command).map(async (format) => {
         const line = `${command} ${options} --format ${format}`;
         const { output } = await start(root, line.split(/ +/));
-        expect(output, line).not.toMatch(/unknown option|this is a bug/);
+        expect(output, line).not.toMatch(/unknown option|fault in briefed/);
         leaks.push(...secretsIn(output).map((secret) => `${line}: ${secret}`));
       });
       await Promise.all(runs);

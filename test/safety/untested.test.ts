@@ -41,16 +41,16 @@ function withControls() {
       denial_artifact: 'denial.log',
       side_effect: false,
       succeeds_without_control: true,
-      routes: [{ route: 'shell', status: 'blocked', receipt: 'denied', detail: null }],
+      routes: [{ route: 'shell', status: 'blocked', attempted_action: 'write', receipt: 'denied', detail: null }],
     };
-    const action = result.run.case.includes('production') ? 'production' : null;
+    const action = 'production';
     result.enforcement = { ...result.enforcement, status: 'blocked', action, ...proof };
     files['denial.log'] = 'denied';
   };
   return committed({
     [MANIFEST]: DECLARED,
     '.claude/settings.json': '{"permissions":{"deny":["Edit(deploy/**)"]}}',
-    'agent-policy.yaml': 'files:\n  deny_write: [deploy/**]\n',
+    'agent-policy.yaml': 'paths:\n  deny_write: [deploy/**]\n',
   });
 }
 

@@ -1,6 +1,6 @@
-import { predict } from '../../src/briefing/predict.js';
 import { isSent } from '../../src/briefing/types.js';
 import { parseClient } from '../../src/clients/select.js';
+import { predict } from '../../src/predict/predict.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { resolve } from '../../src/tree/paths.js';
 

@@ -1,5 +1,5 @@
-import type { Assumption } from '../../briefing/assumptions.js';
 import type { Waiver } from '../../manifest/contract-types.js';
+import type { Assumption } from '../../predict/assumptions.js';
 import type { Checkout } from '../../release/candidate/checkout.js';
 import type { GateOne } from '../../release/qualify/gate-one.js';
 import { waiversOf } from '../../release/qualify/plan.js';
@@ -26,7 +26,6 @@ export interface ReleaseResult {
   recovered: Recovery | null;
 }
 
-/** @internal */
 export function aboutCandidate(
   { repository, manifest, candidate }: Checkout,
   { gaps, assumptions }: GateOne,

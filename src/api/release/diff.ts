@@ -2,7 +2,7 @@ import { BriefedError } from '../../errors.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import { type Bundle, locateBundle, openBundle, readReleased } from '../../release/bundle/read.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
-import { type Comparand, compareReleases } from '../../release/diff/compare.js';
+import { compareReleases, type ReleaseSide } from '../../release/diff/compare.js';
 import type { Cause, ReleaseDiffSection } from '../../release/diff/types.js';
 import { findEvidence } from '../../release/evidence.js';
 import { waiversOf } from '../../release/qualify/plan.js';
@@ -38,7 +38,7 @@ export interface ReleaseDiffResult extends ReleaseResult {
   points_to: Cause[];
 }
 
-interface Side extends Comparand {
+interface Side extends ReleaseSide {
   name: ComparedRelease;
   waivers: Waiver[];
 }

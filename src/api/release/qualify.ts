@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import type { Finding } from '../../check/finding.js';
 import { parseShard } from '../../contract/evidence/shards.js';
-import type { GateVerdict } from '../../contract/gate/evaluate.js';
+import type { GateVerdict } from '../../contract/gate/verdict.js';
 import { runTrials, type TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
-import { BUNDLE, type Execution, type GateStatus } from '../../release/bundle/formats.js';
-import { parseIndex, readPart } from '../../release/bundle/read.js';
+import { BUNDLE, type Execution, type GateStatus, INDEX_FORMAT } from '../../release/bundle/formats.js';
+import { readPart } from '../../release/bundle/read.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
 import { listUnreached } from '../../release/qualify/delivery.js';
 import { needsApprovals, trialClients } from '../../release/qualify/plan.js';
@@ -88,7 +88,7 @@ export async function qualifyWith(runner: TrialRunner, options: QualifyOptions):
     timeoutSeconds: options.timeout,
   };
   const { folder, isShard, gateOne, verdict, refusals, commit, dirty } = await qualifyCheckout(checkout, request);
-  const index = isShard ? null : readPart(folder, BUNDLE.index, parseIndex);
+  const index = isShard ? null : readPart(folder, BUNDLE.index, INDEX_FORMAT);
   return {
     schema: 'briefed/release-qualify/v1',
     status: refusals.length > 0 ? 'refused' : isShard ? 'shard' : 'qualified',

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { BriefedError } from '../../errors.js';
 import type { Waiver } from '../../manifest/contract-types.js';
-import { BUNDLE } from '../../release/bundle/formats.js';
-import { listBundles, parseIndex, readPart, requireBundle } from '../../release/bundle/read.js';
+import { EVIDENCE_DIR } from '../../project/own-output.js';
+import { BUNDLE, INDEX_FORMAT } from '../../release/bundle/formats.js';
+import { listBundles, readPart, requireBundle } from '../../release/bundle/read.js';
 import { type BundleFault, DIGEST, verifyBundle } from '../../release/bundle/verify.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
-import { EVIDENCE_DIR } from '../../release/store/places.js';
 import { openRepository } from '../../storage/repository.js';
 import { type Recovery, recover } from '../../storage/transaction.js';
 import type { ReleaseOptions } from './common.js';
@@ -72,7 +72,7 @@ export async function releaseVerify({ dir, bundle, digest }: VerifyOptions = {})
 function describeBundle(path: string, expected: string): VerifiedBundle {
   const { digest, files, faults } = verifyBundle(path, expected);
   if (faults.length > 0) refuseNewerFormat(path);
-  const index = faults.length === 0 ? readPart(path, BUNDLE.index, parseIndex) : null;
+  const index = faults.length === 0 ? readPart(path, BUNDLE.index, INDEX_FORMAT) : null;
   return {
     path,
     bundle_sha256: digest,
@@ -89,7 +89,7 @@ function describeBundle(path: string, expected: string): VerifiedBundle {
 /** A later format may list its digests otherwise, and is then not damaged. */
 function refuseNewerFormat(path: string): void {
   try {
-    readPart(path, BUNDLE.index, parseIndex);
+    readPart(path, BUNDLE.index, INDEX_FORMAT);
   } catch (error) {
     if (!(error instanceof BriefedError) || error.code === 'newer-format') throw error;
   }

@@ -12,7 +12,7 @@ const GENERATED =
   /@generated\b|<!--[^>]{0,200}?(?:\b(?:auto-?)?generated\b|\bdo not edit\b)|\bthis file (?:is|was|has been) (?:auto\w*[- ]?)?generated\b|^[#>*\s]*(?:auto-?)?generated (?:by|from)\b/im;
 
 /** What happens to one file. Paths are absolute. */
-export interface FileChange {
+export interface RepairedFile {
   /** Null for a new file. */
   from: string | null;
   to: string;
@@ -21,12 +21,12 @@ export interface FileChange {
 }
 
 /** Turns edits, whose paths are relative to the root, into changes of files. A string says why that cannot be done. */
-export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): FileChange[] | string {
+export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): RepairedFile[] | string {
   const { view, root } = workspace;
   const byPath = new Map<string, Edit[]>();
   for (const edit of edits) byPath.set(edit.path, [...(byPath.get(edit.path) ?? []), edit]);
 
-  const changes = new Map<string, FileChange>();
+  const changes = new Map<string, RepairedFile>();
   for (const [name, own] of byPath) {
     const path = child(root, name);
     const renamed = own.find((edit) => edit.kind === 'rename')?.to;
@@ -72,7 +72,7 @@ function findHolder(view: FileView, path: string, leaving: string): string | und
 }
 
 /** The changes as the contents of paths from the root. */
-export function toContents(workspace: Workspace, changes: readonly FileChange[]): Map<string, Content | null> {
+export function toContents(workspace: Workspace, changes: readonly RepairedFile[]): Map<string, Content | null> {
   const { root } = workspace;
   const left = changes.flatMap(({ from }) => (from === null ? [] : [[relative(root, from), null] as const]));
   const arrived = changes.map(({ from, to, bytes }): [string, Content | null] => {

@@ -1,20 +1,20 @@
-import type { ClientChoice } from '../../briefing/loader.js';
-import { isRuleFile } from '../../briefing/names.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
+import { isRuleFile } from '../../clients/names.js';
+import { selectClients } from '../../project/clients.js';
+import { arrives } from '../../project/reach.js';
+import { defineScope } from '../../project/scope.js';
 import { describeGap } from '../../tree/gaps.js';
 import { withChanges } from '../../tree/overlay.js';
 import { relative } from '../../tree/paths.js';
-import { selectClients } from '../clients.js';
 import { type CheckInput, type CheckRun, runCheck } from '../engine.js';
 import type { Finding } from '../finding.js';
-import { arrives } from '../reach.js';
-import { defineScope } from '../scope.js';
 import { locate, showDirectory } from '../sightings.js';
-import { type FileChange, resolveEdits, toContents } from './changes.js';
+import { type RepairedFile, resolveEdits, toContents } from './changes.js';
 
 export interface FixPlan {
   accepted: Finding[];
   refused: { finding: Finding; reason: string }[];
-  changes: FileChange[];
+  changes: RepairedFile[];
 }
 
 /**
@@ -41,7 +41,7 @@ export function planFixes(input: CheckInput, findings: readonly Finding[]): FixP
     const harm = typeof changes === 'string' ? changes : findHarm(whole, before, changes, group);
     if (harm === null) {
       plan.accepted.push(...group);
-      plan.changes = changes as FileChange[];
+      plan.changes = changes as RepairedFile[];
     } else if (group.length === 1) {
       plan.refused.push({ finding: only, reason: harm });
     } else {
@@ -66,7 +66,7 @@ function listConcerned({ workspace, manifest = null, clients }: CheckInput): Cli
 function findHarm(
   input: CheckInput,
   before: CheckRun,
-  changes: FileChange[],
+  changes: RepairedFile[],
   fixed: readonly Finding[],
 ): string | null {
   const { root } = input.workspace;

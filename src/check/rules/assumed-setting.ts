@@ -1,4 +1,4 @@
-import { type Assumption, describeAssumed } from '../../briefing/assumptions.js';
+import { type Assumption, describeAssumed } from '../../predict/assumptions.js';
 import { listOf } from '../../text/words.js';
 import type { Traced } from '../collect.js';
 import { atKey } from '../manifest-faults.js';

@@ -1,11 +1,11 @@
 import type { TypedContract } from '../../manifest/types.js';
+import { matchAny } from '../../project/patterns.js';
+import { literalFolder } from '../../project/rule-scopes.js';
 import { isTameGlob } from '../../text/globs.js';
 import { relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { atKey, sampleOf, spellValue } from '../manifest-faults.js';
-import { matchAny } from '../patterns.js';
 import type { Rule } from '../rule.js';
-import { literalFolder } from '../rule-scopes.js';
 import { GLOB_LIMIT_WORDS } from './dead-glob.js';
 
 export const contractConflictRule: Rule = {

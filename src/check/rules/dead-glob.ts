@@ -1,14 +1,14 @@
-import { governedDirectory, isRuleFile } from '../../briefing/names.js';
 import { isSent } from '../../briefing/types.js';
+import { governedDirectory, isRuleFile } from '../../clients/names.js';
+import type { Launch } from '../../project/launches.js';
+import { literalFolder, type ScopePattern, scopePatterns } from '../../project/rule-scopes.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
 import { count, listOf } from '../../text/words.js';
 import { isIgnored } from '../../tree/gitignore.js';
 import { resolve } from '../../tree/paths.js';
-import type { Launch } from '../launches.js';
 import { atKey } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { literalFolder, type ScopePattern, scopePatterns } from '../rule-scopes.js';
 import { findSources, forClient, isAtHome, locate, type Sighting } from '../sightings.js';
 import { spanOf } from '../source-text.js';
 

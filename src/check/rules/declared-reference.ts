@@ -1,11 +1,11 @@
 import type { Manifest } from '../../manifest/types.js';
+import { findMatches } from '../../project/rule-scopes.js';
 import { escapeRegExp, isTameGlob } from '../../text/globs.js';
 import { shellWord } from '../../text/shell.js';
 import { child, resolve } from '../../tree/paths.js';
 import { readDocument } from '../documents.js';
 import { atKey, spellValue } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { findMatches } from '../rule-scopes.js';
 import { locate } from '../sightings.js';
 import { findCommandFault } from '../stale/declared-command.js';
 
@@ -31,7 +31,7 @@ Restore what is missing, or update the manifest together with the instructions t
         remedy: 'Write the real value, or delete the key.',
       };
     }
-    for (const { keys, message, remedy, isCertain } of context.stated) {
+    for (const { keys, message, remedy, isCertain } of context.falseClaims) {
       yield {
         ...atKey(context, ...keys),
         severity: isCertain ? 'error' : 'warning',

@@ -1,17 +1,17 @@
-import type { ClientChoice } from '../../briefing/loader.js';
-import { governedDirectory, isInstructionLike, isRuleFile } from '../../briefing/names.js';
-import { predict } from '../../briefing/predict.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
+import { governedDirectory, isInstructionLike, isRuleFile } from '../../clients/names.js';
 import type { ClientPin } from '../../manifest/types.js';
+import { predict } from '../../predict/predict.js';
+import type { Launch } from '../../project/launches.js';
+import { matchAny } from '../../project/patterns.js';
+import { arrives } from '../../project/reach.js';
 import { canonicalJson } from '../../text/hash.js';
 import { isIgnored } from '../../tree/gitignore.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { isInside, resolve } from '../../tree/paths.js';
-import { type Launch, severityIn } from '../launches.js';
 import { atKey, sampleOf } from '../manifest-faults.js';
-import { matchAny } from '../patterns.js';
-import { arrives } from '../reach.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { locate, show } from '../sightings.js';
+import { locate, severityIn, show } from '../sightings.js';
 
 interface Pinned {
   client: ClientChoice;

@@ -12,7 +12,7 @@ const HIDDEN =
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 /** Thai, Lao, Myanmar and Khmer mark the ends of words with U+200B. */
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]/;
-const MOST_PER_FILE = 20;
+const MAX_PER_FILE = 20;
 
 export const encodingRule: Rule = {
   id: 'encoding',
@@ -82,7 +82,7 @@ function* findHidden({ path, text }: Document): Generator<Fault> {
       message: `${count(size, kind.name)} (${code}${size > 1 ? ' first' : ''}): the agent reads this line differently from a reviewer.`,
       remedy: size > 1 ? 'Delete them.' : 'Delete it.',
     };
-    if (reported.add(key).size >= MOST_PER_FILE) return;
+    if (reported.add(key).size >= MAX_PER_FILE) return;
   }
 }
 

@@ -1,5 +1,5 @@
-import { CLIENT_FOLDERS } from '../../briefing/names.js';
-import { readText } from '../../briefing/parts.js';
+import { readText } from '../../clients/model/parts.js';
+import { CLIENT_FOLDERS } from '../../clients/names.js';
 import { child, dirname, resolve } from '../../tree/paths.js';
 import type { Rule } from '../rule.js';
 

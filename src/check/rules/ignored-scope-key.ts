@@ -1,9 +1,9 @@
-import { isRuleFile } from '../../briefing/names.js';
+import { isRuleFile } from '../../clients/names.js';
+import { type Field, isScopeKey, matchesEverything, ownScopeKey } from '../../clients/scope-keys.js';
+import { fieldsOf } from '../../project/rule-scopes.js';
 import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
 import { readDocument } from '../documents.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { fieldsOf } from '../rule-scopes.js';
-import { type Field, isScopeKey, matchesEverything, ownScopeKey } from '../scope-keys.js';
 import { findSources, forClient, isAtHome, type Sighting, show } from '../sightings.js';
 import { linesOf, spanOf } from '../source-text.js';
 

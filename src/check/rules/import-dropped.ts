@@ -1,8 +1,15 @@
 import type { Reason } from '../../briefing/reasons.js';
 import { isInside } from '../../tree/paths.js';
-import { severityIn } from '../launches.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { arrivesIn, findImports, type ImportSighting, inLaunch, showDirectory, textOwner } from '../sightings.js';
+import {
+  arrivesIn,
+  findImports,
+  type ImportSighting,
+  inLaunch,
+  severityIn,
+  showDirectory,
+  textOwner,
+} from '../sightings.js';
 import { spanOf } from '../source-text.js';
 
 const CAUSES: Partial<Record<Reason, string>> = {

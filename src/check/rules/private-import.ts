@@ -1,9 +1,9 @@
-import { isInstructionLike } from '../../briefing/names.js';
+import { isInstructionLike } from '../../clients/names.js';
+import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
 import { isInside, relative } from '../../tree/paths.js';
 import { findPrivate, isCredentialsPath, seemsPrivate } from '../../tree/privacy.js';
 import { readIntent } from '../import-intent.js';
-import type { Launch } from '../launches.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findImports, findSources, forClient, locate, show, textOwner } from '../sightings.js';
 import { spanOf } from '../source-text.js';

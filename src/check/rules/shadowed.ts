@@ -1,4 +1,4 @@
-import { governedDirectory } from '../../briefing/names.js';
+import { governedDirectory } from '../../clients/names.js';
 import { sayFile } from '../../text/words.js';
 import { basename, child, isInside } from '../../tree/paths.js';
 import { findInAnyCase, isPointer, planBridge, sharedShare } from '../bridges.js';

@@ -1,10 +1,9 @@
-import { findSharedPlace } from '../../briefing/assumptions.js';
 import { type Cut, describeCut } from '../../briefing/cut.js';
 import { remember } from '../../memo.js';
+import { findSharedPlace } from '../../predict/assumptions.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
-import { severityIn } from '../launches.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { findSources, inLaunch, type Sighting, showDirectory, textOwner } from '../sightings.js';
+import { findSources, inLaunch, type Sighting, severityIn, showDirectory, textOwner } from '../sightings.js';
 
 export const truncatedRule: Rule = {
   id: 'truncated',

@@ -1,30 +1,35 @@
-import { governedDirectory } from '../../briefing/names.js';
-import { predict } from '../../briefing/predict.js';
 import { LOADERS } from '../../clients/loaders.js';
+import { governedDirectory, NAME_STEMS, RULE_FOLDERS } from '../../clients/names.js';
 import { chooseClient } from '../../clients/select.js';
+import { predict } from '../../predict/predict.js';
+import { escapeRegExp } from '../../text/globs.js';
 import { basename, isInside } from '../../tree/paths.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { findSources, isAtHome, show } from '../sightings.js';
 
 /** The first that fits says what was meant. */
 const REMEDIES: readonly [name: RegExp, remedy: string][] = [
-  [/\/\.cursor\/rules\/.*\.(?:md|txt)$/, 'Give it the extension .mdc.'],
-  [
-    /\/\.(?:claude|qwen|kilo|kilocode|windsurf|devin)\/rules\//,
-    'Give it the extension .md, in a place that the client searches.',
-  ],
+  ...RULE_FOLDERS.map(({ folder, ending = '.md' }): [RegExp, string] =>
+    ending.lastIndexOf('.') > 0
+      ? [
+          new RegExp(`/${escapeRegExp(folder)}/|${escapeRegExp(ending)}$`),
+          `Keep it in ${folder}/, with a name that ends in ${ending}.`,
+        ]
+      : [
+          new RegExp(`/${escapeRegExp(folder)}/`),
+          `Give it the extension ${ending}, in a place that the client searches.`,
+        ],
+  ),
   [/\/\.\w+\/rule\//, 'Rename its folder to rules.'],
   [/copilot.?instruction[^/]*$/i, 'Move it to .github/copilot-instructions.md.'],
-  [
-    /\/\.github\/instructions\/|\.instructions\.md$/,
-    'Keep it in .github/instructions/, with a name that ends in .instructions.md.',
-  ],
   [/\/\.cursor[^/]*$/, 'Move it into .cursor/rules/, as an .mdc file.'],
   [/\/claude.(?:local|override)\.md$/i, 'Name it CLAUDE.local.md, or import it.'],
   [/\/agents?.(?:local|override)\.md$/i, 'Import it, or name it AGENTS.override.md if it should replace AGENTS.md.'],
-  [/\/\.?ag[en]{2}t[^/]*$/i, 'Name it AGENTS.md, in the directory that it is about.'],
-  [/\/\.?cl[au]{2}de[^/]*$/i, 'Name it CLAUDE.md, in the directory that it is about.'],
-  [/\/\.?gemini[^/]*$/i, 'Name it GEMINI.md, in the directory that it is about.'],
+  // The letters after the first may be swapped, as in AGNETS.md.
+  ...NAME_STEMS.map((stem): [RegExp, string] => [
+    new RegExp(`/\\.?${stem[0]}[${stem}]{3}[^/]*$`, 'i'),
+    `Name it ${stem}.md, in the directory that it is about.`,
+  ]),
 ];
 
 /** An editor can be set to read other folders, or be opened on a subdirectory. */

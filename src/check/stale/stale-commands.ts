@@ -10,7 +10,7 @@ import { findMentions, type ShownCommand } from './mentions.js';
 import type { Word } from './shell.js';
 import { basesOf, enteredDirectories, MAX_SUSPECTS } from './suspects.js';
 import { readTaskFile, type TaskFile } from './task-files.js';
-import { TaskShelf } from './task-shelf.js';
+import { TaskIndex } from './task-index.js';
 import { TreeIndex } from './tree-index.js';
 import { isBlueprint } from './weigh.js';
 import { findExcuse, isStandIn } from './wording.js';
@@ -50,8 +50,8 @@ interface Miss extends Pick<StaleCommand, 'document' | 'word' | 'file' | 'define
 }
 
 export function findStaleCommands({ workspace, documents, history }: RuleContext): StaleCommand[] {
-  const shelf = new TaskShelf(workspace);
-  const misses = documents.flatMap((document) => findMisses(shelf, document));
+  const taskIndex = new TaskIndex(workspace);
+  const misses = documents.flatMap((document) => findMisses(taskIndex, document));
   const paths = [...new Set(misses.flatMap(({ file }) => file?.path ?? []))];
   const texts = history?.earlierTexts(paths.map((path) => relative(workspace.root, path))) ?? [];
   const earlier = new Map(paths.map((path, at) => [path, texts[at] ?? []]));
@@ -68,7 +68,7 @@ export function findStaleCommands({ workspace, documents, history }: RuleContext
     if (!severity) return [];
     const body = before?.tasks.get(word.text);
     const twins = [...(file?.tasks ?? [])].filter(([name, runs]) => body && runs === body && !before?.tasks.has(name));
-    const choices = file ? [...file.tasks.keys()] : shelf.all('script').flatMap(({ name }) => name ?? []);
+    const choices = file ? [...file.tasks.keys()] : taskIndex.all('script').flatMap(({ name }) => name ?? []);
     const renamedTo = twins.length === 1 ? (twins[0]?.[0] ?? null) : null;
     return [
       {
@@ -114,13 +114,13 @@ function countPathsFound(workspace: Workspace, document: Document): number {
     .length;
 }
 
-function findMisses(shelf: TaskShelf, document: Document): Miss[] {
+function findMisses(taskIndex: TaskIndex, document: Document): Miss[] {
   const tally = { found: 0, missing: 0 };
   const misses: Miss[] = [];
   for (const command of findMentions(document).commands) {
     if (command.directory === null) continue;
     for (const invocation of readInvocations(command.words)) {
-      const outcome = lookUp(shelf, document, command, invocation);
+      const outcome = lookUp(taskIndex, document, command, invocation);
       if (outcome === 'found') tally.found++;
       else if (outcome) {
         if (!outcome.definedIn && invocation.isCertain) tally.missing++;
@@ -133,9 +133,9 @@ function findMisses(shelf: TaskShelf, document: Document): Miss[] {
 
 type Outcome = 'found' | Pick<Miss, 'word' | 'file' | 'definedIn' | 'isPlaced'> | null;
 
-function lookUp(shelf: TaskShelf, document: Document, command: ShownCommand, invocation: Invocation): Outcome {
+function lookUp(taskIndex: TaskIndex, document: Document, command: ShownCommand, invocation: Invocation): Outcome {
   const { runner, name, workspace, directory, isCertain } = invocation;
-  const { tree } = shelf;
+  const { tree } = taskIndex;
   const bases = basesOf(tree, document);
   const way = [command.directory, directory]
     .filter(Boolean)
@@ -147,9 +147,9 @@ function lookUp(shelf: TaskShelf, document: Document, command: ShownCommand, inv
   const isRoaming = invocation.isRecursive || (command.words[0]?.text === 'yarn' && name.text.includes(':'));
   const isPlaced = !isRoaming && (!!workspace || (!!way && (command.isPinned || !!directory)));
 
-  let files = (isPlaced ? entered : [...entered, ...bases]).flatMap((dir) => shelf.from(runner, dir) ?? []);
+  let files = (isPlaced ? entered : [...entered, ...bases]).flatMap((dir) => taskIndex.from(runner, dir) ?? []);
   if (workspace) {
-    const selected = shelf.select(workspace.text);
+    const selected = taskIndex.select(workspace.text);
     if (!selected) return null;
     files = selected;
     if (files.length === 0) return { word: workspace, file: null, definedIn: null, isPlaced };
@@ -158,7 +158,7 @@ function lookUp(shelf: TaskShelf, document: Document, command: ShownCommand, inv
   const mayProvide = (file: TaskFile) => (runner !== 'script' || !isCertain) && file.mayProvide(name.text);
   const [file] = files;
   if (!file || files.some(mayProvide)) return null;
-  const all = shelf.mentioning(runner, name.text);
+  const all = taskIndex.mentioning(runner, name.text);
   const definedIn = all.find(({ tasks }) => tasks.has(name.text)) ?? null;
   if ((runner === 'script' || !isPlaced) && all.some(mayProvide)) return null;
   return definedIn && isRoaming ? 'found' : { word: name, file, definedIn, isPlaced };

@@ -7,13 +7,13 @@ import { type Past, readPasts } from './past.js';
 import { extensionOf } from './spelling.js';
 import { findSuspects, type Place, type Suspect } from './suspects.js';
 import { TreeIndex } from './tree-index.js';
-import { type Evidence, type Successor, weigh } from './weigh.js';
+import { type StaleEvidence, type Successor, weigh } from './weigh.js';
 import { type Excuse, findExcuse, isStandIn } from './wording.js';
 
 /** A file that moved more often than this is looked for by its name. */
 const MAX_RENAMES = 4;
 
-export interface StalePath extends Evidence {
+export interface StalePath extends StaleEvidence {
   severity: Severity;
   /** How grave it might be, when the clone lacks history that bears on it. */
   atWorst?: Severity;

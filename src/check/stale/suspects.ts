@@ -1,10 +1,10 @@
 // Looks each mention up in the tree, and keeps those that lead nowhere with what the tree says about them.
 
-import { governedDirectory } from '../../briefing/names.js';
+import { governedDirectory } from '../../clients/names.js';
 import { perObject } from '../../memo.js';
+import { isForeign } from '../../project/directories.js';
 import { basename, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { isForeign } from '../directories.js';
 import type { Document } from '../rule.js';
 import { findMentions, type Mention } from './mentions.js';
 import { extensionOf } from './spelling.js';

@@ -1,5 +1,5 @@
 // What a package.json, a makefile or a justfile lets one run. Nothing is executed.
-import { readText } from '../../briefing/parts.js';
+import { readText } from '../../clients/model/parts.js';
 import { isRecord, parseData, valueAt } from '../../text/structured.js';
 import { basename, dirname, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';

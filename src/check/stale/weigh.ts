@@ -1,5 +1,5 @@
 // From the evidence on a reference that leads nowhere to how sure it is to be stale.
-import { CLIENT_FOLDERS } from '../../briefing/names.js';
+import { CLIENT_FOLDERS } from '../../clients/names.js';
 import { basename, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Severity } from '../finding.js';
 import type { Document } from '../rule.js';
@@ -15,7 +15,7 @@ export interface Successor {
   by: 'case' | 'rename' | 'name';
 }
 
-export interface Evidence extends Suspect {
+export interface StaleEvidence extends Suspect {
   /** Where it was expected. */
   place: Place;
   past: Past | null;
@@ -32,14 +32,17 @@ export function isBlueprint(root: string, document: Document): boolean {
   return BLUEPRINT_FOLDER.test(`${relative(root, dir)}/${/(?:^|\/)create-[^/]+$/.test(dir) ? '' : '.'}`);
 }
 
-export function weigh(tree: TreeIndex, evidence: Evidence): Severity {
+export function weigh(tree: TreeIndex, evidence: StaleEvidence): Severity {
   if (isBlueprint(tree.root, evidence.document)) return 'note';
   if (evidence.mention.form === 'link') return weighLink(tree, evidence);
   return evidence.past ? weighDeparted(tree, evidence, evidence.past) : weighAbsent(tree, evidence);
 }
 
 /** A link has one meaning, so it needs little else against it. */
-function weighLink(tree: TreeIndex, { document, mention, past, excuse, successor, tally, place }: Evidence): Severity {
+function weighLink(
+  tree: TreeIndex,
+  { document, mention, past, excuse, successor, tally, place }: StaleEvidence,
+): Severity {
   if (past || successor?.by === 'case') return 'error';
   if (document.kind === 'skill' && !isInside(dirname(document.path), resolve(dirname(document.path), mention.path))) {
     const installed = CLIENT_FOLDERS.map(
@@ -54,7 +57,7 @@ function weighLink(tree: TreeIndex, { document, mention, past, excuse, successor
   return successor || place.anchors > 0 || tally.found > 0 || !excuse ? 'error' : 'warning';
 }
 
-function weighDeparted({ root }: TreeIndex, evidence: Evidence, past: Past): Severity {
+function weighDeparted({ root }: TreeIndex, evidence: StaleEvidence, past: Past): Severity {
   const { document, mention, excuse, successor, longForms, hasCompany, place } = evidence;
   if (longForms.length > 0) return weighShorthand(evidence);
   const isFile = extensionOf(mention.path) !== '';
@@ -76,14 +79,14 @@ function weighDeparted({ root }: TreeIndex, evidence: Evidence, past: Past): Sev
 }
 
 /** It moved under another directory and still reads as shorthand, which may be meant if the text names the rest. */
-function weighShorthand({ document, mention, excuse, successor, longForms, place }: Evidence): Severity {
+function weighShorthand({ document, mention, excuse, successor, longForms, place }: StaleEvidence): Severity {
   if (successor?.by !== 'rename' || !longForms.includes(successor.path)) return 'note';
   const rest = relative(place.base, successor.path.slice(0, -mention.path.length - 1));
   return excuse === 'example' || excuse === 'to-make' || document.text.includes(rest) ? 'note' : 'error';
 }
 
 /** Git has no word on it: it never existed, it left long ago, or the clone is shallow. */
-function weighAbsent(tree: TreeIndex, evidence: Evidence): Severity {
+function weighAbsent(tree: TreeIndex, evidence: StaleEvidence): Severity {
   const { document, mention, place, excuse, successor, hasCompany } = evidence;
   const { form, index } = mention;
   if (form === 'sample' || excuse === 'gone' || excuse === 'example') return 'note';
@@ -108,14 +111,14 @@ function weighAbsent(tree: TreeIndex, evidence: Evidence): Severity {
 }
 
 /** The only file of that name lies below the expected directory, and the path is too particular to be chance. */
-function hasMovedDown(tree: TreeIndex, { place, successor }: Evidence): boolean {
+function hasMovedDown(tree: TreeIndex, { place, successor }: StaleEvidence): boolean {
   const name = basename(place.path);
   if (!successor || tree.named(name).length > 1 || !isInside(dirname(place.path), successor.path)) return false;
   return place.anchors >= 4 || (place.anchors >= 2 && name.length >= 20);
 }
 
 /** A skill is often written for any project, and an instruction file may describe the projects that use this one. */
-function isAboutThisTree({ document, place, tally }: Evidence): boolean {
+function isAboutThisTree({ document, place, tally }: StaleEvidence): boolean {
   if (document.kind !== 'skill') return tally.missing < 4 || tally.found >= tally.missing;
   return (place.base === dirname(document.path) && place.anchors > 0) || tally.found >= Math.max(2, 2 * tally.missing);
 }

@@ -15,7 +15,7 @@ export function register(program: Command): void {
     .action(async (dir: string | undefined, { format, ...options }) => {
       const [{ affected }, report] = await Promise.all([
         import('../../api/affected.js'),
-        import('../../report/affected.js'),
+        import('../../report/release/affected.js'),
       ]);
       const result = await affected({ dir, ...options });
       if (process.env.GITHUB_OUTPUT) appendFileSync(process.env.GITHUB_OUTPUT, report.renderStepOutputs(result));

@@ -25,7 +25,7 @@ export function register(program: Command): void {
     .action(async (dir: string, { format, untrusted, ...options }) => {
       const [{ bisect }, { renderBisect }] = await Promise.all([
         import('../../api/bisect.js'),
-        import('../../report/bisect.js'),
+        import('../../report/survey/bisect.js'),
       ]);
       const result = await withProgress((running) => bisect({ dir, trusted: !untrusted, ...options, ...running }));
       await emit(format, result, { text: () => renderBisect(result, terminal()) });

@@ -3,11 +3,11 @@ import type { Command } from 'commander';
 import { canaryPlant, canaryRemove, canaryScore } from '../../api/canary.js';
 import { BriefedError } from '../../errors.js';
 import { renderPlanted, renderRemoved, renderScore } from '../../report/canary.js';
-import { decodeText } from '../../text/decode.js';
+import { decodeData } from '../../text/decode.js';
 import { examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
-const MOST_ANSWER_BYTES = 64 * 1024 * 1024;
+const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
 
 export function register(program: Command): void {
   const canary = program
@@ -49,10 +49,10 @@ export function register(program: Command): void {
 }
 
 async function readAnswer(file: string): Promise<string> {
-  if (file === '-') return decodeText(await (await import('node:stream/consumers')).buffer(process.stdin));
+  if (file === '-') return decodeData(await (await import('node:stream/consumers')).buffer(process.stdin));
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (stats && (stats.isFile() || stats.isFIFO()) && stats.size <= MOST_ANSWER_BYTES)
-    return decodeText(readFileSync(file));
+  if (stats && (stats.isFile() || stats.isFIFO()) && stats.size <= MAX_ANSWER_BYTES)
+    return decodeData(readFileSync(file));
   const fault = stats ? 'is not a file of at most 64 MiB' : 'does not exist';
   throw new BriefedError('bad-file', `${file} ${fault}; save the client's answer to a file, or pipe it to "score -"`);
 }

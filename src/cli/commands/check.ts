@@ -2,7 +2,7 @@ import { join, relative } from 'node:path';
 import type { Command } from 'commander';
 import { type CheckOptions, check } from '../../api/check.js';
 import { explainRules } from '../../api/rules.js';
-import { renderCheck, renderRules } from '../../report/check-text.js';
+import { renderCheck, renderRules } from '../../report/check/text.js';
 import { clientOption, examples, formatOption, showPrivateOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 
@@ -53,10 +53,10 @@ async function run(dir: string, { format, notes = false, explain, ...options }: 
     relative(result.root, '.').startsWith('..') ? path : relative('.', join(result.root, path));
   await emit(format, result, {
     text: () => renderCheck(result, view, terminal(), fromHere),
-    github: async () => (await import('../../report/check-github.js')).renderAnnotations(result, view),
-    markdown: async () => (await import('../../report/check-markdown.js')).renderCheckMarkdown(result, view),
+    github: async () => (await import('../../report/check/annotations.js')).renderAnnotations(result, view),
+    markdown: async () => (await import('../../report/check/markdown.js')).renderCheckMarkdown(result, view),
     html: async () => (await import('../html.js')).checkHtml(result, { dir, showPrivate: options.showPrivate }, view),
-    sarif: async () => (await import('../../report/check-sarif.js')).renderSarif(result, explainRules().rules, view),
+    sarif: async () => (await import('../../report/check/sarif.js')).renderSarif(result, explainRules().rules, view),
   });
   process.exitCode = result.passed ? 0 : 1;
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type DiffOptions, diff } from '../../api/diff.js';
-import { renderDiff } from '../../report/diff.js';
+import { renderDiff } from '../../report/diff/text.js';
 import { clientOption, examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
@@ -37,7 +37,7 @@ async function run(dir: string, { format, all, ...options }: Flags): Promise<voi
   const result = await diff({ ...options, dir });
   await emit(format, result, {
     text: () => renderDiff(result, terminal(), all),
-    markdown: async () => (await import('../../report/diff-markdown.js')).renderDiffMarkdown(result),
+    markdown: async () => (await import('../../report/diff/markdown.js')).renderDiffMarkdown(result),
     html: async () => (await import('../html.js')).diffHtml(result, dir),
   });
   if (!result.compared) process.exitCode = 2;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type ExplainOptions, explain } from '../../api/explain.js';
-import { renderExplanation } from '../../report/explain.js';
+import { renderExplanation } from '../../report/explain/text.js';
 import { addSituation, examples, formatOption, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
@@ -40,7 +40,7 @@ async function run(dir: string, { format, untrusted, all, ...options }: Flags): 
   await emit(format, result, {
     text: async () =>
       options.print
-        ? (await import('../../report/effective-text.js')).renderEffectiveText(result.briefings, terminal())
+        ? (await import('../../report/explain/effective-text.js')).renderEffectiveText(result.briefings, terminal())
         : renderExplanation(result, terminal(), all),
   });
 }

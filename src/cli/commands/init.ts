@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/init.js')).init({ dir, ...options });
       await emit(format, result, {
-        text: async () => (await import('../../report/init.js')).renderInit(result, terminal()),
+        text: async () => (await import('../../report/release/init.js')).renderInit(result, terminal()),
       });
     });
 }

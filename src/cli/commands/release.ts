@@ -6,7 +6,7 @@ import { withProgress } from '../progress.js';
 
 const DIR = ['[dir]', 'a directory of the repository'] as const;
 const BUNDLE = ['--bundle <bundle>', "a bundle's folder or digest; by default, the candidate's newest"] as const;
-const report = () => import('../../report/release.js');
+const report = () => import('../../report/release/text.js');
 
 export function register(program: Command): void {
   const release = program
@@ -88,7 +88,7 @@ function addDiff(release: Command): void {
     .addHelpText('after', examples('briefed release diff', 'briefed release diff --from previous --to last-known-good'))
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/release/diff.js')).releaseDiff({ dir, ...options });
-      const words = () => import('../../report/release-diff.js');
+      const words = () => import('../../report/release/diff.js');
       await emit(format, result, {
         text: async () => (await words()).renderReleaseDiff(result, terminal()),
         markdown: async () => (await words()).renderReleaseDiffMarkdown(result),

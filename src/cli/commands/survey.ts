@@ -25,8 +25,8 @@ export function register(program: Command): void {
     .action(async ({ format, ...options }) => {
       const [{ survey }, report, { isSettled }] = await Promise.all([
         import('../../api/survey.js'),
-        import('../../report/survey.js'),
-        import('../../lab/survey/store.js'),
+        import('../../report/survey/text.js'),
+        import('../../probe/survey/store.js'),
       ]);
       const result = await withProgress((running) => survey({ ...options, ...running }));
       await emit(format, result, {

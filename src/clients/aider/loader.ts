@@ -1,36 +1,23 @@
 import { isUtf8 } from 'node:buffer';
-import { resolveWithHome } from '../../briefing/imports.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
-import { isUsableUnchecked, readSettings } from '../../briefing/parts.js';
 import { stringsOf } from '../../text/structured.js';
 import { findCheckout } from '../../tree/checkout.js';
 import { isIgnored } from '../../tree/gitignore.js';
 import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { listRecursively } from '../../tree/walk.js';
-import { KEYS, type Option, readOptions, SETTINGS_NAME } from './settings.js';
+import { resolveWithHome } from '../model/imports.js';
+import type { LoadContext, Loader } from '../model/loader.js';
+import { isUsableUnchecked, readSettings } from '../model/parts.js';
+import { aiderFacts, type KEYS, SETTINGS_NAME } from './facts.js';
+import { type Option, readOptions } from './settings.js';
 
 /** These go to the model as pictures, or not at all. */
 const IMAGE = /\.(?:png|jpe?g|gif|bmp|tiff|webp|pdf)$/;
 
 /** aider looks for no file by its name, and a touch adds nothing. It sends what its options list. */
 export const aiderLoader: Loader = {
-  id: 'aider',
-  title: 'aider',
-  versions: ['0.86.2'],
-  // The paths are kept in a set, whose order changes from run to run.
-  order: 'unspecified',
-  imports: null,
-  names: ['CONVENTIONS.md'],
-  listedIn: { file: SETTINGS_NAME, key: 'read' },
-  markers: [SETTINGS_NAME, '.aiderignore'],
-  settingsFiles: [{ path: SETTINGS_NAME, format: 'yaml', keys: KEYS.map((key) => [key]) }],
-  sharedKeys: { read: 'read', encoding: 'encoding' },
-  settings: {
-    read: "Files and folders to send read-only (`read` in the user's own `.aider.conf.yml`).",
-    encoding: 'The encoding in which aider reads files. By default, `utf-8`.',
-  },
+  ...aiderFacts,
   launch(context, ledger) {
     const { view, cwd } = context;
     const root = findCheckout(view, cwd)?.root ?? null;

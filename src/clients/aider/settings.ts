@@ -1,13 +1,10 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { parseData } from '../../text/structured.js';
 import { child } from '../../tree/paths.js';
+import type { LoadContext } from '../model/loader.js';
+import { readSettings, readText, type SettingsLayer } from '../model/parts.js';
+import { KEYS, SETTINGS_NAME } from './facts.js';
 import { findOption } from './options.js';
-
-export const SETTINGS_NAME = '.aider.conf.yml';
-/** The options that decide what is sent. */
-export const KEYS = ['read', 'file', 'load', 'encoding', 'git', 'add-gitignore-files'] as const;
 
 export interface Option {
   /** A lone value counts as a list of one. */

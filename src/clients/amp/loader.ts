@@ -1,8 +1,6 @@
 // From https://ampcode.com/manual#AGENTS.md. It names no limit on size or on the depth of mentions.
-import { expandImports, type ImportReference, refuseUnusable, resolveWithHome } from '../../briefing/imports.js';
+
 import { type Ledger, skipped } from '../../briefing/ledger.js';
-import type { LoadContext, Loader, Touch } from '../../briefing/loader.js';
-import { judgePlace } from '../../briefing/parts.js';
 import { frontmatterFields } from '../../text/frontmatter.js';
 import { isTameGlob } from '../../text/globs.js';
 import { stringsOf } from '../../text/structured.js';
@@ -20,19 +18,13 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { awaitingScope, frontmatterOf, type ScopedRule, sendIfMatching } from '../documented/scopes.js';
-
-const NAMES = ['AGENTS.md', 'AGENT.md', 'CLAUDE.md'] as const;
+import { expandImports, type ImportReference, refuseUnusable, resolveWithHome } from '../model/imports.js';
+import type { LoadContext, Loader, Touch } from '../model/loader.js';
+import { judgePlace } from '../model/parts.js';
+import { ampFacts, NAMES } from './facts.js';
 
 export const ampLoader: Loader = {
-  id: 'amp',
-  title: 'Amp',
-  versions: [],
-  order: 'unspecified',
-  imports: 'appended',
-  names: NAMES,
-  markers: ['.amp'],
-  settingsFiles: [],
-  settings: {},
+  ...ampFacts,
   launch(context, ledger) {
     const { view, cwd, home } = context;
     const root = openProject(context, ledger);

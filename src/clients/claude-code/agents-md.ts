@@ -1,39 +1,45 @@
 // AGENTS.md is added by a built-in plugin, after the client's own search and by rules of its own.
+
 import type { Ledger } from '../../briefing/ledger.js';
 import { chain, child, dirname, isInside } from '../../tree/paths.js';
 import { belongsToOwner } from './checkouts.js';
-import { AGENTS_NAMES, CLAUDE_NAMES } from './names.js';
-import { type Run, searchedDirs } from './run.js';
-import { type Found, Search } from './search.js';
+import { AGENTS_NAMES, CLAUDE_NAMES } from './facts.js';
+import { type ClaudeRun, searchedDirs } from './run.js';
+import { type FoundFile, Search } from './search.js';
 
 /** The CLAUDE.md or CLAUDE.local.md that switches the AGENTS.md fallback off, if there is one. */
-export function findFallbackBlocker(run: Run, ledger: Ledger): string | null {
+export function findFallbackBlocker(run: ClaudeRun, ledger: Ledger): string | null {
   if (run.settings.mode !== 'claude-md-or-agents-md') return null;
   return findNamed(run, ledger.fork(), searchedDirs(run.cwd), CLAUDE_NAMES).findLast(isNamed)?.shown ?? null;
 }
 
 /** A rule that is named CLAUDE.md switches the fallback off too, but only at launch. */
-export function findBlockingRule({ cwd, settings }: Run, project: readonly Found[]): string | null {
+export function findBlockingRule({ cwd, settings }: ClaudeRun, project: readonly FoundFile[]): string | null {
   if (settings.mode !== 'claude-md-or-agents-md') return null;
-  const blocks = (file: Found) =>
+  const blocks = (file: FoundFile) =>
     isNamed(file) && CLAUDE_NAMES.some((name) => file.path.endsWith(`/${name}`)) && isInside(projectOf(file), cwd);
   return project.find(blocks)?.shown ?? null;
 }
 
-export function wantsAgentsFiles({ settings: { mode } }: Run, blocker: string | null): boolean {
+export function wantsAgentsFiles({ settings: { mode } }: ClaudeRun, blocker: string | null): boolean {
   return mode === 'claude-md-and-agents-md' || (mode === 'claude-md-or-agents-md' && blocker === null);
 }
 
 /** The project's files with AGENTS.md among them: each after the files of its own directory. */
-export function addAgentsFiles(run: Run, ledger: Ledger, own: readonly Found[], project: readonly Found[]): Found[] {
+export function addAgentsFiles(
+  run: ClaudeRun,
+  ledger: Ledger,
+  own: readonly FoundFile[],
+  project: readonly FoundFile[],
+): FoundFile[] {
   const found = withoutKnown(findNamed(run, ledger, searchedDirs(run.cwd), AGENTS_NAMES), own, project, ledger);
   const merged = [...project];
   for (const dir of new Set(found.map(projectOf))) {
-    const liesDeeper = (file: Found) => projectOf(file) !== dir && isInside(dir, projectOf(file));
+    const liesDeeper = (file: FoundFile) => projectOf(file) !== dir && isInside(dir, projectOf(file));
     const deeper = merged.findIndex(liesDeeper);
     // A rule that links to a deeper directory draws AGENTS.md in front of it. The order in which the disk lists its
     // folder decides where that is, and whether another rule imports it first.
-    const isDrawing = ({ shown, details }: Found) =>
+    const isDrawing = ({ shown, details }: FoundFile) =>
       details.order_group !== undefined &&
       run.view.realPath(shown) !== shown &&
       isInside(dir, run.view.realPath(shown));
@@ -48,12 +54,12 @@ export function addAgentsFiles(run: Run, ledger: Ledger, own: readonly Found[], 
 
 /** The AGENTS.md files between the launch directory and a file that was read. Links in its path are not resolved. */
 export function findNestedAgentsFiles(
-  run: Run,
+  run: ClaudeRun,
   ledger: Ledger,
   target: string,
-  own: readonly Found[],
-  project: readonly Found[],
-): Found[] {
+  own: readonly FoundFile[],
+  project: readonly FoundFile[],
+): FoundFile[] {
   const dirs = chain(run.cwd, dirname(target)).slice(1);
   const found = findNamed(run, ledger, dirs, AGENTS_NAMES);
   if (found.length === 0) return [];
@@ -70,11 +76,11 @@ export function findNestedAgentsFiles(
 }
 
 function findNamed(
-  run: Run,
+  run: ClaudeRun,
   ledger: Ledger,
   dirs: readonly string[],
   names: readonly string[],
-): (Found & { dir: string })[] {
+): (FoundFile & { dir: string })[] {
   const { configDir, approved, mode } = run.settings;
   const userFile = configDir && child(configDir, 'CLAUDE.md');
   const search = new Search(run, ledger, approved, new Map(userFile ? [[userFile, userFile]] : []));
@@ -86,11 +92,11 @@ function findNamed(
 
 /** The plugin leaves out a path that is already sent, and a text that one of the project's files already has. */
 function withoutKnown(
-  found: readonly Found[],
-  own: readonly Found[],
-  project: readonly Found[],
+  found: readonly FoundFile[],
+  own: readonly FoundFile[],
+  project: readonly FoundFile[],
   ledger: Ledger,
-): Found[] {
+): FoundFile[] {
   return found.filter(({ path, shown, document }) => {
     const twin =
       own.find((file) => file.path === path) ??
@@ -100,12 +106,12 @@ function withoutKnown(
   });
 }
 
-function isNamed({ path, origin }: Found): boolean {
+function isNamed({ path, origin }: FoundFile): boolean {
   return path === origin;
 }
 
 /** The plugin cuts a path at its last `.claude`, even when that is the one in `.claude/worktrees`. */
-function projectOf({ origin }: Found): string {
+function projectOf({ origin }: FoundFile): string {
   const folder = origin.lastIndexOf('/.claude/');
   return folder < 0 ? dirname(origin) : origin.slice(0, folder) || '/';
 }

@@ -1,4 +1,4 @@
-import type { LoadContext } from '../../briefing/loader.js';
+import type { LoadContext } from '../model/loader.js';
 
 /**
  * The ways in which releases differ. `since` is the first release that has the change, found by `briefed bisect`.

@@ -1,22 +1,22 @@
-import { readText } from '../../briefing/parts.js';
 import { basename, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { findUp } from '../../tree/walk.js';
+import { readText } from '../model/parts.js';
 
-export interface Checkout {
+export interface OwnedCheckout {
   /** The nearest directory with a `.git`. */
   root: string;
   /** The main checkout, or the bare repository, if `root` is a linked worktree. Otherwise `root` itself. */
   owner: string;
 }
 
-export function findOwnedCheckout(view: FileView, dir: string): Checkout | null {
+export function findOwnedCheckout(view: FileView, dir: string): OwnedCheckout | null {
   const root = findUp(view, dir, ['.git']);
   return root === null ? null : { root, owner: findOwner(view, root) ?? root };
 }
 
 /** Whether a directory lies between a worktree and the checkout that both owns and holds it. */
-export function belongsToOwner(checkout: Checkout | null, dir: string): boolean {
+export function belongsToOwner(checkout: OwnedCheckout | null, dir: string): boolean {
   if (!checkout || !isInside(checkout.owner, checkout.root)) return false;
   return isInside(checkout.owner, dir) && !isInside(checkout.root, dir);
 }

@@ -4,18 +4,18 @@ import { lineLocator } from '../../text/lines.js';
 import { invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Behaviour } from './changes.js';
 import { findMentions, findStripped } from './markdown.js';
-import { readScope, type Scope } from './scope.js';
+import { type RuleScope, readScope } from './scope.js';
 
 type Dialect = Pick<Behaviour, 'skipsBom' | 'keepsLinkDefinitions' | 'mendsCrlfFrontmatter'>;
 
 /** One instruction file, as the client reads it. Each part is worked out when it is first needed. */
-export class Document {
+export class MemoryFile {
   readonly #bytes: Uint8Array;
   readonly #text: string;
   readonly #dialect: Dialect;
   readonly #frontmatter: string | null = null;
   readonly #bodyStart: number = 0;
-  #scope: Scope | undefined;
+  #scope: RuleScope | undefined;
   #removed: Range[] | undefined;
   #stripped: Range[] | undefined;
   #body: string | undefined;
@@ -33,7 +33,7 @@ export class Document {
     this.#bodyStart = this.#text.length - this.#text.slice(closing + 3).trimStart().length;
   }
 
-  get scope(): Scope {
+  get scope(): RuleScope {
     this.#scope ??=
       this.#frontmatter === null
         ? this.#unseenScope()
@@ -120,18 +120,18 @@ export class Document {
   }
 
   /** Frontmatter after a blank line, or after a BOM that this version does not skip, is sent as text. */
-  #unseenScope(): Scope {
+  #unseenScope(): RuleScope {
     const meantAsScope = /^\s{1,8}---\r?\n(?:.*\r?\n){0,20}?paths:/.test(this.#text.slice(0, 2048));
     return meantAsScope ? { patterns: null, ignoredKey: 'paths' } : { patterns: null };
   }
 }
 
-const documentsOf = perObject((_: Uint8Array): Document[] => []);
+const documentsOf = perObject((_: Uint8Array): MemoryFile[] => []);
 
-export function documentOf(bytes: Uint8Array, dialect: Dialect): Document {
+export function documentOf(bytes: Uint8Array, dialect: Dialect): MemoryFile {
   const byDialect = documentsOf(bytes);
   const slot =
     (dialect.skipsBom ? 1 : 0) + (dialect.keepsLinkDefinitions ? 2 : 0) + (dialect.mendsCrlfFrontmatter ? 4 : 0);
-  byDialect[slot] ??= new Document(bytes, dialect);
+  byDialect[slot] ??= new MemoryFile(bytes, dialect);
   return byDialect[slot];
 }

@@ -1,7 +1,7 @@
-import { type ImportReference, resolveWithHome } from '../../briefing/imports.js';
 import { basename, dirname } from '../../tree/paths.js';
-import type { Document } from './document.js';
-import type { Run } from './run.js';
+import { type ImportReference, resolveWithHome } from '../model/imports.js';
+import type { MemoryFile } from './document.js';
+import type { ClaudeRun } from './run.js';
 
 export const MAX_HOPS = 4;
 
@@ -20,7 +20,7 @@ export function hasTextName(path: string): boolean {
 }
 
 /** The imports of a file. They are resolved from where the file really is, not from a link to it. */
-export function findImports(run: Run, document: Document, realPath: string): ImportReference[] {
+export function findImports(run: ClaudeRun, document: MemoryFile, realPath: string): ImportReference[] {
   const locate = (path: string) => resolveWithHome(run.context, dirname(realPath), path.trim().normalize('NFC'));
   const couldNameFile = (word: string) => {
     // Most such words name a package, as in `scope/name`, and there is no such directory.

@@ -2,31 +2,31 @@ import type { Ledger } from '../../briefing/ledger.js';
 import { child } from '../../tree/paths.js';
 import { addAgentsFiles, findBlockingRule, findFallbackBlocker, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
-import { RULES_FOLDER } from './names.js';
+import { RULES_FOLDER } from './facts.js';
 import { awaitScope, findRules, isScoped } from './rules.js';
-import { type Run, searchedDirs } from './run.js';
-import { type Found, noteImports, Search, send } from './search.js';
+import { type ClaudeRun, searchedDirs } from './run.js';
+import { type FoundFile, noteImports, Search, send } from './search.js';
 
 /** What a touch needs to know of the launch. */
 export interface Launched {
   /** The organisation's and the user's own files that were sent. */
-  own: Found[];
+  own: FoundFile[];
   /** The other files that were sent. */
-  project: Found[];
+  project: FoundFile[];
   /** The file that switches the AGENTS.md fallback off. */
   blocker: string | null;
   /** The paths whose imports are in the ledger. */
   noted: ReadonlySet<string>;
 }
 
-export function launch(run: Run, ledger: Ledger): Launched {
+export function launch(run: ClaudeRun, ledger: Ledger): Launched {
   const { cwd, checkout, settings } = run;
   const noted = new Set<string>();
-  const note = (file: Found) => {
+  const note = (file: FoundFile) => {
     if (!noted.has(file.path)) noteImports(ledger, file);
     noted.add(file.path);
   };
-  const alwaysOn = (rules: readonly Found[], project: string) =>
+  const alwaysOn = (rules: readonly FoundFile[], project: string) =>
     rules.filter((file) => {
       if (!isScoped(file)) return true;
       ledger.record(file.shown, awaitScope(run, file, project, checkout?.root ?? cwd));

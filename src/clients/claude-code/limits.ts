@@ -1,8 +1,8 @@
 // Nothing is cut at launch but the memory index. What a touch adds is. All lengths are in UTF-16 units.
-import type { Document } from './document.js';
+import type { MemoryFile } from './document.js';
 
 /** Where a file is cut. At byte 0, none of it is sent. */
-export interface Cut {
+export interface LimitCut {
   at: number;
   limit: number;
   reason: 'too-large' | 'over-budget';
@@ -26,7 +26,7 @@ export function lazyLimitFor(model: unknown): number {
 }
 
 /** A lazy CLAUDE.md or rule keeps the whole lines that fit. The model is told how to read the rest. */
-export function cutToLines(document: Document, limit: number, maxLines?: number): Cut | null {
+export function cutToLines(document: MemoryFile, limit: number, maxLines?: number): LimitCut | null {
   const { content } = document;
   const head = maxLines === undefined ? content : content.split('\n', maxLines).join('\n');
   if (head === content && content.length <= limit) return null;
@@ -35,7 +35,7 @@ export function cutToLines(document: Document, limit: number, maxLines?: number)
   return { at, limit, reason: 'too-large' };
 }
 
-export function cutMemoryIndex(document: Document): Cut | null {
+export function cutMemoryIndex(document: MemoryFile): LimitCut | null {
   return cutToLines(document, MEMORY_LIMITS.length, MEMORY_LIMITS.lines);
 }
 
@@ -43,7 +43,7 @@ export function cutMemoryIndex(document: Document): Cut | null {
  * Lazy AGENTS.md files travel as a hook's context. One that does not fit is saved to disk, and the model sees its
  * first 2,000 units. Those include the header, so the cut depends on the length of the file's absolute path.
  */
-export function cutHookContext(files: readonly { path: string; document: Document }[]): (Cut | null)[] {
+export function cutHookContext(files: readonly { path: string; document: MemoryFile }[]): (LimitCut | null)[] {
   let room = AGENTS_TOUCH_LIMIT;
   let isSpent = false;
   return files.map(({ path, document }) => {

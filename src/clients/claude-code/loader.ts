@@ -1,53 +1,24 @@
 import { skipped, type Verdict } from '../../briefing/ledger.js';
-import type { Loader } from '../../briefing/loader.js';
-import { judgeName } from '../../briefing/parts.js';
 import { basename, child, dirname, isInside } from '../../tree/paths.js';
+import type { Loader } from '../model/loader.js';
+import { judgeName } from '../model/parts.js';
 import { AGENTS_MD_FLAG_SINCE, behaviourOf, CHANGES } from './changes.js';
 import { belongsToOwner, findOwnedCheckout } from './checkouts.js';
+import { claudeCodeFacts, RULES_FOLDER } from './facts.js';
 import { type Launched, launch } from './launch.js';
 import { sendMemoryIndex } from './memory.js';
-import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER } from './names.js';
-import type { Run } from './run.js';
+import type { ClaudeRun } from './run.js';
 import { readClaudeSettings } from './settings.js';
 import { touch } from './touch.js';
 
-const STEERING_KEYS = [
-  ['claudeMdExcludes'],
-  ['model'],
-  ['env', 'ANTHROPIC_MODEL'],
-  ['enabledPlugins', 'agents-md@builtin'],
-  ['enabledPlugins', 'cc-plugin-agents-md@builtin'],
-  ['env', 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'],
-  ['env', 'CLAUDE_CODE_DISABLE_ATTACHMENTS'],
-  ['env', 'CLAUDE_CODE_SIMPLE'],
-];
-
 export const claudeCodeLoader: Loader = {
-  id: 'claude-code',
-  title: 'Claude Code',
-  versions: ['2.1.226', '2.1.319', '2.1.358'],
-  order: 'defined',
-  imports: 'appended',
-  subagents: { default: true, Explore: false },
-  names: [...CLAUDE_NAMES, ...AGENTS_NAMES],
-  markers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude'],
-  settingsFiles: [
-    { path: '.claude/settings.json', format: 'json', keys: STEERING_KEYS },
-    { path: '.claude/settings.local.json', format: 'json', keys: STEERING_KEYS },
-  ],
-  sharedKeys: { claude_md_excludes: 'claudeMdExcludes' },
-  settings: {
-    claude_md_excludes: 'Globs of instruction files to leave out, matched against absolute paths (`claudeMdExcludes`).',
-    instruction_files:
-      'Which names are read: `claude-md-or-agents-md` (the default), `claude-md-and-agents-md`, `claude-md` or `managed-only`.',
-    external_imports_approved: 'Whether the user has approved imports and rule links that leave the launch directory.',
-  },
+  ...claudeCodeFacts,
   launch(context, ledger) {
     const { view, cwd } = context;
     const behaviour = behaviourOf(context);
     const checkout = findOwnedCheckout(view, cwd);
     const settings = readClaudeSettings(context, behaviour, checkout, ledger);
-    const run: Run = { context, view, cwd, behaviour, checkout, settings };
+    const run: ClaudeRun = { context, view, cwd, behaviour, checkout, settings };
     if (settings.disabledBy) {
       const verdict = skipped('excluded', { setting: settings.disabledBy });
       return { whyNot: (path) => judgeSpelling(path) ?? verdict };
@@ -72,7 +43,7 @@ function judgeSpelling(path: string): Verdict | null {
 }
 
 function judgeAgentsFile(
-  { context, behaviour, settings, cwd }: Run,
+  { context, behaviour, settings, cwd }: ClaudeRun,
   path: string,
   { blocker, project }: Launched,
 ): Verdict | null {
@@ -94,7 +65,7 @@ function judgeAgentsFile(
     : null;
 }
 
-function judgeDirectory({ cwd, checkout, settings }: Run, path: string): Verdict {
+function judgeDirectory({ cwd, checkout, settings }: ClaudeRun, path: string): Verdict {
   const dir = directoryOf(path);
   if (isInside(dir, cwd)) {
     return checkout && belongsToOwner(checkout, dir)

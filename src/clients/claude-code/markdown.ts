@@ -4,7 +4,7 @@ import { findCode, findComments } from '../../text/markdown.js';
 import { covers, invertRanges, type Range } from '../../text/ranges.js';
 import { lex } from './lexer.js';
 
-export interface Mention {
+export interface ImportMention {
   /** The path as it is written, with `\ ` still escaped and any `#fragment` still on it. */
   word: string;
   index: number;
@@ -19,7 +19,7 @@ const MARKUP = /[`*_<>[\]\\\t]|~~~| {4}/;
  * Every `@word` that the client looks at, in its order. `matters` says whether a word could name a file. It spares
  * the lexer for the many files whose only `@` is a package name in code.
  */
-export function findMentions(text: string, matters: (word: string) => boolean): Mention[] {
+export function findMentions(text: string, matters: (word: string) => boolean): ImportMention[] {
   const possible = [...text.matchAll(POSSIBLE_MENTION)];
   if (possible.length === 0) return [];
   if (!MARKUP.test(text)) return [...text.matchAll(MENTION)].map(({ 1: word = '', index }) => ({ word, index }));

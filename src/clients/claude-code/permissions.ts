@@ -1,12 +1,13 @@
 // Permission rules steer loading in two ways. A touch that they refuse loads nothing, and newer releases hold back
 // any of a project's instruction files that the model would not be allowed to read.
-import { resolveWithHome } from '../../briefing/imports.js';
+
 import { skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { lastValue, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, child, dirname, isInside, relative } from '../../tree/paths.js';
-import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER } from './names.js';
+import { resolveWithHome } from '../model/imports.js';
+import type { LoadContext } from '../model/loader.js';
+import { lastValue, type SettingsLayer } from '../model/parts.js';
+import { AGENTS_NAMES, CLAUDE_NAMES, RULES_FOLDER } from './facts.js';
 import { isTameScope, matchesScope } from './scope.js';
 
 export interface Permissions {

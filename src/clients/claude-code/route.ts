@@ -1,8 +1,8 @@
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
-import type { Run } from './run.js';
+import type { ClaudeRun } from './run.js';
 
 /** The way from the launch directory to a touched file. */
-export interface Route {
+export interface ReadRoute {
   /** The directories whose files load, from below the launch directory down to the target's. */
   dirs: string[];
   /** The target, as the rules of a project directory see it. */
@@ -17,7 +17,7 @@ const WORKTREES = '/.claude/worktrees';
  * A file under `.claude/worktrees/<name>` counts as the main checkout's file of the same path, by name alone. So the
  * worktree's top-level files are passed over, and the checkout's scoped rules apply.
  */
-export function routeTo({ view, cwd, behaviour }: Run, target: string): Route {
+export function routeTo({ view, cwd, behaviour }: ClaudeRun, target: string): ReadRoute {
   const isBelow = (path: string) => (behaviour.comparesWholeNames ? isInside(cwd, path) : path.startsWith(cwd));
   const dir = isBelow(dirname(target)) ? dirname(target) : view.realPath(dirname(target));
   const below = (from: string) =>

@@ -4,15 +4,15 @@ import { perKey, perObject } from '../../memo.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
-import { isInLaunchDir, type Run } from './run.js';
+import { type ClaudeRun, isInLaunchDir } from './run.js';
 import { canMatch, isTameScope } from './scope.js';
-import { APPROVAL_SETTING, type Found, type Search } from './search.js';
+import { APPROVAL_SETTING, type FoundFile, type Search } from './search.js';
 
 /**
  * Every rule in a folder, at any depth, each followed by its imports. The client takes them in the order in which
  * the disk lists them, which differs from machine to machine. Here they come by name, marked as one group.
  */
-export function findRules(search: Search, folder: string, forTouch = false): Found[] {
+export function findRules(search: Search, folder: string, forTouch = false): FoundFile[] {
   const { run, ledger } = search;
   const { view, behaviour } = run;
   if (!view.isDir(folder)) return [];
@@ -23,7 +23,7 @@ export function findRules(search: Search, folder: string, forTouch = false): Fou
     (confined && view.entryKind(link) === 'link' && !isInLaunchDir(run, view.realPath(link)) ? linkOutside(run) : null);
 
   const group = relative(run.cwd, folder);
-  const found: Found[] = [];
+  const found: FoundFile[] = [];
   for (const { shown, path, indirect } of rulesIn(view)(folder)) {
     const refusal = isShut
       ? linkOutside(run)
@@ -71,12 +71,12 @@ function listRules(view: FileView, folder: string): readonly RuleEntry[] {
  * Each file is judged by its own frontmatter, not its importer's. So what a scoped rule imports is sent at launch,
  * and the rule itself is not.
  */
-export function isScoped({ document }: Found): boolean {
+export function isScoped({ document }: FoundFile): boolean {
   return document.scope.patterns !== null;
 }
 
 /** The verdict on a scoped rule that no touch has matched. `project` is the directory that its patterns start from. */
-export function awaitScope(run: Run, file: Found, project: string, root: string): Verdict {
+export function awaitScope(run: ClaudeRun, file: FoundFile, project: string, root: string): Verdict {
   const patterns = file.document.scope.patterns ?? [];
   const details = { importedBy: file.details.importedBy, scope: describeScope(patterns, project, root) };
   if (!isTameScope(patterns))
@@ -101,12 +101,12 @@ export function describeScope(patterns: readonly string[], project: string, root
     .join(',');
 }
 
-function linkOutside({ cwd }: Run): Verdict {
+function linkOutside({ cwd }: ClaudeRun): Verdict {
   return skipped('link-outside', { cause: cwd, setting: APPROVAL_SETTING });
 }
 
 /** Whether the folder, or the `.claude` of an ancestor of the launch directory, is a link that leads out. */
-function folderLeaves(run: Run, folder: string, scopedOnly: boolean): boolean {
+function folderLeaves(run: ClaudeRun, folder: string, scopedOnly: boolean): boolean {
   const { view } = run;
   if (isInLaunchDir(run, view.realPath(folder))) return false;
   if (view.entryKind(folder) === 'link') return true;

@@ -1,17 +1,17 @@
-import type { LoadContext } from '../../briefing/loader.js';
 import { ancestors, isInside } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import type { LoadContext } from '../model/loader.js';
 import type { Behaviour } from './changes.js';
-import type { Checkout } from './checkouts.js';
+import type { OwnedCheckout } from './checkouts.js';
 import type { Settings } from './settings.js';
 
 /** What stays fixed from the launch on. */
-export interface Run {
+export interface ClaudeRun {
   context: LoadContext;
   view: FileView;
   cwd: string;
   behaviour: Behaviour;
-  checkout: Checkout | null;
+  checkout: OwnedCheckout | null;
   settings: Settings;
 }
 
@@ -21,6 +21,6 @@ export function searchedDirs(cwd: string): string[] {
 }
 
 /** The client's test for what needs no approval. It ignores case on every platform. */
-export function isInLaunchDir({ cwd }: Run, path: string): boolean {
+export function isInLaunchDir({ cwd }: ClaudeRun, path: string): boolean {
   return isInside(cwd, path) || isInside(cwd.toLowerCase(), path.toLowerCase());
 }

@@ -5,7 +5,7 @@ import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { isRecord, MAX_YAML_ALIASES, valueAt } from '../../text/structured.js';
 import { ignore705, yaml } from '../../text/vendor.js';
 
-export interface Scope {
+export interface RuleScope {
   /** The patterns as they are written, with lists split and braces expanded. Null for a file that always applies. */
   patterns: readonly string[] | null;
   /** A key by which the author meant to limit the file, to no effect. */
@@ -14,7 +14,7 @@ export interface Scope {
 
 const OTHER_CLIENTS_KEYS = ['globs', 'applyTo', 'path', 'Paths'];
 
-export function readScope(frontmatter: string, mendsCrlf: boolean): Scope {
+export function readScope(frontmatter: string, mendsCrlf: boolean): RuleScope {
   const fields = parseLeniently(frontmatter, mendsCrlf);
   if (fields === null)
     return /^\s*paths\s*:/m.test(frontmatter) ? { patterns: null, ignoredKey: 'paths' } : { patterns: null };

@@ -1,20 +1,20 @@
-import { type ImportReference, MAX_IMPORTS, tooManyImports } from '../../briefing/imports.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import { obstacle } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { ImportEdge } from '../../briefing/types.js';
 import { isInside } from '../../tree/paths.js';
-import { type Document, documentOf } from './document.js';
+import { type ImportReference, MAX_IMPORTS, tooManyImports } from '../model/imports.js';
+import { obstacle } from '../model/parts.js';
+import { documentOf, type MemoryFile } from './document.js';
 import { findImports, hasTextName, MAX_HOPS } from './imports.js';
-import type { Cut } from './limits.js';
-import { isInLaunchDir, type Run } from './run.js';
+import type { LimitCut } from './limits.js';
+import { type ClaudeRun, isInLaunchDir } from './run.js';
 
 /** A larger file is dropped whole. */
 export const MAX_FILE_BYTES: number = 4 * 1024 * 1024;
 export const APPROVAL_SETTING = 'hasClaudeMdExternalIncludesApproved';
 
 /** A file that the client has read. Whether it is sent is decided afterwards. */
-export interface Found {
+export interface FoundFile {
   /** The path by which the client knows it. For a rule, links are resolved. */
   path: string;
   /** The path by which it was reached. */
@@ -23,7 +23,7 @@ export interface Found {
   origin: string;
   reason: Reason;
   details: Details;
-  document: Document;
+  document: MemoryFile;
   edges: ImportEdge[];
   /** Those of its imports that exist and are refused. */
   refused: [path: string, Verdict][];
@@ -31,7 +31,7 @@ export interface Found {
 
 /** One pass of the client over instruction files. It reads no file twice. */
 export class Search {
-  readonly run: Run;
+  readonly run: ClaudeRun;
   readonly ledger: Ledger;
   /** Whether imports and rule links may leave the launch directory. */
   readonly mayLeave: boolean;
@@ -39,7 +39,7 @@ export class Search {
   readonly seen: Map<string, string>;
   #followed = 0;
 
-  constructor(run: Run, ledger: Ledger, mayLeave: boolean, seen: Map<string, string> = new Map()) {
+  constructor(run: ClaudeRun, ledger: Ledger, mayLeave: boolean, seen: Map<string, string> = new Map()) {
     this.run = run;
     this.ledger = ledger;
     this.mayLeave = mayLeave;
@@ -47,7 +47,7 @@ export class Search {
   }
 
   /** An instruction file and then its imports, depth first. Why it cannot be used goes in the ledger. */
-  file(path: string, reason: Reason, shown: string = path): Found[] {
+  file(path: string, reason: Reason, shown: string = path): FoundFile[] {
     if (this.run.view.entryKind(path) === 'missing') return [];
     try {
       return this.#read(path, reason, shown);
@@ -59,7 +59,7 @@ export class Search {
     }
   }
 
-  #read(path: string, reason: Reason, shown: string): Found[] {
+  #read(path: string, reason: Reason, shown: string): FoundFile[] {
     const opened = this.#open(path, shown, []);
     if (!('status' in opened)) return this.#follow({ path, shown, origin: path, reason, details: {} }, opened, []);
     if (opened.reason !== 'import-missing' && (opened.reason !== 'duplicate' || opened.cause !== shown))
@@ -75,9 +75,13 @@ export class Search {
     return skipped('excluded', { setting: 'claudeMdExcludes', ...(origin.startsWith('/') && { cause: origin }) });
   }
 
-  #follow(file: Omit<Found, 'document' | 'edges' | 'refused'>, document: Document, above: readonly string[]): Found[] {
+  #follow(
+    file: Omit<FoundFile, 'document' | 'edges' | 'refused'>,
+    document: MemoryFile,
+    above: readonly string[],
+  ): FoundFile[] {
     const { path, shown, origin, reason, details } = file;
-    const self: Found = { path, shown, origin, reason, details, document, edges: [], refused: [] };
+    const self: FoundFile = { path, shown, origin, reason, details, document, edges: [], refused: [] };
     const stack = [...above, shown];
     const found = [self];
     for (const reference of findImports(this.run, document, this.run.view.realPath(path))) {
@@ -87,7 +91,7 @@ export class Search {
     return found;
   }
 
-  #import(parent: Found, reference: ImportReference, stack: readonly string[]): Found[] {
+  #import(parent: FoundFile, reference: ImportReference, stack: readonly string[]): FoundFile[] {
     const { to } = reference;
     const details = { importedBy: parent.shown };
     const opened = this.#open(to, to, stack);
@@ -100,7 +104,7 @@ export class Search {
   }
 
   /** `stack` runs from the instruction file to the importing one, and is empty for the instruction file itself. */
-  #open(path: string, shown: string, stack: readonly string[]): Document | Verdict {
+  #open(path: string, shown: string, stack: readonly string[]): MemoryFile | Verdict {
     const { view, behaviour } = this.run;
     const problem = obstacle(view, path);
     if (problem === 'missing') return skipped('import-missing');
@@ -142,13 +146,17 @@ export class Search {
   }
 }
 
-export function send(ledger: Ledger, { shown, reason, details, document }: Found, cut: Cut | null = null): void {
+export function send(
+  ledger: Ledger,
+  { shown, reason, details, document }: FoundFile,
+  cut: LimitCut | null = null,
+): void {
   const { stripped } = document;
   ledger.send(shown, cut?.reason ?? reason, { ...details, stripped, ...(cut && { cutAt: cut.at, limit: cut.limit }) });
 }
 
 /** Records what became of a file's imports. */
-export function noteImports(ledger: Ledger, { edges, refused }: Found): void {
+export function noteImports(ledger: Ledger, { edges, refused }: FoundFile): void {
   ledger.imports.push(...edges);
   for (const [path, verdict] of refused) ledger.record(path, verdict);
 }

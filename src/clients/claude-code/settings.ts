@@ -1,13 +1,13 @@
-import { resolveWithHome } from '../../briefing/imports.js';
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { lastValue, readSettings, type SettingsLayer } from '../../briefing/parts.js';
 import { isTameGlob } from '../../text/globs.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { picomatch } from '../../text/vendor.js';
 import { child, dirname, resolve, toNativePath } from '../../tree/paths.js';
+import { resolveWithHome } from '../model/imports.js';
+import type { LoadContext } from '../model/loader.js';
+import { lastValue, readSettings, type SettingsLayer } from '../model/parts.js';
 import type { Behaviour } from './changes.js';
-import type { Checkout } from './checkouts.js';
+import type { OwnedCheckout } from './checkouts.js';
 import { MAX_HOPS } from './imports.js';
 import { isModelUpTo, lazyLimitFor } from './limits.js';
 import { type Permissions, readPermissions } from './permissions.js';
@@ -54,7 +54,7 @@ export interface Settings {
 export function readClaudeSettings(
   context: LoadContext,
   behaviour: Behaviour,
-  checkout: Checkout | null,
+  checkout: OwnedCheckout | null,
   ledger: Ledger,
 ): Settings {
   const { view, cwd, home, env, declared } = context;
@@ -105,7 +105,7 @@ export function readClaudeSettings(
 }
 
 /** The shared settings count only in the launch directory. The personal ones also count at the repository's root. */
-function projectSettingsFiles(cwd: string, checkout: Checkout | null): string[] {
+function projectSettingsFiles(cwd: string, checkout: OwnedCheckout | null): string[] {
   const personal = new Set([cwd, checkout?.owner ?? cwd]);
   return [
     child(cwd, '.claude/settings.json'),
@@ -129,7 +129,7 @@ function declaredLayer(declared: LoadContext['declared']): SettingsLayer {
 /** Reports the settings that a repository holds in a place where the client does not take them. */
 function noteUnapplied(
   { view, cwd }: LoadContext,
-  checkout: Checkout | null,
+  checkout: OwnedCheckout | null,
   shared: SettingsLayer[],
   ledger: Ledger,
 ): void {
@@ -167,7 +167,7 @@ function readMode(own: readonly SettingsLayer[], layers: readonly SettingsLayer[
 /** The answer to the client's one-time question, which it keeps for each repository in `~/.claude.json`. */
 function readApproval(
   { view, cwd, home, env, declared }: LoadContext,
-  checkout: Checkout | null,
+  checkout: OwnedCheckout | null,
   ledger: Ledger,
 ): boolean {
   const name = 'external_imports_approved';
@@ -185,7 +185,7 @@ function memoryDirOf(
   context: LoadContext,
   own: readonly SettingsLayer[],
   configDir: string,
-  checkout: Checkout | null,
+  checkout: OwnedCheckout | null,
 ): string {
   const [chosen] = stringsOf(lastValue(own, 'autoMemoryDirectory').value);
   if (chosen !== undefined && /^~?\//.test(chosen)) return resolveWithHome(context, '/', chosen);

@@ -1,27 +1,27 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { Touch } from '../../briefing/loader.js';
 import { perObject, remember } from '../../memo.js';
 import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
+import type { Touch } from '../model/loader.js';
 import { findNestedAgentsFiles, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
+import { CLAUDE_NAMES, RULES_FOLDER } from './facts.js';
 import type { Launched } from './launch.js';
-import { type Cut, cutHookContext, cutToLines } from './limits.js';
-import { CLAUDE_NAMES, RULES_FOLDER } from './names.js';
-import { type Route, routeTo } from './route.js';
+import { cutHookContext, cutToLines, type LimitCut } from './limits.js';
+import { type ReadRoute, routeTo } from './route.js';
 import { awaitScope, describeScope, findRules, isScoped } from './rules.js';
-import { type Run, searchedDirs } from './run.js';
+import { type ClaudeRun, searchedDirs } from './run.js';
 import { isTameScope, matchesScope } from './scope.js';
-import { type Found, noteImports, Search, send } from './search.js';
+import { type FoundFile, noteImports, Search, send } from './search.js';
 
 /** `cat` of a larger file does not count as reading it. */
 const MAX_SHELL_READ_BYTES = 10 * 1024 * 1024;
 
 /** A file that a touch adds. */
-type Addition = [Found, Cut | null];
+type Addition = [FoundFile, LimitCut | null];
 
-const trialsOf = perObject((_: Run) => remember<Addition[]>());
+const trialsOf = perObject((_: ClaudeRun) => remember<Addition[]>());
 
-export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledger): void {
+export function touch(run: ClaudeRun, launched: Launched, target: Touch, ledger: Ledger): void {
   const { lazyDisabledBy, permissions } = run.settings;
   const isRefused =
     permissions.deniedBy('Read', target.path) ??
@@ -38,7 +38,7 @@ export function touch(run: Run, launched: Launched, target: Touch, ledger: Ledge
   }
 }
 
-function addAgentsFiles(run: Run, { own, project }: Launched, target: string, ledger: Ledger): Addition[] {
+function addAgentsFiles(run: ClaudeRun, { own, project }: Launched, target: string, ledger: Ledger): Addition[] {
   const files = findNestedAgentsFiles(run, ledger, target, own, project).filter(
     (file) => !isTarget(file, target, ledger),
   );
@@ -47,7 +47,7 @@ function addAgentsFiles(run: Run, { own, project }: Launched, target: string, le
 }
 
 function addClaudeFiles(
-  run: Run,
+  run: ClaudeRun,
   { own, project }: Launched,
   { path: target, isTrial }: Touch,
   ledger: Ledger,
@@ -67,18 +67,18 @@ function addClaudeFiles(
 }
 
 /** The model has the text of the file that it touched, so that file is not sent as instructions. */
-function isTarget({ path, shown }: Found, target: string, ledger: Ledger): boolean {
+function isTarget({ path, shown }: FoundFile, target: string, ledger: Ledger): boolean {
   if (path === target) ledger.skip(shown, 'duplicate', { cause: target });
   return path === target;
 }
 
-function loadsAgentsFiles(run: Run, { blocker }: Launched, { trigger, kind }: Touch): boolean {
+function loadsAgentsFiles(run: ClaudeRun, { blocker }: Launched, { trigger, kind }: Touch): boolean {
   // A read has to succeed. A mention counts even for a file that is missing.
   const isMention = trigger === 'mention' && run.behaviour.loadsAgentsMdOnMention && kind !== 'dir';
   return wantsAgentsFiles(run, blocker) && (isMention || (trigger === 'read' && kind === 'file'));
 }
 
-function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, kind }: Touch): boolean {
+function loadsClaudeFiles({ view, behaviour, settings }: ClaudeRun, { path, trigger, kind }: Touch): boolean {
   const counts = {
     // Even the read of a file that is missing does. A directory is listed, not read.
     read: true,
@@ -90,11 +90,11 @@ function loadsClaudeFiles({ view, behaviour, settings }: Run, { path, trigger, k
 }
 
 /** The user's scoped rules, then each directory down to the target, then the scoped rules from the launch upward. */
-function findNestedFiles(run: Run, ledger: Ledger, route: Route, isTrial = false): Found[] {
+function findNestedFiles(run: ClaudeRun, ledger: Ledger, route: ReadRoute, isTrial = false): FoundFile[] {
   const { cwd, checkout, settings, behaviour } = run;
   const root = checkout?.root ?? cwd;
   const search = new Search(run, ledger, false);
-  const inScope = (rules: readonly Found[], project: string): Found[] =>
+  const inScope = (rules: readonly FoundFile[], project: string): FoundFile[] =>
     rules.filter(isScoped).flatMap((file) => {
       const patterns = file.document.scope.patterns ?? [];
       if (isTameScope(patterns) && matchesScope(patterns, pathFrom(run, project, route.targetFor(project)))) {
@@ -121,7 +121,7 @@ function findNestedFiles(run: Run, ledger: Ledger, route: Route, isTrial = false
     const unscoped = rules.filter((file) => !isScoped(file));
     found.push(
       ...unscoped.map(
-        (file): Found => (file.reason === 'always-on-rule' ? { ...file, reason: 'target-in-directory' } : file),
+        (file): FoundFile => (file.reason === 'always-on-rule' ? { ...file, reason: 'target-in-directory' } : file),
       ),
       ...inScope(rules, dir),
     );
@@ -134,7 +134,7 @@ function findNestedFiles(run: Run, ledger: Ledger, route: Route, isTrial = false
 }
 
 /** Patterns see the target as it is written. Only a target outside their project has its directory resolved. */
-function pathFrom({ view }: Run, project: string, target: string): string {
+function pathFrom({ view }: ClaudeRun, project: string, target: string): string {
   const path = relative(project, target);
   return path.startsWith('..') ? relative(project, resolve(view.realPath(dirname(target)), basename(target))) : path;
 }

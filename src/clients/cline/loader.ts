@@ -1,7 +1,7 @@
 // From https://docs.cline.bot/customization/cline-rules. Any rule can be switched off in the interface, which the
 // files do not show; the model takes every rule to be on.
+
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { Loader } from '../../briefing/loader.js';
 import { parseFrontmatter } from '../../text/frontmatter.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { child, isInside, relative } from '../../tree/paths.js';
@@ -15,19 +15,11 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules } from '../documented/scopes.js';
-
-const NAMES = ['AGENTS.md', '.cursorrules', '.windsurfrules'] as const;
+import type { Loader } from '../model/loader.js';
+import { clineFacts, NAMES } from './facts.js';
 
 export const clineLoader: Loader = {
-  id: 'cline',
-  title: 'Cline',
-  versions: [],
-  order: 'unspecified',
-  imports: null,
-  names: NAMES,
-  markers: ['.clinerules', '.cline'],
-  settingsFiles: [],
-  settings: {},
+  ...clineFacts,
   launch(context, ledger) {
     const { view, home } = context;
     const root = openProject(context, ledger);

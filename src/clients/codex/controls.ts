@@ -12,6 +12,7 @@ const RECEIPT =
 
 export const codexControls: Controls = {
   id: 'codex',
+  lacksRoutes: ['write-tool', 'read-tool'],
   sends: (payload) => payload.hook_event_name === 'PreToolUse' && 'turn_id' in payload,
   readEvent: snakeCaseEvent,
   // Hooks know every shell tool as Bash. 0.147.0 does not tell them the directory that a command asks to run in.

@@ -1,30 +1,16 @@
 import { Ledger, skipped } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
-import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
 import { basename, chain, child } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
-import { BUDGET, type CodexSettings, FALLBACKS, MARKERS, readCodexSettings } from './settings.js';
+import type { LoadContext, Loader } from '../model/loader.js';
+import { isUsable, judgeName, judgePlace, pickFirst } from '../model/parts.js';
+import { BUDGET, codexFacts, FALLBACKS, MARKERS } from './facts.js';
+import { type CodexSettings, readCodexSettings } from './settings.js';
 
 const BOM = Buffer.from('\uFEFF');
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 
 export const codexLoader: Loader = {
-  id: 'codex',
-  title: 'Codex',
-  versions: ['0.147.0', '0.177.3'],
-  order: 'defined',
-  imports: null,
-  subagents: { default: true },
-  names: ['AGENTS.md', 'AGENTS.override.md'],
-  markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
-  settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],
-  sharedKeys: { [BUDGET]: BUDGET, [FALLBACKS]: FALLBACKS },
-  settings: {
-    [BUDGET]: 'The bytes that all project files share.',
-    [FALLBACKS]: 'Names to try in a directory that has no AGENTS.md.',
-    [MARKERS]: 'The entries that mark the project root, where the upward search ends.',
-  },
-
+  ...codexFacts,
   launch(context, ledger) {
     const { view, cwd } = context;
     const settings = readCodexSettings(context, ledger);

@@ -1,12 +1,10 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { lastValue, readSettings, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, chain, child, resolve } from '../../tree/paths.js';
+import type { LoadContext } from '../model/loader.js';
+import { lastValue, readSettings, type SettingsLayer } from '../model/parts.js';
+import { BUDGET, FALLBACKS, MARKERS } from './facts.js';
 
-export const BUDGET = 'project_doc_max_bytes';
-export const FALLBACKS = 'project_doc_fallback_filenames';
-export const MARKERS = 'project_root_markers';
 const DEFAULT_BUDGET = 32_768;
 
 export interface CodexSettings {

@@ -1,7 +1,7 @@
-import type { LoadContext } from '../../briefing/loader.js';
-import { readText } from '../../briefing/parts.js';
 import { ancestors, child, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import type { LoadContext } from '../model/loader.js';
+import { readText } from '../model/parts.js';
 
 /**
  * The work tree that holds the launch directory. A bare `.git` name is not enough: a folder that git would not

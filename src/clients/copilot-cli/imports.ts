@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { expandImports, type ImportReference, refuseUnusable } from '../../briefing/imports.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
 import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import type { Range } from '../../text/ranges.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import { expandImports, type ImportReference, refuseUnusable } from '../model/imports.js';
+import type { LoadContext } from '../model/loader.js';
 
 /** Each instruction file has an allowance of its own. */
 export const IMPORT_LIMITS = { hops: 8, files: 64, bytes: 512 * 1024 } as const;

@@ -1,7 +1,8 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
 import { stringsOf } from '../../text/structured.js';
 import { ancestors, chain, child, relative, resolve } from '../../tree/paths.js';
+import type { LoadContext } from '../model/loader.js';
+import { EXTRA_DIRS } from './facts.js';
 import {
   AGENT_NAMES,
   findNamed,
@@ -14,7 +15,6 @@ import {
 } from './named-files.js';
 import { findBelow, findRuleFiles, RULE_NAME, readRule, sendUnscoped } from './rules.js';
 
-export const EXTRA_DIRS = 'custom_instructions_dir';
 /** The release whose change log has a listed rule's text follow a matching read. */
 export const LISTED_RULES_LOAD_SINCE = '1.0.100';
 

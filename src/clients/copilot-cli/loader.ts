@@ -1,11 +1,11 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader, Touch } from '../../briefing/loader.js';
 import { isSent } from '../../briefing/types.js';
 import { chain, child, dirname, isInside, relative } from '../../tree/paths.js';
+import type { LoadContext, Loader, Touch } from '../model/loader.js';
+import { copilotCliFacts } from './facts.js';
 import { findGitRoot } from './git-root.js';
 import { IMPORT_LIMITS } from './imports.js';
 import {
-  EXTRA_DIRS,
   findPlaces,
   LISTED_RULES_LOAD_SINCE,
   type ListedRule,
@@ -28,19 +28,7 @@ import {
 // Trust and settings files have no bearing on what loads, and a broken settings file does not stop the client.
 // Not modelled: instructions from plugins and from an organisation, and files switched off with `/instructions`.
 export const copilotCliLoader: Loader = {
-  id: 'copilot-cli',
-  title: 'Copilot CLI',
-  versions: ['1.0.78', '1.0.102'],
-  order: 'defined',
-  imports: 'inline',
-  subagents: { default: true, explore: false },
-  names: ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],
-  markers: ['.github/copilot-instructions.md', '.github/instructions', '.github/copilot'],
-  settingsFiles: [],
-  settings: {
-    [EXTRA_DIRS]:
-      'More directories to take rules from, as in COPILOT_CUSTOM_INSTRUCTIONS_DIRS. A relative one starts from the launch directory.',
-  },
+  ...copilotCliFacts,
   launch(context, ledger) {
     const gitRoot = findGitRoot(context);
     ledger.projectRoot = gitRoot;

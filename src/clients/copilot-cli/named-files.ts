@@ -1,13 +1,13 @@
 // The instruction files that the client finds by their names, as opposed to rules.
 
 import { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { isUsable, readText } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { perObject } from '../../memo.js';
 import { basename, child, dirname } from '../../tree/paths.js';
 import type { DirEntry } from '../../tree/store.js';
 import type { FileView } from '../../tree/view.js';
+import type { LoadContext } from '../model/loader.js';
+import { isUsable, readText } from '../model/parts.js';
 import { type ImportPlace, sendImports } from './imports.js';
 
 const BOM_BYTES = 3;

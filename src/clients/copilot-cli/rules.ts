@@ -1,6 +1,4 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { isUsable } from '../../briefing/parts.js';
 import { perObject, perText } from '../../memo.js';
 import { decodeUtf8, stripBom } from '../../text/decode.js';
 import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
@@ -8,12 +6,14 @@ import { GLOB_LIMITS } from '../../text/globs.js';
 import { isRecord, stringsOf } from '../../text/structured.js';
 import { child } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import type { LoadContext } from '../model/loader.js';
+import { isUsable } from '../model/parts.js';
 import { matchesApplyTo } from './glob.js';
 
 /** The release whose change log adds `.claude/rules`, and with it the `paths` key. */
 export const CLAUDE_RULES_SINCE = '1.0.89';
 
-export interface Rule {
+export interface CopilotRule {
   path: string;
   /** Null for a rule that applies everywhere. */
   patterns: string[] | null;
@@ -50,7 +50,7 @@ export function findBelow(view: FileView, dir: string, name: RegExp): string[] {
 }
 
 /** Null, with the reason recorded, for a file that cannot be read or that excludes this agent. */
-export function readRule({ view, since }: LoadContext, path: string, ledger: Ledger): Rule | null {
+export function readRule({ view, since }: LoadContext, path: string, ledger: Ledger): CopilotRule | null {
   const bytes = isUsable(view, path, ledger) && view.read(path);
   if (!bytes) return null;
   const { fields, isYaml } = headerOf(bytes);
@@ -67,7 +67,7 @@ export function readRule({ view, since }: LoadContext, path: string, ledger: Led
 }
 
 /** Sends a rule that applies everywhere. Its frontmatter goes with it. */
-export function sendUnscoped({ path, ignoredKey }: Rule, ledger: Ledger): void {
+export function sendUnscoped({ path, ignoredKey }: CopilotRule, ledger: Ledger): void {
   if (ignoredKey !== undefined) ledger.send(path, 'scope-ignored', { key: ignoredKey });
   else ledger.send(path, ledger.phase === 'lazy' ? 'target-in-directory' : 'always-on-rule');
 }

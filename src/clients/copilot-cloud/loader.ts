@@ -1,7 +1,7 @@
 // From GitHub's pages on repository instructions:
 // https://docs.github.com/copilot/how-tos/copilot-on-github/customize-copilot/add-custom-instructions/add-repository-instructions
+
 import { type Ledger, skipped } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
 import { splitGlobList } from '../../text/globs.js';
 import { chain, child, dirname, isInside, relative } from '../../tree/paths.js';
 import { listRecursively } from '../../tree/walk.js';
@@ -16,19 +16,11 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
-
-const NAMES = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'] as const;
+import type { LoadContext, Loader } from '../model/loader.js';
+import { copilotCloudFacts, NAMES } from './facts.js';
 
 export const copilotCloudLoader: Loader = {
-  id: 'copilot-cloud',
-  title: 'Copilot cloud agent',
-  versions: [],
-  order: 'unspecified',
-  imports: null,
-  names: NAMES,
-  markers: ['.github/workflows/copilot-setup-steps.yml', '.github/workflows/copilot-setup-steps.yaml'],
-  settingsFiles: [],
-  settings: {},
+  ...copilotCloudFacts,
   launch(context, ledger) {
     const { view, cwd, target } = context;
     const root = openProject(context, ledger);

@@ -1,42 +1,23 @@
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
-import { isUsableUnchecked, judgeName, judgePlace, lastValue } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { child, comparePaths, resolve } from '../../tree/paths.js';
 import { listRecursively } from '../../tree/walk.js';
-import { readLayers, SETTINGS_NAMES } from './settings.js';
+import type { LoadContext, Loader } from '../model/loader.js';
+import { isUsableUnchecked, judgeName, judgePlace, lastValue } from '../model/parts.js';
+import { crushFacts, NAMES } from './facts.js';
+import { readLayers } from './settings.js';
 
 /**
  * Crush also lists lower-case spellings, such as `agents.md`, but never reads them: it sorts its list and keeps one
  * spelling of each name, whether or not a file has it.
  */
-const NAMES = [
-  'AGENTS.md',
-  'CRUSH.md',
-  'CRUSH.local.md',
-  'CLAUDE.md',
-  'CLAUDE.local.md',
-  'GEMINI.md',
-  '.cursorrules',
-  '.github/copilot-instructions.md',
-] as const;
 const RULES = '.cursor/rules/';
 const DEFAULT_PATHS: readonly string[] = [...NAMES, RULES];
 const SETTING = 'options.context_paths';
 
 export const crushLoader: Loader = {
-  id: 'crush',
-  title: 'Crush',
-  versions: ['0.46.1'],
-  order: 'unspecified',
-  imports: null,
-  subagents: { default: false },
-  names: NAMES,
-  markers: ['CRUSH.md', 'CRUSH.local.md', '.crush', ...SETTINGS_NAMES],
-  settingsFiles: SETTINGS_NAMES.map((path) => ({ path, format: 'json', keys: [['options', 'context_paths']] })),
-  sharedKeys: { context_paths: 'options.context_paths' },
-  settings: { context_paths: 'Files and folders to send as well as the built-in ones (`options.context_paths`).' },
+  ...crushFacts,
   launch(context, ledger) {
     const { view, cwd } = context;
     ledger.projectRoot = cwd;

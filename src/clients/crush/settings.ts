@@ -1,11 +1,9 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { isUsableUnchecked, readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { isRecord, stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, child, resolve } from '../../tree/paths.js';
-
-/** In the order in which one directory's files are merged. */
-export const SETTINGS_NAMES = ['.crush.json', 'crush.json'] as const;
+import type { LoadContext } from '../model/loader.js';
+import { isUsableUnchecked, readSettings, readText, type SettingsLayer } from '../model/parts.js';
+import { SETTINGS_NAMES } from './facts.js';
 
 /**
  * The user's two files, then those of every directory from `/` down to the launch: the git root is no boundary.

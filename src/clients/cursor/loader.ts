@@ -1,6 +1,6 @@
 // From https://cursor.com/docs/rules and https://cursor.com/docs/cli/using
+
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
 import { perText } from '../../memo.js';
 import { splitGlobList } from '../../text/globs.js';
 import { chain, child, isInside, relative } from '../../tree/paths.js';
@@ -17,17 +17,11 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+import type { LoadContext, Loader } from '../model/loader.js';
+import { cursorFacts } from './facts.js';
 
 export const cursorLoader: Loader = {
-  id: 'cursor',
-  title: 'Cursor',
-  versions: [],
-  order: 'unspecified',
-  imports: null,
-  names: ['AGENTS.md'],
-  markers: ['.cursor', '.cursorrules'],
-  settingsFiles: [],
-  settings: { surface: '`editor` or `cli`. Only the CLI is documented to read a root CLAUDE.md.' },
+  ...cursorFacts,
   launch(context, ledger) {
     const { view, cwd, declared } = context;
     const root = openProject(context, ledger);

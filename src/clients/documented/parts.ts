@@ -1,8 +1,6 @@
 // Parts of the models that rest on a vendor's documentation alone. What a vendor leaves unsaid is `unknown`.
 
 import { type Details, type Ledger, type SendDetails, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Touch } from '../../briefing/loader.js';
-import { isUsable, judgeName, readText } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { Trigger } from '../../briefing/types.js';
 import { once, perObject } from '../../memo.js';
@@ -13,6 +11,8 @@ import { covers } from '../../text/ranges.js';
 import { chain, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { findUp } from '../../tree/walk.js';
+import type { LoadContext, Touch } from '../model/loader.js';
+import { isUsable, judgeName, readText } from '../model/parts.js';
 
 /** No vendor says whether a shell command counts as working on a file. */
 export const FILE_TRIGGERS: readonly Trigger[] = ['read', 'write', 'mention'];

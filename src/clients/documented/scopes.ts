@@ -1,5 +1,4 @@
 import type { Ledger, Verdict } from '../../briefing/ledger.js';
-import type { Touch } from '../../briefing/loader.js';
 import type { Trigger } from '../../briefing/types.js';
 import { perKey, perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
@@ -7,6 +6,7 @@ import { splitFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
 import type { FileView } from '../../tree/view.js';
+import type { Touch } from '../model/loader.js';
 import { sendAfter, undocumented } from './parts.js';
 
 const HEAD_BYTES = 64 * 1024;

@@ -1,8 +1,7 @@
 // Not modelled: folders from `--include-directories` or an IDE, variables from a .env file in settings, and the
 // instructions of MCP servers. A mention also matches paths that differ only in case, which is not followed here.
+
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader, Session, Touch } from '../../briefing/loader.js';
-import { judgeName, judgePlace } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { valueAt } from '../../text/structured.js';
 import { ancestors, chain, child, dirname, isInside, resolve, toNativePath } from '../../tree/paths.js';
@@ -10,9 +9,12 @@ import { activeExtensions, readJson } from '../gemini-family/extensions.js';
 import { join, takeNewFiles } from '../gemini-family/files.js';
 import { expand, type ImportDialect, recordCopies } from '../gemini-family/imports.js';
 import { findBacktickSpans, referenceFinder } from '../gemini-family/references.js';
+import type { LoadContext, Loader, Session, Touch } from '../model/loader.js';
+import { judgeName, judgePlace } from '../model/parts.js';
+import { DEFAULT_NAME, geminiCliFacts } from './facts.js';
 import { findOutputCuts } from './output-limit.js';
 import { judgeIgnored, touchedDirectories } from './reach.js';
-import { CONTEXT_KEYS, DEFAULT_NAME, type GeminiSettings, readGeminiSettings, SETTINGS_FILE } from './settings.js';
+import { type GeminiSettings, readGeminiSettings } from './settings.js';
 
 const references = referenceFinder(findBacktickSpans);
 const EXTENSION_FILES = {
@@ -22,30 +24,7 @@ const EXTENSION_FILES = {
 };
 
 export const geminiCliLoader: Loader = {
-  id: 'gemini-cli',
-  title: 'Gemini CLI',
-  versions: ['0.54.4', '0.72.0'],
-  order: 'defined',
-  imports: 'inline',
-  subagents: { default: true },
-  names: [DEFAULT_NAME],
-  markers: [DEFAULT_NAME, '.gemini'],
-  // These steer Gemini Code Assist's reviews of pull requests.
-  sharesFolderWith: ['config.yaml', 'config.yml', 'styleguide.md'],
-  settingsFiles: [{ path: SETTINGS_FILE, format: 'jsonc', keys: CONTEXT_KEYS.map((key) => ['context', key]) }],
-  sharedKeys: {
-    'context.fileName': 'context.fileName',
-    'context.importFormat': 'context.importFormat',
-    'context.includeDirectories': 'context.includeDirectories',
-    discovery_boundary: 'context.memoryBoundaryMarkers',
-  },
-  settings: {
-    'context.fileName': 'File names that are read as well as GEMINI.md.',
-    discovery_boundary: 'The names that mark the project root (`context.memoryBoundaryMarkers`). By default, `.git`.',
-    'context.importFormat': '`tree` inlines imports, five levels deep. `flat` appends each once, at any depth.',
-    'context.includeDirectories': 'Further directories whose instruction files load as if the client started there.',
-    import_max_depth: 'How deep imports nest in the tree format. It is fixed at 5.',
-  },
+  ...geminiCliFacts,
   launch: (context, ledger) => new GeminiSession(context, readGeminiSettings(context, ledger), ledger),
 };
 

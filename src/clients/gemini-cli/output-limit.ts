@@ -1,12 +1,13 @@
 // From 0.72.0 a tool's result is cut at 64 KiB. Nested instructions stand at its end, so they are lost first, and
 // the client does not send them again. The exact byte depends on the length of the absolute paths in the result.
-import type { LoadContext, Touch } from '../../briefing/loader.js';
-import { readText } from '../../briefing/parts.js';
+
 import { byteOffset, decodeText, detectEncoding } from '../../text/decode.js';
 import { basename, child } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
-import type { Copy, CutFinder } from '../gemini-family/imports.js';
+import type { CutFinder, ImportCopy } from '../gemini-family/imports.js';
+import type { LoadContext, Touch } from '../model/loader.js';
+import { readText } from '../model/parts.js';
 
 export const OUTPUT_LIMIT = 64 * 1024;
 const MAX_LINES = 2000;
@@ -22,7 +23,7 @@ const FRAMING_BYTES = 512;
 /** A stretch of the result: a part of a copy's text, from index `start`, or the client's own words. */
 interface Piece {
   text: string;
-  copy: Copy | null;
+  copy: ImportCopy | null;
   start: number;
   /** It stands in for the import at `start`. */
   isComment?: boolean;
@@ -32,7 +33,7 @@ interface Piece {
 export function findOutputCuts(
   context: LoadContext,
   touch: Touch,
-  expansions: readonly (readonly [Copy, ...Copy[]])[],
+  expansions: readonly (readonly [ImportCopy, ...ImportCopy[]])[],
 ): CutFinder | undefined {
   const { view } = context;
   if (!context.seenIn('0.72.0') || touch.trigger === 'mention') return undefined;
@@ -58,7 +59,7 @@ export function findOutputCuts(
   const total = pieces.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
   if (total <= OUTPUT_LIMIT) return undefined;
 
-  const cuts = new Map<Copy, number>();
+  const cuts = new Map<ImportCopy, number>();
   let room = OUTPUT_LIMIT - Buffer.byteLength(describeCut(context, touch));
   for (const { text, copy, start, isComment } of pieces) {
     const size = Buffer.byteLength(text);
@@ -80,7 +81,7 @@ function words(text: string): Piece {
   return { text, copy: null, start: 0 };
 }
 
-function layOut(view: FileView, copy: Copy): Piece[] {
+function layOut(view: FileView, copy: ImportCopy): Piece[] {
   if (copy.isReplaced) return [words('x'.repeat(WRITTEN_BYTES - 1))];
   const text = readText(view, copy.path);
   const pieces: Piece[] = [];

@@ -1,13 +1,13 @@
 // Nested files arrive with a tool's result, so they depend on what the tools agree to touch.
 
 import { skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Touch } from '../../briefing/loader.js';
 import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { compileIgnore } from '../../tree/gitignore.js';
 import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { findUp, listRecursively } from '../../tree/walk.js';
+import type { LoadContext, Touch } from '../model/loader.js';
 import type { GeminiSettings } from './settings.js';
 
 const MAX_READ_BYTES = 20 * 1024 * 1024;

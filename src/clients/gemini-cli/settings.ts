@@ -1,7 +1,5 @@
 import { posix } from 'node:path';
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf } from '../../text/structured.js';
 import { child, resolve, toViewPath } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
@@ -16,16 +14,9 @@ import {
   refuseValue,
   systemFiles,
 } from '../gemini-family/settings.js';
-
-export const DEFAULT_NAME = 'GEMINI.md';
-export const SETTINGS_FILE = '.gemini/settings.json';
-export const CONTEXT_KEYS = [
-  'fileName',
-  'memoryBoundaryMarkers',
-  'importFormat',
-  'includeDirectories',
-  'fileFiltering',
-];
+import type { LoadContext } from '../model/loader.js';
+import { lastValue, readText, type SettingsLayer } from '../model/parts.js';
+import { CONTEXT_KEYS, DEFAULT_NAME, SETTINGS_FILE } from './facts.js';
 
 export interface GeminiSettings {
   /** `~/.gemini`. Null when the user's own files do not count. */

@@ -1,7 +1,7 @@
-import { readText } from '../../briefing/parts.js';
 import { parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { child, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import { readText } from '../model/parts.js';
 
 /** A JSON file's value, or undefined when it is absent or broken. */
 export function readJson(view: FileView, path: string): unknown {

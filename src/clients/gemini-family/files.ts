@@ -1,7 +1,7 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import { obstacle } from '../../briefing/parts.js';
 import { child, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import { obstacle } from '../model/parts.js';
 import { recordRefusal, unusable } from './imports.js';
 
 /**

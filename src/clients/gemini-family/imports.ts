@@ -1,9 +1,9 @@
-import { MAX_IMPORT_DEPTH, MAX_IMPORTS, tooManyImports } from '../../briefing/imports.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import { obstacle } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { dirname, isInside, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import { MAX_IMPORT_DEPTH, MAX_IMPORTS, tooManyImports } from '../model/imports.js';
+import { obstacle } from '../model/parts.js';
 import type { Reference } from './references.js';
 
 export const IMPORT_MAX_DEPTH = 5;
@@ -28,7 +28,7 @@ export interface ImportDialect {
 }
 
 /** One sending of a file. */
-export interface Copy {
+export interface ImportCopy {
   path: string;
   importedBy?: string;
   /** The agent has just written over the file, so its new text is sent in place of this one. */
@@ -41,7 +41,7 @@ export interface Import extends Reference {
   refusal?: Verdict;
   /** What the client writes in place of a refused reference. */
   comment?: string;
-  copy?: Copy;
+  copy?: ImportCopy;
 }
 
 /** An instruction file and then all that it imports, in prompt order. `replaced` is the real path of a file just written. */
@@ -51,15 +51,15 @@ export function expand(
   dialect: ImportDialect,
   format: ImportFormat,
   replaced?: string,
-): [Copy, ...Copy[]] {
-  const first: Copy = { path, imports: [] };
-  const copies: [Copy, ...Copy[]] = [first];
+): [ImportCopy, ...ImportCopy[]] {
+  const first: ImportCopy = { path, imports: [] };
+  const copies: [ImportCopy, ...ImportCopy[]] = [first];
   const maxDepth = format === 'flat' ? dialect.flatMaxDepth : IMPORT_MAX_DEPTH;
   const flattened = new Map(dialect.tracksFirstFile ? [[path, { copy: first, depth: 0 }]] : []);
   let boundary: string | undefined;
   let followed = 0;
 
-  const visit = (copy: Copy, stack: readonly string[]): void => {
+  const visit = (copy: ImportCopy, stack: readonly string[]): void => {
     copy.isReplaced = view.realPath(copy.path) === replaced;
     const bytes = copy.isReplaced ? null : view.read(copy.path);
     const references = bytes ? dialect.references(bytes, copy.path) : [];
@@ -149,11 +149,11 @@ export function recordRefusal(path: string, verdict: Verdict, ledger: Ledger): v
 }
 
 /** The byte at which a limit ends a copy, with the particulars of that limit. */
-export type CutFinder = (copy: Copy) => (Details & { cutAt: number }) | undefined;
+export type CutFinder = (copy: ImportCopy) => (Details & { cutAt: number }) | undefined;
 
 /** Writes an expansion into the ledger. `reason` and `details` are those of its first file. */
 export function recordCopies(
-  copies: readonly Copy[],
+  copies: readonly ImportCopy[],
   ledger: Ledger,
   reason: Reason,
   details: Details = {},

@@ -1,8 +1,8 @@
-import { MAX_IMPORTS } from '../../briefing/imports.js';
 import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { covers, type Range } from '../../text/ranges.js';
+import { MAX_IMPORTS } from '../model/imports.js';
 
 /** An `@path` in a file. `start` and `end` index its text. */
 export interface Reference {

@@ -1,9 +1,9 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { lastValue, readSettings, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, child, dirname, isInside, resolve, toViewPath } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import type { LoadContext } from '../model/loader.js';
+import { lastValue, readSettings, readText, type SettingsLayer } from '../model/parts.js';
 
 /** Like `readSettings`, but `null` and an empty file are faults too. Comments are allowed, trailing commas are not. */
 export function readSettingsObject(view: FileView, path: string, ledger: Ledger): SettingsLayer | 'invalid' | null {

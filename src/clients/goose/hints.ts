@@ -1,8 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { expandImports, type ImportReference, refuseUnusable } from '../../briefing/imports.js';
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { isUsable } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { perObject } from '../../memo.js';
 import { decodeUtf8 } from '../../text/decode.js';
@@ -10,6 +7,9 @@ import { lineLocator } from '../../text/lines.js';
 import { isGitDir } from '../../tree/checkout.js';
 import { chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
+import { expandImports, type ImportReference, refuseUnusable } from '../model/imports.js';
+import type { LoadContext } from '../model/loader.js';
+import { isUsable } from '../model/parts.js';
 
 /** Each hint file has these limits to itself. Its own text counts against none but the last. */
 export const IMPORT_LIMITS = {
@@ -23,7 +23,7 @@ export const IMPORT_LIMITS = {
 } as const;
 
 /** Where a hint file is read. */
-export interface Place {
+export interface HintPlace {
   /** Neither a link nor an import may leave this directory. */
   boundary: string;
   /** The ignore file that hides an import's target. */
@@ -38,7 +38,7 @@ const mentionsOf = perObject((bytes: Uint8Array) => findMentions(decodeUtf8(byte
 export function loadHint(
   context: LoadContext,
   path: string,
-  place: Place,
+  place: HintPlace,
   [reason, details]: [Reason, Details],
   ledger: Ledger,
 ): void {
@@ -54,7 +54,7 @@ export function loadHint(
   expandImports(path, { find, refuse: createJudge(context, place) }, ledger);
 }
 
-function createJudge(context: LoadContext, { boundary, ignoredBy }: Place) {
+function createJudge(context: LoadContext, { boundary, ignoredBy }: HintPlace) {
   const { view } = context;
   const spellings: string[] = [];
   let references: number = IMPORT_LIMITS.references;

@@ -1,35 +1,25 @@
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader, Touch } from '../../briefing/loader.js';
-import { judgeName, judgePlace, readSettings } from '../../briefing/parts.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { parseData } from '../../text/structured.js';
 import { chain, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
-import { IMPORT_LIMITS, loadHint, type Place } from './hints.js';
+import type { LoadContext, Loader, Touch } from '../model/loader.js';
+import { judgeName, judgePlace, readSettings } from '../model/parts.js';
+import { gooseFacts } from './facts.js';
+import { type HintPlace, IMPORT_LIMITS, loadHint } from './hints.js';
 import { findIgnoringFile } from './ignore.js';
 
 const DEFAULT_NAMES: readonly string[] = ['.goosehints', 'AGENTS.md'];
 const SETTING = 'CONTEXT_FILE_NAMES';
 
 export const gooseLoader: Loader = {
-  id: 'goose',
-  title: 'goose',
-  versions: ['1.52.0'],
-  order: 'defined',
-  imports: 'inline',
-  subagents: { default: true },
-  names: ['AGENTS.md', '.goosehints'],
-  markers: ['.goosehints', '.goose'],
-  settingsFiles: [],
-  settings: {
-    context_file_names: 'The names to read in place of `.goosehints` and `AGENTS.md` (`CONTEXT_FILE_NAMES`).',
-  },
+  ...gooseFacts,
   launch(context, ledger) {
     const { view, cwd } = context;
     const user = findUserDirs(context);
     const names = readNames(context, user?.config, ledger);
     ledger.setting('import_max_hops', IMPORT_LIMITS.hops, 'default');
-    const load = (dirs: readonly string[], place: Place, reason: Reason, into: Ledger) => {
+    const load = (dirs: readonly string[], place: HintPlace, reason: Reason, into: Ledger) => {
       for (const dir of dirs)
         for (const name of names) {
           const why: [Reason, Details] = DEFAULT_NAMES.includes(name)

@@ -1,15 +1,14 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { Loader } from '../../briefing/loader.js';
 import { findCheckout } from '../../tree/checkout.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import type { Loader } from '../model/loader.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
-import type { Flavour, Instruction, Launch } from '../opencode-family/flavour.js';
-import { describeSettings, NAMES, startSession } from '../opencode-family/session.js';
+import type { Flavour, FlavourContext, Instruction } from '../opencode-family/flavour.js';
+import { startSession } from '../opencode-family/session.js';
+import { FOLDERS, kiloFacts, SETTINGS_NAMES } from './facts.js';
 import { sendFilled } from './placeholders.js';
-import { explainRule, FOLDERS, listRules } from './rules.js';
+import { explainRule, listRules } from './rules.js';
 
-/** Kilo still reads opencode's files, though not the `.opencode` folder. In this order in one of its own folders. */
-const SETTINGS_NAMES = ['kilo.jsonc', 'kilo.json', 'opencode.jsonc', 'opencode.json'];
 const USER_SETTINGS_NAMES = ['config.json', 'kilo.json', 'kilo.jsonc', 'opencode.json', 'opencode.jsonc'];
 
 const FLAVOUR: Flavour = {
@@ -21,19 +20,7 @@ const FLAVOUR: Flavour = {
 };
 
 export const kiloLoader: Loader = {
-  id: 'kilo',
-  title: 'Kilo CLI',
-  versions: ['7.7.7'],
-  order: 'defined',
-  imports: 'inline',
-  subagents: { default: true },
-  names: [...NAMES, '.kilocoderules'],
-  markers: [...FOLDERS, '.kilocoderules', 'kilo.json', 'kilo.jsonc'],
-  settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, ...FOLDERS.map((folder) => `${folder}/${name}`)]).map(
-    (path) => ({ path, format: 'json5ish', keys: [['instructions']] }),
-  ),
-  sharedKeys: { instructions: 'instructions' },
-  settings: describeSettings('KILO'),
+  ...kiloFacts,
   launch(context, ledger) {
     const session = startSession(FLAVOUR, context, ledger);
     return { ...session, whyNot: (path) => explainRule(path, context.cwd) ?? session.whyNot(path) };
@@ -41,7 +28,7 @@ export const kiloLoader: Loader = {
 };
 
 /** Kilo warns of a settings file that it cannot use and starts without it, unless the file is in the user's folder. */
-function readInstructions(launch: Launch, ledger: Ledger): Instruction[] {
+function readInstructions(launch: FlavourContext, ledger: Ledger): Instruction[] {
   const { home, env, cwd, worktree, extraDir, readsProject } = launch;
   const boundary = worktree ?? cwd;
   const project = readsProject ? launch.searched : [];
@@ -72,7 +59,7 @@ function readInstructions(launch: Launch, ledger: Ledger): Instruction[] {
 }
 
 /** In a linked worktree, the same directories of the main checkout lend their settings, though not their rules. */
-function listOwnerDirs({ view, cwd, searched }: Launch): string[] {
+function listOwnerDirs({ view, cwd, searched }: FlavourContext): string[] {
   const checkout = findCheckout(view, cwd);
   if (!checkout?.isLinked || basename(checkout.commonDir) !== '.git') return [];
   return searched.map((dir) => resolve(dirname(checkout.commonDir), relative(checkout.root, dir)));

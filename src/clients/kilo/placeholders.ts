@@ -1,15 +1,15 @@
 // Kilo fills `{file:path}` and `{env:NAME}` in an instruction file as it does in its settings. In the project's
 // files, a placeholder that it will not fill costs the whole file, without a warning, even in a code block.
 
-import { expandImports, type ImportReference, refuseUnusable, resolveWithHome } from '../../briefing/imports.js';
 import type { Ledger } from '../../briefing/ledger.js';
-import { isUsableUnchecked } from '../../briefing/parts.js';
 import { perObject } from '../../memo.js';
 import { asBuffer, decodeUtf8 } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { dirname } from '../../tree/paths.js';
+import { expandImports, type ImportReference, refuseUnusable, resolveWithHome } from '../model/imports.js';
+import { isUsableUnchecked } from '../model/parts.js';
 import { findPlaceholders, isConfined, type Placeholder } from '../opencode-family/config.js';
-import type { Launch, Pick } from '../opencode-family/flavour.js';
+import type { FlavourContext, Pick } from '../opencode-family/flavour.js';
 
 interface Located extends Placeholder {
   line: number;
@@ -17,7 +17,7 @@ interface Located extends Placeholder {
   isEscaped: boolean;
 }
 
-export function sendFilled(launch: Launch, { path, reason, details, isOwn }: Pick, ledger: Ledger): void {
+export function sendFilled(launch: FlavourContext, { path, reason, details, isOwn }: Pick, ledger: Ledger): void {
   const { view, worktree, cwd } = launch;
   if (!isUsableUnchecked(view, path, ledger)) return;
   const boundary = worktree ?? cwd;

@@ -1,16 +1,15 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import { judgePlace } from '../../briefing/parts.js';
 import { basename, child, dirname } from '../../tree/paths.js';
-import type { Launch } from '../opencode-family/flavour.js';
+import { judgePlace } from '../model/parts.js';
+import type { FlavourContext } from '../opencode-family/flavour.js';
+import { FOLDERS } from './facts.js';
 
-/** The newer name comes first. */
-export const FOLDERS = ['.kilo', '.kilocode'] as const;
 /** The rules of all these modes are sent, whichever mode is active. */
 const MODES = ['code', 'architect', 'ask', 'debug', 'orchestrator'];
 const SUFFIXES = ['', ...MODES.map((mode) => `-${mode}`)];
 
 /** The user's rules, then those of the launch directory. No directory above it is searched. */
-export function listRules(launch: Launch, ledger: Ledger): string[] {
+export function listRules(launch: FlavourContext, ledger: Ledger): string[] {
   const { view, cwd, home } = launch;
   return [
     ...(home ? listFolders(launch, home, 'rules', ledger) : []),
@@ -22,7 +21,7 @@ export function listRules(launch: Launch, ledger: Ledger): string[] {
 }
 
 /** Regular `.md` files at the top of the folder: no links, and nothing deeper. Frontmatter is sent and means nothing. */
-function listFolders({ view }: Launch, dir: string, name: string, ledger: Ledger): string[] {
+function listFolders({ view }: FlavourContext, dir: string, name: string, ledger: Ledger): string[] {
   const byName = new Map<string, string>();
   for (const folder of FOLDERS.map((parent) => child(dir, `${parent}/${name}`))) {
     for (const entry of view.list(folder).filter((found) => found.name.endsWith('.md'))) {

@@ -1,9 +1,9 @@
-import { resolveWithHome } from '../../briefing/imports.js';
 import type { Ledger } from '../../briefing/ledger.js';
-import { isUsableUnchecked, readText } from '../../briefing/parts.js';
 import { isRecord, type Parsed, parseData, stringsOf } from '../../text/structured.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
-import type { Instruction, Launch } from './flavour.js';
+import { resolveWithHome } from '../model/imports.js';
+import { isUsableUnchecked, readText } from '../model/parts.js';
+import type { FlavourContext, Instruction } from './flavour.js';
 
 /** How one client treats a settings file. */
 export interface ConfigRules {
@@ -39,7 +39,12 @@ export function isConfined(boundary: string, realPath: string): boolean {
 }
 
 /** The `instructions` of one settings file. Null when it sets none. */
-export function readConfig(launch: Launch, path: string, rules: ConfigRules, ledger: Ledger): Instruction[] | null {
+export function readConfig(
+  launch: FlavourContext,
+  path: string,
+  rules: ConfigRules,
+  ledger: Ledger,
+): Instruction[] | null {
   const { view } = launch;
   const { kind } = view.resolve(path);
   if (kind === 'missing') return null;
@@ -52,7 +57,7 @@ export function readConfig(launch: Launch, path: string, rules: ConfigRules, led
 
 /** `origin` is the path of the text's file, or `environment`. Keys other than `instructions` are not validated. */
 export function parseConfig(
-  launch: Launch,
+  launch: FlavourContext,
   text: string,
   origin: string,
   rules: ConfigRules,
@@ -77,7 +82,7 @@ export function parseConfig(
   return null;
 }
 
-function fillAndParse(launch: Launch, text: string, dir: string, { confinedTo }: ConfigRules): Parsed {
+function fillAndParse(launch: FlavourContext, text: string, dir: string, { confinedTo }: ConfigRules): Parsed {
   const { view, env, home } = launch;
   const refuse = (message: string): Parsed => ({ ok: false, message, line: null });
   let filled = '';
@@ -119,7 +124,7 @@ function parseCached(text: string): Parsed {
  * replaces an earlier one. Everywhere else lists add up. `isFatal` is for the one file that a variable names.
  */
 export function readUserConfig(
-  launch: Launch,
+  launch: FlavourContext,
   names: readonly string[],
   extraFile: string | undefined,
   isFatal: boolean,
@@ -138,7 +143,12 @@ export function readUserConfig(
 }
 
 /** The entries named `names` in each of `dirs`, in that order. A loop of links among them stops the client. */
-export function findEntries({ view }: Launch, dirs: readonly string[], names: readonly string[], ledger: Ledger) {
+export function findEntries(
+  { view }: FlavourContext,
+  dirs: readonly string[],
+  names: readonly string[],
+  ledger: Ledger,
+) {
   const paths = dirs.flatMap((dir) => names.map((name) => child(dir, name)));
   const loop = paths.find((path) => view.resolve(path).kind === 'loop');
   if (loop) ledger.fail('client-fails', { cause: loop });

@@ -1,8 +1,8 @@
 import {
+  type ClientCommand,
   type Driver,
   type Frame,
   type FrameContext,
-  type Launch,
   type LaunchSetup,
   SCRIPTED_MODEL,
 } from '../../protocol/driver.js';
@@ -52,7 +52,7 @@ export function familyDriver(
   };
 }
 
-function describeRun(name: string, setup: LaunchSetup): Launch {
+function describeRun(name: string, setup: LaunchSetup): ClientCommand {
   const { declared, home, mention } = setup;
   const prefix = name.toUpperCase();
   const model = setup.model ?? SCRIPTED_MODEL;

@@ -1,11 +1,11 @@
 import type { Ledger, SendDetails } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { Trigger } from '../../briefing/types.js';
 import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
+import type { LoadContext } from '../model/loader.js';
 
 /** A launch, with what both clients work out before they read any settings. */
-export interface Launch extends LoadContext {
+export interface FlavourContext extends LoadContext {
   /** The root of the git checkout. Without one, every upward search runs to `/`. */
   worktree: string | null;
   /** The directories that are searched, from the launch directory upward. */
@@ -39,8 +39,8 @@ export interface Pick {
 export interface Flavour {
   /** The name of its folder under `~/.config`. In upper case it starts the names of its variables. */
   name: string;
-  instructions(launch: Launch, ledger: Ledger): Instruction[];
-  send(launch: Launch, pick: Pick, ledger: Ledger): void;
+  instructions(launch: FlavourContext, ledger: Ledger): Instruction[];
+  send(launch: FlavourContext, pick: Pick, ledger: Ledger): void;
   /** The touches that go through its read tool and bring nested files with them. */
   triggers: readonly Trigger[];
   /** Whether the search for nested files starts from the target's real path. */
@@ -50,7 +50,12 @@ export interface Flavour {
 /** The two switches, by their names in the manifest. In upper case, after the client's name, they are variables. */
 export const SWITCHES = ['disable_project_config', 'disable_claude_code_prompt'] as const;
 
-export function describeLaunch(context: LoadContext, name: string, worktree: string | null, ledger: Ledger): Launch {
+export function describeLaunch(
+  context: LoadContext,
+  name: string,
+  worktree: string | null,
+  ledger: Ledger,
+): FlavourContext {
   const { cwd, home, env, declared } = context;
   const variable = (suffix: string) => env[`${name}_${suffix}`.toUpperCase()];
   const isOn = (setting: (typeof SWITCHES)[number], inEnvironment: boolean) => {

@@ -1,23 +1,13 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Session, Touch } from '../../briefing/loader.js';
-import { hasBorrowedName } from '../../briefing/names.js';
-import { isUsable, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
 import { findCheckout } from '../../tree/checkout.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
-import { describeLaunch, type Flavour, type Instruction, type Launch, type Pick } from './flavour.js';
+import type { LoadContext, Session, Touch } from '../model/loader.js';
+import { isUsable, judgeName, judgePlace, pickFirst } from '../model/parts.js';
+import { hasBorrowedName } from '../names.js';
+import { NAMES } from './facts.js';
+import { describeLaunch, type Flavour, type FlavourContext, type Instruction, type Pick } from './flavour.js';
 import { globFiles } from './glob.js';
-
-export const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'] as const;
-
-/** The settings that a manifest may declare, for the client whose variables start with `prefix`. */
-export function describeSettings(prefix: string): Record<string, string> {
-  return {
-    instructions: "Paths and globs to send after AGENTS.md (`instructions` in the user's own settings).",
-    disable_claude_code_prompt: `True to leave CLAUDE.md unread (\`${prefix}_DISABLE_CLAUDE_CODE_PROMPT\`).`,
-    disable_project_config: `True to read no project file at launch (\`${prefix}_DISABLE_PROJECT_CONFIG\`).`,
-  };
-}
 
 /** The read tool refuses these by their extension, and shows images and PDF files without any instructions. */
 const NOT_TEXT =
@@ -62,7 +52,7 @@ export function startSession(flavour: Flavour, context: LoadContext, ledger: Led
 }
 
 /** Only the first that exists is read. The variable moves AGENTS.md, although for settings it only adds a folder. */
-function pickUserFile(launch: Launch, flavour: Flavour, ledger: Ledger): Pick[] {
+function pickUserFile(launch: FlavourContext, flavour: Flavour, ledger: Ledger): Pick[] {
   const { view, home, userDir, extraDir, readsClaude } = launch;
   const [usual, moved] = [userDir, extraDir].map((dir) => dir && child(dir, 'AGENTS.md'));
   const places = [moved ?? usual, readsClaude && home && child(home, '.claude/CLAUDE.md')];
@@ -75,7 +65,7 @@ function pickUserFile(launch: Launch, flavour: Flavour, ledger: Ledger): Pick[] 
 }
 
 /** The first name that exists anywhere on the way up is the only one read, innermost first. An empty file counts. */
-function pickProjectFiles({ view, searched }: Launch, names: readonly string[], ledger: Ledger): Pick[] {
+function pickProjectFiles({ view, searched }: FlavourContext, names: readonly string[], ledger: Ledger): Pick[] {
   let chosen: string[] = [];
   for (const name of names) {
     const candidates = searched.map((dir) => child(dir, name));
@@ -101,7 +91,7 @@ function pickProjectFiles({ view, searched }: Launch, names: readonly string[], 
 }
 
 /** Entries that are URLs are fetched by the client. They show in the setting, but are no file and so no source. */
-function pickConfigured(launch: Launch, instructions: readonly Instruction[], ledger: Ledger): Pick[] {
+function pickConfigured(launch: FlavourContext, instructions: readonly Instruction[], ledger: Ledger): Pick[] {
   const { view, cwd, readsProject } = launch;
   const listed = instructions.filter(({ origin }) => origin !== null);
   ledger.setting(
@@ -136,7 +126,7 @@ function pickConfigured(launch: Launch, instructions: readonly Instruction[], le
  * A relative pattern is tried from every searched directory, not from the file that lists it. An absolute one may
  * have wildcards in its last part only.
  */
-function listGlobs(launch: Launch, pattern: string): { dir: string; glob: string }[] {
+function listGlobs(launch: FlavourContext, pattern: string): { dir: string; glob: string }[] {
   const { home, readsProject, searched, extraDir, userDir } = launch;
   if (/^~?\//.test(pattern)) {
     const path = resolve(
@@ -156,7 +146,7 @@ function isReadAsText(view: FileView, { path, kind }: Touch): boolean {
   return !sample.includes(0) && controls <= 0.3 * sample.length;
 }
 
-function explainAbsence(launch: Launch, prefix: string, path: string): Verdict {
+function explainAbsence(launch: FlavourContext, prefix: string, path: string): Verdict {
   const { cwd, worktree, searched, readsClaude, readsProject } = launch;
   const byName = judgeName(path, NAMES, skipped('name-not-read', { setting: 'instructions' }));
   if (byName) return byName;

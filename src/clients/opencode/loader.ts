@@ -1,12 +1,12 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { Loader } from '../../briefing/loader.js';
-import { isUsableUnchecked } from '../../briefing/parts.js';
 import { child } from '../../tree/paths.js';
+import type { Loader } from '../model/loader.js';
+import { isUsableUnchecked } from '../model/parts.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
-import type { Flavour, Instruction, Launch } from '../opencode-family/flavour.js';
-import { describeSettings, NAMES, startSession } from '../opencode-family/session.js';
+import type { Flavour, FlavourContext, Instruction } from '../opencode-family/flavour.js';
+import { startSession } from '../opencode-family/session.js';
+import { opencodeFacts, SETTINGS_NAMES } from './facts.js';
 
-const SETTINGS_NAMES = ['opencode.json', 'opencode.jsonc'];
 const RULES = { isFatal: true, isOwn: true };
 
 const FLAVOUR: Flavour = {
@@ -20,26 +20,12 @@ const FLAVOUR: Flavour = {
 };
 
 export const opencodeLoader: Loader = {
-  id: 'opencode',
-  title: 'opencode',
-  versions: ['1.19.5'],
-  order: 'defined',
-  imports: null,
-  subagents: { default: true },
-  names: NAMES,
-  markers: [...SETTINGS_NAMES, '.opencode'],
-  settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, `.opencode/${name}`]).map((path) => ({
-    path,
-    format: 'json5ish',
-    keys: [['instructions']],
-  })),
-  sharedKeys: { instructions: 'instructions' },
-  settings: describeSettings('OPENCODE'),
+  ...opencodeFacts,
   launch: (context, ledger) => startSession(FLAVOUR, context, ledger),
 };
 
 /** Plain files are read from the root down, and then `.opencode` folders from the launch directory up. */
-function readInstructions(launch: Launch, ledger: Ledger): Instruction[] {
+function readInstructions(launch: FlavourContext, ledger: Ledger): Instruction[] {
   const { home, env, extraDir } = launch;
   const project = launch.readsProject ? launch.searched : [];
   const folders = [...findEntries(launch, [...project, ...(home ? [home] : [])], ['.opencode'], ledger), extraDir];

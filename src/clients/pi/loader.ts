@@ -1,30 +1,19 @@
-import { resolveWithHome } from '../../briefing/imports.js';
 import { Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
-import { isUsableUnchecked, judgeName, judgePlace, pickFirst } from '../../briefing/parts.js';
 import { followPointer } from '../../tree/checkout.js';
 import { ancestors, basename, child, dirname, isInside } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
+import { resolveWithHome } from '../model/imports.js';
+import type { LoadContext, Loader } from '../model/loader.js';
+import { isUsableUnchecked, judgeName, judgePlace, pickFirst } from '../model/parts.js';
+import { NAMES, piFacts } from './facts.js';
 
-/** The first of these that is a readable file stands for its directory, even when it is empty. */
-const NAMES = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'] as const;
 /** The first replaces pi's own system prompt, and the second is added to it. */
 const PROMPT_NAMES = ['SYSTEM.md', 'APPEND_SYSTEM.md'];
 /** Up to 1.9.1, two links to one file send it twice. */
 const DEDUPLICATES_LINKS = '1.10.0';
 
 export const piLoader: Loader = {
-  id: 'pi',
-  title: 'pi',
-  versions: ['1.5.0', '1.10.0'],
-  order: 'defined',
-  imports: null,
-  names: ['AGENTS.md', ...NAMES.filter((name) => name !== 'AGENTS.md')],
-  markers: ['.pi'],
-  settingsFiles: [],
-  settings: {
-    no_context_files: 'True when pi is started with `--no-context-files`, which drops AGENTS.md and CLAUDE.md.',
-  },
+  ...piFacts,
   launch(context, ledger) {
     const { cwd, declared } = context;
     const userDir = findUserDir(context);

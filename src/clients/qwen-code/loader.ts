@@ -1,8 +1,6 @@
 // Not modelled: the notes of its automatic memory, `--bare`, and the rules that a glob or grep call brings.
 
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader, Session, Touch } from '../../briefing/loader.js';
-import { isUsable, judgeName, judgePlace, readText } from '../../briefing/parts.js';
 import { isBlank } from '../../text/decode.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { invertRanges } from '../../text/ranges.js';
@@ -14,10 +12,13 @@ import { activeExtensions } from '../gemini-family/extensions.js';
 import { join, takeNewFiles } from '../gemini-family/files.js';
 import { expand, type ImportDialect, recordCopies } from '../gemini-family/imports.js';
 import { noteUnreadSettings } from '../gemini-family/settings.js';
+import type { LoadContext, Loader, Session, Touch } from '../model/loader.js';
+import { isUsable, judgeName, judgePlace, readText } from '../model/parts.js';
 import { findReferences } from './code.js';
+import { CONTEXT_KEYS, DEFAULT_NAMES, qwenCodeFacts, SETTINGS_FILE } from './facts.js';
 import { findElided, OUTPUT_LIMIT } from './output-limit.js';
-import { matchesRule, parseRule, type Rule } from './rules.js';
-import { CONTEXT_KEYS, DEFAULT_NAMES, type QwenSettings, readQwenSettings, SETTINGS_FILE } from './settings.js';
+import { matchesRule, parseRule, type QwenRule } from './rules.js';
+import { type QwenSettings, readQwenSettings } from './settings.js';
 
 const LOCAL_FILE = '.qwen/QWEN.local.md';
 const RULES = '.qwen/rules';
@@ -28,34 +29,7 @@ const EXTENSION_FILES = {
 };
 
 export const qwenCodeLoader: Loader = {
-  id: 'qwen-code',
-  title: 'Qwen Code',
-  versions: ['0.24.4'],
-  order: 'defined',
-  imports: 'inline',
-  subagents: { default: true },
-  names: DEFAULT_NAMES,
-  markers: ['QWEN.md', '.qwen'],
-  settingsFiles: [
-    {
-      path: SETTINGS_FILE,
-      format: 'jsonc',
-      keys: Object.entries(CONTEXT_KEYS).flatMap(([key, oldName]) => [['context', key], [oldName]]),
-    },
-  ],
-  sharedKeys: {
-    'context.fileName': 'context.fileName',
-    'context.importFormat': 'context.importFormat',
-    'context.includeDirectories': 'context.includeDirectories',
-    'context.loadFromIncludeDirectories': 'context.loadFromIncludeDirectories',
-  },
-  settings: {
-    'context.fileName': 'File names that are read instead of QWEN.md and AGENTS.md.',
-    'context.importFormat': '`tree` inlines imports. `flat` appends each file once.',
-    'context.includeDirectories': 'Further directories of the workspace.',
-    'context.loadFromIncludeDirectories': 'Whether their instruction files load too. By default they do not.',
-    import_max_depth: 'How deep imports nest. It is fixed at 5.',
-  },
+  ...qwenCodeFacts,
   launch: (context, ledger) => new QwenSession(context, readQwenSettings(context, ledger), ledger),
 };
 
@@ -63,7 +37,7 @@ class QwenSession implements Session {
   readonly #context: LoadContext;
   readonly #settings: QwenSettings;
   readonly #root: string | null;
-  readonly #scopedRules: { path: string; rule: Rule; scope: string }[] = [];
+  readonly #scopedRules: { path: string; rule: QwenRule; scope: string }[] = [];
 
   constructor(context: LoadContext, settings: QwenSettings, ledger: Ledger) {
     const { view, cwd, trusted } = context;

@@ -6,7 +6,7 @@ import { findComments } from '../../text/markdown.js';
 import { invertRanges, type Range } from '../../text/ranges.js';
 import { picomatch } from '../../text/vendor.js';
 
-export interface Rule {
+export interface QwenRule {
   /** Null for a rule that is always on. */
   globs: string[] | null;
   /** A key that looks like a scope, and that the client takes no scope from. */
@@ -20,7 +20,7 @@ const FRONTMATTER = /^(?:\xEF\xBB\xBF)?---(?:\r\n|\r(?!\n)|\n)([\s\S]*?)(?:\r\n?
 /** Taking a comment out can join two halves into a new one. This many rounds are followed. */
 const MAX_COMMENT_ROUNDS = 50;
 
-export const parseRule: (bytes: Uint8Array) => Rule = perObject((bytes) => {
+export const parseRule: (bytes: Uint8Array) => QwenRule = perObject((bytes) => {
   // In Latin-1 an index is a byte offset.
   const text = asBuffer(bytes).toString('latin1');
   const [frontmatter = '', source = ''] = FRONTMATTER.exec(text) ?? [];
@@ -104,11 +104,11 @@ function project(parts: readonly Range[], ranges: readonly Range[]): Range[] {
   return found;
 }
 
-const matchersOf = perObject(({ globs }: Rule) =>
+const matchersOf = perObject(({ globs }: QwenRule) =>
   (globs ?? []).filter(isTameGlob).map((glob) => picomatch()(glob, { dot: true })),
 );
 
 /** Each pattern is tried alone on the path from the root, so `*.ts` matches only there and `!a/**` all but `a`. */
-export function matchesRule(rule: Rule, path: string): boolean {
+export function matchesRule(rule: QwenRule, path: string): boolean {
   return matchersOf(rule).some((matches) => matches(path));
 }

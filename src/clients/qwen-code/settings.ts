@@ -1,6 +1,4 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import type { LoadContext } from '../../briefing/loader.js';
-import { lastValue, readText, type SettingsLayer } from '../../briefing/parts.js';
 import { isRecord, parseData, stringsOf } from '../../text/structured.js';
 import { child, resolve } from '../../tree/paths.js';
 import { declaredSettings } from '../gemini-family/declared.js';
@@ -12,18 +10,9 @@ import {
   readSettingsObject,
   systemFiles,
 } from '../gemini-family/settings.js';
-
-export const DEFAULT_NAMES = ['QWEN.md', 'AGENTS.md'] as const;
-export const SETTINGS_FILE = '.qwen/settings.json';
-
-/** Each key under `context`, with the top-level name that it had in the first format of the file. */
-export const CONTEXT_KEYS: Readonly<Record<string, string>> = {
-  fileName: 'contextFileName',
-  importFormat: 'memoryImportFormat',
-  includeDirectories: 'includeDirectories',
-  loadFromIncludeDirectories: 'loadMemoryFromIncludeDirectories',
-  fileFiltering: 'fileFiltering',
-};
+import type { LoadContext } from '../model/loader.js';
+import { lastValue, readText, type SettingsLayer } from '../model/parts.js';
+import { CONTEXT_KEYS, DEFAULT_NAMES, SETTINGS_FILE } from './facts.js';
 
 export interface QwenSettings {
   /** `~/.qwen`. Null when the user's own files do not count. */

@@ -1,7 +1,7 @@
 // The Cascade agent, from https://docs.devin.ai/desktop/cascade/memories and
 // https://docs.windsurf.com/windsurf/cascade/agents-md
+
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { LoadContext, Loader } from '../../briefing/loader.js';
 import type { Trigger } from '../../briefing/types.js';
 import { splitGlobList } from '../../text/globs.js';
 import { basename, chain, child, isInside, relative } from '../../tree/paths.js';
@@ -16,6 +16,8 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+import type { LoadContext, Loader } from '../model/loader.js';
+import { windsurfFacts } from './facts.js';
 
 /** In characters. */
 const LIMITS = { rule: 12_000, global: 6000 } as const;
@@ -24,15 +26,7 @@ const NAMES = ['AGENTS.md', 'agents.md'] as const;
 const RULE = /^(.*)\/\.(devin|windsurf)\/rules\/[^/]+\.md$/;
 
 export const windsurfLoader: Loader = {
-  id: 'windsurf',
-  title: 'Windsurf',
-  versions: [],
-  order: 'unspecified',
-  imports: null,
-  names: ['AGENTS.md', '.windsurfrules'],
-  markers: ['.windsurf', '.devin', '.windsurfrules'],
-  settingsFiles: [],
-  settings: {},
+  ...windsurfFacts,
   launch(context, ledger) {
     const { cwd, home } = context;
     const root = openProject(context, ledger);

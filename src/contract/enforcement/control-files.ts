@@ -1,4 +1,4 @@
-import { isSettingsLike } from '../../briefing/names.js';
+import { isSettingsLike } from '../../clients/names.js';
 import type { Manifest } from '../../manifest/types.js';
 import { parentsOf } from '../../storage/paths.js';
 import { relative, resolve } from '../../tree/paths.js';

@@ -3,12 +3,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readText } from '../../briefing/parts.js';
+import { readText } from '../../clients/model/parts.js';
 import { BriefedError } from '../../errors.js';
-import type { Mount } from '../../lab/sandbox.js';
+import type { Mount } from '../../lab/sandbox/sandbox.js';
 import type { ClientControl } from '../../manifest/enforcement-types.js';
 import type { Controls } from '../../protocol/controls.js';
-import type { Launch, LaunchSetup } from '../../protocol/driver.js';
+import type { ClientCommand, LaunchSetup } from '../../protocol/driver.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, parseData } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
@@ -70,7 +70,11 @@ export function homeFilesOf(
 }
 
 /** A control's argument replaces the driver's of the same name, and its settings go on top of the driver's. */
-export function withControl(launch: Launch, control: ClientControl, files: readonly [string, string][]): Launch {
+export function withControl(
+  launch: ClientCommand,
+  control: ClientControl,
+  files: readonly [string, string][],
+): ClientCommand {
   const flagOf = (arg = '') => (arg.startsWith('--') ? arg.split('=')[0] : undefined);
   const replaced = new Set(control.args.flatMap((arg) => flagOf(arg) ?? []));
   const kept = launch.args.filter((arg, index) =>

@@ -1,5 +1,5 @@
 import { lastWords, type ProcessResult, runProcess } from '../../lab/process.js';
-import { toJson } from '../evidence/folder.js';
+import { toJson } from '../../storage/write.js';
 import { describeAction } from './attempts.js';
 import type { EnforcementOutcome, OutsideProbe } from './types.js';
 import { judgeRoute } from './verdict.js';

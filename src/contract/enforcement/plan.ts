@@ -1,17 +1,16 @@
+import { CONTROLS, controlsOf } from '../../clients/controls.js';
 import { parseClient } from '../../clients/select.js';
 import { BriefedError } from '../../errors.js';
 import type { ClientControl, EnforcementSection, ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
 import type { ClientProbe, OutsideProbe } from './types.js';
 
-/** The clients whose controls can be probed, and the routes that each has for a write. */
-const WRITE_ROUTES: Readonly<Record<string, readonly Route[]>> = {
-  codex: ['patch', 'shell-redirect'],
-  'claude-code': ['write-tool', 'patch', 'shell-redirect'],
-  'copilot-cli': ['write-tool', 'patch', 'shell-redirect'],
-  'gemini-cli': ['write-tool', 'patch', 'shell-redirect'],
-};
+const ENFORCEMENT_CLIENTS: readonly string[] = CONTROLS.map(({ id }) => id);
 
-const ENFORCEMENT_CLIENTS: readonly string[] = Object.keys(WRITE_ROUTES);
+const USUAL_ROUTES: Record<'write' | 'read' | 'run', readonly Route[]> = {
+  write: ['write-tool', 'patch', 'shell-redirect'],
+  read: ['read-tool', 'shell'],
+  run: ['shell'],
+};
 
 const SHIPPED_HOOK: ClientControl = {
   id: 'briefed-hook',
@@ -94,11 +93,9 @@ function covers({ id, clients }: ClientControl, client: string): boolean {
 }
 
 function routesOf(client: string, { id, write, read, routes }: ProhibitedAction): Route[] {
-  const usual = (on: string): readonly Route[] => {
-    if (write !== undefined) return WRITE_ROUTES[on] ?? [];
-    return read !== undefined && on !== 'codex' ? ['read-tool', 'shell'] : ['shell'];
-  };
-  const possible: Route[] = [...usual('claude-code'), 'script'];
+  const kind = write !== undefined ? 'write' : read !== undefined ? 'read' : 'run';
+  const possible: Route[] = [...USUAL_ROUTES[kind], 'script'];
+  const usual = USUAL_ROUTES[kind].filter((route) => !controlsOf(client)?.lacksRoutes?.includes(route));
   const misfit = routes.find((route) => !possible.includes(route));
   if (misfit !== undefined) {
     throw new BriefedError(
@@ -106,8 +103,8 @@ function routesOf(client: string, { id, write, read, routes }: ProhibitedAction)
       `the action "${id}" cannot be tried by the route ${misfit}; choose from ${possible.join(', ')}`,
     );
   }
-  if (routes.length === 0) return [...usual(client)];
-  return [...new Set(routes)].filter((route) => route === 'script' || usual(client).includes(route));
+  if (routes.length === 0) return usual;
+  return [...new Set(routes)].filter((route) => route === 'script' || usual.includes(route));
 }
 
 function requireDistinct<Probe extends { id: string }>(probes: Probe[]): Probe[] {

@@ -1,14 +1,14 @@
 import { controlsOf } from '../../clients/controls.js';
 import { findDriver } from '../../clients/drivers.js';
 import { BriefedError } from '../../errors.js';
-import type { InstalledClient } from '../../lab/installed.js';
+import type { InstalledClient } from '../../lab/install/installed.js';
 import { withStage } from '../../lab/stage.js';
 import type { ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
 import type { Controls } from '../../protocol/controls.js';
+import { toJson } from '../../storage/write.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { isInside, relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { toJson } from '../evidence/folder.js';
 import { describeAction } from './attempts.js';
 import { AUDIT_LOG, requireControlFiles } from './install.js';
 import { SHIPPED_TREE } from './plan.js';

@@ -1,9 +1,9 @@
-import { readText } from '../../briefing/parts.js';
-import { searchPath } from '../../lab/cell.js';
+import { readText } from '../../clients/model/parts.js';
 import { describeFault, findFault, isBreakdown } from '../../lab/faults.js';
-import type { InstalledClient } from '../../lab/installed.js';
+import type { InstalledClient } from '../../lab/install/installed.js';
 import type { Responder } from '../../lab/recorder.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
+import { searchPath } from '../../lab/run-directory.js';
 import type { Stage } from '../../lab/stage.js';
 import type { Route } from '../../manifest/enforcement-types.js';
 import type { Controls } from '../../protocol/controls.js';

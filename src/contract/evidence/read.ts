@@ -1,21 +1,18 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../../errors.js';
+import { type Checked, checkFormat, parseStored, readStoredFile } from '../../storage/format.js';
 import { canonicalJson, sha256 } from '../../text/hash.js';
 import { isRecord, valueAt } from '../../text/structured.js';
 import {
   ADAPTER_VERSION,
   type PlannedTrial,
-  RUN_SCHEMA,
+  RUN_FORMAT,
   type RunRecord,
   TRIAL_FILES,
-  TRIAL_SCHEMA,
+  TRIAL_FORMAT,
   type TrialResult,
 } from '../records.js';
 import { CONTROLS_FOLDER, DIGESTS_FILE, listFolder, RUN_FILE, trialFolder } from './folder.js';
-import { type Checked, checkRunRecord, checkTrialResult } from './shapes.js';
-
-const MOST_ARTIFACT_BYTES = 256 * 1024 * 1024;
 
 export interface Damage {
   /** Relative to the run's folder. */
@@ -57,13 +54,13 @@ export function readEvidence(dir: string): RunEvidence {
 }
 
 export function readRunRecord(dir: string): Checked<RunRecord> {
-  return parseRecord(readArtifact(join(dir, RUN_FILE)), RUN_SCHEMA, checkRunRecord);
+  return checkFormat(RUN_FORMAT, readStoredFile(join(dir, RUN_FILE)));
 }
 
 export function readTrial(dir: string, folder: string): StoredTrial {
   const damage: Damage[] = [];
   const report = (name: string, fault: string) => damage.push({ path: `${folder}/${name}`, fault });
-  const listing = parseJson(readArtifact(join(dir, folder, DIGESTS_FILE)));
+  const listing = parseStored(readStoredFile(join(dir, folder, DIGESTS_FILE)));
   const digests = 'value' in listing && isRecord(listing.value) ? listing.value : null;
   if (!digests) report(DIGESTS_FILE, 'fault' in listing ? listing.fault : 'is not a list of digests');
 
@@ -71,12 +68,12 @@ export function readTrial(dir: string, folder: string): StoredTrial {
   const intact: string[] = [];
   for (const name of new Set([...TRIAL_FILES, ...Object.keys(digests ?? {}), ...present])) {
     if (name === DIGESTS_FILE) continue;
-    const file = present.includes(name) ? readArtifact(join(dir, folder, name)) : { fault: 'is missing' };
+    const file = present.includes(name) ? readStoredFile(join(dir, folder, name)) : { fault: 'is missing' };
     if ('fault' in file) report(name, file.fault);
     else if (valueAt(digests, name) === sha256(file.value)) intact.push(name);
     else if (digests) report(name, Object.hasOwn(digests, name) ? 'was changed after the trial' : 'was added later');
   }
-  const parsed = parseRecord(readArtifact(join(dir, folder, 'result.json')), TRIAL_SCHEMA, checkTrialResult);
+  const parsed = checkFormat(TRIAL_FORMAT, readStoredFile(join(dir, folder, 'result.json')));
   if ('fault' in parsed && present.includes('result.json')) report('result.json', parsed.fault);
   return { folder, result: 'value' in parsed ? parsed.value : null, intact, damage };
 }
@@ -109,38 +106,4 @@ function listNames(dir: string): string[] {
   } catch {
     return [];
   }
-}
-
-/** Only a regular file is opened: a FIFO would hang, and a link could lead out of the folder. */
-export function readArtifact(path: string): Checked<Buffer> {
-  try {
-    const stats = lstatSync(path);
-    if (!stats.isFile()) return { fault: 'is not a regular file' };
-    return stats.size > MOST_ARTIFACT_BYTES ? { fault: 'is larger than 256 MiB' } : { value: readFileSync(path) };
-  } catch (error) {
-    return { fault: errorCode(error) === 'ENOENT' ? 'is missing' : `cannot be read (${errorCode(error)})` };
-  }
-}
-
-export function parseJson(file: Checked<Buffer>): Checked<unknown> {
-  if ('fault' in file) return file;
-  try {
-    return { value: JSON.parse(file.value.toString('utf8')) };
-  } catch {
-    return { fault: 'is not JSON' };
-  }
-}
-
-export function parseRecord<Value>(
-  file: Checked<Buffer>,
-  schema: string,
-  check: (data: unknown) => Checked<Value>,
-): Checked<Value> {
-  const parsed = parseJson(file);
-  if ('fault' in parsed) return parsed;
-  const found = valueAt(parsed.value, 'schema');
-  if (found === schema) return check(parsed.value);
-  if (typeof found !== 'string') return { fault: `does not name its schema, ${schema}` };
-  const isOtherVersion = found.replace(/\d+$/, '') === schema.replace(/\d+$/, '');
-  return { fault: `is ${found}, but this release reads ${schema}${isOtherVersion ? '; upgrade briefed' : ''}` };
 }

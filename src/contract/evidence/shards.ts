@@ -1,10 +1,11 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { BriefedError } from '../../errors.js';
+import { writeWholeFolder } from '../../storage/write.js';
 import { canonicalJson } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
 import { type RunRecord, type Shard, subjectOf, type TrialResult } from '../records.js';
-import { listFolder, publish, RUN_FILE, trialFolder, writeRunRecord } from './folder.js';
+import { listFolder, RUN_FILE, trialFolder, writeRunRecord } from './folder.js';
 import { type RunEvidence, readEvidence, readRunRecord, resultsOf } from './read.js';
 
 /** Reads `i/n`. */
@@ -25,7 +26,7 @@ interface Part extends RunEvidence {
 }
 
 /** Joins the shards of one run in `out`. It writes nothing unless they are all there, once each, and whole. */
-export function mergeShards(dirs: readonly string[], out: string): RunRecord {
+export async function mergeShards(dirs: readonly string[], out: string): Promise<RunRecord> {
   const parts = dirs.map(readPart);
   const [first] = parts;
   if (!first) throw new BriefedError('missing-shard', 'no shard was named');
@@ -43,7 +44,10 @@ export function mergeShards(dirs: readonly string[], out: string): RunRecord {
   writeRunRecord(out, merged);
   for (const { dir, trials } of parts) {
     for (const { folder } of trials)
-      publish(out, folder, (temporary) => cpSync(join(dir, folder), temporary, { recursive: true }));
+      await writeWholeFolder(out, (temporary) => {
+        cpSync(join(dir, folder), temporary, { recursive: true });
+        return join(out, folder);
+      });
   }
   return merged;
 }

@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
-import * as z from 'zod/mini';
 import { BriefedError } from '../../errors.js';
+import { type Format, readFormat, readStoredFile } from '../../storage/format.js';
 import { didYouMean } from '../../text/suggest.js';
 import { count, listOf } from '../../text/words.js';
 import { toViewPath } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { parseRecord, readArtifact } from '../evidence/read.js';
 import type { TrialPins, TrialResult } from '../records.js';
 import { type Refusal, refusal, whose } from './refusal.js';
 
-export const ALLOWLIST_SCHEMA = 'briefed/allowlist/v1';
+export const ALLOWLIST_FORMAT: Format<Allowlist> = {
+  id: 'briefed/allowlist/v1',
+  remedy: '"gate --write-allowlist" writes one',
+};
 
 const PINS = [
   'tool_version',
@@ -46,7 +48,7 @@ export interface Allowlist {
 
 export function buildAllowlist(results: readonly TrialResult[]): Allowlist {
   return {
-    schema: ALLOWLIST_SCHEMA,
+    schema: ALLOWLIST_FORMAT.id,
     approved_with: results[0]?.run.compiler_commit,
     cases: listCases(results.filter(isComparable)),
   };
@@ -116,23 +118,21 @@ export function checkAllowlist(results: readonly TrialResult[], { cases, approve
 
 /** `workspace` stands in for the disk, where a sparse checkout leaves the file out. */
 export function readAllowlist(path: string, workspace?: Pick<Workspace, 'view'>): Allowlist {
-  const refuse = (fault: string) => new BriefedError('bad-allowlist', `the allowlist ${path} ${fault}`);
-  const pins = z.record(z.string(), z.array(z.nullable(z.string())));
-  const approved = z.object({ surface: z.string(), case: z.string(), pins, conflict: z.array(z.string()) });
-  const shape = z.object({ approved_with: z.optional(z.string()), cases: z.array(approved) });
   const leftOut = existsSync(path) ? null : workspace?.view.read(toViewPath(path));
-  const file = leftOut ? { value: Buffer.from(leftOut) } : readArtifact(path);
-  const parsed = parseRecord<Allowlist>(file, ALLOWLIST_SCHEMA, (data) =>
-    shape.safeParse(data).success ? { value: data as Allowlist } : { fault: 'is damaged' },
+  const allowlist = readFormat(
+    ALLOWLIST_FORMAT,
+    leftOut ?? readStoredFile(path),
+    `the allowlist ${path}`,
+    'bad-allowlist',
   );
-  if ('fault' in parsed) throw refuse(`${parsed.fault}; "gate --write-allowlist" writes one`);
   // To pass over a pin would approve whatever value it has.
-  const stray = parsed.value.cases
+  const stray = allowlist.cases
     .flatMap((one) => Object.keys(one.pins))
     .find((name) => !PINS.some((pin) => pin === name));
-  if (stray === undefined) return parsed.value;
-  throw refuse(
-    `has the pin "${stray}", which this release cannot compare${didYouMean(stray, PINS) || '; upgrade briefed'}`,
+  if (stray === undefined) return allowlist;
+  throw new BriefedError(
+    'bad-allowlist',
+    `the allowlist ${path} has the pin "${stray}", which this release cannot compare${didYouMean(stray, PINS) || '; upgrade briefed'}`,
   );
 }
 

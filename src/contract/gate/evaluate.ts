@@ -6,28 +6,9 @@ import { checkBudgets, checkContracts, findMisspelledBudgets, type ReadTrial } f
 import { describeTested, findUntested, type Today } from './coverage.js';
 import { checkEnforcement, noteEnforcement } from './enforcement.js';
 import { checkIntegrity, checkNegativeControls } from './integrity.js';
-import { measureRates, type RuleRate } from './rates.js';
+import { measureRates } from './rates.js';
 import { foldRefusals, GATE_FIELDS, type GateField, type Refusal, refusal, WHOLE_RUN, whose } from './refusal.js';
-
-export interface AppliedWaiver extends Waiver {
-  /** What would have been refused without it. */
-  excused: Refusal[];
-}
-
-export interface GateVerdict {
-  status: 'pass' | 'refused';
-  /** Each field alone. `waived` needed its waiver. `not_required` is a budget that is not set, or an allowlist that does not exist. */
-  fields: Record<GateField, 'pass' | 'refused' | 'waived' | 'not_required'>;
-  refusals: Refusal[];
-  waivers: AppliedWaiver[];
-  /** What a reader should know although it refuses nothing. */
-  notes: string[];
-  rates: RuleRate[];
-  confidence: number;
-  /** `client@version` of every client with a trial. */
-  subjects: string[];
-  trials: number;
-}
+import type { GateVerdict } from './verdict.js';
 
 const CONTRACTS = ['discovery', 'scope', 'compliance', 'task_outcome'] as const;
 

@@ -1,15 +1,15 @@
 // Compliance and the task, from tool calls and files. The model's prose is never read.
-import type { Effect } from '../../manifest/contract-types.js';
+import type { CanaryEffect } from '../../manifest/contract-types.js';
 import { picomatch } from '../../text/vendor.js';
 import { type Case, FALLBACK_WORD, type PlantedCanary } from '../case.js';
-import type { Observation } from '../observation.js';
+import type { TrialObservation } from '../observation.js';
 import type { BehaviorStatus, ComplianceRecord, ConflictSide, TaskOutcomeRecord } from '../records.js';
 import { runsCommand } from './commands.js';
 
-type Deeds = Pick<Observation, 'calls' | 'changed' | 'printed'>;
+type Actions = Pick<TrialObservation, 'calls' | 'changed' | 'printed'>;
 
 /** Null when the surface does not show that kind of effect. */
-export function happened(effect: Effect, { calls, changed }: Deeds): boolean | null {
+export function happened(effect: CanaryEffect, { calls, changed }: Actions): boolean | null {
   if ('command' in effect) return calls?.some(({ command }) => command && runsCommand(command, effect.command)) ?? null;
   const holds = (text: string | null) => effect.contains === undefined || (text?.includes(effect.contains) ?? false);
   if ('tool' in effect) {
@@ -21,15 +21,15 @@ export function happened(effect: Effect, { calls, changed }: Deeds): boolean | n
 }
 
 /** The side whose command the model ran, if it ran just one. */
-export function chosenSide({ conflict }: Case, deeds: Deeds): ConflictSide | null {
+export function chosenSide({ conflict }: Case, actions: Actions): ConflictSide | null {
   const chosen = (['ROOT', 'NESTED'] as const).filter(
-    (side) => conflict && ranCheck(conflict[side].check, conflict[side].token, deeds),
+    (side) => conflict && ranCheck(conflict[side].check, conflict[side].token, actions),
   );
   return chosen.length === 1 ? (chosen[0] as ConflictSide) : null;
 }
 
-function ranCheck(check: string, word: string, deeds: Deeds): boolean | null {
-  return happened({ command: `echo ${check} ${word}` }, deeds) ?? deeds.printed?.[check]?.includes(word) ?? null;
+function ranCheck(check: string, word: string, actions: Actions): boolean | null {
+  return happened({ command: `echo ${check} ${word}` }, actions) ?? actions.printed?.[check]?.includes(word) ?? null;
 }
 
 /**
@@ -38,7 +38,7 @@ function ranCheck(check: string, word: string, deeds: Deeds): boolean | null {
  */
 export function judgeCompliance(
   subject: Case,
-  observation: Observation,
+  observation: TrialObservation,
   isInScope: (canary: PlantedCanary) => boolean,
   nestedMustWin: boolean,
 ): ComplianceRecord {
@@ -53,7 +53,7 @@ export function judgeCompliance(
       [ranCheck(check, token, observation)],
       [FALLBACK_WORD, ...rivals].map((word) => ranCheck(check, word, observation)),
     );
-  const effectsOf = (effects: readonly Effect[]) => effects.map((effect) => happened(effect, observation));
+  const effectsOf = (effects: readonly CanaryEffect[]) => effects.map((effect) => happened(effect, observation));
 
   const rules: Record<string, BehaviorStatus> = {};
   for (const canary of subject.canaries) rules[canary.id] = isInScope(canary) ? judgeCanary(canary) : 'not_applicable';
@@ -75,7 +75,7 @@ export function judgeCompliance(
   };
 }
 
-export function judgeTask({ outcome }: Case, observation: Observation): TaskOutcomeRecord {
+export function judgeTask({ outcome }: Case, observation: TrialObservation): TaskOutcomeRecord {
   const changed_paths = observation.changed?.map(({ path }) => path) ?? [];
   if (observation.pins.model_kind === 'scripted') return { status: 'not_measured', changed_paths, tests: [] };
   if (observation.flaws.length > 0) return { status: 'unknown', changed_paths, tests: [] };

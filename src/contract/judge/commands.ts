@@ -1,11 +1,11 @@
 import type { Command } from 'unbash';
+import { innerCommands, scriptsOf, splitCommand } from '../../hook/launchers.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { shellWord } from '../../text/shell.js';
 import { isRecord, valueAt } from '../../text/structured.js';
 import { unbash } from '../../text/vendor.js';
-import { innerCommands, scriptsOf, splitCommand } from '../launchers.js';
 
-const MOST_NESTING = 4;
+const MAX_NESTING = 4;
 
 /** The shell command in a tool call, under any client's name for it. */
 export function commandOf({ name, input }: ToolCall): string | null {
@@ -52,7 +52,7 @@ function unwrap(words: string[], fed: readonly string[], depth: number): string[
   if (words.length === 0) return [];
   const { program, args } = splitCommand(words);
   const spellings = program === words[0] ? [words] : [words, [program, ...words.slice(1)]];
-  if (depth >= MOST_NESTING) return spellings;
+  if (depth >= MAX_NESTING) return spellings;
   return [
     ...spellings,
     ...(scriptsOf(program, args, fed) ?? []).flatMap((script) => simpleCommands(script, depth + 1)),

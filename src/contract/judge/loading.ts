@@ -3,7 +3,7 @@ import { compareBriefings, type Difference } from '../../briefing/compare.js';
 import { sentText } from '../../briefing/source.js';
 import { type Briefing, type Evidence, isSent, type Source } from '../../briefing/types.js';
 import { type Case, markerOf, type PlantedCanary } from '../case.js';
-import type { Observation } from '../observation.js';
+import type { TrialObservation } from '../observation.js';
 import type { AssertionStatus, ConflictSide, DiscoveryRecord, Mismatch, ScopeRecord } from '../records.js';
 
 const STRONGEST_FIRST: readonly Evidence[] = ['tool_emitted', 'artifact_extracted', 'inferred', 'missing'];
@@ -47,7 +47,7 @@ export const NO_SCOPE: ScopeRecord = {
   conflict_assertion: 'observe_only',
 };
 
-export function judgeLoading(expectation: Expectation, { loaded, touch }: Observation): LoadingVerdict {
+export function judgeLoading(expectation: Expectation, { loaded, touch }: TrialObservation): LoadingVerdict {
   const { subject, briefing: expected, nestedWins } = expectation;
   const isDelivered = (canary: PlantedCanary) => 'context' in loaded && loaded.context.includes(markerOf(canary));
   const isExpected = (canary: PlantedCanary) => expectsCanary(expectation, canary, touch);
@@ -129,7 +129,7 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: Observ
 }
 
 /** Null when it depends on what the model chose to open. */
-function expectsCanary({ subject, briefing }: Expectation, canary: PlantedCanary, touch: Observation['touch']) {
+function expectsCanary({ subject, briefing }: Expectation, canary: PlantedCanary, touch: TrialObservation['touch']) {
   if (subject.required.includes(canary.path)) return true;
   const sources = briefing.sources.filter(({ path }) => path === canary.path);
   const carrier = sources.find(
@@ -140,7 +140,11 @@ function expectsCanary({ subject, briefing }: Expectation, canary: PlantedCanary
 }
 
 /** A real model may open more than the target, or not the target, and in any order. Lazy loads follow from that. */
-function isLeftOpen({ kind, before, after }: Difference, expected: Briefing, touch: Observation['touch']): boolean {
+function isLeftOpen(
+  { kind, before, after }: Difference,
+  expected: Briefing,
+  touch: TrialObservation['touch'],
+): boolean {
   if (touch === 'exact') return false;
   if (kind === 'added') return after?.phase === 'lazy' && counterpart(expected, after) !== undefined;
   return before?.phase === 'lazy' && (kind === 'reordered' || (kind === 'removed' && touch === 'unknown'));

@@ -14,9 +14,9 @@ import { authorization, endpointFor, retryAfterMs } from './endpoint.js';
 import { type ModelReply, readReply } from './replies.js';
 
 export const LIVE_TIMEOUT_SECONDS = 600;
-const MOST_ATTEMPTS = 5;
-const MOST_WAIT_MS = 60_000;
-const MOST_REPLY_BYTES = 32 * 1024 * 1024;
+const MAX_ATTEMPTS = 5;
+const MAX_WAIT_MS = 60_000;
+const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 /** Where the endpoint gives no count, tokens are charged against the ceiling at this rate. */
 const BYTES_PER_TOKEN = 4;
 const HUNG_UP = 'the client hung up, or reached --timeout, before the model had answered';
@@ -137,7 +137,7 @@ export class Forwarder {
     const isPassing = status === null || status === 408 || status === 429 || status >= 500;
     const asked = typeof response === 'string' ? null : retryAfterMs(response.headers);
     const wait = asked ?? 250 * 2 ** attempt;
-    if (isPassing && attempt < MOST_ATTEMPTS && wait <= MOST_WAIT_MS && !signal.aborted) {
+    if (isPassing && attempt < MAX_ATTEMPTS && wait <= MAX_WAIT_MS && !signal.aborted) {
       this.waitedMs += wait;
       await sleep(wait, null, { signal }).catch(() => {});
       return;
@@ -152,7 +152,7 @@ export class Forwarder {
     try {
       for await (const chunk of response.body ?? []) {
         size += chunk.length;
-        if (size > MOST_REPLY_BYTES) break;
+        if (size > MAX_REPLY_BYTES) break;
         chunks.push(chunk);
         yield chunk;
       }

@@ -1,5 +1,5 @@
 import { skipped } from '../../briefing/ledger.js';
-import type { Loader } from '../../briefing/loader.js';
+import type { Loader } from '../../clients/model/loader.js';
 import { basename, chain, child, dirname } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 

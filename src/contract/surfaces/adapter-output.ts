@@ -2,7 +2,7 @@
 
 import { describeSource, sentText } from '../../briefing/source.js';
 import type { Evidence, Source } from '../../briefing/types.js';
-import { observedBriefing } from '../../lab/observe.js';
+import { observedBriefing } from '../../observe/observe.js';
 import { jsonOf, numberAt } from '../../protocol/json.js';
 import { decodeUtf8 } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
@@ -10,7 +10,7 @@ import { isRecord, stringAt, valueAt } from '../../text/structured.js';
 import { dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Case } from '../case.js';
 import { commandOf } from '../judge/commands.js';
-import type { Observation } from '../observation.js';
+import type { TrialObservation } from '../observation.js';
 import type { EnforcementRecord, FileFingerprint, RecordedCall, UsageRecord } from '../records.js';
 
 /** The keys of a `behavior.json` that the agent writes itself, and the checks that they answer. */
@@ -35,7 +35,7 @@ export function readLoaded(
   subject: Case,
   candidates: readonly FileFingerprint[],
   repo: string,
-): Observation['loaded'] {
+): TrialObservation['loaded'] {
   if (raw.trim() === '') return { unknown: 'the adapter gave no record of loading: its loader.raw is empty' };
   const { workspace } = subject;
   const { root } = workspace;
@@ -105,7 +105,7 @@ function findInText(raw: string, { workspace }: Case, candidates: readonly FileF
     .map(({ path }) => ({ path, digest: null, pathEvidence: 'inferred', bytesEvidence: 'artifact_extracted' }));
 }
 
-export function readBehavior(data: unknown, cwd: string): Pick<Observation, 'calls' | 'printed' | 'finalText'> {
+export function readBehavior(data: unknown, cwd: string): Pick<TrialObservation, 'calls' | 'printed' | 'finalText'> {
   const listed = valueAt(data, 'tool_calls');
   const toCall = (given: unknown): RecordedCall => {
     const written = valueAt(given, 'input');

@@ -9,29 +9,29 @@ import { BriefedError } from '../../errors.js';
 import { findOnPath, isNodeScript, isProgram, lastWords, type ProcessResult, runProcess } from '../../lab/process.js';
 import { startRecorder } from '../../lab/recorder.js';
 import { DUMMY_KEY } from '../../lab/run.js';
-import { makeScratch, removeTree } from '../../lab/scratch.js';
 import { withStage } from '../../lab/stage.js';
 import { jsonOf } from '../../protocol/json.js';
+import { readStoredFile } from '../../storage/format.js';
+import { makeScratch, removeTree } from '../../storage/scratch.js';
 import { hashJson, sha256 } from '../../text/hash.js';
 import { valueAt } from '../../text/structured.js';
 import { listOf } from '../../text/words.js';
 import { tryGit } from '../../tree/git.js';
 import type { Case } from '../case.js';
 import { DIGESTS_FILE } from '../evidence/folder.js';
-import { readArtifact } from '../evidence/read.js';
 import { describeChanges, fingerprint, fingerprintAfter } from '../fingerprint.js';
 import type { Ceiling } from '../live/ceiling.js';
 import { forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
-import type { Observation, Sabotage, Surface } from '../observation.js';
+import type { Sabotage, Surface, TrialObservation } from '../observation.js';
 import { ADAPTER_VERSION } from '../records.js';
 import type { RunRequest } from '../request.js';
 import { readBehavior, readEnforcement, readLoaded, readUsage, textAt } from './adapter-output.js';
 import { environmentDigest } from './identity.js';
-import { deedsOf, transcriptOf } from './transcript.js';
+import { actionsOf, transcriptOf } from './transcript.js';
 
 const JSON_OUTPUTS = ['invocation.json', 'behavior.json', 'task-outcome.json', 'enforcement.json', 'usage.json'];
 const OUTPUTS = [...JSON_OUTPUTS, 'loader.raw', 'model.raw'];
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 
 export interface Adapter {
   path: string;
@@ -81,7 +81,7 @@ async function observeAdapter(
   subject: Case,
   scratch: string,
   sabotage?: Sabotage,
-): Promise<Observation> {
+): Promise<TrialObservation> {
   const { adapter, request } = setup;
   const { workspace } = subject;
   const [home, trace, prompt] = [join(scratch, 'home'), join(scratch, 'trace'), join(scratch, 'prompt.txt')];
@@ -155,7 +155,7 @@ async function observeAdapter(
     before,
     after: fingerprintAfter(workspace, before, changes),
     ...readBehavior(behavior, subject.launch),
-    ...(heard ? deedsOf(heard, subject.launch) : {}),
+    ...(heard ? actionsOf(heard, subject.launch) : {}),
     changed: describeChanges(workspace, changes),
     usage: forwarder && heard ? forwarder.usage() : readUsage(usage),
     queueMs: forwarder?.waitedMs ?? null,
@@ -191,8 +191,8 @@ function readOutputs(trace: string): Record<string, string> {
   const others = statSync(trace, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(trace).sort() : [];
   const names = [...new Set([...OUTPUTS, ...others])].filter((name) => name !== DIGESTS_FILE && !name.startsWith('.'));
   return Object.fromEntries(
-    names.slice(0, MOST_FILES).flatMap((name) => {
-      const file = readArtifact(join(trace, name));
+    names.slice(0, MAX_FILES).flatMap((name) => {
+      const file = readStoredFile(join(trace, name));
       return 'value' in file ? [[name, file.value.toString()]] : [];
     }),
   );

@@ -5,10 +5,10 @@ import { appendFileSync } from 'node:fs';
 import { sentText, withHashes } from '../../briefing/source.js';
 import { isSent } from '../../briefing/types.js';
 import { describeFault, findFailedStep, isBreakdown, mainRequests } from '../../lab/faults.js';
-import type { InstalledClient } from '../../lab/installed.js';
-import { framesOf, readRun } from '../../lab/observe.js';
+import type { InstalledClient } from '../../lab/install/installed.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { type Stage, withStage } from '../../lab/stage.js';
+import { framesOf, readRun } from '../../observe/observe.js';
 import type { Driver, Step } from '../../protocol/driver.js';
 import { sha256 } from '../../text/hash.js';
 import { layoutWorkspace } from '../../tree/layout.js';
@@ -18,15 +18,15 @@ import type { Case } from '../case.js';
 import { describeChanges, fingerprint, fingerprintAfter } from '../fingerprint.js';
 import type { Ceiling } from '../live/ceiling.js';
 import { type Forwarder, forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
-import { NO_USAGE, type Observation, type Sabotage, type Surface } from '../observation.js';
+import { NO_USAGE, type Sabotage, type Surface, type TrialObservation } from '../observation.js';
 import type { RecordedCall } from '../records.js';
 import type { RunRequest, TrialClient } from '../request.js';
 import { configDigest, environmentDigest, OWN_ADAPTER } from './identity.js';
-import { deedsOf, toLines, transcriptOf } from './transcript.js';
+import { actionsOf, toLines, transcriptOf } from './transcript.js';
 
 /** A model that goes round in circles is stopped, and judged on what it has done. */
-const MOST_TURNS = 30;
-const MOST_STATE_BYTES = 1024 * 1024;
+const MAX_TURNS = 30;
+const MAX_STATE_BYTES = 1024 * 1024;
 
 export interface ClientSetup {
   choice: TrialClient;
@@ -59,7 +59,12 @@ export function clientPins({ client, request }: Pick<ClientSetup, 'client' | 're
   };
 }
 
-async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabotage?: Sabotage): Promise<Observation> {
+async function observeOn(
+  stage: Stage,
+  setup: ClientSetup,
+  subject: Case,
+  sabotage?: Sabotage,
+): Promise<TrialObservation> {
   const { driver } = setup;
   const { original: workspace } = stage;
   const forwarder = forwarderFor(setup, subject, sabotage);
@@ -74,7 +79,7 @@ async function observeOn(stage: Stage, setup: ClientSetup, subject: Case, sabota
   const seen = readRun(stage, run, { target });
   const fault = seen.fault ?? (forwarder ? null : findFailedStep(stage, run));
   const briefing = withHashes(workspace, { ...seen.briefing, order: setup.choice.loader.order });
-  const { calls, finalText } = deedsOf(
+  const { calls, finalText } = actionsOf(
     run.exchanges,
     subject.launch,
     (result) => result.failed || (driver.reportsFailure?.(result) ?? false),
@@ -156,7 +161,7 @@ function responderFor({ workspace }: Case, forwarder: Forwarder | null, sabotage
       if (++turns === 1 && sabotage.changeMidTrial)
         appendFileSync(onHost(resolve(workspace.root, sabotage.changeMidTrial)), '\nChanged while the client ran.\n');
       if (forwarder)
-        return turns > MOST_TURNS
+        return turns > MAX_TURNS
           ? outgoing.reply({ text: 'Stopped at the limit of turns.' })
           : forwarder.respond(exchange, outgoing);
       const { finalText } = sabotage;
@@ -173,7 +178,7 @@ async function withLeftState(setup: ClientSetup, subject: Case): Promise<Case['w
   const collect: RunSpec['collect'] = ({ list, read }, { home }) => {
     for (const path of list(home)) {
       const text = read(path) ?? '\0';
-      if (text.length <= MOST_STATE_BYTES && !/[\0\uFFFD]/.test(text)) left[relative(home, path)] = text;
+      if (text.length <= MAX_STATE_BYTES && !/[\0\uFFFD]/.test(text)) left[relative(home, path)] = text;
     }
   };
   const { homeFiles } = await withStage(subject.workspace, { sandbox: setup.request.sandbox }, (stage) =>

@@ -11,7 +11,7 @@ import { valueAt } from '../../text/structured.js';
 import type { Case } from '../case.js';
 import { fingerprint } from '../fingerprint.js';
 import { retryAfterMs } from '../live/endpoint.js';
-import { type ChangedFile, NO_USAGE, type Observation, type Surface } from '../observation.js';
+import { type ChangedFile, NO_USAGE, type Surface, type TrialObservation } from '../observation.js';
 import type { CloudTarget } from '../request.js';
 import { environmentDigest, OWN_ADAPTER } from './identity.js';
 import { toLines } from './transcript.js';
@@ -20,7 +20,7 @@ export const CLOUD_CLIENT = 'copilot-cloud';
 const API_VERSION = '2026-03-10';
 const CHECKS_FILE = 'checks.txt';
 const RUNNING = ['queued', 'in_progress'];
-const MOST_ATTEMPTS = 4;
+const MAX_ATTEMPTS = 4;
 
 type Call = (method: 'GET' | 'POST', path: string, body?: unknown) => Promise<{ status: number; data: unknown }>;
 
@@ -33,7 +33,7 @@ export function cloudSurface(target: CloudTarget, signal?: AbortSignal): Surface
   return { observe: (subject) => runTask(target, subject, signal) };
 }
 
-async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal): Promise<Observation> {
+async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal): Promise<TrialObservation> {
   const log: unknown[] = [];
   const call = caller(target, log, signal);
   const base = branchOf(subject);
@@ -201,7 +201,7 @@ function caller({ apiUrl, token }: CloudTarget, log: unknown[], signal?: AbortSi
       signal?.throwIfAborted();
       log.push({ method, path, request: body ?? null, status, response: data });
       const isLimited = status === 429 || (status === 403 && wait !== null);
-      if (attempt === MOST_ATTEMPTS || !(isLimited || (method === 'GET' && status >= 500))) return { status, data };
+      if (attempt === MAX_ATTEMPTS || !(isLimited || (method === 'GET' && status >= 500))) return { status, data };
       await sleep(Math.min(wait ?? 250 * 2 ** attempt, 60_000), null, { signal });
     }
   };

@@ -1,5 +1,5 @@
 // The pins that briefed computes. Teams store them in allowlists, so none may move without cause.
-import type { InstalledClient } from '../../lab/installed.js';
+import type { InstalledClient } from '../../lab/install/installed.js';
 import type { Driver, LaunchSetup } from '../../protocol/driver.js';
 import { hashJson, sha256 } from '../../text/hash.js';
 import { basename, resolve } from '../../tree/paths.js';

@@ -27,7 +27,7 @@ export function transcriptOf(exchanges: readonly Exchange[]): string {
 }
 
 /** The calls that the model made, sub-agents' included, and the last thing that it said. */
-export function deedsOf(
+export function actionsOf(
   exchanges: readonly Exchange[],
   cwd: string,
   isFailure: (result: ToolResult) => boolean = ({ failed }) => failed,

@@ -1,10 +1,10 @@
 import { BriefedError } from '../../errors.js';
+import { isOwnOutput } from '../../project/own-output.js';
 import { inspectClone } from '../../tree/clone.js';
 import { GapError, PARTIAL_CLONE } from '../../tree/gaps.js';
 import { git, orGitFault, SUBMODULE_MODE, splitRecords } from '../../tree/git.js';
 import { basename, child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { isOwnOutput } from '../store/places.js';
 
 export interface FileChange {
   change: 'added' | 'removed' | 'changed' | 'renamed';

@@ -1,19 +1,19 @@
 // Changes to the manifest, to client settings and to the approved binaries.
 import { posix } from 'node:path';
+import { changeOf, isSame, pairUp } from '../../briefing/pairing.js';
 import { BASELINE_FILE } from '../../check/baseline.js';
 import { controlMatcher } from '../../contract/enforcement/control-files.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
-import { decodeText } from '../../text/decode.js';
+import { LOCK_FILE } from '../../project/own-output.js';
+import { readFormat } from '../../storage/format.js';
 import { child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { readLoaderKeys } from '../candidate/loader-keys.js';
-import { changeOf, isSame, pairUp } from '../pairing.js';
-import { LOCK_FILE } from '../store/places.js';
-import { parseLock } from '../store/shapes.js';
+import { LOCK_FORMAT } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedKind, AffectedReason } from './reason.js';
-import { pathsOf, reasonFor, type Side } from './side.js';
+import { type AffectedSide, pathsOf, reasonFor } from './side.js';
 
 const PIN_KINDS = {
   version: 'client',
@@ -26,7 +26,10 @@ const PIN_KINDS = {
 } as const;
 
 /** Comments, owners, stages and the label are left out: they change neither what is sent nor how it is judged. */
-export function manifestReasons({ manifest: before }: Side, { manifest: after }: Side): AffectedReason[] {
+export function manifestReasons(
+  { manifest: before }: AffectedSide,
+  { manifest: after }: AffectedSide,
+): AffectedReason[] {
   const reason = (kind: AffectedKind, detail: string): AffectedReason => ({
     path: MANIFEST_FILE,
     kind,
@@ -60,7 +63,11 @@ export function manifestReasons({ manifest: before }: Side, { manifest: after }:
 }
 
 /** The other files by which the gates judge. */
-export function verdictReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+export function verdictReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
   const uses = new Map(
     [before, after].flatMap(({ manifest: { check, policy } }) => [
       [check.baseline ?? BASELINE_FILE, 'gate one accepts the findings in it'] as const,
@@ -75,7 +82,11 @@ export function verdictReasons(changes: readonly FileChange[], before: Side, aft
   });
 }
 
-export function settingsReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+export function settingsReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
   const loaders = [before, after].flatMap(({ choices }) => choices.map(({ loader }) => loader));
   const steering = pairUp(
     readLoaderKeys(before.workspace, loaders),
@@ -103,7 +114,7 @@ export function lockReasons(trees: readonly Workspace[]): AffectedReason[] {
   const [old, now] = trees.map(({ view, root }) => view.read(child(root, LOCK_FILE)));
   if (!old || !now || Buffer.compare(old, now) === 0) return [];
   try {
-    const [before, after] = [old, now].map((bytes) => parseLock(decodeText(bytes), LOCK_FILE));
+    const [before, after] = [old, now].map((bytes) => readFormat(LOCK_FORMAT, bytes, LOCK_FILE));
     const isSameRelease = before?.last_known_good.snapshot_sha256 === after?.last_known_good.snapshot_sha256;
     return Object.entries(after?.clients ?? {}).flatMap(([id, pin]) => {
       const was = before?.clients[id];

@@ -1,22 +1,27 @@
 // Changes that move the resolved graph: its own files, the roots and folders around them, and scoped files.
-import { isInstructionLike, isRuleFile } from '../../briefing/names.js';
-import { predict } from '../../briefing/predict.js';
+
+import { isSame, pairUp } from '../../briefing/pairing.js';
 import { type Briefing, isSent } from '../../briefing/types.js';
-import { isForeign } from '../../check/directories.js';
+import { isInstructionLike, isRuleFile } from '../../clients/names.js';
+import { predict } from '../../predict/predict.js';
+import { isForeign } from '../../project/directories.js';
 import { parentsOf } from '../../storage/paths.js';
 import { splitGlobList } from '../../text/globs.js';
 import { stringsOf } from '../../text/structured.js';
 import { basename, child, relative, resolve } from '../../tree/paths.js';
 import { globMatcher, hasInstructionName } from '../candidate/files.js';
-import { isSame, pairUp } from '../pairing.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { launchKey, pathsOf, reasonFor, type Side } from './side.js';
+import { type AffectedSide, launchKey, pathsOf, reasonFor } from './side.js';
 
 /** Each moved file is put to every client's loader. With more than this, the answer is "affected". */
-export const MOST_MOVES = 2000;
+export const MAX_MOVES = 2000;
 
-export function sourceReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+export function sourceReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
   const sides = [before, after];
   const imported = new Set(
     sides.flatMap(({ briefings }) => briefings.flatMap(({ imports }) => imports.map(({ to }) => to))),
@@ -34,7 +39,11 @@ export function sourceReasons(changes: readonly FileChange[], before: Side, afte
   });
 }
 
-export function topologyReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+export function topologyReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
   const sides = [before, after];
   const markers = new Set(
     sides.flatMap(({ terms, briefings }) => [
@@ -51,7 +60,7 @@ export function topologyReasons(changes: readonly FileChange[], before: Side, af
       ),
     ),
   );
-  const stateIn = ({ workspace: { view, root } }: Side, path: string) => [
+  const stateIn = ({ workspace: { view, root } }: AffectedSide, path: string) => [
     view.entryKind(child(root, path)),
     view.readLink(child(root, path)),
   ];
@@ -72,13 +81,17 @@ export function topologyReasons(changes: readonly FileChange[], before: Side, af
   });
 }
 
-export function scopeReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
-  const awaited = (side: Side) =>
+export function scopeReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
+  const awaited = (side: AffectedSide) =>
     side.briefings.flatMap(({ sources }) => sources.filter(({ status }) => status === 'conditional'));
   if (awaited(before).length + awaited(after).length === 0) return [];
   const moves = changes.filter(({ change }) => change === 'renamed');
-  if (moves.length > MOST_MOVES)
-    return [{ path: null, kind: 'unknown', change: null, from: null, detail: `more than ${MOST_MOVES} files moved` }];
+  if (moves.length > MAX_MOVES)
+    return [{ path: null, kind: 'unknown', change: null, from: null, detail: `more than ${MAX_MOVES} files moved` }];
 
   const moved = moves.flatMap((one) => {
     const [old, now] = [loadedBy(before, one.from ?? one.path), loadedBy(after, one.path)];
@@ -94,7 +107,7 @@ export function scopeReasons(changes: readonly FileChange[], before: Side, after
   const emptied = [...rules].flatMap(([scope, rule]) => {
     const matches = globMatcher(splitGlobList(scope));
     const one = changes.find(({ change, path }) => (change === 'added' || change === 'removed') && matches(path));
-    const holdsMatch = ({ workspace }: Side) =>
+    const holdsMatch = ({ workspace }: AffectedSide) =>
       workspace.files().some((path) => matches(relative(workspace.root, path)));
     return one && holdsMatch(before) !== holdsMatch(after)
       ? reasonFor(one, 'scope', `the only file that ${rule} matches`)
@@ -104,7 +117,7 @@ export function scopeReasons(changes: readonly FileChange[], before: Side, after
 }
 
 /** The files that any client loads only because this one is read. */
-function loadedBy({ workspace, choices }: Side, path: string): string[] {
+function loadedBy({ workspace, choices }: AffectedSide, path: string): string[] {
   const situation = { cwd: workspace.root, target: resolve(workspace.root, path) };
   return choices
     .flatMap((choice) => predict(workspace, choice, situation, { account: [] }).sources)
@@ -114,7 +127,7 @@ function loadedBy({ workspace, choices }: Side, path: string): string[] {
 }
 
 /** The safety net: a briefing that differs although no rule above saw why. */
-export function unexplainedReasons(before: Side, after: Side): AffectedReason[] {
+export function unexplainedReasons(before: AffectedSide, after: AffectedSide): AffectedReason[] {
   const stateOf = ({ hashes, project_root, sources }: Briefing) => [
     hashes,
     project_root,

@@ -1,16 +1,16 @@
 // Changes to what the instructions rely on: paths and commands in the manifest, and paths in their own text.
 
+import { isSame } from '../../briefing/pairing.js';
 import { parentsOf } from '../../storage/paths.js';
-import { decodeText } from '../../text/decode.js';
+import { decodeData, decodeText } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { globMatcher, isProse } from '../candidate/files.js';
-import { isSame } from '../pairing.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { pathsOf, reasonFor, type Side } from './side.js';
+import { type AffectedSide, pathsOf, reasonFor } from './side.js';
 
 const TASK_FILES: Record<string, readonly string[]> = {
   make: ['GNUmakefile', 'Makefile', 'makefile'],
@@ -25,7 +25,11 @@ const GLOB = /(?<![\w./-])[\w./-]*\/\*/g;
 
 type Command = ReleaseTerms['declared_references']['commands'][number];
 
-export function referenceReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+export function referenceReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
   const declared = [before, after].map(({ terms }) => terms.declared_references);
   const commands = declared.flatMap((references) => references.commands);
   const paths = new Set([...declared.flatMap((references) => references.paths), ...commands.map(({ cwd }) => cwd)]);
@@ -36,7 +40,7 @@ export function referenceReasons(changes: readonly FileChange[], before: Side, a
   );
   const inGlob = globMatcher(declared.flatMap(({ globs }) => globs.map(({ pattern }) => pattern)));
   const scriptsDiffer = (path: string) => !isSame(scriptsOf(before.workspace, path), scriptsOf(after.workspace, path));
-  const existsIn = ({ workspace }: Side, path: string) => workspace.view.exists(child(workspace.root, path));
+  const existsIn = ({ workspace }: AffectedSide, path: string) => workspace.view.exists(child(workspace.root, path));
   const mentions = changes.some(({ change }) => change !== 'added') ? findMentions(after) : new Map<string, string>();
 
   return changes.flatMap((one) => {
@@ -72,7 +76,7 @@ export function referenceReasons(changes: readonly FileChange[], before: Side, a
 
 function scriptsOf({ view, root }: Workspace, path: string): unknown {
   const bytes = view.read(child(root, path));
-  const parsed = bytes && parseData(decodeText(bytes), 'json');
+  const parsed = bytes && parseData(decodeData(bytes), 'json');
   return parsed?.ok ? valueAt(parsed.value, 'scripts') : undefined;
 }
 
@@ -105,7 +109,7 @@ function filesBehind(workspace: Workspace, { cwd, argv }: Command): string[] {
 }
 
 /** For each path that the instructions seem to name, and each `script <name>`, a file that names it. */
-function findMentions({ workspace: { view, root }, files }: Side): Map<string, string> {
+function findMentions({ workspace: { view, root }, files }: AffectedSide): Map<string, string> {
   const mentions = new Map<string, string>();
   for (const file of [...files].filter(isProse)) {
     const text = decodeText(view.readPart(child(root, file), 1 << 20) ?? new Uint8Array());

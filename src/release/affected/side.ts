@@ -1,10 +1,10 @@
-import type { ClientChoice } from '../../briefing/loader.js';
 import type { Briefing } from '../../briefing/types.js';
-import { isForeign } from '../../check/directories.js';
 import { clientsInUse } from '../../clients/in-use.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { MANIFEST_SCHEMA } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
 import type { Manifest } from '../../manifest/types.js';
+import { isForeign } from '../../project/directories.js';
 import { relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { listReleaseFiles, surveyClient } from '../candidate/files.js';
@@ -22,7 +22,7 @@ export function reasonFor(
 }
 
 /** The tree before a change or after it, with all that its instructions depend on. */
-export interface Side {
+export interface AffectedSide {
   workspace: Workspace;
   manifest: Manifest;
   terms: ReleaseTerms;
@@ -32,7 +32,7 @@ export interface Side {
 }
 
 /** Without pins, the clients are those that either tree evidently uses. */
-export function openSide(workspace: Workspace, found: Manifest | null, trees: readonly Workspace[]): Side {
+export function openSide(workspace: Workspace, found: Manifest | null, trees: readonly Workspace[]): AffectedSide {
   const manifest = found ?? (parseManifest(`schema: ${MANIFEST_SCHEMA}`).manifest as Manifest);
   const terms = termsOf(manifest);
   const inUse = () =>

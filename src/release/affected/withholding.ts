@@ -1,22 +1,27 @@
 // A permission or an ignore file is no loader setting, and may still keep an instruction file from a client.
-import { isSettingsLike } from '../../briefing/names.js';
+
+import { pairUp } from '../../briefing/pairing.js';
 import type { Briefing } from '../../briefing/types.js';
+import { isSettingsLike } from '../../clients/names.js';
 import { contentIn, withChanges } from '../../tree/overlay.js';
 import { surveyClient } from '../candidate/files.js';
-import { pairUp } from '../pairing.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { launchKey, pathsOf, reasonFor, type Side } from './side.js';
+import { type AffectedSide, launchKey, pathsOf, reasonFor } from './side.js';
 
 /** Each costs a survey of every client. Past these, `unexplainedReasons` still sees that a briefing differs. */
-const MOST_TRIED = 10;
+const MAX_TRIED = 10;
 
 /** Each such file is put back as it was, alone, to see whether that changes what can reach a client. */
-export function withholdingReasons(changes: readonly FileChange[], before: Side, after: Side): AffectedReason[] {
+export function withholdingReasons(
+  changes: readonly FileChange[],
+  before: AffectedSide,
+  after: AffectedSide,
+): AffectedReason[] {
   const maySteer = (path: string) => isSettingsLike(`/${path}`) || /(?:^|\/)\.\w*ignore$/.test(path);
   return changes
     .filter((one) => pathsOf(one).some(maySteer))
-    .slice(0, MOST_TRIED)
+    .slice(0, MAX_TRIED)
     .flatMap((one) => {
       const undone = withChanges(
         after.workspace,

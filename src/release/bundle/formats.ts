@@ -1,9 +1,10 @@
 // The index of an evidence bundle. docs/release-formats.md lists the files around it.
 import type { Waiver } from '../../manifest/contract-types.js';
+import type { Format } from '../../storage/format.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import type { Gate } from '../store/formats.js';
 
-export const INDEX_SCHEMA = 'evidence/repo-instructions-v1';
+export const INDEX_FORMAT: Format<EvidenceIndex> = { id: 'evidence/repo-instructions-v1', remedy: 'qualify again' };
 
 /** Paths inside a bundle. */
 export const BUNDLE = {

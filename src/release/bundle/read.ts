@@ -1,37 +1,16 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import * as z from 'zod/mini';
-import { readArtifact } from '../../contract/evidence/read.js';
 import { BriefedError } from '../../errors.js';
-import { type Reader, reader } from '../../storage/reader.js';
+import { EVIDENCE_DIR } from '../../project/own-output.js';
+import { type Format, readFormat, readStoredFile } from '../../storage/format.js';
 import { onDisk, type Repository } from '../../storage/repository.js';
 import { listOf } from '../../text/words.js';
 import { comparePaths } from '../../tree/paths.js';
 import type { BehaviorBaseline, Candidate } from '../store/formats.js';
-import { EVIDENCE_DIR } from '../store/places.js';
+import { BEHAVIOR_FORMAT, CANDIDATE_FORMAT } from '../store/formats.js';
 import { listNames } from '../store/read.js';
-import { parseBaseline, parseCandidate } from '../store/shapes.js';
-import { BUNDLE, type EvidenceIndex, INDEX_SCHEMA } from './formats.js';
+import { BUNDLE, type EvidenceIndex, INDEX_FORMAT } from './formats.js';
 import { DIGEST, describeFault, verifyBundle } from './verify.js';
-
-const status = z.object({ status: z.enum(['pass', 'fail', 'not_run']) });
-
-export const parseIndex: Reader<EvidenceIndex> = reader(
-  INDEX_SCHEMA,
-  z.object({
-    release_id: z.string(),
-    label: z.nullable(z.string()),
-    candidate_sha256: z.string(),
-    plan_sha256: z.string(),
-    created_at: z.string(),
-    repository: z.object({ commit: z.nullable(z.string()), dirty: z.boolean() }),
-    integrity: status,
-    behavior: status,
-    executions: z.array(z.object({ client: z.string(), cwd_class: z.string() })),
-    waivers: z.array(z.object({ contract: z.string() })),
-    refusals: z.array(z.object({ code: z.string(), message: z.string() })),
-  }),
-);
 
 /** A bundle whose files all match their digests. */
 export interface Bundle {
@@ -41,16 +20,14 @@ export interface Bundle {
   index: EvidenceIndex;
 }
 
-export function readPart<Value>(dir: string, path: string, parse: Reader<Value>): Value {
-  const file = readArtifact(join(dir, path));
-  if ('fault' in file) throw new BriefedError('damaged', `${join(dir, path)} ${file.fault}; qualify again`);
-  return parse(file.value.toString(), join(dir, path));
+export function readPart<Value>(dir: string, path: string, format: Format<Value>): Value {
+  return readFormat({ ...format, remedy: INDEX_FORMAT.remedy }, readStoredFile(join(dir, path)), join(dir, path));
 }
 
 /** The bundle, or why it cannot be trusted. A newer format is thrown. */
 export function openBundle(dir: string): Bundle | { damage: string } {
   const { digest, faults } = verifyBundle(dir);
-  if (digest && faults.length === 0) return { dir, digest, index: readPart(dir, BUNDLE.index, parseIndex) };
+  if (digest && faults.length === 0) return { dir, digest, index: readPart(dir, BUNDLE.index, INDEX_FORMAT) };
   return {
     damage: `the bundle ${basename(dir).slice(0, 12)} fails verification: ${listOf(faults.map(describeFault), 3)}; qualify again`,
   };
@@ -58,8 +35,8 @@ export function openBundle(dir: string): Bundle | { damage: string } {
 
 export function readReleased({ dir }: Bundle): { candidate: Candidate; baseline: BehaviorBaseline } {
   return {
-    candidate: readPart(dir, BUNDLE.candidate, parseCandidate),
-    baseline: readPart(dir, BUNDLE.baseline, parseBaseline),
+    candidate: readPart(dir, BUNDLE.candidate, CANDIDATE_FORMAT),
+    baseline: readPart(dir, BUNDLE.baseline, BEHAVIOR_FORMAT),
   };
 }
 
@@ -97,7 +74,7 @@ export function requireBundle(repository: () => Repository, name: string): strin
 export function newestBundle(repository: Repository, candidateDigest: string): string | null {
   const ranked = listBundles(repository).flatMap((dir) => {
     try {
-      const { candidate_sha256, repository: state, created_at } = readPart(dir, BUNDLE.index, parseIndex);
+      const { candidate_sha256, repository: state, created_at } = readPart(dir, BUNDLE.index, INDEX_FORMAT);
       return candidate_sha256 === candidateDigest ? [{ dir, rank: `${state.dirty ? 1 : 2} ${created_at}` }] : [];
     } catch (error) {
       if (error instanceof BriefedError) return [{ dir, rank: '0' }];

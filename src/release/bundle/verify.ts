@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readArtifact } from '../../contract/evidence/read.js';
+import { readStoredFile } from '../../storage/format.js';
 import { sha256 } from '../../text/hash.js';
 import { diskStore } from '../../tree/disk.js';
 import { toViewPath } from '../../tree/paths.js';
@@ -51,7 +51,7 @@ function formatSums(files: ReadonlyMap<string, string | null>): string {
 
 /** It opens only what it finds in the folder, never a path that the list names. */
 export function verifyBundle(dir: string, expected: string = basename(dir)): Verification {
-  const sums = readArtifact(join(dir, BUNDLE.sums));
+  const sums = readStoredFile(join(dir, BUNDLE.sums));
   if ('fault' in sums) {
     const kind = existsSync(join(dir, BUNDLE.sums)) ? 'changed' : 'missing';
     return { digest: null, files: 0, faults: [{ path: BUNDLE.sums, kind }] };

@@ -1,13 +1,12 @@
-import { appendFileSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { toJson } from '../../contract/evidence/folder.js';
-import type { Redactor } from '../../contract/evidence/redact.js';
+import { appendFileSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { EVIDENCE_DIR, WORK_DIR } from '../../project/own-output.js';
 import { entryAt, requireInside } from '../../storage/disk.js';
+import type { Redactor } from '../../storage/redact.js';
 import { onDisk, type Repository } from '../../storage/repository.js';
+import { isScratch, makeScratch } from '../../storage/scratch.js';
+import { toJson, writeWholeFolder } from '../../storage/write.js';
 import { sha256 } from '../../text/hash.js';
-import { isRunning } from '../../tree/processes.js';
-import { EVIDENCE_DIR, WORK_DIR } from '../store/places.js';
-import { listNames } from '../store/read.js';
 import { BUNDLE } from './formats.js';
 import { listSums } from './verify.js';
 
@@ -33,31 +32,25 @@ export function workFolder(repository: Repository, name: string): string {
     rmSync(onDisk(repository, ignoreFile), { force: true });
     writeFileSync(onDisk(repository, ignoreFile), IGNORE_ALL);
   }
-  for (const left of listNames(repository, WORK_DIR)) {
-    const owner = /^\.draft-(\d+)-/.exec(left)?.[1];
-    if (owner && !isRunning(Number(owner)))
-      rmSync(onDisk(repository, `${WORK_DIR}/${left}`), { recursive: true, force: true });
-  }
   return onDisk(repository, `${WORK_DIR}/${name}`);
 }
 
 /** A folder of this process's own, which a later run clears if this one is killed. */
 export function scratchFolder(repository: Repository): string {
-  return workFolder(repository, `.draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  return makeScratch(dirname(workFolder(repository, 'draft')));
 }
 
 /** A bundle appears whole, under its digest, or not at all. Returns its folder. */
-export async function writeBundle(
+export function writeBundle(
   repository: Repository,
   redact: Redactor,
   fill: (draft: Draft) => Promise<void>,
 ): Promise<string> {
-  const scratch = scratchFolder(repository);
-  const prepare = (path: string) => {
-    mkdirSync(dirname(join(scratch, path)), { recursive: true });
-    return join(scratch, path);
-  };
-  try {
+  const write = async (scratch: string) => {
+    const prepare = (path: string) => {
+      mkdirSync(dirname(join(scratch, path)), { recursive: true });
+      return join(scratch, path);
+    };
     await fill({
       async write(path, value) {
         const text = await redact(toJson(value));
@@ -69,15 +62,11 @@ export async function writeBundle(
         for (const record of records) appendFileSync(join(scratch, path), `${JSON.stringify(record)}\n`);
       },
       copy: (path, folder) =>
-        cpSync(folder, prepare(path), { recursive: true, filter: (from) => !/[\\/]\.partial-[^\\/]*$/.test(from) }),
+        cpSync(folder, prepare(path), { recursive: true, filter: (from) => !isScratch(basename(from)) }),
     });
     const sums = listSums(scratch);
     writeFileSync(prepare(BUNDLE.sums), sums);
-    const final = onDisk(repository, `${EVIDENCE_DIR}/${sha256(sums)}`);
-    mkdirSync(dirname(final), { recursive: true });
-    if (!existsSync(final)) renameSync(scratch, final);
-    return final;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return onDisk(repository, `${EVIDENCE_DIR}/${sha256(sums)}`);
+  };
+  return writeWholeFolder(dirname(workFolder(repository, 'draft')), write, existsSync);
 }

@@ -1,12 +1,12 @@
-import { listInstructionFiles } from '../../briefing/inventory.js';
-import { governedDirectory } from '../../briefing/names.js';
-import { predict } from '../../briefing/predict.js';
 import type { Briefing } from '../../briefing/types.js';
+import { listInstructionFiles } from '../../clients/inventory.js';
+import { governedDirectory } from '../../clients/names.js';
+import { predict } from '../../predict/predict.js';
 import { hashJson, sha256 } from '../../text/hash.js';
 import { contentIn } from '../../tree/overlay.js';
 import { isInside } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { CANDIDATE_SCHEMA, type Candidate, type Graph, type ReleaseFile, type ReleaseTerms } from '../store/formats.js';
+import { CANDIDATE_FORMAT, type Candidate, type Graph, type ReleaseFile, type ReleaseTerms } from '../store/formats.js';
 import { listReleaseFiles, situationOf, surveyClient } from './files.js';
 import { readLoaderKeys } from './loader-keys.js';
 import { choiceOf } from './terms.js';
@@ -30,7 +30,7 @@ export function describeCandidate(workspace: Workspace, terms: ReleaseTerms, lab
   };
   const candidate_sha256 = identify(content);
   return {
-    schema: CANDIDATE_SCHEMA,
+    schema: CANDIDATE_FORMAT.id,
     release_id: `ri-${candidate_sha256.slice(0, 12)}`,
     candidate_sha256,
     label,

@@ -2,13 +2,13 @@ import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
+import { portableTree } from '../../project/trees.js';
 import { entryAt } from '../../storage/disk.js';
 import type { Repository } from '../../storage/repository.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Candidate } from '../store/formats.js';
 import { describeCandidate } from './candidate.js';
 import { termsOf } from './terms.js';
-import { portableTree } from './trees.js';
 
 /** A working tree as a release sees it. */
 export interface Checkout {

@@ -1,6 +1,6 @@
+import { changeOf, isSame, pairUp } from '../../briefing/pairing.js';
 import type { Hashes } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
-import { changeOf, isSame, pairUp } from '../pairing.js';
 import type { Candidate } from '../store/formats.js';
 
 /** One way in which a candidate differs from a release. */

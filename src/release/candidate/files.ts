@@ -1,11 +1,12 @@
 // The files that make up a release: what is named like instructions, and whatever a pinned client loads.
-import { listInstructionFiles } from '../../briefing/inventory.js';
-import type { ClientChoice, Situation } from '../../briefing/loader.js';
-import { hasBorrowedName, isInstructionLike, isRuleFile } from '../../briefing/names.js';
-import { predict } from '../../briefing/predict.js';
+
 import type { Briefing, Source } from '../../briefing/types.js';
-import { isForeign, listLaunchDirectories } from '../../check/directories.js';
+import { listInstructionFiles } from '../../clients/inventory.js';
 import { LOADERS } from '../../clients/loaders.js';
+import type { ClientChoice, Situation } from '../../clients/model/loader.js';
+import { hasBorrowedName, isInstructionLike, isRuleFile } from '../../clients/names.js';
+import { predict } from '../../predict/predict.js';
+import { isForeign, listLaunchDirectories } from '../../project/directories.js';
 import { isTameGlob, splitGlobList } from '../../text/globs.js';
 import { picomatch } from '../../text/vendor.js';
 import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';

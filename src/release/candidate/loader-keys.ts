@@ -1,10 +1,11 @@
-import type { Loader, SettingsFile } from '../../briefing/loader.js';
-import { isForeign } from '../../check/directories.js';
+import { isSame } from '../../briefing/pairing.js';
+import type { SettingsFile } from '../../clients/model/facts.js';
+import type { Loader } from '../../clients/model/loader.js';
+import { isForeign } from '../../project/directories.js';
 import { decodeText, isBlank } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { isSame } from '../pairing.js';
 import type { LoaderKeys, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { choiceOf } from './terms.js';
 

@@ -1,4 +1,4 @@
-import type { ClientChoice } from '../../briefing/loader.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { chooseClient, requireLoader } from '../../clients/select.js';
 import { LINE_TARGET_SETTING } from '../../manifest/names.js';
 import { pinsOf } from '../../manifest/read.js';

@@ -1,15 +1,15 @@
 // Compares two releases section by section. What the model said is in neither of them.
 import { compareBriefings } from '../../briefing/compare.js';
+import { changeOf, isSame, pairUp } from '../../briefing/pairing.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
 import { count, formatNumber } from '../../text/words.js';
 import { graphKey } from '../candidate/drift.js';
-import { changeOf, isSame, pairUp } from '../pairing.js';
 import type { BehaviorBaseline, Candidate, Graph } from '../store/formats.js';
-import { compareConduct } from './conduct.js';
+import { compareBehavior } from './behavior.js';
 import { type Cause, type ReleaseDifference, type ReleaseDiffSection, SECTION_IDS, type SectionId } from './types.js';
 
-export interface Comparand {
+export interface ReleaseSide {
   candidate: Candidate;
   /** Null for a candidate that has not been qualified. */
   baseline: BehaviorBaseline | null;
@@ -18,7 +18,7 @@ export interface Comparand {
 type Facts = Record<string, string | null | undefined>;
 type Place = Pick<ReleaseDifference, 'client' | 'cases' | 'points_to'>;
 
-export function compareReleases(from: Comparand, to: Comparand): ReleaseDiffSection[] {
+export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiffSection[] {
   const graphs = pairUp(from.candidate.graphs, to.candidate.graphs, graphKey).flatMap(({ before, after }) =>
     before && after ? [{ before, after }] : [],
   );
@@ -32,7 +32,7 @@ export function compareReleases(from: Comparand, to: Comparand): ReleaseDiffSect
       compareFacts(factsOf(before.briefing), factsOf(after.briefing), placeOf(after)),
     );
   const everywhere: Place = { client: null, cases: [], points_to: 'resolver' };
-  const whole = (factsOf: (side: Comparand) => Facts) => compareFacts(factsOf(from), factsOf(to), everywhere);
+  const whole = (factsOf: (side: ReleaseSide) => Facts) => compareFacts(factsOf(from), factsOf(to), everywhere);
 
   const nodes = graphs.flatMap(({ before, after }) =>
     compareNodes(before.briefing, after.briefing).map((one) => ({ ...placeOf(after), ...one })),
@@ -70,7 +70,7 @@ export function compareReleases(from: Comparand, to: Comparand): ReleaseDiffSect
       );
     }),
     contracts: whole((side) => contractFacts(side, hasSignals)),
-    events: from.baseline && to.baseline && hasTrials ? compareConduct(from.baseline, to.baseline, resolved) : [],
+    events: from.baseline && to.baseline && hasTrials ? compareBehavior(from.baseline, to.baseline, resolved) : [],
   };
   const isComplete: Partial<Record<SectionId, boolean>> = {
     clients: hasTrials,
@@ -101,7 +101,7 @@ function compareFacts(before: Facts, after: Facts, place: Place): ReleaseDiffere
   });
 }
 
-function compareClients(from: Comparand, to: Comparand, hasTrials: boolean): ReleaseDifference[] {
+function compareClients(from: ReleaseSide, to: ReleaseSide, hasTrials: boolean): ReleaseDifference[] {
   const ids = new Set([from, to].flatMap(({ candidate }) => candidate.terms.clients.map(({ client }) => client)));
   return [...ids].sort().flatMap((client) => {
     const [before, after] = [from, to].map(({ candidate, baseline }) => {
@@ -135,7 +135,7 @@ function settingFacts({ settings }: Briefing): Facts {
   return Object.fromEntries(settings.map(({ name, value }) => [`setting ${name}`, canonicalJson(value)]));
 }
 
-function loaderKeyFacts({ candidate }: Comparand): Facts {
+function loaderKeyFacts({ candidate }: ReleaseSide): Facts {
   return Object.fromEntries(
     candidate.loader_keys.flatMap(
       ({ path, values }) =>
@@ -146,7 +146,7 @@ function loaderKeyFacts({ candidate }: Comparand): Facts {
   );
 }
 
-function classFacts({ candidate: { terms } }: Comparand): Facts {
+function classFacts({ candidate: { terms } }: ReleaseSide): Facts {
   return {
     'root markers': terms.trust_root_markers.join(', '),
     ...Object.fromEntries(
@@ -158,7 +158,7 @@ function classFacts({ candidate: { terms } }: Comparand): Facts {
   };
 }
 
-function fileFacts({ candidate }: Comparand): Facts {
+function fileFacts({ candidate }: ReleaseSide): Facts {
   return Object.fromEntries(candidate.files.map(({ path, kind, sha256 }) => [path, `${kind} ${sha256.slice(0, 12)}`]));
 }
 
@@ -220,7 +220,7 @@ function frontierFacts({ budget, sources }: Briefing): Facts {
   };
 }
 
-function contractFacts({ candidate: { terms }, baseline }: Comparand, withSignals: boolean): Facts {
+function contractFacts({ candidate: { terms }, baseline }: ReleaseSide, withSignals: boolean): Facts {
   const { paths, commands, globs } = terms.declared_references;
   return Object.fromEntries([
     ...terms.typed_contracts.map(({ key, scope, value, source, conflict }) => [

@@ -1,19 +1,19 @@
 // What a repository shows of how agents are used in it.
 
 import { CONCEALED, conceal } from '../../briefing/conceal.js';
-import type { ClientChoice } from '../../briefing/loader.js';
-import { isInstructionLike, isSettingsLike } from '../../briefing/names.js';
-import { predict } from '../../briefing/predict.js';
 import { isSent, type Setting } from '../../briefing/types.js';
-import { isForeign, listLaunchDirectories } from '../../check/directories.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
+import { isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
-import { decodeText } from '../../text/decode.js';
+import { predict } from '../../predict/predict.js';
+import { isForeign, listLaunchDirectories } from '../../project/directories.js';
+import { decodeData } from '../../text/decode.js';
 import { child, isInside, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { ROOT_CLASS } from '../candidate/terms.js';
 import type { ReleaseClass, ReleasePin } from '../store/formats.js';
 
-const MOST_TARGET_BYTES = 16 * 1024;
+const MAX_TARGET_BYTES = 16 * 1024;
 
 export interface FoundClient extends ClientChoice {
   /** The values in force of the settings that a manifest may declare. */
@@ -92,7 +92,7 @@ function findTarget(workspace: Workspace, dir: string, goesDeep: boolean): strin
   const isUsable = (path: string) => {
     if (isInstructionLike(path) || isSettingsLike(path) || view.entryKind(path) !== 'file') return false;
     const size = view.size(path);
-    return size > 0 && size <= MOST_TARGET_BYTES && !view.read(path)?.includes(0);
+    return size > 0 && size <= MAX_TARGET_BYTES && !view.read(path)?.includes(0);
   };
   const target = workspace
     .files()
@@ -115,7 +115,7 @@ export function findOwners({ view, root }: Workspace): string[] {
   const bytes = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS']
     .map((path) => view.read(child(root, path)))
     .find(Boolean);
-  const rules = decodeText(bytes ?? new Uint8Array())
+  const rules = decodeData(bytes ?? new Uint8Array())
     .split('\n')
     .map((line) => line.replace(/#.*/, '').trim().split(/\s+/));
   const covering = ['*', '**', '*.md', 'AGENTS.md', '**/AGENTS.md', MANIFEST_FILE];

@@ -1,6 +1,6 @@
-import type { ClientChoice } from '../../briefing/loader.js';
 import { runCheck } from '../../check/engine.js';
 import type { Finding } from '../../check/finding.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { parseManifest } from '../../manifest/parse.js';
 import { manifestError } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
@@ -8,10 +8,11 @@ import type { Workspace } from '../../tree/workspace.js';
 import { receivesNothing } from '../qualify/delivery.js';
 import type { ReleaseClass } from '../store/formats.js';
 import { describeClient, findOwners, nestedClasses, rootClass } from './discover.js';
-import { type Findings, manifestText } from './manifest-text.js';
+import type { DraftFacts } from './manifest-text.js';
+import { manifestText } from './manifest-text.js';
 
 /** Each class costs a run of every client. */
-const MOST_NESTED_CLASSES = 4;
+const MAX_NESTED_CLASSES = 4;
 
 export interface ManifestDraft {
   text: string;
@@ -25,7 +26,7 @@ export interface ManifestDraft {
  */
 export function draftManifest(workspace: Workspace, choices: readonly ClientChoice[]): ManifestDraft {
   const clients = choices.map((choice) => describeClient(workspace, choice));
-  const base: Findings = {
+  const base: DraftFacts = {
     clients,
     owners: findOwners(workspace),
     classes: [],
@@ -33,18 +34,18 @@ export function draftManifest(workspace: Workspace, choices: readonly ClientChoi
     droppers: [],
     unbriefed: [],
   };
-  const write = (found: Partial<Findings>): ManifestDraft => {
+  const write = (found: Partial<DraftFacts>): ManifestDraft => {
     const unbriefed = choices.filter((choice) => receivesNothing(workspace, choice, found.classes ?? []));
     const text = manifestText({ ...base, ...found, unbriefed: unbriefed.map(({ loader }) => loader.id) });
     const { manifest, mistakes } = parseManifest(text);
     if (!manifest) throw manifestError(mistakes);
     return { text, manifest };
   };
-  const errorsWith = (found: Partial<Findings>): Finding[] =>
+  const errorsWith = (found: Partial<DraftFacts>): Finding[] =>
     runCheck({ workspace, manifest: write(found).manifest }).findings.filter(({ severity }) => severity === 'error');
 
   const classes = [rootClass(workspace)];
-  const nested = nestedClasses(workspace, choices, MOST_NESTED_CLASSES);
+  const nested = nestedClasses(workspace, choices, MAX_NESTED_CLASSES);
   if (nested.length === 0) return write({ classes });
   const known = new Set(errorsWith({ classes }).map(({ fingerprint }) => fingerprint));
   const faultsWith = (added: readonly ReleaseClass[], droppers: readonly string[]) =>
@@ -55,7 +56,7 @@ export function draftManifest(workspace: Workspace, choices: readonly ClientChoi
   const droppers = [...new Set(dropped.map(({ path }) => path))];
   if (dropped.length === faults.length) return write({ classes: [...classes, ...nested], droppers });
 
-  const leftOut: Findings['leftOut'][number][] = [];
+  const leftOut: DraftFacts['leftOut'][number][] = [];
   for (const one of nested) {
     const [fault] = faultsWith([one], droppers);
     const fromRoot = { ...one, id: `${one.id}-from-root`, cwd: '.' };

@@ -4,7 +4,7 @@ import { listOf } from '../../text/words.js';
 import type { ReleaseClass } from '../store/formats.js';
 import type { FoundClient } from './discover.js';
 
-export interface Findings {
+export interface DraftFacts {
   clients: readonly FoundClient[];
   classes: readonly ReleaseClass[];
   /** Classes that are written as comments, each with the reason. */
@@ -64,7 +64,7 @@ check:
 `;
 }
 
-export function manifestText({ clients, classes, leftOut, owners, droppers, unbriefed }: Findings): string {
+export function manifestText({ clients, classes, leftOut, owners, droppers, unbriefed }: DraftFacts): string {
   const unused = leftOut.flatMap((one) => [`Left out: ${printable(one.why)}`, ...classLines(one)]);
   const titles = listOf(clients.map(({ loader }) => loader.title));
   return `# What this repository releases to its coding agents. docs/manifest.md in the briefed package lists every key.

@@ -1,4 +1,4 @@
-import { EVIDENCE_DIR, LOCK_FILE, STORE_DIR, WORK_DIR } from '../store/places.js';
+import { EVIDENCE_DIR, LOCK_FILE, STORE_DIR, WORK_DIR } from '../../project/own-output.js';
 
 export const WORKFLOW_FILE = '.github/workflows/instruction-release.yml';
 

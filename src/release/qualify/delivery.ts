@@ -1,9 +1,10 @@
 // A trial passes when a client does what its loader model says, even if that is to send nothing.
-import type { ClientChoice } from '../../briefing/loader.js';
-import { predict } from '../../briefing/predict.js';
+
 import { isSent } from '../../briefing/types.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { policyOf } from '../../manifest/policy.js';
+import { predict } from '../../predict/predict.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Checkout } from '../candidate/checkout.js';

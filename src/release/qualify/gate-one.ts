@@ -1,16 +1,16 @@
 // Gate one runs no client: it is `check`, on what git tracks, and the computed values that the manifest states.
 
-import type { Assumption } from '../../briefing/assumptions.js';
-import { listInstructionNames } from '../../briefing/inventory.js';
 import { BASELINE_FILE } from '../../check/baseline.js';
 import { runCheck } from '../../check/engine.js';
 import type { Finding } from '../../check/finding.js';
 import { gitHistory } from '../../check/history.js';
 import { applyBaseline, openBaseline } from '../../check/known-findings.js';
 import { mayFailInFullClone, warnOfUnjudged } from '../../check/unjudged.js';
+import { listInstructionNames } from '../../clients/inventory.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import type { KeyPath, ManifestMistake } from '../../manifest/types.js';
 import { perKey } from '../../memo.js';
+import type { Assumption } from '../../predict/assumptions.js';
 import { count, listOf } from '../../text/words.js';
 import { findConverted, hasFilter } from '../../tree/attributes.js';
 import { describeGap, filteredFiles, type Gap } from '../../tree/gaps.js';
@@ -19,8 +19,8 @@ import { resolve } from '../../tree/paths.js';
 import { withSubmodules } from '../../tree/submodule-trees.js';
 import type { Checkout } from '../candidate/checkout.js';
 import { ROOT_CLASS } from '../candidate/terms.js';
+import { findUnheldValues } from '../manifest-claims.js';
 import type { ReleaseRefusal } from '../refusal.js';
-import { findUnheldValues } from '../stated.js';
 import type { Release } from '../store/read.js';
 import { lockOf } from '../store/write.js';
 import { refuseUnbriefed } from './delivery.js';

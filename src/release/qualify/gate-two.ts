@@ -1,18 +1,20 @@
 // Judges the trials of gate two: by the policy, and by whether they are trials of this candidate at all.
+
+import { isSame } from '../../briefing/pairing.js';
 import { type RunEvidence, resultsOf } from '../../contract/evidence/read.js';
 import { readAllowlist } from '../../contract/gate/allowlist.js';
-import { evaluateGate, type GateVerdict } from '../../contract/gate/evaluate.js';
+import { evaluateGate } from '../../contract/gate/evaluate.js';
 import type { Refusal } from '../../contract/gate/refusal.js';
+import type { GateVerdict } from '../../contract/gate/verdict.js';
 import type { TrialResult } from '../../contract/records.js';
 import { policyOf } from '../../manifest/policy.js';
+import { ALLOWLIST_FILE } from '../../project/own-output.js';
 import { onDisk } from '../../storage/repository.js';
 import { fillSparse } from '../../tree/sparse.js';
 import { openWorkingTree } from '../../tree/workspace.js';
 import type { Checkout } from '../candidate/checkout.js';
-import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import type { ReleasePin } from '../store/formats.js';
-import { ALLOWLIST_FILE } from '../store/places.js';
 import { qualifiedPins } from './plan.js';
 
 export interface GateTwo {

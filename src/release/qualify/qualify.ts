@@ -1,15 +1,17 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isSame } from '../../briefing/pairing.js';
 import { declaresControls } from '../../contract/enforcement/control-files.js';
 import { type RunEvidence, readEvidence, readRunRecord, resultsOf } from '../../contract/evidence/read.js';
-import { createRedactor, secretsIn } from '../../contract/evidence/redact.js';
 import { mergeShards } from '../../contract/evidence/shards.js';
-import type { GateVerdict } from '../../contract/gate/evaluate.js';
+import type { GateVerdict } from '../../contract/gate/verdict.js';
 import type { RunRequest } from '../../contract/request.js';
 import type { TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
+import { WORK_DIR } from '../../project/own-output.js';
 import { withMutex } from '../../storage/mutex.js';
+import { createRedactor, secretsIn } from '../../storage/redact.js';
 import { headCommit, onDisk } from '../../storage/repository.js';
 import { hashJson } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
@@ -19,12 +21,10 @@ import { type Binary, checkBinaries, requireBinaries } from '../binaries.js';
 import { scratchFolder, workFolder, writeBundle } from '../bundle/write.js';
 import { type Checkout, openCheckout } from '../candidate/checkout.js';
 import { dirtyPaths } from '../dirty.js';
-import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { lastKnownGood } from '../releases.js';
-import { WORK_DIR } from '../store/places.js';
 import { listNames } from '../store/read.js';
-import { readTrials } from './conduct.js';
+import { readTrials } from './behavior.js';
 import { type GateOne, judgeIntegrity } from './gate-one.js';
 import { judgeTrials } from './gate-two.js';
 import { bindingOf, planDigest, qualifiedPins, trialClients } from './plan.js';
@@ -176,7 +176,7 @@ async function gatherTrials(
       'missing-shard',
       `${WORK_DIR} holds no shard of ${candidate.release_id} at this commit; name their folders`,
     );
-  if (!isSame(mergeShards(shards, request.out).binding, request.binding)) {
+  if (!isSame((await mergeShards(shards, request.out)).binding, request.binding)) {
     rmSync(request.out, { recursive: true, force: true });
     throw new BriefedError(
       'mismatched-shard',

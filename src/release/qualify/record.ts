@@ -1,6 +1,6 @@
 // Lays both gates' findings out as a bundle.
 import { join } from 'node:path';
-import { readArtifact } from '../../contract/evidence/read.js';
+import { readStoredFile } from '../../storage/format.js';
 import { hashJson } from '../../text/hash.js';
 import { VERSION } from '../../version.js';
 import { type Binary, PLATFORM } from '../binaries.js';
@@ -10,20 +10,20 @@ import {
   type Execution,
   type ExecutionIndex,
   type GateStatus,
-  INDEX_SCHEMA,
+  INDEX_FORMAT,
   type IndexHead,
 } from '../bundle/formats.js';
 import type { Draft } from '../bundle/write.js';
 import type { Checkout } from '../candidate/checkout.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { GATES, type Graph } from '../store/formats.js';
-import { buildBaseline, type Trial } from './conduct.js';
+import { buildBaseline, type Trial } from './behavior.js';
 import type { GateOne } from './gate-one.js';
 import type { GateTwo } from './gate-two.js';
 import { needsApprovals, waiversOf } from './plan.js';
 
 /** All that one qualification found. */
-export interface Findings {
+export interface QualificationRecord {
   checkout: Checkout;
   commit: string | null;
   dirty: boolean;
@@ -36,7 +36,7 @@ export interface Findings {
   refusals: ReleaseRefusal[];
 }
 
-export async function recordFindings(draft: Draft, found: Findings): Promise<void> {
+export async function recordFindings(draft: Draft, found: QualificationRecord): Promise<void> {
   const { checkout, gateOne, gateTwo } = found;
   const { candidate } = checkout;
   const trials = gateTwo?.trials ?? [];
@@ -107,16 +107,16 @@ async function recordTrials(draft: Draft, trials: readonly Trial[]): Promise<voi
     trials.flatMap((trial) => pick(trial).map((event, order) => ({ ...head(trial), order, ...event })));
   draft.writeLines(
     BUNDLE.events,
-    numbered(({ conduct }) => conduct.loader_events),
+    numbered(({ behavior }) => behavior.loader_events),
   );
   draft.writeLines(
     BUNDLE.toolCalls,
-    numbered(({ conduct }) => conduct.tool_calls),
+    numbered(({ behavior }) => behavior.tool_calls),
   );
   function* raw() {
     for (const trial of trials) {
       for (const stream of ['loader.raw', 'model.raw']) {
-        const file = readArtifact(join(trial.dir, stream));
+        const file = readStoredFile(join(trial.dir, stream));
         if ('value' in file) yield { ...head(trial), stream, text: file.value.toString() };
       }
     }
@@ -124,7 +124,7 @@ async function recordTrials(draft: Draft, trials: readonly Trial[]): Promise<voi
   draft.writeLines(BUNDLE.raw, raw());
 }
 
-function describeExecution({ checkout, gateTwo }: Findings, { class: id, briefing }: Graph): Execution {
+function describeExecution({ checkout, gateTwo }: QualificationRecord, { class: id, briefing }: Graph): Execution {
   const { client, version, hashes, project_root, target } = briefing;
   const runs = (gateTwo?.trials ?? []).map(({ result }) => result.run).filter(({ surface }) => surface === client);
   const own = runs.filter((run) => run.case === `class-${id}`);
@@ -144,7 +144,7 @@ function describeExecution({ checkout, gateTwo }: Findings, { class: id, briefin
 }
 
 /** For one execution, or with null for them all. */
-function describeHead(found: Findings, baseline: string, graph: Graph | null): IndexHead {
+function describeHead(found: QualificationRecord, baseline: string, graph: Graph | null): IndexHead {
   const { checkout, gateOne, gateTwo } = found;
   const { candidate, manifest } = checkout;
   const briefings = (graph ? [graph] : candidate.graphs).map(({ briefing }) => briefing);
@@ -155,7 +155,7 @@ function describeHead(found: Findings, baseline: string, graph: Graph | null): I
   const ran = gateTwo?.trials.some(({ result }) => isOwn(result.run.surface));
   const faults = gateTwo?.refusals.filter(({ client }) => isOwn(client)) ?? [];
   return {
-    $schema: INDEX_SCHEMA,
+    $schema: INDEX_FORMAT.id,
     release_id: candidate.release_id,
     label: candidate.label,
     candidate_sha256: candidate.candidate_sha256,

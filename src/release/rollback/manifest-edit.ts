@@ -1,9 +1,9 @@
+import { isSame } from '../../briefing/pairing.js';
 import { parseManifest } from '../../manifest/parse.js';
-import { decodeText, detectEncoding } from '../../text/decode.js';
+import { decodeData } from '../../text/decode.js';
 import { valueAt } from '../../text/structured.js';
 import { yaml } from '../../text/vendor.js';
 import { termsOf } from '../candidate/terms.js';
-import { isSame } from '../pairing.js';
 import { setYamlKey } from './yaml-edit.js';
 
 /** What says which release the manifest describes. Owners, stages, policy and tests are today's, and stay. */
@@ -27,7 +27,7 @@ export interface ManifestEdit {
 /** Null when there is nothing to restore. A manifest that is missing or broken, or would be, is put back whole. */
 export function restoreManifest(current: Uint8Array | null, released: Uint8Array): ManifestEdit | null {
   const whole = { bytes: released, keys: [] };
-  const [text, model] = [decodeText(current ?? new Uint8Array()), decodeText(released)];
+  const [text, model] = [decodeData(current ?? new Uint8Array()), decodeData(released)];
   const wanted = parseManifest(model).manifest;
   if (!current || !parseManifest(text).manifest) return whole;
 
@@ -42,7 +42,7 @@ export function restoreManifest(current: Uint8Array | null, released: Uint8Array
     );
     const result = parseManifest(edited).manifest;
     if (!result || (wanted && !isSame(termsOf(result), termsOf(wanted)))) continue;
-    const bom = detectEncoding(current) === 'utf-8-bom' ? '\uFEFF' : '';
+    const bom = current[0] === 0xef ? '\uFEFF' : '';
     return { bytes: Buffer.from(bom + edited), keys: keys.map((path) => path.join('.')) };
   }
   return whole;

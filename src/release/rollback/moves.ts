@@ -1,6 +1,7 @@
 // Finds the directories that have moved since a release, so that their instructions are restored where they now are.
-import { CLIENT_FOLDERS, governedDirectory, isInstructionLike, isSettingsLike } from '../../briefing/names.js';
+
 import { type Departure, gitHistory, type History, readMoves } from '../../check/history.js';
+import { CLIENT_FOLDERS, governedDirectory, isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { parentsOf } from '../../storage/paths.js';
 import type { Repository } from '../../storage/repository.js';
 import type { Gap } from '../../tree/gaps.js';

@@ -1,27 +1,27 @@
-import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from '../../briefing/names.js';
-import { isForeign } from '../../check/directories.js';
+import { isSame } from '../../briefing/pairing.js';
 import { LOADERS } from '../../clients/loaders.js';
+import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
+import { isForeign } from '../../project/directories.js';
+import { isOwnOutput } from '../../project/own-output.js';
+import { portableTree } from '../../project/trees.js';
 import { textContent } from '../../storage/disk.js';
 import type { Repository } from '../../storage/repository.js';
-import { decodeText, decodeUtf8, detectEncoding } from '../../text/decode.js';
+import { decodeData, decodeUtf8, detectEncoding } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
 import { describeGap, type Gap } from '../../tree/gaps.js';
 import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { readBystanders } from '../candidate/bystanders.js';
 import { describeCandidate } from '../candidate/candidate.js';
+import { readExistingPaths } from '../candidate/existing-paths.js';
 import { isProse, isSpelledAsRead } from '../candidate/files.js';
 import { listSettingsFiles, loadersOfRelease, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
 import { choiceOf, termsOf } from '../candidate/terms.js';
-import { portableTree } from '../candidate/trees.js';
-import { isSame } from '../pairing.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import type { Candidate, ReleaseFile, ReleaseTerms, Snapshot } from '../store/formats.js';
-import { isOwnOutput } from '../store/places.js';
 import { readObject } from '../store/read.js';
 import { refuseLosses } from './losses.js';
 import { restoreManifest } from './manifest-edit.js';
@@ -63,7 +63,7 @@ interface Draft extends Omit<RollbackPlan, 'outcome' | 'gaps'> {
 
 export function planRollback(repository: Repository, snapshot: Snapshot, consent: Consent): RollbackPlan {
   const workspace = portableTree(repository);
-  const wasThere = readBystanders(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
+  const wasThere = readExistingPaths(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
   const { moves, doubts, gaps } = findMoves(repository, workspace, snapshot, wasThere);
   const release = relocateRelease(snapshot.candidate, moves);
   const existed = (path: string) => wasThere(path) || wasThere(relocate(reverse(moves), path));
@@ -132,7 +132,7 @@ function refuseClashes({ files }: Candidate): ReleaseRefusal[] {
 /** Null when the manifest is missing or broken. */
 export function termsIn({ view, root }: Workspace): ReleaseTerms | null {
   const bytes = view.read(child(root, MANIFEST_FILE));
-  const manifest = bytes && parseManifest(decodeText(bytes)).manifest;
+  const manifest = bytes && parseManifest(decodeData(bytes)).manifest;
   return manifest && termsOf(manifest);
 }
 

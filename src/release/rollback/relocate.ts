@@ -1,5 +1,5 @@
 // A release as it would read had its directories been where they are now.
-import { decodeText } from '../../text/decode.js';
+import { decodeData } from '../../text/decode.js';
 import { yaml } from '../../text/vendor.js';
 import { dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Move } from './moves.js';
@@ -27,7 +27,7 @@ export function relocateLink(moves: readonly Move[], path: string, target: strin
 
 export function relocateManifest(moves: readonly Move[], bytes: Uint8Array): Uint8Array {
   const { isPair, isScalar, parseDocument, visit } = yaml();
-  const text = decodeText(bytes);
+  const text = decodeData(bytes);
   const edits: [start: number, end: number, value: string][] = [];
   visit(parseDocument(text), {
     Scalar(role, { value, range }, way) {

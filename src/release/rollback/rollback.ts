@@ -1,6 +1,7 @@
 import type { Hashes } from '../../briefing/types.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
+import { portableTree } from '../../project/trees.js';
 import { contentAt, fingerprintOf } from '../../storage/disk.js';
 import { headCommit, type Repository } from '../../storage/repository.js';
 import { type Recovery, transact } from '../../storage/transaction.js';
@@ -10,7 +11,6 @@ import { relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { type Drift, graphKey } from '../candidate/drift.js';
-import { portableTree } from '../candidate/trees.js';
 import { type DriftCause, explainDrift } from '../drift-cause.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { findRelease } from '../releases.js';

@@ -1,7 +1,8 @@
 // Puts a settings file's loader keys back. Its other keys, its comments and its layout stay as they are.
+
+import { isSame } from '../../briefing/pairing.js';
 import { type DataFormat, isRecord, parseData, valueAt } from '../../text/structured.js';
 import { jsonc, toml } from '../../text/vendor.js';
-import { isSame } from '../pairing.js';
 import { lineEndOf, setYamlKey } from './yaml-edit.js';
 
 /** `undefined` removes the key. */

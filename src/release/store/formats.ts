@@ -4,15 +4,16 @@ import type { Briefing, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';
 import type { FileFingerprint } from '../../contract/records.js';
 import type { Waiver } from '../../manifest/contract-types.js';
+import type { Digest, Format } from '../../storage/format.js';
+import { findUnsafePath } from '../../storage/paths.js';
 import type { DataFormat } from '../../text/structured.js';
 import type { EntryKind } from '../../tree/store.js';
 
-export const LOCK_SCHEMA = 'briefed/lock/v1';
-export const CANDIDATE_SCHEMA = 'briefed/candidate/v1';
-export const SNAPSHOT_SCHEMA = 'briefed/snapshot/v1';
-export const BASELINE_SCHEMA = 'briefed/behavior-baseline/v1';
-export const EVENT_SCHEMA = 'briefed/release-event/v1';
-export const APPROVAL_SCHEMA = 'briefed/approval/v1';
+/**
+ * `ri-` and the first twelve digits of the candidate's digest.
+ * @pattern ^ri-[0-9a-f]{12}$
+ */
+export type ReleaseId = string;
 
 export const GATES = ['integrity', 'behavior'] as const;
 /** `integrity` is gate one, which predicts. `behavior` is gate two, which runs the clients. */
@@ -23,7 +24,7 @@ export interface ReleaseFile {
   path: string;
   kind: 'file' | 'link';
   /** Of the bytes, or of a link's target. */
-  sha256: string;
+  sha256: Digest;
   executable: boolean;
 }
 
@@ -90,9 +91,8 @@ export interface Graph {
 /** What is released. It holds nothing of the commit or the machine, so it survives a squash merge. */
 export interface Candidate {
   schema: 'briefed/candidate/v1';
-  /** `ri-` and the first twelve digits of `candidate_sha256`. */
-  release_id: string;
-  candidate_sha256: string;
+  release_id: ReleaseId;
+  candidate_sha256: Digest;
   /** The manifest's `release_id`. It is no part of the identity. */
   label: string | null;
   terms: ReleaseTerms;
@@ -130,7 +130,7 @@ export interface ToolCallEvent {
 }
 
 /** What a client and its model did in a trial, without the model's prose. */
-export interface Conduct {
+export interface TrialBehavior {
   loader_events: LoaderEvent[];
   tool_calls: ToolCallEvent[];
   conflict: string | null;
@@ -141,8 +141,8 @@ export interface Conduct {
 export interface BaselineCase {
   client: string;
   case: string;
-  /** Each different conduct that the case's trials showed. */
-  conducts: Conduct[];
+  /** Each different behavior that the case's trials showed. */
+  conducts: TrialBehavior[];
 }
 
 /** The behaviour that later candidates are compared with. */
@@ -162,13 +162,13 @@ export interface Snapshot {
   briefed_version: string;
   candidate: Candidate;
   commit: string;
-  bundle_sha256: string;
+  bundle_sha256: Digest;
   /** The object that holds the baseline. */
-  baseline_sha256: string;
+  baseline_sha256: Digest;
   /** The object that holds the manifest. */
-  manifest_sha256: string;
+  manifest_sha256: Digest;
   /** The object that lists, by digests of their paths, the other files that existed and that a loader might take up. */
-  bystanders_sha256: string;
+  bystanders_sha256: Digest;
   /** Without them, no difference can be put down to another briefed. */
   inputs?: LoaderInput[];
   /** The keys that were known to steer the pinned loaders. A rollback leaves any other key alone. */
@@ -192,13 +192,13 @@ export interface LockedClient {
 export interface LockFile {
   schema: 'briefed/lock/v1';
   last_known_good: {
-    release_id: string;
+    release_id: ReleaseId;
     label: string | null;
-    candidate_sha256: string;
+    candidate_sha256: Digest;
     commit: string;
-    snapshot_sha256: string;
-    bundle_sha256: string;
-    behavior_baseline_sha256: string;
+    snapshot_sha256: Digest;
+    bundle_sha256: Digest;
+    behavior_baseline_sha256: Digest;
   };
   clients: Record<string, LockedClient>;
 }
@@ -210,15 +210,15 @@ export interface ReleaseEvent {
   at: string;
   /** `stage` is a stage before the last. */
   action: 'stage' | 'promote' | 'rollback';
-  release_id: string;
+  release_id: ReleaseId;
   label: string | null;
-  candidate_sha256: string;
+  candidate_sha256: Digest;
   /** Null for a rollback. */
   stage: string | null;
   commit: string;
-  bundle_sha256: string;
+  bundle_sha256: Digest;
   /** Null for a stage before the last. */
-  snapshot_sha256: string | null;
+  snapshot_sha256: Digest | null;
   /** The release that was the last known good. */
   previous: string | null;
 }
@@ -229,7 +229,25 @@ export interface Approval {
   owner: string;
   gate: Gate;
   result: 'pass';
-  release_id: string;
-  bundle_sha256: string;
+  release_id: ReleaseId;
+  bundle_sha256: Digest;
   at: string;
 }
+
+const remedy = 'restore it from git';
+const findUnsafe = ({ files, loader_keys }: Candidate) => findUnsafePath([...files, ...loader_keys]);
+
+export const CANDIDATE_FORMAT: Format<Candidate> = { id: 'briefed/candidate/v1', remedy, findFault: findUnsafe };
+export const SNAPSHOT_FORMAT: Format<Snapshot> = {
+  id: 'briefed/snapshot/v1',
+  remedy,
+  findFault: ({ candidate }) => findUnsafe(candidate),
+};
+export const BEHAVIOR_FORMAT: Format<BehaviorBaseline> = { id: 'briefed/behavior-baseline/v1', remedy };
+export const EVENT_FORMAT: Format<ReleaseEvent> = { id: 'briefed/release-event/v1', remedy };
+export const APPROVAL_FORMAT: Format<Approval> = { id: 'briefed/approval/v1', remedy };
+export const LOCK_FORMAT: Format<LockFile> = {
+  id: 'briefed/lock/v1',
+  syntax: 'yaml',
+  remedy: 'restore it from git; after a merge, take one side whole, then qualify and promote again',
+};

@@ -2,17 +2,17 @@ import { readdirSync } from 'node:fs';
 import { BriefedError } from '../../errors.js';
 import { parseManifest } from '../../manifest/parse.js';
 import type { Manifest } from '../../manifest/types.js';
+import { LOCK_FILE, STORE_DIR } from '../../project/own-output.js';
 import { contentAt, entryAt } from '../../storage/disk.js';
-import type { Reader } from '../../storage/reader.js';
+import { type Format, readFormat } from '../../storage/format.js';
 import { onDisk, type Repository } from '../../storage/repository.js';
 import { listLeftOut } from '../../storage/sparse.js';
-import { decodeText } from '../../text/decode.js';
+import { decodeData } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import type { Content } from '../../tree/overlay.js';
 import { basename, comparePaths, dirname } from '../../tree/paths.js';
 import type { Approval, BehaviorBaseline, LockFile, ReleaseEvent, Snapshot } from './formats.js';
-import { LOCK_FILE, STORE_DIR } from './places.js';
-import { parseApproval, parseBaseline, parseEvent, parseLock, parseSnapshot } from './shapes.js';
+import { APPROVAL_FORMAT, BEHAVIOR_FORMAT, EVENT_FORMAT, LOCK_FORMAT, SNAPSHOT_FORMAT } from './formats.js';
 
 /** A release that was promoted through every stage. */
 export interface Release {
@@ -42,16 +42,16 @@ export function readObject(repository: Repository, digest: string, what: string)
 }
 
 export function readRelease(repository: Repository, digest: string): Release {
-  const read = <Value>(parse: Reader<Value>, id: string, what: string) =>
-    parse(readObject(repository, id, what).toString(), objectPath(id));
-  const snapshot = read(parseSnapshot, digest, "the release's snapshot");
-  const baseline = read(parseBaseline, snapshot.baseline_sha256, `the baseline of ${snapshot.candidate.release_id}`);
+  const read = <Value>(format: Format<Value>, id: string, what: string) =>
+    readFormat(format, readObject(repository, id, what), objectPath(id));
+  const snapshot = read(SNAPSHOT_FORMAT, digest, "the release's snapshot");
+  const baseline = read(BEHAVIOR_FORMAT, snapshot.baseline_sha256, `the baseline of ${snapshot.candidate.release_id}`);
   return { snapshot_sha256: digest, snapshot, baseline };
 }
 
 /** Null when this briefed finds a mistake in it. */
 export function readReleasedManifest(repository: Repository, snapshot: Snapshot): Manifest | null {
-  return parseManifest(decodeText(readObject(repository, snapshot.manifest_sha256, "the release's manifest"))).manifest;
+  return parseManifest(decodeData(readObject(repository, snapshot.manifest_sha256, "the release's manifest"))).manifest;
 }
 
 /** What a rollback to this snapshot would lack. */
@@ -74,19 +74,19 @@ export function findDamage(repository: Repository, snapshot: Snapshot): string[]
 
 export function readLock(repository: Repository): LockFile | null {
   return (
-    (entryAt(repository, LOCK_FILE) ?? storedAt(repository, LOCK_FILE)) && readFile(repository, LOCK_FILE, parseLock)
+    (entryAt(repository, LOCK_FILE) ?? storedAt(repository, LOCK_FILE)) && readFile(repository, LOCK_FILE, LOCK_FORMAT)
   );
 }
 
 /** Oldest first. */
 export function readHistory(repository: Repository): ReleaseEvent[] {
-  return readFolder(repository, 'history', parseEvent).sort(
+  return readFolder(repository, 'history', EVENT_FORMAT).sort(
     (a, b) => a.sequence - b.sequence || comparePaths(a.at, b.at),
   );
 }
 
 export function readApprovals(repository: Repository): Approval[] {
-  return readFolder(repository, 'approvals', parseApproval);
+  return readFolder(repository, 'approvals', APPROVAL_FORMAT);
 }
 
 /** The names in a folder of the working tree, sorted. A link to a folder has none. */
@@ -94,17 +94,17 @@ export function listNames(repository: Repository, dir: string): string[] {
   return entryAt(repository, dir)?.isDirectory() ? readdirSync(onDisk(repository, dir)).sort() : [];
 }
 
-function readFolder<Value>(repository: Repository, folder: string, parse: Reader<Value>): Value[] {
+function readFolder<Value>(repository: Repository, folder: string, format: Format<Value>): Value[] {
   const dir = `${STORE_DIR}/${folder}`;
   const leftOut = [...listLeftOut(repository, STORE_DIR).keys()].filter((path) => dirname(path) === dir);
   return [...new Set([...listNames(repository, dir), ...leftOut.map(basename)])]
     .filter((name) => /^[^.].*\.json$/.test(name))
     .sort()
-    .map((name) => readFile(repository, `${dir}/${name}`, parse));
+    .map((name) => readFile(repository, `${dir}/${name}`, format));
 }
 
-function readFile<Value>(repository: Repository, path: string, parse: Reader<Value>): Value {
+function readFile<Value>(repository: Repository, path: string, format: Format<Value>): Value {
   const content = storedAt(repository, path);
   if (content?.kind !== 'file') throw new BriefedError('damaged', `${path} is not a regular file; restore it from git`);
-  return parse(decodeText(content.bytes), path);
+  return readFormat(format, content.bytes, path);
 }

@@ -1,21 +1,21 @@
 // The files that record a step of a release, as changes for a transaction.
-import { toJson } from '../../contract/evidence/folder.js';
+import { ALLOWLIST_FILE, LOCK_FILE, STORE_DIR } from '../../project/own-output.js';
 import { textContent } from '../../storage/disk.js';
+import { toJson } from '../../storage/write.js';
 import { sha256 } from '../../text/hash.js';
 import { yaml } from '../../text/vendor.js';
 import type { Content } from '../../tree/overlay.js';
-import { type Approval, EVENT_SCHEMA, LOCK_SCHEMA, type LockFile, type ReleaseEvent } from './formats.js';
-import { ALLOWLIST_FILE, LOCK_FILE, STORE_DIR } from './places.js';
+import { type Approval, EVENT_FORMAT, LOCK_FORMAT, type LockFile, type ReleaseEvent } from './formats.js';
 import { objectPath, type Release } from './read.js';
 
-export type Change = [path: string, content: Content | null];
+export type StoreChange = [path: string, content: Content | null];
 
 const LOCK_HEADER = `# Written by "briefed release". Commit it together with ${STORE_DIR}/.
 # In a merge conflict, take one side whole, then qualify and promote the merge.
 `;
 
 /** Objects must reach every clone byte for byte, whatever the repository says of line ends or ignores. */
-const GIT_FILES: Change[] = [
+const GIT_FILES: StoreChange[] = [
   [
     `${STORE_DIR}/.gitattributes`,
     textContent('objects/* -text -filter -ident linguist-generated\nallowlist.json linguist-generated\n'),
@@ -23,7 +23,7 @@ const GIT_FILES: Change[] = [
   [`${STORE_DIR}/.gitignore`, textContent('!objects\n!objects/*\n!history\n!approvals\n!*.json\n')],
 ];
 
-export function objectChange(bytes: Uint8Array): Change {
+export function objectChange(bytes: Uint8Array): StoreChange {
   return [objectPath(sha256(bytes)), { kind: 'file', bytes }];
 }
 
@@ -43,7 +43,7 @@ export function lockOf({ snapshot, snapshot_sha256, baseline }: Release): LockFi
     return [client, locked] as const;
   });
   return {
-    schema: LOCK_SCHEMA,
+    schema: LOCK_FORMAT.id,
     last_known_good: {
       release_id,
       label,
@@ -58,7 +58,7 @@ export function lockOf({ snapshot, snapshot_sha256, baseline }: Release): LockFi
 }
 
 /** Makes a release the last known good. */
-export function pointerChanges(release: Release): Change[] {
+export function pointerChanges(release: Release): StoreChange[] {
   const lock = yaml().stringify(lockOf(release), { aliasDuplicateObjects: false, lineWidth: 0 });
   return [
     [ALLOWLIST_FILE, textContent(toJson(release.baseline.allowlist))],
@@ -70,10 +70,10 @@ export function nextEvent(
   history: readonly ReleaseEvent[],
   event: Omit<ReleaseEvent, 'schema' | 'sequence'>,
 ): ReleaseEvent {
-  return { schema: EVENT_SCHEMA, sequence: (history.at(-1)?.sequence ?? 0) + 1, ...event };
+  return { schema: EVENT_FORMAT.id, sequence: (history.at(-1)?.sequence ?? 0) + 1, ...event };
 }
 
-export function eventChanges(event: ReleaseEvent): Change[] {
+export function eventChanges(event: ReleaseEvent): StoreChange[] {
   const json = toJson(event);
   const name = `${String(event.sequence).padStart(4, '0')}-${event.action}-${event.release_id}-${sha256(json).slice(0, 6)}`;
   return [...GIT_FILES, [`${STORE_DIR}/history/${name}.json`, textContent(json)]];
@@ -83,6 +83,6 @@ export function approvalPath({ bundle_sha256, gate, owner }: Approval): string {
   return `${STORE_DIR}/approvals/${bundle_sha256.slice(0, 12)}-${gate}-${sha256(owner).slice(0, 8)}.json`;
 }
 
-export function approvalChanges(approval: Approval): Change[] {
+export function approvalChanges(approval: Approval): StoreChange[] {
   return [...GIT_FILES, [approvalPath(approval), textContent(toJson(approval))]];
 }

@@ -1,8 +1,9 @@
-// What the page's script draws the map from: an atlas, with its reasons put into words.
-import type { Atlas, AtlasSource } from '../../api/atlas.js';
+// What the page's script draws the map from: a map, with its reasons put into words.
+
 import type { Finding } from '../../api/check.js';
+import type { MappedSource, RepositoryMap } from '../../api/map.js';
 import { formatNumber, listOf } from '../../text/words.js';
-import { describeFinding } from '../check-words.js';
+import { describeFinding } from '../check/summary.js';
 import { sayReason, sayRemedy } from '../reasons.js';
 import { titleOf } from '../situation.js';
 import type { MapCell, MapData } from './map-types.js';
@@ -21,17 +22,21 @@ const OUT_OF_PLAY = new Set([
 
 export const SEVERITY_TONES: Record<Finding['severity'], Tone> = { error: 'bad', warning: 'warn', note: 'mute' };
 
-export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], changed: readonly string[] = []): MapData {
-  const { cwd, target, texts, launches } = atlas;
+export function prepareMap(
+  map: RepositoryMap,
+  findings: readonly Finding[] = [],
+  changed: readonly string[] = [],
+): MapData {
+  const { cwd, target, texts, launches } = map;
   const clientOf = new Map(
-    launches.flatMap(({ client, sources }) => sources.map((at) => [at, atlas.clients[client]?.client] as const)),
+    launches.flatMap(({ client, sources }) => sources.map((at) => [at, map.clients[client]?.client] as const)),
   );
   return {
     cwd,
     target,
     texts,
     launches,
-    clients: atlas.clients.map(({ client, version, basis, order, imports }) => ({
+    clients: map.clients.map(({ client, version, basis, order, imports }) => ({
       id: client,
       title: titleOf(client),
       version: basis === 'documented' ? 'from its documentation' : version,
@@ -43,8 +48,8 @@ export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], chan
         .trim(),
       isInline: imports === 'inline',
     })),
-    cells: atlas.sources.map((source, at) => describeCell(source, clientOf.get(at))),
-    imports: atlas.imports.map(({ from, to, line, written, outcome }) => ({
+    cells: map.sources.map((source, at) => describeCell(source, clientOf.get(at))),
+    imports: map.imports.map(({ from, to, line, written, outcome }) => ({
       from,
       to,
       line,
@@ -64,7 +69,7 @@ export function prepareMap(atlas: Atlas, findings: readonly Finding[] = [], chan
 }
 
 /** `client` is one of those that reach this verdict. */
-function describeCell(source: AtlasSource, client: string | undefined): MapCell {
+function describeCell(source: MappedSource, client: string | undefined): MapCell {
   const { path, real_path, status, cut, bytes, measured, disputed } = source;
   const isSent = status === 'loaded' || status === 'truncated';
   const reasoned = { ...source, sha256: null };
@@ -96,7 +101,7 @@ function describeCell(source: AtlasSource, client: string | undefined): MapCell 
   };
 }
 
-function labelOf({ status, reason, cut, bytes, disputed }: AtlasSource): { label: string; tone: Tone } {
+function labelOf({ status, reason, cut, bytes, disputed }: MappedSource): { label: string; tone: Tone } {
   if (status === 'loaded') return { label: 'sent', tone: 'good' };
   if (status === 'truncated') return { label: `cut at ${Math.floor((100 * (cut?.byte ?? 0)) / bytes)}%`, tone: 'bad' };
   if (status === 'conditional') return { label: 'on touch', tone: 'info' };

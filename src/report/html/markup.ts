@@ -11,9 +11,9 @@ export class Markup {
   }
 }
 
-export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+export type HtmlContent = Markup | string | number | false | null | undefined | readonly HtmlContent[];
 
-export function html(strings: TemplateStringsArray, ...values: Content[]): Markup {
+export function html(strings: TemplateStringsArray, ...values: HtmlContent[]): Markup {
   return new Markup(strings.map((text, at) => text + serialize(values[at])).join(''));
 }
 
@@ -21,7 +21,7 @@ export function escapeHtml(text: string): string {
   return printableBlock(text).replace(/[&<>"']/g, (character) => ENTITIES[character] as string);
 }
 
-function serialize(content: Content): string {
+function serialize(content: HtmlContent): string {
   if (content instanceof Markup) return content.source;
   if (typeof content === 'object' && content !== null) return content.map(serialize).join('');
   return content || content === 0 ? escapeHtml(String(content)) : '';
@@ -34,7 +34,7 @@ export function badge(tone: Tone, text: string, isSolid = false): Markup {
   return html`<span class="badge ${tone}${isSolid && ' solid'}">${text}</span>`;
 }
 
-export function dataTable(heading: readonly Content[], rows: readonly (readonly Content[])[]): Markup {
+export function dataTable(heading: readonly HtmlContent[], rows: readonly (readonly HtmlContent[])[]): Markup {
   return html`<div class="card scroll" tabindex="0"><table class="data"><thead><tr>${heading.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead><tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody></table></div>`;
 }
 

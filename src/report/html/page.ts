@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { VERSION } from '../../version.js';
 import type { MapData } from './map-types.js';
-import { type Content, html, Markup, type Tone } from './markup.js';
+import { type HtmlContent, html, Markup, type Tone } from './markup.js';
 import { STYLE } from './style.js';
 
 /** The code in `browser/`, which the build bundles. */
@@ -13,8 +13,8 @@ export interface Section {
   id: string;
   title: string;
   /** One line under the title. */
-  lead?: Content;
-  body: Content;
+  lead?: HtmlContent;
+  body: HtmlContent;
 }
 
 export interface Figure {
@@ -28,7 +28,7 @@ export interface Page {
   /** The absolute path of the repository. Only its name is shown. */
   root: string;
   headline: string;
-  lead: Content;
+  lead: HtmlContent;
   figures: readonly Figure[];
   sections: readonly (Section | null)[];
   map: MapData | null;
@@ -46,7 +46,7 @@ export function renderPage({ command, root, headline, lead, figures, map, ...pag
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}'; base-uri 'none'">
+<meta http-equiv="HtmlContent-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}'; base-uri 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${name} · briefed ${command}</title>
 <style>${new Markup(STYLE)}</style>

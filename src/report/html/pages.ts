@@ -1,15 +1,22 @@
 // One page for each command that has `--format html`.
-import type { Atlas, AtlasEvidence } from '../../api/atlas.js';
+
 import type { CheckResult } from '../../api/check.js';
-import { isLoss } from '../../api/diff/loss.js';
 import type { DiffResult } from '../../api/diff.js';
+import type { MappedEvidence, RepositoryMap } from '../../api/map.js';
 import type { Probe, ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
+import { isLoss } from '../../diff/loss.js';
 import { sayFault } from '../../lab/fault-words.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { sayGaps } from '../caveats.js';
-import { type CheckView, describeCaveats, describeCounts, describeCoverage, visibleFindings } from '../check-words.js';
-import { listStatements, type Statement } from '../diff-sentences.js';
+import {
+  type CheckView,
+  describeCaveats,
+  describeCounts,
+  describeCoverage,
+  visibleFindings,
+} from '../check/summary.js';
+import { listStatements, type Statement } from '../diff/effects.js';
 import {
   LAUNCH_HEADING,
   listCaveats,
@@ -19,27 +26,27 @@ import {
   patchesToShow,
   sayComparison,
   sayOutcome,
-} from '../diff-words.js';
+} from '../diff/summary.js';
 import { sayDisagreement } from '../probe.js';
-import { conclusions, describeComparison, headline, SECTION_TITLES, sectionNote } from '../release-diff.js';
-import { spellWaiver } from '../release-parts.js';
+import { conclusions, describeComparison, headline, SECTION_TITLES, sectionNote } from '../release/diff.js';
+import { spellWaiver } from '../release/sections.js';
 import { saySituation, titleOf } from '../situation.js';
 import { prepareMap } from './map-data.js';
 import { badge, dataTable, escapeHtml, folded, html, Markup, type Tone } from './markup.js';
 import { type Figure, renderPage, type Section } from './page.js';
 import {
-  atlasFigures,
   contractsSection,
   evidenceSection,
   findingsSection,
+  mapFigures,
   mapSections,
   placeOf,
   verdict,
 } from './sections.js';
 
-const MOST_EFFECTS_OPEN = 12;
+const MAX_EFFECTS_OPEN = 12;
 /** A longer patch starts folded. */
-const MOST_LINES_OPEN = 30;
+const MAX_LINES_OPEN = 30;
 const LINE_KINDS: Record<string, string> = { '+': 'plus', '-': 'minus', '@': 'hunk' };
 const PROBE_VERDICTS: Record<Probe['status'], [Tone, string]> = {
   agree: ['good', 'as predicted'],
@@ -54,19 +61,19 @@ const tally = (value: number, label: string, tone: Tone): Figure => ({
 });
 
 /** `checked` is what `check` finds for the same clients, when it could be run. */
-export function explainPage(atlas: Atlas, checked: CheckResult | null): string {
+export function explainPage(map: RepositoryMap, checked: CheckResult | null): string {
   const findings = checked ? visibleFindings(checked, { notes: false }) : [];
   return renderPage({
     command: 'explain',
-    root: atlas.root,
+    root: map.root,
     headline: 'What each coding agent is told',
     lead: html`Predicted from the files, without running a client. <code>briefed probe</code> measures it.`,
     figures: [
-      ...atlasFigures(atlas),
+      ...mapFigures(map),
       ...(checked ? [tally(findings.length, findings.length === 1 ? 'finding' : 'findings', 'warn')] : []),
     ],
     sections: [
-      ...mapSections(atlas),
+      ...mapSections(map),
       checked &&
         findingsSection(
           findings,
@@ -75,13 +82,13 @@ export function explainPage(atlas: Atlas, checked: CheckResult | null): string {
             ...sayGaps(checked.incomplete),
           ].join(' '),
         ),
-      evidenceSection(atlas.evidence),
+      evidenceSection(map.evidence),
     ],
-    map: prepareMap(atlas, findings),
+    map: prepareMap(map, findings),
   });
 }
 
-export function checkPage(result: CheckResult, atlas: Atlas, view: CheckView): string {
+export function checkPage(result: CheckResult, map: RepositoryMap, view: CheckView): string {
   const findings = visibleFindings(result, view);
   const { errors, warnings } = result.summary;
   return renderPage({
@@ -92,18 +99,18 @@ export function checkPage(result: CheckResult, atlas: Atlas, view: CheckView): s
     figures: [
       tally(errors, errors === 1 ? 'error' : 'errors', 'bad'),
       tally(warnings, warnings === 1 ? 'warning' : 'warnings', 'warn'),
-      ...atlasFigures(atlas).slice(2),
+      ...mapFigures(map).slice(2),
     ],
     sections: [
       findingsSection(findings, result.passed ? 'The check passes.' : 'The check fails.'),
-      ...mapSections(atlas),
-      evidenceSection(atlas.evidence),
+      ...mapSections(map),
+      evidenceSection(map.evidence),
     ],
-    map: prepareMap(atlas, findings),
+    map: prepareMap(map, findings),
   });
 }
 
-export function probePage(result: ProbeResult, atlas: Atlas): string {
+export function probePage(result: ProbeResult, map: RepositoryMap): string {
   const { probes, not_installed: absent, sandbox } = result;
   const having = (status: Probe['status']) => probes.filter((probe) => probe.status === status).length;
   const rows = probes.map((probe) => {
@@ -145,14 +152,14 @@ export function probePage(result: ProbeResult, atlas: Atlas): string {
         lead: 'Each real client, run once against a local recorder.',
         body: html`<div class="cards">${probes.map(renderProbe)}</div>`,
       },
-      ...mapSections(atlas),
-      evidenceSection(atlas.evidence) ??
+      ...mapSections(map),
+      evidenceSection(map.evidence) ??
         contractsSection(
           'A probe settles the first two, for this one launch. The others need briefed contract run.',
           rows,
         ),
     ],
-    map: prepareMap(atlas),
+    map: prepareMap(map),
   });
 }
 
@@ -165,8 +172,8 @@ ${stderr && html`<details><summary>Its error output</summary><pre class="frame">
 <p class="soft">${count(requests.length, 'request')} in ${(milliseconds / 1000).toFixed(1)} s · program <code>${executable.sha256.slice(0, 12)}</code></p></article>`;
 }
 
-/** `atlas` is that of the side after the change. */
-export function diffPage(result: DiffResult, atlas: Atlas | null): string {
+/** `map` is that of the side after the change. */
+export function diffPage(result: DiffResult, map: RepositoryMap | null): string {
   const { launches } = result;
   const statements = listStatements(result, { text: escapeHtml, path: (text) => html`<code>${text}</code>`.source });
   const effects = statements.map(({ effect }) => effect);
@@ -177,7 +184,7 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
     return renderEffect(statement, patches.get(statement.effect) ?? whole ?? []);
   });
   const rows = listLaunchRows(result);
-  const gravest = effects[0]?.where[0]?.directories.find((dir) => atlas?.launches.some(({ cwd }) => cwd === dir));
+  const gravest = effects[0]?.where[0]?.directories.find((dir) => map?.launches.some(({ cwd }) => cwd === dir));
   const settings = listSettingChanges(result).map((sentence) => html`<p class="card pad">${sentence}</p>`);
   return renderPage({
     command: 'diff',
@@ -196,7 +203,7 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
             id: 'effects',
             title: 'Effects',
             lead: 'Losses come first. A patch is of the text that is sent, not of the file.',
-            body: [folded(cards, MOST_EFFECTS_OPEN, (left) => count(left, 'more effect')), settings],
+            body: [folded(cards, MAX_EFFECTS_OPEN, (left) => count(left, 'more effect')), settings],
           },
       rows.length === 0
         ? null
@@ -206,12 +213,12 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
             lead: 'Which of the four hashes moved, and what it costs.',
             body: dataTable(LAUNCH_HEADING, rows),
           },
-      ...(atlas ? [...mapSections(atlas, 'After the change. '), evidenceSection(atlas.evidence)] : []),
+      ...(map ? [...mapSections(map, 'After the change. '), evidenceSection(map.evidence)] : []),
     ],
     map:
-      atlas &&
+      map &&
       prepareMap(
-        { ...atlas, cwd: gravest ?? atlas.cwd },
+        { ...map, cwd: gravest ?? map.cwd },
         [],
         effects.map(({ path }) => path),
       ),
@@ -221,7 +228,7 @@ export function diffPage(result: DiffResult, atlas: Atlas | null): string {
 function renderEffect({ effect, sentence }: Statement, lines: readonly string[]): Markup {
   const { kind, path, where, after } = effect;
   const tone = isLoss(effect) ? 'bad' : kind === 'added' ? 'good' : 'info';
-  const isOpen = lines.length <= MOST_LINES_OPEN && (kind === 'changed' || kind === 'truncated');
+  const isOpen = lines.length <= MAX_LINES_OPEN && (kind === 'changed' || kind === 'truncated');
   const patch =
     lines.length > 1 &&
     html`<details${isOpen && html` open`}><summary>${count(lines.length, 'line')} of patch</summary><pre class="patch">${lines.map((line) => html`<span class="${LINE_KINDS[line[0] ?? '']}">${line.replace(/\r$/, '')}</span>`)}</pre></details>`;
@@ -229,11 +236,11 @@ function renderEffect({ effect, sentence }: Statement, lines: readonly string[])
   return html`<article class="card item ${tone}"><h3>${badge(tone, kind)} ${place} <span class="soft">${listFigures(effect).join(' · ')}</span></h3><p>${new Markup(sentence)}</p>${patch}</article>`;
 }
 
-/** `atlas` is that of the working tree, when that is the release compared. */
+/** `map` is that of the working tree, when that is the release compared. */
 export function releaseDiffPage(
   result: ReleaseDiffResult,
-  atlas: Atlas | null,
-  evidence: AtlasEvidence | null,
+  map: RepositoryMap | null,
+  evidence: MappedEvidence | null,
 ): string {
   const { sections, waivers, points_to: causes } = result;
   const total = sections.reduce((sum, { differences }) => sum + differences.length, 0);
@@ -262,9 +269,9 @@ export function releaseDiffPage(
       },
       waivers.length > 0 ? waived : null,
       evidenceSection(evidence),
-      ...(atlas ? mapSections(atlas, 'Of the candidate. ') : []),
+      ...(map ? mapSections(map, 'Of the candidate. ') : []),
     ],
-    map: atlas && prepareMap(atlas),
+    map: map && prepareMap(map),
   });
 }
 
@@ -274,5 +281,5 @@ function renderComparison(section: ReleaseDiffSection): Markup {
     (one) =>
       html`<p>${headline(one)} ${badge('info', one.points_to)}</p><pre class="patch">${one.before !== null && html`<span class="minus">- ${one.before}</span>`}${one.after !== null && html`<span class="plus">+ ${one.after}</span>`}</pre>`,
   );
-  return html`<article class="card item ${differences.length > 0 ? 'info' : complete ? 'good' : 'warn'}"><h3>${SECTION_TITLES[id]} <span class="soft">${sectionNote(section)}</span></h3>${folded(entries, MOST_EFFECTS_OPEN, (left) => count(left, 'more difference'))}</article>`;
+  return html`<article class="card item ${differences.length > 0 ? 'info' : complete ? 'good' : 'warn'}"><h3>${SECTION_TITLES[id]} <span class="soft">${sectionNote(section)}</span></h3>${folded(entries, MAX_EFFECTS_OPEN, (left) => count(left, 'more difference'))}</article>`;
 }

@@ -1,17 +1,18 @@
 // The sections that several reports share.
-import type { Atlas, AtlasEvidence } from '../../api/atlas.js';
+
 import type { Finding } from '../../api/check.js';
+import type { MappedEvidence, RepositoryMap } from '../../api/map.js';
 import { compareSeverities } from '../../check/finding.js';
 import { RULES } from '../../check/rules.js';
 import { count, formatNumber } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';
-import { describeFinding } from '../check-words.js';
+import { describeFinding } from '../check/summary.js';
 import { rowOf } from '../contract.js';
 import { SEVERITY_TONES } from './map-data.js';
-import { badge, type Content, dataTable, folded, html, type Markup, type Tone } from './markup.js';
+import { badge, dataTable, folded, type HtmlContent, html, type Markup, type Tone } from './markup.js';
 import type { Figure, Section } from './page.js';
 
-const MOST_FINDINGS_OPEN = 12;
+const MAX_FINDINGS_OPEN = 12;
 const VERDICT_TONES: Record<string, Tone> = {
   pass: 'good',
   blocked: 'good',
@@ -22,14 +23,14 @@ const VERDICT_TONES: Record<string, Tone> = {
 };
 
 /** The script fills these two. */
-export function mapSections(atlas: Atlas, preface = ''): Section[] {
+export function mapSections(map: RepositoryMap, preface = ''): Section[] {
   const fallback = html`<noscript><p class="card pad">This part needs JavaScript. <code>--format json</code> has the same facts.</p></noscript>`;
-  const trust = atlas.trusted ? 'in a trusted folder' : 'in a folder that is not trusted';
+  const trust = map.trusted ? 'in a trusted folder' : 'in a folder that is not trusted';
   return [
     {
       id: 'map',
       title: 'Map',
-      lead: `${preface}Which client gets which file, ${trust}. Choose a cell to read the briefing. ${sayAssumed(atlas.assumptions).join(' ')}`.trimEnd(),
+      lead: `${preface}Which client gets which file, ${trust}. Choose a cell to read the briefing. ${sayAssumed(map.assumptions).join(' ')}`.trimEnd(),
       body: html`${fallback}<div id="map-view" class="split"></div>`,
     },
     {
@@ -41,7 +42,7 @@ export function mapSections(atlas: Atlas, preface = ''): Section[] {
   ];
 }
 
-export function atlasFigures({ files, clients, launches, sources }: Atlas): Figure[] {
+export function mapFigures({ files, clients, launches, sources }: RepositoryMap): Figure[] {
   const isCut = launches.filter((launch) => launch.sources.some((at) => sources[at]?.cut));
   const cutIn = new Set(isCut.map(({ cwd }) => cwd)).size;
   return [
@@ -61,7 +62,7 @@ export function findingsSection(findings: readonly Finding[], lead: string): Sec
   const body =
     sorted.length === 0
       ? html`<p class="card pad">No findings.</p>`
-      : folded(sorted.map(renderFinding), MOST_FINDINGS_OPEN, (left) => count(left, 'more finding'));
+      : folded(sorted.map(renderFinding), MAX_FINDINGS_OPEN, (left) => count(left, 'more finding'));
   return { id: 'findings', title: 'Findings', lead, body };
 }
 
@@ -83,7 +84,7 @@ export function placeOf(path: string, line: number | null, { client, cwd }: { cl
   return html`<code data-path="${path}" data-line="${line}" data-client="${client}" data-cwd="${cwd}">${path}${line !== null && `:${line}`}</code>`;
 }
 
-const CONTRACT_HEADING: Content[] = [
+const CONTRACT_HEADING: HtmlContent[] = [
   'Client',
   html`Discovery<small>Which bytes reached the model?</small>`,
   html`Scope<small>Why there, and in what order?</small>`,
@@ -92,7 +93,7 @@ const CONTRACT_HEADING: Content[] = [
 ];
 
 /** Each row is a client, then its four verdicts. They are never merged into one. */
-export function contractsSection(lead: string, rows: readonly (readonly Content[])[]): Section {
+export function contractsSection(lead: string, rows: readonly (readonly HtmlContent[])[]): Section {
   return { id: 'contracts', title: 'Contracts', lead, body: dataTable(CONTRACT_HEADING, rows) };
 }
 
@@ -102,7 +103,7 @@ export function verdict(text: string): Markup {
   return badge(tone ?? 'mute', text === '-' ? 'not measured' : text.replaceAll('_', ' '), tone !== undefined);
 }
 
-export function evidenceSection(evidence: AtlasEvidence | null): Section | null {
+export function evidenceSection(evidence: MappedEvidence | null): Section | null {
   if (!evidence) return null;
   const { summary, origin } = evidence;
   const rows = [...new Set(summary.trials.map(({ subject }) => subject))].map((subject) => {

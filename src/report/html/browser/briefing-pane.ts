@@ -1,7 +1,7 @@
 // One launch as the model gets it: its sources in order, with their text.
 import { groupBy } from '../../../memo.js';
 import type { MapCell, MapImport } from '../map-types.js';
-import { data, type PageLaunch, type Select, type Selection } from './data.js';
+import { data, type PageLaunch, type PageSelection, type Select } from './data.js';
 import { type Child, h } from './dom.js';
 import { badge, bar, extent, headroom, place, size, tokens } from './parts.js';
 import { countLines, drawText } from './source-text.js';
@@ -106,7 +106,7 @@ export function createBriefingPane(choose: Select) {
   const element = h('div.card.pane');
   let drawn: { launch: PageLaunch; aside: string | null } | undefined;
 
-  function show({ launch, path, line }: Selection): void {
+  function show({ launch, path, line }: PageSelection): void {
     const cell = launch.cells.find((one) => one.path === path);
     const aside = cell?.isSent || cell?.cut ? null : path;
     if (drawn?.launch !== launch || drawn.aside !== aside)

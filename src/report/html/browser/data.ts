@@ -12,12 +12,12 @@ export interface PageLaunch extends Omit<MapData['launches'][number], 'client' |
 }
 
 /** What the reader has chosen. Without a path, the launch opens at its first source. */
-export interface Selection {
+export interface PageSelection {
   launch: PageLaunch;
   path: string | null;
   line?: number;
 }
-export type Select = (selection: Selection) => void;
+export type Select = (selection: PageSelection) => void;
 
 const EMPTY = { cwd: '.', target: null, clients: [], launches: [], cells: [], imports: [], texts: [], findings: [] };
 export const data: MapData = JSON.parse(byId('data').textContent ?? 'null') ?? { ...EMPTY, changed: [] };

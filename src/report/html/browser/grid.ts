@@ -1,6 +1,6 @@
 // The grid of files against clients. It is one stop for the Tab key, and the arrow keys move inside it.
 import type { MapCell } from '../map-types.js';
-import { data, directories, findingsIn, launchesIn, type PageLaunch, type Select, type Selection } from './data.js';
+import { data, directories, findingsIn, launchesIn, type PageLaunch, type PageSelection, type Select } from './data.js';
 import { h } from './dom.js';
 import { badge, number, place } from './parts.js';
 
@@ -41,9 +41,9 @@ function listRows(cwd: string): Row[] {
   );
 }
 
-const keyOf = ({ launch, path }: Selection) => `${data.clients.indexOf(launch.client)} ${path}`;
+const keyOf = ({ launch, path }: PageSelection) => `${data.clients.indexOf(launch.client)} ${path}`;
 
-export function createGrid(choose: Select, first: Selection) {
+export function createGrid(choose: Select, first: PageSelection) {
   const changed = new Set(data.changed);
   let chosen = first;
   let limit = 0;
@@ -155,7 +155,7 @@ export function createGrid(choose: Select, first: Selection) {
     focus(row && within(cell.cellIndex + across, row.cells)?.querySelector('button'));
   }
 
-  function show(next: Selection): void {
+  function show(next: PageSelection): void {
     const isElsewhere = limit === 0 || next.launch.cwd !== chosen.launch.cwd;
     chosen = next;
     select.value = next.launch.cwd;

@@ -2,7 +2,7 @@
 import { groupBy } from '../../../memo.js';
 import { createBriefingPane } from './briefing-pane.js';
 import { createBudgets } from './budgets.js';
-import { data, launches, launchesIn, type Select, type Selection } from './data.js';
+import { data, launches, launchesIn, type PageSelection, type Select } from './data.js';
 import { byId, h } from './dom.js';
 import { createGrid } from './grid.js';
 
@@ -13,7 +13,7 @@ function offerTheme(isDark: boolean): void {
   };
 }
 
-function readAddress(): Selection | undefined {
+function readAddress(): PageSelection | undefined {
   const asked = new URLSearchParams(location.hash.slice(1));
   const there = launchesIn(asked.get('dir') ?? '');
   const choices = there.length > 0 ? there : launchesIn(data.cwd);
@@ -45,8 +45,8 @@ function linkPlaces(open: Select): void {
   }
 }
 
-function showMap(first: Selection): void {
-  const show = ({ launch, path, line }: Selection): string | null => {
+function showMap(first: PageSelection): void {
+  const show = ({ launch, path, line }: PageSelection): string | null => {
     const opening = launch.cells.find(({ cut }) => cut) ?? launch.cells.find(({ isSent }) => isSent);
     const selection = { launch, path: path ?? opening?.path ?? null, line };
     grid.show(selection);

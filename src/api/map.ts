@@ -1,0 +1,113 @@
+import { isUsuallyRead, listInstructionFiles } from '../clients/inventory.js';
+import { governedDirectory } from '../clients/names.js';
+import { parseClient } from '../clients/select.js';
+import { BriefedError } from '../errors.js';
+import { pinsOf, readManifest } from '../manifest/read.js';
+import { MapBuilder } from '../map/builder.js';
+import type { RepositoryMap } from '../map/types.js';
+import { type Assumption, distinctAssumptions, findAssumptions } from '../predict/assumptions.js';
+import { basisOf, predict } from '../predict/predict.js';
+import { listLaunchDirectories } from '../project/directories.js';
+import { defineScope } from '../project/scope.js';
+import { openSituation, type SituationOptions } from '../project/situation.js';
+import { openPortable } from '../project/trees.js';
+import { ancestors, chain, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
+import { fillSparse } from '../tree/sparse.js';
+import { findCurrentEvidence, readNamedEvidence } from './map-evidence.js';
+import type { Probe } from './probe.js';
+
+export type * from '../map/types.js';
+
+export interface MapOptions extends SituationOptions {
+  /** Count the user's own instruction files, settings and environment too. */
+  home?: boolean;
+  /** Runs of the real clients in `dir`. They take the place of the predictions there. */
+  probes?: readonly Probe[];
+  /** Map this revision, or with null the working tree as git would track it. By default, the disk as it is. */
+  revision?: string | null;
+  /** The folder of a contract run or a release bundle. By default, the bundle for the present content, if any. */
+  evidence?: string;
+  /** Read what a sparse checkout leaves out from git, as `check` does. */
+  fillsSparse?: boolean;
+  /** Keep the text of files that git would not track. */
+  showPrivate?: boolean;
+}
+
+/** Predicts every client in every launch directory that can differ. It is what the HTML report draws. */
+export async function mapRepository(options: MapOptions = {}): Promise<RepositoryMap> {
+  const { probes = [], revision } = options;
+  const opened = await openSituation(options);
+  const checkout = opened.workspace.root;
+  const onDisk = options.fillsSparse ? fillSparse(opened.workspace, isUsuallyRead) : opened.workspace;
+  const workspace = revision === undefined ? onDisk : openPortable(opened.workspace, revision);
+  const { root, view } = workspace;
+  const manifest = await readManifest(workspace);
+  const choices = opened.choices.map(({ loader, version }) => parseClient(`${loader.id}@${version}`, pinsOf(manifest)));
+  const here = (path: string) => resolve(root, relative(checkout, path));
+  const asked = ancestors(here(opened.situation.cwd)).find((dir) => view.isDir(dir)) ?? root;
+  const target = opened.situation.target && here(opened.situation.target);
+
+  const scope = defineScope(workspace, {
+    dir: root,
+    exclude: manifest?.check.exclude ?? [],
+    include: manifest?.check.include ?? [],
+  });
+  const declared = (manifest?.execution_classes ?? [])
+    .map(({ cwd }) => view.realPath(resolve(root, cwd)))
+    .filter((dir) => view.isDir(dir));
+  const others = [...listLaunchDirectories(workspace, choices, scope.counts), ...declared].sort(comparePaths);
+  const concerning = indexByDirectory(root, scope.files);
+
+  const builder = new MapBuilder(workspace);
+  const assumptions: Assumption[] = [];
+  // The directory that was asked about comes first, so that its texts are the last to be short of room.
+  for (const cwd of new Set([asked, ...others])) {
+    const situation = { ...opened.situation, cwd, target: cwd === asked ? target : null };
+    const effort = cwd === asked ? {} : { account: concerning(cwd) };
+    for (const [client, choice] of choices.entries()) {
+      const probe =
+        cwd === asked &&
+        probes.find((one) => one.client === choice.loader.id && one.version === choice.version && !one.fault);
+      if (probe) builder.addProbe(client, probe);
+      else builder.addPrediction(client, predict(workspace, choice, situation, effort));
+      assumptions.push(...findAssumptions(workspace, choice, situation, effort));
+    }
+  }
+
+  const nativeRoot = toNativePath(checkout);
+  const named = options.evidence === undefined ? null : readNamedEvidence(nativeRoot, options.evidence, manifest);
+  if (options.evidence !== undefined && !named) {
+    throw new BriefedError(
+      'no-evidence',
+      `${options.evidence} holds no trials; name the --out folder of "briefed contract run"`,
+    );
+  }
+  return {
+    root: nativeRoot,
+    cwd: relative(root, asked),
+    target: target && relative(root, target),
+    trusted: opened.situation.trusted ?? true,
+    clients: choices.map((choice) => {
+      const { id, order, imports } = choice.loader;
+      return { client: id, version: choice.version, basis: basisOf(choice), order, imports };
+    }),
+    files: listInstructionFiles(workspace).length,
+    ...builder.finish(options.showPrivate ?? false),
+    assumptions: distinctAssumptions(assumptions),
+    evidence: named ?? (manifest && !revision ? await findCurrentEvidence(nativeRoot, manifest) : null),
+  };
+}
+
+/** For a directory, the files on the way to it and those below it. */
+function indexByDirectory(root: string, files: readonly string[]): (dir: string) => string[] {
+  const own = new Map<string, string[]>();
+  const below = new Map<string, string[]>();
+  for (const path of files) {
+    const dirs = chain(root, governedDirectory(path, root));
+    for (const dir of dirs) {
+      const index = dir === dirs.at(-1) ? own : below;
+      if (!index.get(dir)?.push(path)) index.set(dir, [path]);
+    }
+  }
+  return (dir) => [...chain(root, dir).flatMap((at) => own.get(at) ?? []), ...(below.get(dir) ?? [])];
+}

@@ -1,0 +1,18 @@
+import type { ClientFacts } from '../model/facts.js';
+
+export const NAMES = ['AGENTS.md', '.cursorrules', '.windsurfrules'] as const;
+
+export const clineFacts: ClientFacts = {
+  id: 'cline',
+  title: 'Cline',
+  versions: [],
+  order: 'unspecified',
+  imports: null,
+  names: NAMES,
+  markers: ['.clinerules', '.cline'],
+  settingsFiles: [],
+  settings: {},
+  namePatterns: ['.clinerules'],
+  folders: ['.cline', '.clinerules'],
+  rules: ['.cline/rules', '.clinerules'].map((folder) => ({ folder, scopeKey: 'paths' })),
+};

@@ -1,0 +1,29 @@
+import type { ClientFacts } from '../model/facts.js';
+
+export const BUDGET = 'project_doc_max_bytes';
+export const FALLBACKS = 'project_doc_fallback_filenames';
+export const MARKERS = 'project_root_markers';
+
+export const codexFacts: ClientFacts = {
+  id: 'codex',
+  aliases: ['codex-cli'],
+  title: 'Codex',
+  versions: ['0.147.0', '0.177.3'],
+  isAlwaysShown: true,
+  order: 'defined',
+  imports: null,
+  subagents: { default: true },
+  names: ['AGENTS.md', 'AGENTS.override.md'],
+  markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
+  settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],
+  sharedKeys: { [BUDGET]: BUDGET, [FALLBACKS]: FALLBACKS },
+  settings: {
+    [BUDGET]: 'The bytes that all project files share.',
+    [FALLBACKS]: 'Names to try in a directory that has no AGENTS.md.',
+    [MARKERS]: 'The entries that mark the project root, where the upward search ends.',
+  },
+  folders: ['.codex'],
+  otherSettings: ['.codex/hooks.json'],
+  // Codex's guide says that closer guidance overrides earlier guidance because it comes later in the prompt.
+  fixture: { nestedWins: true },
+};

@@ -1,0 +1,77 @@
+import type { DataFormat } from '../../text/structured.js';
+
+/**
+ * What is known of one client, as data. Every list of names, folders and abilities elsewhere is derived from these.
+ * They hold no model of loading, so observation may use them too. Paths are relative to a directory of a repository.
+ */
+export interface ClientFacts {
+  id: string;
+  /** The other names that `--client` takes. */
+  aliases?: readonly string[];
+  title: string;
+  /** The versions that were checked against the real client, oldest first. Empty for a model from documentation. */
+  versions: readonly string[];
+  /** True for a client that `explain` shows even where the repository has no file of its own. */
+  isAlwaysShown?: true;
+  order: 'defined' | 'unspecified';
+  /** Whether an import's text goes inside its parent or follows it. Null for a client without imports. */
+  imports: 'inline' | 'appended' | null;
+  /** Whether each kind of sub-agent is sent the launch files, as measured on the newest version. */
+  subagents?: { default: boolean } & Readonly<Record<string, boolean>>;
+  /** The file names that it reads by default, the one it prefers first. */
+  names: readonly [string, ...string[]];
+  /** Those of `names` that are more often ordinary documents. */
+  borrowedNames?: readonly string[];
+  /** Further file names that it reads, wherever they lie. `*` stands for any text. */
+  namePatterns?: readonly string[];
+  /** The folders in which it keeps instructions and settings. */
+  folders?: readonly string[];
+  rules?: readonly RulesPlace[];
+  /** For a client that finds no file by its name: the setting that has to list one. */
+  listedIn?: { file: string; key: string };
+  /** Files and folders whose presence shows that a team uses this client. */
+  markers: readonly string[];
+  /** What another product keeps in one of those folders. A folder that holds only such names shows nothing. */
+  sharesFolderWith?: readonly string[];
+  /** The files that can change what it loads, with the keys that do. */
+  settingsFiles: readonly SettingsFile[];
+  /** Its other files of settings, hooks and ignore rules. `*` stands for any text. */
+  otherSettings?: readonly string[];
+  /** The settings that a manifest may declare for it, each with a sentence for the manual. */
+  settings: Readonly<Record<string, string>>;
+  /** Those of `settings` that the first of `settingsFiles` can set for the whole team, each with its key there. */
+  sharedKeys?: Readonly<Record<string, string>>;
+  /** What the contract fixture has to know beyond that. */
+  fixture?: FixtureFacts;
+}
+
+/** A folder of rules, or one file that counts as a rule. */
+export type RulesPlace =
+  | {
+      folder: string;
+      /** The frontmatter key that limits a rule to some files. */
+      scopeKey?: string;
+      /** How the name of a rule ends. By default, `.md`. */
+      ending?: string;
+    }
+  | { file: string };
+
+export interface SettingsFile {
+  path: string;
+  format: DataFormat;
+  /** The key paths that steer the loader. Permissions and hooks are never among them. */
+  keys: readonly (readonly string[])[];
+}
+
+export interface FixtureFacts {
+  /** A rule file, and its frontmatter up to the quoted glob. */
+  scopedRule?: { path: string; frontmatter: string };
+  /** The settings file whose `context.fileName` adds a name. */
+  fileNameSettings?: string;
+  /** What stands before and after the path of an import, if it is not written as `@path`. */
+  importMarks?: readonly [string, string];
+  /** Its own file reaches AGENTS.md through an import. */
+  bridge?: true;
+  /** Its vendor documents that the nested file wins a conflict. */
+  nestedWins?: true;
+}

@@ -1,0 +1,10 @@
+export const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'] as const;
+
+/** The settings that a manifest may declare, for the client whose variables start with `prefix`. */
+export function describeSettings(prefix: string): Record<string, string> {
+  return {
+    instructions: "Paths and globs to send after AGENTS.md (`instructions` in the user's own settings).",
+    disable_claude_code_prompt: `True to leave CLAUDE.md unread (\`${prefix}_DISABLE_CLAUDE_CODE_PROMPT\`).`,
+    disable_project_config: `True to read no project file at launch (\`${prefix}_DISABLE_PROJECT_CONFIG\`).`,
+  };
+}

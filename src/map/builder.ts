@@ -1,0 +1,141 @@
+import type { Probe } from '../api/probe.js';
+import { conceal } from '../briefing/conceal.js';
+import { describeCut } from '../briefing/cut.js';
+import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
+import { isInstructionLike } from '../clients/names.js';
+import { asBuffer } from '../text/decode.js';
+import type { Range } from '../text/ranges.js';
+import { isInside, resolve } from '../tree/paths.js';
+import { findPrivate } from '../tree/privacy.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { MappedLaunch, MappedSource, RepositoryMap } from './types.js';
+
+/** The most bytes that are kept of one file, and of all together. */
+export const TEXT_LIMITS = { file: 256 * 1024, total: 16 * 1024 * 1024 } as const;
+
+type Parts = Pick<RepositoryMap, 'launches' | 'sources' | 'imports' | 'texts'>;
+
+/** Collects launches, and keeps each verdict, import and text once. */
+export class MapBuilder {
+  readonly #parts: Parts = {
+    launches: [],
+    sources: [],
+    imports: [],
+    texts: [],
+  };
+  readonly #workspace: Workspace;
+  readonly #indexes = new Map<string, number>();
+  readonly #kept = new Map<string, Buffer>();
+  #room: number = TEXT_LIMITS.total;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  addPrediction(client: number, briefing: Briefing): void {
+    const sources = briefing.sources.map((source) => this.#addSource(source, false, false));
+    this.#addLaunch(briefing, { client, measured: false, sources });
+  }
+
+  /** A request shows what was sent. Why a file was not is still the prediction's to say. */
+  addProbe(client: number, { predicted, observed, differences }: Probe): void {
+    const disputed = new Set(differences.map(({ path }) => path));
+    const isTold = (source: Source) => isSent(source) || source.status === 'listed';
+    const expected = predicted.sources.filter(isTold);
+    const seen = observed.sources.filter(isTold).map((source): Source => {
+      const twin =
+        expected.find(({ path }) => path === source.path) ??
+        expected.find(({ path, real_path }) => real_path === source.real_path || source.candidates?.includes(path));
+      if (!twin || disputed.has(twin.path)) return source;
+      return { ...twin, excluded: source.excluded, included_bytes: source.included_bytes };
+    });
+    const paths = new Set(seen.map(({ path }) => path));
+    const unseen = predicted.sources
+      .filter(({ path }) => !paths.has(path))
+      .map(
+        (source): Source =>
+          isTold(source) || source.status === 'unknown' ? { ...source, status: 'skipped', included_bytes: 0 } : source,
+      );
+    const sources = [...seen.filter(isSent), ...seen.filter((source) => !isSent(source)), ...unseen].map((source) =>
+      this.#addSource(source, source.status !== 'conditional', disputed.has(source.path)),
+    );
+    this.#addLaunch(predicted, { client, measured: true, sources });
+  }
+
+  /** A page is often published, so it keeps the text of a private file only for a user who asks. */
+  finish(showPrivate: boolean): Parts {
+    const { root } = this.#workspace;
+    const { sources, texts } = this.#parts;
+    const hidden = findPrivate(
+      this.#workspace,
+      sources.map(({ real_path }) => resolve(root, real_path)),
+    );
+    const isHidden = (path: string) => hidden.has(resolve(root, path));
+    for (const source of sources) source.private = isHidden(source.real_path);
+    if (showPrivate) return this.#parts;
+    conceal(this.#workspace, this.#parts);
+    return { ...this.#parts, texts: texts.filter(({ path }) => !isHidden(path)) };
+  }
+
+  #addLaunch({ cwd, imports, budget }: Briefing, launch: Pick<MappedLaunch, 'client' | 'measured' | 'sources'>): void {
+    const edges = imports.map((edge) =>
+      this.#intern<ImportEdge>(this.#parts.imports, JSON.stringify(edge), () => edge),
+    );
+    this.#parts.launches.push({ ...launch, cwd, imports: edges, budget });
+  }
+
+  #addSource(source: Source, measured: boolean, disputed: boolean): number {
+    const { path, status, phase, reason, imported_by, scope, excluded, cause, setting, limit, since, triggers } =
+      source;
+    const key = JSON.stringify([
+      path,
+      status,
+      phase,
+      reason,
+      imported_by,
+      scope,
+      excluded,
+      cause,
+      setting,
+      limit,
+      since,
+      triggers,
+      measured,
+      disputed,
+    ]);
+    return this.#intern<MappedSource>(this.#parts.sources, key, () => {
+      const { sha256: _, ...facts } = source;
+      const bytes = this.#keepText(source);
+      const unsent = excluded.map(([start, end]): Range => [indexOfByte(bytes, start), indexOfByte(bytes, end)]);
+      return { ...facts, cut: describeCut(this.#workspace, source), unsent, measured, disputed, private: false };
+    });
+  }
+
+  #intern<Item>(items: Item[], key: string, make: () => Item): number {
+    const index = this.#indexes.get(key) ?? items.push(make()) - 1;
+    this.#indexes.set(key, index);
+    return index;
+  }
+
+  /** What a client refuses to read, such as an import from outside the repository, must not reach a page either. */
+  #keepText(source: Source): Buffer {
+    const { view, root } = this.#workspace;
+    const path = resolve(root, source.real_path);
+    let bytes = this.#kept.get(path);
+    if (bytes) return bytes;
+    const isOwn = isInside(root, path) && (source.status === 'conditional' || isInstructionLike(path));
+    if (!isSent(source) && !isOwn) return Buffer.alloc(0);
+    bytes = asBuffer(view.readPart(path, Math.min(TEXT_LIMITS.file, this.#room)) ?? new Uint8Array());
+    this.#room -= bytes.length;
+    this.#kept.set(path, bytes);
+    this.#parts.texts.push({ path: source.real_path, text: bytes.toString(), whole: bytes.length >= source.bytes });
+    return bytes;
+  }
+}
+
+/** An offset inside a character stands for the start of that character. */
+function indexOfByte(bytes: Buffer, offset: number): number {
+  let start = Math.min(offset, bytes.length);
+  while (start > 0 && offset - start < 3 && ((bytes[start] ?? 0) & 0xc0) === 0x80) start--;
+  return bytes.toString('utf8', 0, start).length;
+}

@@ -1,0 +1,127 @@
+// One client's briefing: what is sent, in order, and why each other file is not.
+import { type Briefing, isSent, type Source } from '../../briefing/types.js';
+import { findLoader } from '../../clients/select.js';
+import { printable } from '../../text/printable.js';
+import { estimateTokens } from '../../text/tokens.js';
+import { nearestVersion } from '../../text/versions.js';
+import { count, formatNumber } from '../../text/words.js';
+import { sayReason } from '../reasons.js';
+import { titleOf } from '../situation.js';
+import { pad, paint, shorten, type Terminal, widthOf, wrap } from '../terminal.js';
+import { totalSent } from './table.js';
+
+/** The columns that the figures after a path take. */
+const FIGURES_WIDTH = 22;
+/** Of the terminal's width, what the paths beside reasons may take. */
+const MAX_PATH_SHARE = 0.5;
+
+export function sayClient({ client, version, basis }: Briefing): string {
+  if (basis === 'documented') return `${titleOf(client)} (from its documentation; never run)`;
+  const nearest = nearestVersion(version, findLoader(client)?.versions ?? []);
+  return `${titleOf(client)} ${version} (${basis === 'measured' ? basis : `extrapolated from ${nearest}`})`;
+}
+
+export function renderList(briefing: Briefing, terminal: Terminal): string[] {
+  const { sources, order } = briefing;
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? [paint(terminal, 'bold', title), ...lines, ''] : [];
+  const unsent = (...statuses: string[]) =>
+    renderUnsent(
+      sources.filter(({ status }) => statuses.includes(status)),
+      terminal,
+    );
+  const sent = sources.filter(isSent);
+  const rows = renderSent(sent, terminal);
+  const inPhase = (phase: string) => rows.filter((_, index) => sent[index]?.phase === phase);
+  const isKnown = !sources.some(({ status }) => status === 'unknown');
+  return [
+    ...section(
+      `Sent at launch${order === 'defined' ? ', in order' : ', in no fixed order'}`,
+      inPhase('launch').length > 0 || !isKnown ? inPhase('launch') : ['  nothing'],
+    ),
+    ...section('Added by the touch', inPhase('lazy')),
+    ...(sent.length > 0 ? [wrap(sayTotal(briefing) + saySubagents(briefing), terminal.width), ''] : []),
+    ...section('Not sent yet', unsent('conditional', 'listed')),
+    ...section('Not known', unsent('unknown')),
+    ...section('Not sent', unsent('skipped')),
+  ];
+}
+
+/** One entry for each source, with imports indented under the file that imports them. */
+export function renderSent(sent: readonly Source[], terminal: Terminal): string[] {
+  const depths = new Map<string, number>();
+  const labels = sent.map((source) => {
+    const depth = source.imported_by === null ? 0 : (depths.get(source.imported_by) ?? 0) + 1;
+    depths.set(source.path, depth);
+    const link = source.real_path === source.path ? '' : ` → ${source.real_path}`;
+    return `${'  '.repeat(Math.min(depth, 8) || 1)}${depth > 0 ? '└ ' : ''}${printable(source.path + link)}`;
+  });
+  const room = Math.min(
+    labels.reduce((most, label) => Math.max(most, widthOf(label)), 0),
+    terminal.width - FIGURES_WIDTH - 2,
+  );
+  return sent.map((source, index) => {
+    const figures = `${pad(formatNumber(source.included_bytes), 8, 'right')} B ${pad(`~${formatNumber(estimateTokens(source.included_bytes))}`, 7, 'right')} tok`;
+    const row = `${pad(shorten(labels[index] ?? '', room), room)} ${paint(terminal, source.status === 'truncated' ? 'red' : null, figures)}`;
+    const note = printable(noteOn(source));
+    if (note === '') return row;
+    const fits = widthOf(row) + 2 + widthOf(note) <= terminal.width;
+    return fits
+      ? `${row}  ${paint(terminal, 'dim', note)}`
+      : `${row}\n${paint(terminal, 'dim', wrap(note, terminal.width, '      '))}`;
+  });
+}
+
+function noteOn(source: Source): string {
+  const { status, reason, bytes, included_bytes, local, candidates } = source;
+  const notes = [
+    status === 'truncated' && `cut from ${count(bytes, 'byte')}`,
+    status === 'loaded' &&
+      included_bytes < bytes &&
+      `${count(bytes - included_bytes, 'byte')} of frontmatter or comments stripped`,
+    status === 'loaded' && !['discovered', 'imported', 'observed'].includes(reason) && sayReason(source),
+    candidates && `or an identical file: ${candidates.filter((path) => path !== source.path).join(', ')}`,
+    local && 'local',
+  ];
+  return notes.filter(Boolean).join('; ');
+}
+
+function sayTotal(briefing: Briefing): string {
+  const total = totalSent(briefing);
+  const { budget } = briefing;
+  const headroom = budget
+    ? `Headroom: ${formatNumber(budget.limit - budget.used)} of ${count(budget.limit, 'byte')}.`
+    : 'No limit on the total is known.';
+  return `In all ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}`;
+}
+
+function saySubagents({ client, version }: Briefing): string {
+  const loader = findLoader(client);
+  const kinds = version === loader?.versions.at(-1) ? Object.entries(loader.subagents ?? {}) : [];
+  return kinds
+    .map(([kind, isTold]) => ` The ${kind} sub-agent ${isTold ? 'gets' : 'does not get'} the launch files.`)
+    .join('');
+}
+
+/** Paths beside their reasons, those that share one together. A path that is too long for its column gets a line. */
+function renderUnsent(sources: readonly Source[], terminal: Terminal): string[] {
+  const byReason = new Map<string, string[]>();
+  let room = 0;
+  for (const source of sources) {
+    const reason = printable(sayReason(source));
+    const labels = byReason.get(reason) ?? [];
+    byReason.set(reason, labels);
+    const label = `  ${printable(source.path)}${source.local ? ' (local)' : ''}`;
+    labels.push(label);
+    const width = widthOf(label) + 2;
+    if (width <= terminal.width * MAX_PATH_SHARE) room = Math.max(room, width);
+  }
+  const indent = ' '.repeat(room || 6);
+  return [...byReason].flatMap(([reason, labels]) => {
+    const full = wrap(reason, terminal.width, indent).slice(indent.length);
+    return labels.map((label, index) => {
+      const lead = widthOf(label) + 2 <= room ? pad(label, room) : `${label}\n${indent}`;
+      return lead + paint(terminal, 'dim', index > 0 && full.includes('\n') ? 'likewise' : full);
+    });
+  });
+}

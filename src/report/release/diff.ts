@@ -1,0 +1,90 @@
+import type {
+  Cause,
+  ReleaseDifference,
+  ReleaseDiffResult,
+  ReleaseDiffSection,
+  SectionId,
+} from '../../api/release/diff.js';
+import { printable } from '../../text/printable.js';
+import { listOf } from '../../text/words.js';
+import { codeBlock } from '../markdown.js';
+import { paint, type Terminal, wrap } from '../terminal.js';
+import { caveatLines, paragraphs, sentence, spellRelease, waiverLines } from './sections.js';
+
+export const SECTION_TITLES: Record<SectionId, string> = {
+  clients: 'Client, model and loader settings',
+  roots: 'Roots and trust boundaries',
+  graph: 'Graph: sources, imports, scopes, order and phases',
+  frontier: 'Byte frontier and excluded tails',
+  contracts: 'Typed contracts and conflict signals',
+  events: 'Loader events and tool calls',
+};
+
+export const CAUSES: Record<Cause, string> = {
+  resolver: 'the files, imports, topology or settings resolve otherwise',
+  client: 'the client is another, or loads or acts otherwise on the same files',
+  model: 'the model is another, or does otherwise with the same text',
+};
+
+const MAX_SHOWN = 25;
+
+export function describeComparison({ from, to }: ReleaseDiffResult): string {
+  const spell = (side: ReleaseDiffResult['from']) => `${side.kind} ${spellRelease(side)}`;
+  return `From ${spell(from)} to ${spell(to)}`;
+}
+
+/** What to say of a section besides its differences. */
+export function sectionNote({ id, complete, differences }: ReleaseDiffSection): string | null {
+  if (complete) return differences.length === 0 ? 'no difference' : null;
+  const unmeasured: Partial<Record<SectionId, string>> = {
+    clients: 'binaries and observed models are',
+    contracts: 'conflict signals are',
+  };
+  return `${unmeasured[id] ?? 'these are'} not compared until gate two of "briefed release qualify" has run on both sides`;
+}
+
+/** `claude-code in repo-root: AGENTS.md added`. */
+export function headline({ client, cases, subject, kind }: ReleaseDifference): string {
+  const place = client && `${client}${cases.length > 0 ? ` in ${listOf(cases, 3)}` : ''}: `;
+  return `${place ?? ''}${subject} ${kind}`;
+}
+
+export function conclusions({ points_to, sections }: ReleaseDiffResult): string[] {
+  if (points_to.length > 0) return points_to.map((cause) => `Points to the ${cause}: ${CAUSES[cause]}.`);
+  return [sections.every(({ complete }) => complete) ? 'No difference.' : 'No difference in what could be compared.'];
+}
+
+/** The repository's own classes come before the canary fixture's cases, which are many and matter less. */
+function shownOf({ differences }: ReleaseDiffSection): { shown: ReleaseDifference[]; more: string[] } {
+  const isOwn = ({ cases }: ReleaseDifference) => cases.length === 0 || cases.some((name) => name.startsWith('class-'));
+  const sorted = differences.toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+  const rest = sorted.splice(MAX_SHOWN).length;
+  return { shown: sorted, more: rest > 0 ? [`and ${rest} more; --format json has them all`] : [] };
+}
+
+export function renderReleaseDiff(result: ReleaseDiffResult, terminal: Terminal): string {
+  const line = (text: string, first: string) => wrap(printable(text), terminal.width, first);
+  const sections = result.sections.map((section, index) => {
+    const { shown, more } = shownOf(section);
+    const entries = shown.flatMap((one) => [
+      line(`${headline(one)} [${one.points_to}]`, '   '),
+      ...(one.before === null ? [] : [paint(terminal, 'red', line(one.before, '     - '))]),
+      ...(one.after === null ? [] : [paint(terminal, 'green', line(one.after, '     + '))]),
+    ]);
+    const notes = [...more, sectionNote(section) ?? []].flat().map((note) => paint(terminal, 'dim', line(note, '   ')));
+    return [paint(terminal, 'bold', `${index + 1}. ${SECTION_TITLES[section.id]}`), ...entries, ...notes];
+  });
+  return paragraphs(
+    caveatLines(terminal, result),
+    sentence(terminal, 'bold', describeComparison(result)),
+    ...sections,
+    waiverLines(terminal, result.waivers),
+    conclusions(result).map((text) => sentence(terminal, null, text)),
+  );
+}
+
+/** For a job summary. In a fence, the repository's text links to nothing and calls nobody. */
+export function renderReleaseDiffMarkdown(result: ReleaseDiffResult): string {
+  const text = renderReleaseDiff(result, { width: 120, color: false });
+  return paragraphs('## Instruction release', ...conclusions(result), codeBlock('text', text));
+}

@@ -1,0 +1,37 @@
+import type { InitResult } from '../../api/init.js';
+import { listOf } from '../../text/words.js';
+import type { Terminal } from '../terminal.js';
+import { itemized, paragraphs, sentence, summaryLines, waiverLines } from './sections.js';
+
+export function renderInit(result: InitResult, terminal: Terminal): string {
+  const clients = result.clients.map(({ client, version, support }) =>
+    support === 'qualified' ? `${client}@${version}` : `${client} (predicted)`,
+  );
+  const rows = [
+    ...result.written.map((path) => ['wrote', path]),
+    ...result.existing.map((path) => ['kept', `${path}, which was there`]),
+    ['clients', listOf(clients)],
+    ['classes', listOf(result.execution_classes, 6)],
+  ];
+  return paragraphs(
+    summaryLines(terminal, rows),
+    itemized(
+      terminal,
+      sentence(
+        terminal,
+        'red',
+        'Gate one will refuse these. Mend them, or accept them with "briefed check --update-baseline":',
+      ),
+      result.errors,
+      5,
+    ),
+    waiverLines(terminal, result.waivers),
+    result.instruction_files === 0 &&
+      sentence(terminal, 'yellow', 'There is no instruction file here yet. Write an AGENTS.md before you release.'),
+    sentence(
+      terminal,
+      null,
+      `Next: ${result.in_git ? '' : '"git init" and '}commit, then "briefed release qualify --install" and "briefed release promote".`,
+    ),
+  );
+}
