@@ -4,12 +4,14 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkBenchmark } from './check.js';
 import { explainBenchmark, probeBenchmark } from './explain.js';
+import { growthBenchmark } from './growth.js';
 import type { Benchmark } from './measure.js';
 import { runtimeBenchmark } from './runtime.js';
 
 const BENCHMARKS: Record<string, Benchmark> = {
   explain: explainBenchmark,
   check: checkBenchmark,
+  growth: growthBenchmark,
   runtime: runtimeBenchmark,
   probe: probeBenchmark,
 };

@@ -63,6 +63,32 @@ export function writeToScale(root: string, files: number): void {
   commitAll(root);
 }
 
+/**
+ * As many packages as scoped rules at the root, for four predicted clients. One rule in ten imports a file. One in
+ * four has a repair that `--fix` refuses, since the rule would then match nothing.
+ */
+export function writeScopedRules(root: string, size: number): void {
+  const write = writerIn(root);
+  const pins = { codex: '0.177.3', claude_code: '2.1.358', copilot_cli: '1.0.102', gemini_cli: '0.72.0' };
+  const clients = Object.entries(pins).map(([id, version]) => [id, { version, support: 'predicted' }]);
+  const manifest = { clients: Object.fromEntries(clients), policy: { waive: { approvals: 'a benchmark' } } };
+  write('.agent-release.yaml', JSON.stringify({ schema: 'repo-instructions/v1', ...manifest }));
+  write('AGENTS.md', shortGuide('the repository', 'package.json'));
+  write('package.json', JSON.stringify({ scripts: { test: 'true' } }));
+  for (const bridge of ['CLAUDE.md', 'GEMINI.md']) write(bridge, '@AGENTS.md\n');
+  for (let index = 0; index < size; index++) {
+    const dir = `packages/p${index}`;
+    const imports = index % 10 === 0 ? `@../../${dir}/notes.md\n` : '';
+    write(`.claude/rules/p${index}.md`, `---\npaths: ["${dir}/**/*.ts"]\n---\nMind ${dir}.\n${imports}`);
+    write(`${dir}/AGENTS.md`, shortGuide(dir, 'src/a.ts'));
+    write(`${dir}/CLAUDE.md`, '@AGENTS.md\n');
+    write(`${dir}/notes.md`, `Notes on ${dir}.\n`);
+    write(`${dir}/src/a.ts`);
+    if (index % 4 === 0) write(`${dir}/.claude/rules/old.md`, '---\nglobs: "gone/**"\n---\nMind what is gone.\n');
+  }
+  commitAll(root);
+}
+
 function shortGuide(subject: string, reference: string): string {
   const habits = Array.from({ length: 20 }, (_, index) => `- Keep habit ${index} of ${subject} in mind when you edit.`);
   return [
@@ -85,7 +111,7 @@ function writerIn(root: string): (path: string, text?: string) => void {
   };
 }
 
-function commitAll(root: string): void {
+export function commitAll(root: string): void {
   const settings = ['user.name=bench', 'user.email=bench@example.invalid', 'commit.gpgsign=false', 'gc.auto=0'];
   for (const args of [['init'], ['add', '-A'], ['commit', '-m', 'generated']]) {
     execFileSync('git', [...settings.flatMap((one) => ['-c', one]), ...args], { cwd: root, stdio: 'ignore' });

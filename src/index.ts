@@ -1,6 +1,5 @@
 // The library: one function for each command, returning the document that `--format json` prints.
 export { type AffectedOptions, type AffectedResult, affected } from './api/affected.js';
-export type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './api/annotate.js';
 export { type BisectChange, type BisectOptions, type BisectResult, type BisectStep, bisect } from './api/bisect.js';
 export type { CanaryOptions, CanaryPlantResult, CanaryRemoveResult, CanaryScoreResult } from './api/canary.js';
 export { canaryPlant, canaryRemove, canaryScore, type PlantedFile } from './api/canary.js';
@@ -24,7 +23,7 @@ export { type ExplainOptions, type ExplainResult, explain } from './api/explain.
 export { type GateOptions, type GateResult, gate } from './api/gate.js';
 export { type HookOptions, type HookResult, hook } from './api/hook.js';
 export { type InitOptions, type InitResult, init } from './api/init.js';
-export { type Probe, type ProbeOptions, type ProbeResult, probe } from './api/probe.js';
+export { type ProbeOptions, type ProbeResult, probe } from './api/probe.js';
 export { type ApproveOptions, type ApproveResult, releaseApprove } from './api/release/approve.js';
 export { type ReleaseDiffOptions, type ReleaseDiffResult, releaseDiff } from './api/release/diff.js';
 export { type PromoteOptions, type PromoteResult, releasePromote } from './api/release/promote.js';
@@ -55,6 +54,7 @@ export type {
 } from './briefing/types.js';
 export type { Baseline, BaselineEntry } from './check/baseline.js';
 export type { Blame, Edit, Finding, Fix, Repair, Severity } from './check/finding.js';
+export type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './diagnosis/annotate.js';
 export type {
   Change,
   DiffOptions,
@@ -69,6 +69,7 @@ export { BriefedError } from './errors.js';
 export type { RunFault, RunFaultKind } from './lab/faults.js';
 export type { Assumption } from './predict/assumptions.js';
 export type { SurveyResult } from './probe/survey/types.js';
+export type { Probe } from './probe/verdict.js';
 export type { SituationOptions } from './project/situation.js';
 export type { AffectedKind, AffectedReason } from './release/affected/reason.js';
 export type { Gap } from './tree/gaps.js';

@@ -1,6 +1,6 @@
 // One layout, run through a loader model and through the real client.
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { compareBriefings, type Difference } from '../../src/briefing/compare.js';
+import { type Agreement, type Difference, judgeAgreement } from '../../src/briefing/compare.js';
 import { type Briefing, isSent, type Source, type Trigger } from '../../src/briefing/types.js';
 import { requireDriver } from '../../src/clients/drivers.js';
 import type { ClientChoice } from '../../src/clients/model/loader.js';
@@ -45,8 +45,13 @@ export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds
   const observation = await withStage(workspace, { needed: [cwd, target ?? cwd] }, (stage) =>
     observe(stage, { driver, client, cwd, trusted, declared: layout.declared, timeoutSeconds }, situation),
   );
-  const differences = compareBriefings(predicted, observation.briefing, { workspace });
-  return { verdict: judge(predicted, observation, differences), predicted, observation, differences };
+  const agreement = judgeAgreement(predicted, observation.briefing, workspace);
+  return {
+    verdict: judge(predicted, observation, agreement),
+    predicted,
+    observation,
+    differences: agreement.differences,
+  };
 }
 
 /** Whether the model says that the client sends no request at all. */
@@ -60,8 +65,7 @@ export function listUnknown({ sources }: Briefing): string[] {
   return sources.flatMap(({ path, status }) => (status === 'unknown' ? path : []));
 }
 
-function judge(predicted: Briefing, { fault }: Observation, differences: Difference[]): Outcome['verdict'] {
-  const unknown = predicted.sources.filter(({ status }) => status === 'unknown');
+function judge(predicted: Briefing, { fault }: Observation, { differences, mistakes }: Agreement): Outcome['verdict'] {
   const expectsFailure = predictsFailure(predicted);
   const didNotStart = fault !== null && isBreakdown(fault);
   if (expectsFailure) return didNotStart ? 'both-fail' : 'disagree';
@@ -70,7 +74,7 @@ function judge(predicted: Briefing, { fault }: Observation, differences: Differe
   // A step that the client refuses is part of what a model predicts: nothing may load because of it.
   if (fault && fault.kind !== 'step-failed') return 'run-fault';
   if (differences.length === 0) return 'agree';
-  return differences.every(({ path }) => unknown.some((source) => source.path === path)) ? 'model-unknown' : 'disagree';
+  return mistakes.length === 0 ? 'model-unknown' : 'disagree';
 }
 
 /** Appends a layout and what the client sent for it to the cases that `npm test` replays. */

@@ -189,7 +189,7 @@ async function inspect(options: CheckOptions): Promise<Inspection & { result: Ch
       notes: tally('note'),
       max_warnings: limit,
       files: documents.length,
-      left_alone: run.scope.leftAlone,
+      left_alone: run.context.leftAlone,
       directories: new Set(launches.map(({ cwd }) => cwd)).size,
       suppressed: run.suppressed,
       baselined,
@@ -204,7 +204,7 @@ async function inspect(options: CheckOptions): Promise<Inspection & { result: Ch
     },
     fixes: [],
   };
-  return { result, input, reported };
+  return { result, input, reported, launches: run.context };
 }
 
 /** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */
@@ -235,7 +235,7 @@ function canJudgeEntry(
     !run.hasUnread &&
     !unjudged.has(fingerprint) &&
     (atBase?.has(fingerprint) ?? true) &&
-    (dir === workspace.root || run.scope.counts(resolve(run.context.workspace.root, path)));
+    (dir === workspace.root || run.context.counts(resolve(run.context.workspace.root, path)));
 }
 
 /** Reads the baseline in force, and writes it anew when that is asked for. */

@@ -1,8 +1,8 @@
 import { conceal } from '../briefing/conceal.js';
+import { type ExplainedBriefing, explainBriefing } from '../diagnosis/annotate.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
 import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
-import { type ExplainedBriefing, explainBriefing } from './annotate.js';
 
 export interface ExplainOptions extends SituationOptions {
   /** Count the user's own instruction files, settings and environment too. */
@@ -31,8 +31,8 @@ export interface ExplainResult {
 export async function explain(options: ExplainOptions = {}): Promise<ExplainResult> {
   const { workspace, situation, choices } = await openSituation(options);
   const { print, showPrivate = print } = options;
-  const briefings = choices.map(async (choice) => {
-    const briefing = await explainBriefing(workspace, choice, situation, { print });
+  const briefings = choices.map((choice) => {
+    const briefing = explainBriefing(workspace, choice, situation, { print });
     return showPrivate ? briefing : conceal(workspace, briefing);
   });
   return {
@@ -42,6 +42,6 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
     home: workspace.home !== null,
     target_exists: situation.target === null ? null : workspace.view.exists(situation.target),
     target_is_directory: situation.target !== null && workspace.view.isDir(situation.target),
-    briefings: await Promise.all(briefings),
+    briefings,
   };
 }

@@ -3,6 +3,7 @@ import type { CheckInput } from '../check/engine.js';
 import type { Finding, Repair } from '../check/finding.js';
 import { toContents } from '../check/fix/changes.js';
 import { planFixes } from '../check/fix/plan.js';
+import type { Launches } from '../project/launches.js';
 import { entryAt } from '../storage/disk.js';
 import type { Repository } from '../storage/repository.js';
 import { transact } from '../storage/transaction.js';
@@ -10,6 +11,7 @@ import { relative } from '../tree/paths.js';
 
 export interface Inspection {
   input: CheckInput;
+  launches: Launches;
   /** Each finding as it is reported, by the same finding with its private text and its edits. */
   reported: ReadonlyMap<Finding, Finding>;
 }
@@ -25,7 +27,7 @@ export function repair<Found extends Inspection>(
     async ({ commit }) => {
       const found = await inspect();
       const { input, reported } = found;
-      const plan = planFixes(input, [...reported.keys()]);
+      const plan = planFixes({ ...input, earlier: found.launches }, [...reported.keys()]);
       const describe = (revealed: Finding, status: Repair['status'], reason: string | null = null): Repair => {
         const { rule, path, line, fix } = reported.get(revealed) ?? revealed;
         return { status, rule, path, line, description: fix?.description ?? '', reason };

@@ -1,13 +1,12 @@
 import { linkSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { clientsInUse } from '../clients/in-use.js';
 import { isInstructionLike } from '../clients/names.js';
-import { chooseClient, parseClients, requireLoader } from '../clients/select.js';
+import { chooseClient, requireLoader } from '../clients/select.js';
 import { BriefedError, errorCode } from '../errors.js';
 import type { Waiver } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { readManifest } from '../manifest/read.js';
-import { isForeign } from '../project/directories.js';
+import { defineProject } from '../project/project.js';
 import { portableTree } from '../project/trees.js';
 import { termsOf } from '../release/candidate/terms.js';
 import { draftManifest } from '../release/init/draft.js';
@@ -17,7 +16,7 @@ import { waiversOf } from '../release/qualify/plan.js';
 import { entryAt, requireInside, writeDurably } from '../storage/disk.js';
 import { onDisk } from '../storage/repository.js';
 import { isInGit } from '../tree/git.js';
-import { relative, toNativePath } from '../tree/paths.js';
+import { toNativePath } from '../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
 
 export interface InitOptions {
@@ -89,9 +88,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
 }
 
 function chooseClients(workspace: Workspace, { client }: InitOptions) {
-  const inUse = () =>
-    clientsInUse(workspace, (path) => !isForeign(relative(workspace.root, path))).map((loader) => chooseClient(loader));
-  const choices = client === undefined ? inUse() : parseClients(client);
+  const choices = defineProject(workspace, null, { clients: client }).clients;
   const twice = choices.find(({ loader }, index) => choices.findIndex((other) => other.loader === loader) !== index);
   if (twice) throw new BriefedError('bad-usage', `a manifest pins one version of ${twice.loader.id}; name it once`);
   return choices.length > 0 ? choices : [chooseClient(requireLoader('codex'))];

@@ -1,20 +1,21 @@
+import { SharedSources } from '../briefing/source.js';
 import { isUsuallyRead, listInstructionFiles } from '../clients/inventory.js';
-import { governedDirectory } from '../clients/names.js';
 import { parseClient } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import { MapBuilder } from '../map/builder.js';
+import { indexByDirectory } from '../map/directory-index.js';
 import type { RepositoryMap } from '../map/types.js';
 import { type Assumption, distinctAssumptions, findAssumptions } from '../predict/assumptions.js';
-import { basisOf, predict } from '../predict/predict.js';
-import { listLaunchDirectories } from '../project/directories.js';
-import { defineScope } from '../project/scope.js';
+import { ALL_WAITING, basisOf, predict } from '../predict/predict.js';
+import type { Probe } from '../probe/verdict.js';
+import { planLaunches } from '../project/launch-plan.js';
+import { defineProject } from '../project/project.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
 import { openPortable } from '../project/trees.js';
-import { ancestors, chain, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
+import { ancestors, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
 import { findCurrentEvidence, readNamedEvidence } from './map-evidence.js';
-import type { Probe } from './probe.js';
 
 export type * from '../map/types.js';
 
@@ -47,23 +48,18 @@ export async function mapRepository(options: MapOptions = {}): Promise<Repositor
   const asked = ancestors(here(opened.situation.cwd)).find((dir) => view.isDir(dir)) ?? root;
   const target = opened.situation.target && here(opened.situation.target);
 
-  const scope = defineScope(workspace, {
-    dir: root,
-    exclude: manifest?.check.exclude ?? [],
-    include: manifest?.check.include ?? [],
-  });
-  const declared = (manifest?.execution_classes ?? [])
-    .map(({ cwd }) => view.realPath(resolve(root, cwd)))
-    .filter((dir) => view.isDir(dir));
-  const others = [...listLaunchDirectories(workspace, choices, scope.counts), ...declared].sort(comparePaths);
-  const concerning = indexByDirectory(root, scope.files);
+  const project = defineProject(workspace, manifest, { clients: choices });
+  const plan = planLaunches(project);
+  const others = [...plan.directories, ...plan.classes].map(({ cwd }) => cwd).sort(comparePaths);
+  const concerning = indexByDirectory(project);
+  const shared = new SharedSources(workspace);
 
   const builder = new MapBuilder(workspace);
   const assumptions: Assumption[] = [];
   // The directory that was asked about comes first, so that its texts are the last to be short of room.
   for (const cwd of new Set([asked, ...others])) {
     const situation = { ...opened.situation, cwd, target: cwd === asked ? target : null };
-    const effort = cwd === asked ? {} : { account: concerning(cwd) };
+    const effort = cwd === asked || cwd === root ? {} : { account: concerning(cwd), omitsWaiting: ALL_WAITING, shared };
     for (const [client, choice] of choices.entries()) {
       const probe =
         cwd === asked &&
@@ -96,18 +92,4 @@ export async function mapRepository(options: MapOptions = {}): Promise<Repositor
     assumptions: distinctAssumptions(assumptions),
     evidence: named ?? (manifest && !revision ? await findCurrentEvidence(nativeRoot, manifest) : null),
   };
-}
-
-/** For a directory, the files on the way to it and those below it. */
-function indexByDirectory(root: string, files: readonly string[]): (dir: string) => string[] {
-  const own = new Map<string, string[]>();
-  const below = new Map<string, string[]>();
-  for (const path of files) {
-    const dirs = chain(root, governedDirectory(path, root));
-    for (const dir of dirs) {
-      const index = dir === dirs.at(-1) ? own : below;
-      if (!index.get(dir)?.push(path)) index.set(dir, [path]);
-    }
-  }
-  return (dir) => [...chain(root, dir).flatMap((at) => own.get(at) ?? []), ...(below.get(dir) ?? [])];
 }

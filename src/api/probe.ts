@@ -1,34 +1,25 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compareBriefings, type Difference } from '../briefing/compare.js';
 import { conceal } from '../briefing/conceal.js';
-import type { Briefing } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
+import { annotate, explainBriefing } from '../diagnosis/annotate.js';
 import { BriefedError } from '../errors.js';
-import type { RunFault } from '../lab/faults.js';
 import type { Progress } from '../lab/install/install.js';
-import type { InstalledClient, Origin } from '../lab/install/installed.js';
+import type { InstalledClient } from '../lab/install/installed.js';
 import { locateClient, requireClient } from '../lab/install/locate.js';
 import { keepRun } from '../lab/keep.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { requireSandbox } from '../lab/sandbox/sandbox.js';
 import { withStage } from '../lab/stage.js';
-import { type Observation, observe } from '../observe/observe.js';
-import type { CheckedReport } from '../observe/reports.js';
+import { observe } from '../observe/observe.js';
+import { judgeProbe, type Probe } from '../probe/verdict.js';
 import { type OpenedSituation, openSituation, type SituationOptions } from '../project/situation.js';
 import { printableJson } from '../text/printable.js';
-import { diskStore } from '../tree/disk.js';
 import { isInGit } from '../tree/git.js';
-import { relative, toNativePath } from '../tree/paths.js';
-import { FileView } from '../tree/view.js';
-import type { Workspace } from '../tree/workspace.js';
-import { annotate, type ExplainedBriefing, explainBriefing } from './annotate.js';
+import { toNativePath } from '../tree/paths.js';
 import { hideFromGit, requireEmptyFolder } from './out-folder.js';
-
-/** How much of the end of a failed client's output is reported. */
-const STDERR_CHARACTERS = 4000;
 
 export interface ProbeOptions extends SituationOptions {
   /** Install the clients that the cache lacks. */
@@ -49,29 +40,6 @@ export interface ProbeOptions extends SituationOptions {
   showPrivate?: boolean;
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
-}
-
-export interface Probe {
-  client: string;
-  version: string;
-  /** `unknown` when the run had a fault, or the model does not know. */
-  status: 'agree' | 'disagree' | 'unknown';
-  predicted: ExplainedBriefing;
-  /** With a fault, what was seen before it. */
-  observed: ExplainedBriefing;
-  /** From the predicted to the observed: `added` was sent and not predicted. */
-  differences: Difference[];
-  fault: RunFault | null;
-  /** The end of the client's error output, when the run had a fault. */
-  stderr: string | null;
-  exit_code: number | null;
-  /** The client's own accounts of what it loaded, each checked against its requests. */
-  reports: CheckedReport[];
-  executable: { sha256: string; origin: Origin };
-  /** The digest of each request's bytes as they arrived. */
-  requests: { kind: 'main' | 'subagent' | 'side'; url: string; bytes: number; sha256: string }[];
-  /** How long the client ran. */
-  milliseconds: number;
 }
 
 export interface ProbeResult {
@@ -109,12 +77,12 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
         timeoutSeconds: options.timeout,
         signal,
       };
-      const predicted = await explainBriefing(workspace, choice, situation, { print });
+      const predicted = explainBriefing(workspace, choice, situation, { print });
       onProgress?.(`Running ${client.client}@${client.version} (${finished} of ${found.length} done)`);
       const observation = await observe(stage, spec, situation);
       finished++;
-      await annotate(workspace, observation.briefing, print);
-      const verdict = judge(workspace, predicted, observation);
+      annotate(workspace, observation.briefing, print);
+      const verdict = judgeProbe(workspace, predicted, observation);
       if (!showPrivate) for (const briefing of [predicted, observation.briefing]) conceal(workspace, briefing);
       return { observation, probe: verdict };
     };
@@ -176,40 +144,4 @@ async function findClients(
       ? 'the manifest names no client that can be run; choose one with --client'
       : 'no client is installed; pass --install to fetch them, or add --client codex to fetch just one';
   throw new BriefedError('not-installed', cause);
-}
-
-function judge(workspace: Workspace, predicted: Briefing, observation: Observation): Probe {
-  const { briefing: observed, reports, run } = observation;
-  const fault = observation.fault ?? findEdit(workspace, observation);
-  const differences = fault ? [] : compareBriefings(predicted, observed, { workspace });
-  const unknown = new Set(predicted.sources.filter(({ status }) => status === 'unknown').map(({ path }) => path));
-  const isWrong = differences.some(({ path }) => !unknown.has(path));
-  return {
-    client: predicted.client,
-    version: predicted.version,
-    status: isWrong ? 'disagree' : fault || unknown.size > 0 ? 'unknown' : 'agree',
-    predicted,
-    observed,
-    differences,
-    fault,
-    stderr: fault
-      ? (run.process.stderr.trim() || (run.process.code === 0 ? '' : run.process.stdout.trim())).slice(
-          -STDERR_CHARACTERS,
-        )
-      : null,
-    exit_code: run.process.code,
-    reports,
-    executable: { sha256: run.spec.client.sha256, origin: run.spec.client.origin },
-    requests: run.exchanges.map(({ kind, url, raw, sha256 }) => ({ kind, url, bytes: raw.length, sha256 })),
-    milliseconds: run.process.milliseconds,
-  };
-}
-
-/** The run saw a copy. If the user has saved an instruction file since, its answer is about files that are gone. */
-function findEdit({ root }: Workspace, { run }: Observation): RunFault | null {
-  const now = new FileView(diskStore());
-  const edited = Object.entries(run.fingerprints.before).filter(([path, digest]) => now.digest(path) !== digest);
-  return edited.length === 0
-    ? null
-    : { kind: 'instructions-changed', detail: edited.map(([path]) => relative(root, path)).join(', ') };
 }

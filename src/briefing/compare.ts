@@ -1,7 +1,8 @@
 import { diff } from '../text/vendor.js';
 import type { Workspace } from '../tree/workspace.js';
+import { pairUp } from './pairing.js';
 import { sentText } from './source.js';
-import { type Briefing, isSent, type Source } from './types.js';
+import { type Briefing, type Hashes, isSent, type Source } from './types.js';
 
 /**
  * How a source differs between two briefings. `changed` is other text in the same file, `truncated` a cut that is
@@ -24,6 +25,8 @@ export interface CompareOptions {
    * give the same visible text: a request shows neither a stripped blank line nor how much of a cut character was kept.
    */
   workspace?: Workspace;
+  /** The files that are compared even while they only wait for a touch, or are only named to the model. */
+  awaited?: (path: string) => boolean;
 }
 
 /** The one comparison of briefings: predicted against observed, one commit against another, and two releases. */
@@ -55,7 +58,46 @@ export function compareBriefings(before: Briefing, after: Briefing, options: Com
     const kept = left.filter((source) => isSent(source) && pairs.get(source)?.phase === source.phase);
     for (const source of findMoved(kept, pairs, right)) report('reordered', source, pairs.get(source) ?? null);
   }
-  return differences;
+  return options.awaited
+    ? [...differences, ...compareAwaited(before, after, options.awaited, differences)]
+    : differences;
+}
+
+function compareAwaited(
+  first: Briefing,
+  second: Briefing,
+  isAwaited: (path: string) => boolean,
+  found: readonly Difference[],
+): Difference[] {
+  const reported = new Set(found.map(({ path }) => path));
+  const waitingIn = ({ sources }: Briefing) =>
+    sources.filter(
+      ({ status, path }) => (status === 'conditional' || status === 'listed') && isAwaited(path) && !reported.has(path),
+    );
+  return pairUp(waitingIn(first), waitingIn(second), ({ path }) => path).flatMap((pair): Difference[] => {
+    const { key: path, before = null, after = null } = pair;
+    if (!before || !after) return [{ kind: after ? 'added' : 'removed', path, before, after }];
+    if (before.sha256 !== after.sha256 || before.scope !== after.scope)
+      return [{ kind: 'changed', path, before, after }];
+    const [was, is] = [before, after].map(({ triggers = ['read'] }) => triggers.join());
+    return was === is ? [] : [{ kind: 'retimed', path, before, after }];
+  });
+}
+
+export interface Agreement {
+  /** From the predicted to the observed. */
+  differences: Difference[];
+  /** Those that the model is at fault for. It makes no claim about a file whose status it gives as unknown. */
+  mistakes: Difference[];
+  status: 'agree' | 'disagree' | 'unknown';
+}
+
+/** The one judge of whether a client sent what was predicted. */
+export function judgeAgreement(predicted: Briefing, observed: Briefing, workspace: Workspace): Agreement {
+  const differences = compareBriefings(predicted, observed, { workspace });
+  const unknown = new Set(predicted.sources.flatMap(({ path, status }) => (status === 'unknown' ? path : [])));
+  const mistakes = differences.filter(({ path }) => !unknown.has(path));
+  return { differences, mistakes, status: mistakes.length > 0 ? 'disagree' : unknown.size > 0 ? 'unknown' : 'agree' };
 }
 
 function told({ sources }: Briefing): Source[] {
@@ -111,4 +153,8 @@ function sendsSameBytes(a: Source, b: Source, { workspace }: CompareOptions): bo
   if (a.excluded.join() === b.excluded.join()) return true;
   const visible = (source: Source) => workspace && sentText(workspace, source).replace(/\s+/g, '');
   return workspace !== undefined && visible(a) === visible(b);
+}
+
+export function movedHashes(before: Hashes, after: Hashes): (keyof Hashes)[] {
+  return (['sources', 'graph', 'settings', 'effective'] as const).filter((name) => before[name] !== after[name]);
 }

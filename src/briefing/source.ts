@@ -6,6 +6,9 @@ import type { Workspace } from '../tree/workspace.js';
 import type { LedgerEntry } from './ledger.js';
 import { type Briefing, type Hashes, isSent, type Source } from './types.js';
 
+/** How many different verdicts on one file are kept for sharing. */
+const MAX_SHARED = 8;
+
 /** Adds the facts about a file to a verdict on it, and makes its paths relative. */
 export function describeSource(workspace: Workspace, entry: LedgerEntry): Source {
   const { view, root, isLocal } = workspace;
@@ -28,6 +31,43 @@ export function describeSource(workspace: Workspace, entry: LedgerEntry): Source
     ...(cause !== undefined && { cause: relative(root, cause) }),
     ...particulars,
   };
+}
+
+/** Describes equal verdicts once. A root rule gets the same one from every launch below it. */
+export class SharedSources {
+  readonly #known = new Map<string, [LedgerEntry, Source][]>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  describe(entry: LedgerEntry): Source {
+    const known = this.#known.get(entry.path) ?? [];
+    let source = known.findLast(([other]) => isSameVerdict(entry, other))?.[1];
+    if (!source) {
+      source = describeSource(this.workspace, entry);
+      this.#known.set(entry.path, [...known.slice(-MAX_SHARED), [entry, source]]);
+    }
+    // Whoever records this briefing's reads depends on the file. To know a rule's scope, the loader has read it.
+    if (entry.reason !== 'awaits-scope') this.workspace.view.size(entry.path);
+    return source;
+  }
+}
+
+function isSameVerdict(a: LedgerEntry, b: LedgerEntry): boolean {
+  return (
+    a.reason === b.reason &&
+    a.status === b.status &&
+    a.phase === b.phase &&
+    a.scope === b.scope &&
+    a.importedBy === b.importedBy &&
+    a.cause === b.cause &&
+    a.setting === b.setting &&
+    a.key === b.key &&
+    a.limit === b.limit &&
+    a.since === b.since &&
+    a.order_group === b.order_group &&
+    a.triggers?.join() === b.triggers?.join() &&
+    a.excluded.join() === b.excluded.join()
+  );
 }
 
 /** The bytes of a source that reach the model. */
@@ -56,15 +96,18 @@ function hashBriefing(workspace: Workspace, { sources, order, settings }: Omit<B
     source.excluded.length === 0 ? source.sha256 : sha256(sentBytes(workspace, source));
   return {
     sources: hashJson([...new Set(sent.map((source) => source.sha256))].sort()),
-    graph: hashJson(
-      told.map((source) => [
-        source.path,
-        source.real_path,
-        isSent(source),
-        source.phase,
-        source.imported_by,
-        source.scope,
-      ]),
+    // This is canonical JSON too, and much quicker for the many rules that a client may list.
+    graph: sha256(
+      JSON.stringify(
+        told.map((source) => [
+          source.path,
+          source.real_path,
+          isSent(source),
+          source.phase,
+          source.imported_by,
+          source.scope,
+        ]),
+      ),
     ),
     settings: hashJson(Object.fromEntries(settings.map(({ name, value }) => [name, value]))),
     effective: hashJson(sent.map(effective)),

@@ -1,14 +1,14 @@
-import { isUsuallyRead, listInstructionNames } from '../clients/inventory.js';
+import { listInstructionNames } from '../clients/inventory.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
+import { findLocalLinks, withLocalLinks } from '../project/local-links.js';
+import { wholeTree } from '../project/trees.js';
 import { type Gap, GapError } from '../tree/gaps.js';
 import { git } from '../tree/git.js';
 import { findConvertedLineEnds, withCheckedOutLineEnds } from '../tree/line-ends.js';
 import { requireMergeBase } from '../tree/merge-base.js';
 import { relative, resolve, toNativePath } from '../tree/paths.js';
-import { revisionWorkspace, trackableWorkspace } from '../tree/portable.js';
-import { withSubmodules } from '../tree/submodule-trees.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Traced } from './collect.js';
 import { type CheckInput, type CheckRun, runCheck } from './engine.js';
@@ -47,9 +47,10 @@ export async function compareWithBase(
   checkClaims: (root: string, manifest: Manifest | null, revision: string) => Promise<FalseClaim[]>,
 ): Promise<Comparison> {
   const { root } = input.workspace;
-  const stored = trackableWorkspace(root, isUsuallyRead);
+  const stored = wholeTree({ root });
+  const links = findLocalLinks(input.workspace, stored);
   const converted = findConvertedLineEnds(stored, root, listInstructionNames(stored));
-  const head = withSubmodules(withCheckedOutLineEnds(stored, converted), root);
+  const head = withLocalLinks(withCheckedOutLineEnds(stored, converted), links);
   const dir = resolve(head.root, relative(root, input.dir ?? root));
   const run = runCheck({ ...input, workspace: head, dir });
 
@@ -57,8 +58,7 @@ export async function compareWithBase(
   let before: CheckRun['traced'] = [];
   let gaps: Gap[] = [];
   try {
-    const atBase = withCheckedOutLineEnds(revisionWorkspace(root, base, isUsuallyRead), converted);
-    earlier = withSubmodules(atBase, root, base);
+    earlier = withLocalLinks(withCheckedOutLineEnds(wholeTree({ root }, base), converted), links);
     const manifest = (await tryReadManifest(earlier))?.manifest ?? null;
     before = runCheck({
       workspace: earlier,
@@ -67,6 +67,7 @@ export async function compareWithBase(
       falseClaims: await checkClaims(root, manifest, base),
       settingsFrom: input.manifest,
       clients: input.clients,
+      earlier: run.context,
       history: gitHistory(root, base, { thorough: true }),
     }).traced;
   } catch (error) {
@@ -89,7 +90,7 @@ export async function compareWithBase(
  * The findings that a change brought about or made worse. `moves` gives the new name of each file that it renamed.
  * Lines are not compared, since any edit shifts them.
  */
-function keepIntroduced(
+export function keepIntroduced(
   after: readonly Traced[],
   before: readonly Traced[],
   moves: ReadonlyMap<string, string | null>,

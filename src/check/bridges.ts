@@ -1,27 +1,14 @@
 // A bridge is a file under one client's name whose job is to bring in the shared instructions.
 import type { Loader } from '../clients/model/loader.js';
+import { MAX_BRIDGE_BYTES, readDocument, substanceOf } from '../diagnosis/source-text.js';
 import { basename, child, dirname, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { readDocument } from './documents.js';
 import type { Fix } from './finding.js';
-import { substanceOf } from './source-text.js';
 
 /** The files that hold a directory's instructions as a whole. */
 export const MAIN_FILE: RegExp = /\/(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.github\/copilot-instructions\.md)$/;
 
-/** No bridge is longer. */
-const MAX_BRIDGE_BYTES = 2048;
 const MAX_POINTER_LINES = 5;
-
-/** The name of a file, when that is all that another file holds. */
-export function findBareName(workspace: Workspace, path: string): { text: string; line: number } | null {
-  const { view } = workspace;
-  if (!view.isFile(path) || view.size(path) > MAX_BRIDGE_BYTES) return null;
-  const [only, second] = substanceOf(workspace, path);
-  if (!only || second || !/^[^\s@`[]+$/.test(only.text)) return null;
-  const target = resolve(dirname(view.realPath(path)), only.text);
-  return view.isFile(target) && view.realPath(target) !== view.realPath(path) ? only : null;
-}
 
 /** True for a short file that only sends the reader to another instruction file, by import or in words. */
 export function isPointer(workspace: Workspace, path: string): boolean {

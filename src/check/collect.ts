@@ -1,4 +1,5 @@
 import { findLoader } from '../clients/select.js';
+import { linesOf } from '../diagnosis/source-text.js';
 import { sha256 } from '../text/hash.js';
 import { count, listOf } from '../text/words.js';
 import { comparePaths, relative } from '../tree/paths.js';
@@ -6,7 +7,6 @@ import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
 import { compareSeverities, type Edit, type Finding, type Fix, type Severity } from './finding.js';
 import type { Fault, Rule, Wording } from './rule.js';
-import { linesOf } from './source-text.js';
 
 const MAX_EXCERPT_LENGTH = 1000;
 

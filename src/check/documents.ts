@@ -1,21 +1,11 @@
 import type { ClientChoice } from '../clients/model/loader.js';
+import { readDocument } from '../diagnosis/source-text.js';
 import { perObject } from '../memo.js';
 import type { Reach } from '../project/reach.js';
 import type { Scope } from '../project/scope.js';
-import { decodeText } from '../text/decode.js';
 import { comparePaths } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Document, RuleContext } from './rule.js';
-
-/** Rules that read the text see this much of one file. */
-export const MAX_DOCUMENT_BYTES: number = 1024 * 1024;
-
-/** A file's text as its author meant it. Empty for what cannot be read. */
-export function readDocument({ view }: Workspace, path: string): string {
-  if (view.size(path) <= MAX_DOCUMENT_BYTES) return decodeText(view.read(path) ?? new Uint8Array());
-  const text = decodeText(view.readPart(path, MAX_DOCUMENT_BYTES) ?? new Uint8Array());
-  return text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
-}
 
 export function listDocuments(
   workspace: Workspace,

@@ -1,11 +1,8 @@
-import type { Situation } from '../clients/model/loader.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Manifest } from '../manifest/types.js';
 import { type Assumption, distinctAssumptions, findAssumptions } from '../predict/assumptions.js';
-import { type AskedClients, selectClients } from '../project/clients.js';
-import { isForeign } from '../project/directories.js';
-import { surveyLaunches } from '../project/launches.js';
-import { defineScope, type Scope } from '../project/scope.js';
+import { type LaunchesOptions, predictLaunches } from '../project/launches.js';
+import { defineProject, type Project, type ProjectOptions } from '../project/project.js';
 import { distinctGaps, filteredFiles, type Gap } from '../tree/gaps.js';
 import { isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
@@ -21,17 +18,12 @@ import { RULES } from './rules.js';
 import { createGrader } from './severities.js';
 import { Suppressions } from './suppressions.js';
 
-export interface CheckInput {
+export interface CheckInput extends ProjectOptions, Pick<LaunchesOptions, 'earlier'> {
   workspace: Workspace;
   manifest?: Manifest | null;
   /** They are found by the release code, and only for a manifest that states a commit or digest. */
   falseClaims?: readonly FalseClaim[];
   history?: History | null;
-  /** An absolute view path. By default, the root. */
-  dir?: string;
-  clients?: AskedClients;
-  /** The manifest whose `check` section applies, when that is not `manifest`. */
-  settingsFrom?: Manifest | null;
 }
 
 export interface CheckRun {
@@ -46,17 +38,14 @@ export interface CheckRun {
   hasUnread: boolean;
   assumptions: Assumption[];
   context: RuleContext;
-  scope: Scope;
 }
 
 /** Applies every rule to a workspace. */
 export function runCheck(input: CheckInput): CheckRun {
-  const { workspace, manifest = null, settingsFrom = manifest, dir = workspace.root } = input;
+  const { workspace, manifest = null, settingsFrom = manifest } = input;
   const grade = createGrader(settingsFrom);
-  const { exclude = [], include = [] } = settingsFrom?.check ?? {};
-  const launched = (manifest?.execution_classes ?? []).map(({ cwd }) => cwd).filter((cwd) => isForeign(`${cwd}/`));
-  const scope = defineScope(workspace, { dir, exclude, include: [...include, ...launched] });
-  const context = createContext(input, scope);
+  const context = createContext(input, defineProject(workspace, manifest, input));
+  const { scope } = context;
 
   const collector = new Collector(workspace);
   const suppressions = new Suppressions(workspace);
@@ -102,7 +91,6 @@ export function runCheck(input: CheckInput): CheckRun {
     hasUnread: unread.length > 0,
     assumptions,
     context,
-    scope,
   };
 }
 
@@ -140,37 +128,15 @@ function findCleared(
   });
 }
 
-function createContext(input: CheckInput, scope: Scope): RuleContext {
-  const { workspace, manifest = null, history = null, clients: asked } = input;
-  const clients = selectClients(workspace, scope, manifest, asked);
-  const { launches, reach } = surveyLaunches(workspace, clients, scope, listDeclared(workspace, manifest));
-  return {
-    workspace,
-    manifest,
-    falseClaims: input.falseClaims ?? [],
-    clients,
-    history,
-    files: scope.files,
-    documents: listDocuments(workspace, scope, clients, reach),
-    launches,
-    reach,
-    owns: scope.owns,
-    counts: scope.counts,
-  };
-}
-
-/** A class whose directory is gone is left to `declared-reference`. */
-function listDeclared({ view, root }: Workspace, manifest: Manifest | null): Situation[] {
-  return (manifest?.execution_classes ?? [])
-    .map(({ cwd, target_path }) => ({
-      cwd: view.realPath(resolve(root, cwd)),
-      target: target_path === undefined ? null : resolve(root, target_path),
-    }))
-    .filter(({ cwd }) => view.isDir(cwd) && isInside(root, cwd));
+function createContext({ earlier, falseClaims = [], history = null }: CheckInput, project: Project): RuleContext {
+  const { workspace, scope, clients } = project;
+  const { launches, reach } = predictLaunches(project, { earlier });
+  const documents = listDocuments(workspace, scope, clients, reach);
+  return { ...project, ...scope, launches, reach, falseClaims, history, documents };
 }
 
 /** Once a manifest says where agents start, any other directory answers only for the files that it holds. */
-function isOutsideClasses({ manifest, workspace }: RuleContext, { cwd, path }: Fault): boolean {
+function isOutsideClasses({ manifest, classes }: RuleContext, { cwd, path }: Fault): boolean {
   if (cwd === undefined || isInside(cwd, path) || !manifest?.execution_classes.length) return false;
-  return !listDeclared(workspace, manifest).some((situation) => situation.cwd === cwd);
+  return !classes.some((situation) => situation.cwd === cwd);
 }

@@ -1,6 +1,7 @@
 // Lines that were written to bring in a file, and that a client sends as they stand.
 
 import type { Loader } from '../clients/model/loader.js';
+import { findBareName, readDocument, spanOf } from '../diagnosis/source-text.js';
 import { remember } from '../memo.js';
 import type { Launch } from '../project/launches.js';
 import { splitFrontmatter } from '../text/frontmatter.js';
@@ -8,11 +9,9 @@ import { lineLocator } from '../text/lines.js';
 import { findCode, findComments } from '../text/markdown.js';
 import { covers, mergeRanges, type Range } from '../text/ranges.js';
 import { basename, dirname, resolve } from '../tree/paths.js';
-import { findBareName, MAIN_FILE } from './bridges.js';
-import { readDocument } from './documents.js';
+import { MAIN_FILE } from './bridges.js';
 import type { Fault, RuleContext } from './rule.js';
 import { arrivesIn, findSources, forClient, isAtHome, show, textOwner } from './sightings.js';
-import { spanOf } from './source-text.js';
 
 /** A file that holds the name of another, without the `@`. */
 export function* findBareBridges(context: RuleContext): Generator<Fault> {

@@ -1,8 +1,8 @@
-import type { ClientChoice, Loader } from '../clients/model/loader.js';
-import type { KeyPath, Manifest } from '../manifest/types.js';
-import type { Launch } from '../project/launches.js';
-import type { Reach } from '../project/reach.js';
-import type { Workspace } from '../tree/workspace.js';
+import type { Loader } from '../clients/model/loader.js';
+import type { KeyPath } from '../manifest/types.js';
+import type { Launches } from '../project/launches.js';
+import type { Project } from '../project/project.js';
+import type { Scope } from '../project/scope.js';
 import type { Blame, Fix, Severity } from './finding.js';
 import type { History } from './history.js';
 
@@ -62,24 +62,12 @@ export interface FalseClaim {
   isCertain: boolean;
 }
 
-export interface RuleContext {
-  workspace: Workspace;
-  manifest: Manifest | null;
+export interface RuleContext extends Project, Scope, Launches {
   falseClaims: readonly FalseClaim[];
-  clients: readonly ClientChoice[];
   /** Each real file once, without vendored files, test data and what the manifest excludes. */
   documents: readonly Document[];
   /** Null outside git. */
   history: History | null;
-  /** The paths in scope that are, or look like, instruction files. Links are listed under their own names. */
-  files: readonly string[];
-  /** What each client is told in each launch directory. */
-  launches: readonly Launch[];
-  reach: Reach;
-  /** False for what is vendored, test data or excluded. A fault there is not reported. */
-  owns(path: string): boolean;
-  /** Like `owns`, and false too for what is no concern of the directory that was asked about. */
-  counts(path: string): boolean;
 }
 
 export interface Rule {

@@ -1,8 +1,8 @@
+import { readDocument } from '../diagnosis/source-text.js';
 import { lineLocator } from '../text/lines.js';
 import { findCode } from '../text/markdown.js';
 import { covers } from '../text/ranges.js';
 import type { Workspace } from '../tree/workspace.js';
-import { readDocument } from './documents.js';
 
 const DIRECTIVE =
   /(<!--|(?<!\S)(?:#|\/\/))[ \t]*briefed-(disable(?:-next-line|-line|-file)?|enable)(?![\w-])([^\r\n]*)/g;

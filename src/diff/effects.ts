@@ -31,14 +31,13 @@ export class EffectFinder {
   }
 
   find(briefings: Pair<Briefing>, launch: ComparedLaunch): LocalEffect[] {
-    const told = compareBriefings(briefings.before, briefings.after);
+    const told = compareBriefings(briefings.before, briefings.after, { awaited: (path) => launch.awaited.has(path) });
     const touched = ({ before, after }: Difference) =>
       [before, after].some(
         (source) => source?.phase === 'lazy' && (!launch.importsOnly || source.imported_by !== null),
       );
     // What a launch with a target sends at its start is compared in the launch without one.
-    const differences =
-      launch.target === null ? [...told, ...compareAwaited(briefings, launch, told)] : told.filter(touched);
+    const differences = launch.target === null ? told : told.filter(touched);
 
     // In a directory that is new or gone, the files from above it have nothing to be compared with.
     const isOwn = ({ path, before, after }: Difference) =>
@@ -138,29 +137,6 @@ function stateOf(workspace: Workspace, source: Source): SourceState {
   const state = { ...portable, cut: describeCut(workspace, source) };
   conceal(workspace, { sources: [state] });
   return state;
-}
-
-/** `compareBriefings` sees what is sent. This adds the files that wait for a touch, and edits to those only listed. */
-function compareAwaited(
-  briefings: Pair<Briefing>,
-  { awaited }: ComparedLaunch,
-  told: readonly Difference[],
-): Difference[] {
-  const reported = new Set(told.map(({ path }) => path));
-  const [left, right] = [briefings.before, briefings.after].map(({ sources }) => {
-    const waiting = sources.filter(
-      ({ status, path }) => (status === 'conditional' || status === 'listed') && awaited.has(path),
-    );
-    return new Map(waiting.filter(({ path }) => !reported.has(path)).map((source) => [source.path, source]));
-  }) as [Map<string, Source>, Map<string, Source>];
-  return [...new Set([...left.keys(), ...right.keys()])].flatMap((path): Difference[] => {
-    const [before = null, after = null] = [left.get(path), right.get(path)];
-    if (!before || !after) return [{ kind: after ? 'added' : 'removed', path, before, after }];
-    const isEdited = before.sha256 !== after.sha256 || before.scope !== after.scope;
-    if (isEdited) return [{ kind: 'changed', path, before, after }];
-    const [was, is] = [before, after].map(({ triggers = ['read'] }) => triggers.join());
-    return was === is ? [] : [{ kind: 'retimed', path, before, after }];
-  });
 }
 
 /** A heading may stand several times. */

@@ -1,15 +1,11 @@
-// Where to launch, so that every text that can reach a client is compared at least once.
-
-import { conceal } from '../briefing/conceal.js';
-import type { Briefing } from '../briefing/types.js';
+// The launches of both sides' plans, as situations that can be put to each.
 import type { ClientChoice, Situation } from '../clients/model/loader.js';
-import { readText } from '../clients/model/parts.js';
-import { governedDirectory, isRuleFile } from '../clients/names.js';
-import { type PredictOptions, predict } from '../predict/predict.js';
-import { listLaunchDirectories } from '../project/directories.js';
-import { scopePatterns } from '../project/rule-scopes.js';
-import { ancestors, comparePaths, isInside, relative, resolve } from '../tree/paths.js';
-import type { OpenedSides, Pair, Side } from './sides.js';
+import { isRuleFile } from '../clients/names.js';
+import { listRuleTargets, planLaunches } from '../project/launch-plan.js';
+import { findRuleMatch } from '../project/launches.js';
+import { ancestors, comparePaths, dirname, isInside, relative, resolve } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
+import type { OpenedSides, Pair } from './sides.js';
 import type { SuccessorOf } from './successors.js';
 
 /** Paths are from the root. */
@@ -27,68 +23,69 @@ export interface ComparedLaunch {
 }
 
 export function listLaunches(
-  sides: OpenedSides,
-  clients: readonly Pair<ClientChoice>[],
+  { before, after, dir }: OpenedSides,
+  pairs: readonly Pair<ClientChoice>[],
   successorOf: SuccessorOf,
 ): ComparedLaunch[] {
-  const { before, after, dir } = sides;
-  const isAsked = (cwd: string) => isInside(resolve('/', dir), resolve('/', cwd));
-  const choices = clients.flatMap((pair) => [pair.before, pair.after]);
-  const filesIn = new Map<string, Set<string>>();
-  const dirs = new Set([dir]);
-  const targets = new Map<string, Pick<ComparedLaunch, 'cwd' | 'target' | 'importsOnly'>>();
+  const clients = [...new Set(pairs.flatMap((pair) => [pair.before, pair.after]))];
+  const sides = [...new Set([before, after])].map((side) => ({ ...side, plan: planLaunches({ ...side, clients }) }));
+  const { root } = after.workspace;
+  const nameOf = (path: string) => relative(root, path);
+  // Under its new name, such as docs/claude.md, a file may pass for an ordinary page and be out of scope.
+  const gather = (filesOf: (side: (typeof sides)[number]) => readonly string[]) => [
+    ...new Set(
+      sides
+        .flatMap(filesOf)
+        .map(nameOf)
+        .flatMap((name) => [name, successorOf(name) ?? name]),
+    ),
+  ];
 
-  for (const { workspace, scope, manifest } of new Set([before, after])) {
-    const { root, view } = workspace;
-    for (const found of listLaunchDirectories(workspace, choices, scope.counts)) dirs.add(relative(root, found));
-    for (const path of scope.files) {
-      const cwd = relative(root, governedDirectory(path, root));
-      filesIn.set(cwd, (filesIn.get(cwd) ?? new Set<string>()).add(relative(root, path)));
-      // Under its new name, such as docs/claude.md, a file may pass for an ordinary page and be out of scope.
-      const successor = successorOf(relative(root, path));
-      if (successor) filesIn.get(cwd)?.add(successor);
-      if (!isRuleFile(path) || !/(?:^|\s)@[\w.]/.test(readText(view, path))) continue;
-      const [sample] = scopePatterns(workspace, path).flatMap(({ samples }) => samples ?? []);
-      const target = sample && relative(root, sample);
-      if (target && !targets.has(`${cwd}\0${target}`))
-        targets.set(`${cwd}\0${target}`, { cwd, target, importsOnly: true });
-    }
-    for (const { cwd, target_path: target } of manifest?.execution_classes ?? []) {
+  const dirs = new Set([resolve(root, dir)]);
+  const touching = new Map<string, ComparedLaunch>();
+  const touch = (cwd: string, target: string, importsOnly?: true) => {
+    const key = `${cwd}\0${target}`;
+    if (importsOnly && touching.has(key)) return;
+    const account = gather(({ plan }) => plan.filesOnTheWay(dirname(target)).filter((path) => !isRuleFile(path)));
+    touching.set(key, { cwd: nameOf(cwd), target: nameOf(target), importsOnly, awaited: new Set(), account });
+  };
+  for (const { workspace, plan } of sides) {
+    for (const { cwd } of plan.directories) {
       dirs.add(cwd);
-      if (target !== undefined) targets.set(`${cwd}\0${target}`, { cwd, target });
+      for (const rule of plan.filesIn(cwd).filter(isRuleFile)) {
+        const targets = listRuleTargets(workspace, rule);
+        const matches =
+          targets.length < 2 ? targets : clients.map((one) => findRuleMatch(workspace, one, [cwd, rule], targets));
+        for (const target of matches) if (target) touch(cwd, target, true);
+      }
+    }
+    for (const { cwd, target } of plan.classes) {
+      dirs.add(cwd);
+      if (target) touch(cwd, target);
     }
   }
 
-  const everything = [...filesIn.values()].flatMap((files) => [...files]);
-  const onTheWay = (cwd: string) =>
-    ancestors(resolve('/', cwd)).flatMap((at) => [...(filesIn.get(relative('/', at)) ?? [])]);
-  const plain = [...dirs].sort(comparePaths).map((cwd) => ({
-    cwd,
-    target: null,
-    awaited: cwd === dir ? new Set(everything) : (filesIn.get(cwd) ?? new Set<string>()),
-    account: cwd === dir ? everything : onTheWay(cwd),
-  }));
-  const touching = [...targets.values()].map((launch) => ({
-    ...launch,
-    awaited: new Set<string>(),
-    account: onTheWay(launch.target ?? '.'),
-  }));
-  const isLacking = (at: string) => [before, after].some(({ workspace: { view, root } }) => !view.isDir(root + at));
-  return [...plain, ...touching]
-    .filter(({ cwd }) => isAsked(cwd))
+  const plain = [...dirs].sort(comparePaths).map((cwd): ComparedLaunch => {
+    const everything = nameOf(cwd) === dir ? gather(({ scope }) => scope.files) : undefined;
+    const awaited = new Set(everything ?? gather(({ plan }) => plan.filesIn(cwd)));
+    return {
+      cwd: nameOf(cwd),
+      target: null,
+      awaited,
+      account: everything ?? gather(({ plan }) => plan.filesOnTheWay(cwd)),
+    };
+  });
+  const isLacking = (at: string) => sides.some(({ workspace }) => !workspace.view.isDir(root + at));
+  return [...plain, ...touching.values()]
+    .filter(({ cwd }) => isInside(resolve('/', dir), resolve('/', cwd)))
     .map((launch) => ({
       ...launch,
       lacking: ancestors(resolve('/', launch.cwd)).slice(0, -1).findLast(isLacking)?.slice(1),
     }));
 }
 
-export function predictLaunch(side: Side, client: ClientChoice, launch: ComparedLaunch): Briefing {
-  return conceal(side.workspace, predict(side.workspace, client, ...placeLaunch(side, launch)));
-}
-
 /** A directory that one side lacks gets there what its nearest parent gets. */
-export function placeLaunch({ workspace }: Side, launch: ComparedLaunch): [Situation, PredictOptions] {
-  const { view, root } = workspace;
+export function placeLaunch({ view, root }: Workspace, launch: ComparedLaunch): [Situation, { account: string[] }] {
   const nearest = ancestors(resolve(root, launch.cwd)).find((dir) => view.isDir(dir)) ?? root;
   const account = launch.account
     .map((path) => resolve(root, path))

@@ -6,7 +6,7 @@ import { BriefedError } from '../errors.js';
 import { pinsOf, readManifest, tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import { selectClients } from '../project/clients.js';
-import { defineScope, type Scope } from '../project/scope.js';
+import { defineProject, type Project } from '../project/project.js';
 import { openPortable } from '../project/trees.js';
 import { isInGit, resolveCommit } from '../tree/git.js';
 import { findMergeBase, requireMergeBase } from '../tree/merge-base.js';
@@ -14,11 +14,7 @@ import { relative, resolve, toNativePath } from '../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
 import type { DiffOptions, DiffSide } from './types.js';
 
-export interface Side extends DiffSide {
-  workspace: Workspace;
-  manifest: Manifest | null;
-  scope: Scope;
-}
+export type Side = DiffSide & Project;
 
 export interface Pair<Value> {
   before: Value;
@@ -49,13 +45,9 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
   const tip = head === undefined ? null : resolveCommit(root, head);
   const newer = openPortable(opened.workspace, tip);
   const manifest = await readManifest(newer);
-  const scopeOf = (workspace: Workspace) =>
-    defineScope(workspace, {
-      dir: resolve(workspace.root, dir),
-      exclude: manifest?.check.exclude ?? [],
-      include: manifest?.check.include ?? [],
-    });
-  const after = { revision: head ?? null, commit: tip, workspace: newer, manifest, scope: scopeOf(newer) };
+  const projectOf = (workspace: Workspace, own: Manifest | null) =>
+    defineProject(workspace, own, { dir: resolve(workspace.root, dir), settingsFrom: manifest });
+  const after = { revision: head ?? null, commit: tip, ...projectOf(newer, manifest) };
   if (base === undefined) return { root, dir, diverged: false, before: after, after };
 
   const shared = (mergeBase ? requireMergeBase : findMergeBase)(root, base, head);
@@ -63,13 +55,7 @@ export async function openSides(options: DiffOptions): Promise<OpenedSides> {
   const workspace = openPortable(opened.workspace, commit);
   // The change may be the very one that repairs the manifest.
   const earlier = await tryReadManifest(workspace);
-  const before = {
-    revision: base,
-    commit,
-    workspace,
-    manifest: earlier && (earlier.manifest ?? manifest),
-    scope: scopeOf(workspace),
-  };
+  const before = { revision: base, commit, ...projectOf(workspace, earlier && (earlier.manifest ?? manifest)) };
   return { root, dir, diverged: shared !== null && shared !== commit && shared !== tip, before, after };
 }
 

@@ -1,8 +1,9 @@
-import type { Probe } from '../api/probe.js';
 import { conceal } from '../briefing/conceal.js';
 import { describeCut } from '../briefing/cut.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
 import { isInstructionLike } from '../clients/names.js';
+import { perObject } from '../memo.js';
+import type { Probe } from '../probe/verdict.js';
 import { asBuffer } from '../text/decode.js';
 import type { Range } from '../text/ranges.js';
 import { isInside, resolve } from '../tree/paths.js';
@@ -26,6 +27,7 @@ export class MapBuilder {
   readonly #workspace: Workspace;
   readonly #indexes = new Map<string, number>();
   readonly #kept = new Map<string, Buffer>();
+  readonly #addPredicted = perObject((source: Source) => this.#addSource(source, false, false));
   #room: number = TEXT_LIMITS.total;
 
   constructor(workspace: Workspace) {
@@ -33,7 +35,7 @@ export class MapBuilder {
   }
 
   addPrediction(client: number, briefing: Briefing): void {
-    const sources = briefing.sources.map((source) => this.#addSource(source, false, false));
+    const sources = briefing.sources.map(this.#addPredicted);
     this.#addLaunch(briefing, { client, measured: false, sources });
   }
 

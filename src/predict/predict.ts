@@ -1,5 +1,5 @@
 import { Ledger, type LedgerEntry, skipped, type Verdict } from '../briefing/ledger.js';
-import { describeSource, withHashes } from '../briefing/source.js';
+import { describeSource, type SharedSources, withHashes } from '../briefing/source.js';
 import { type Basis, type Briefing, isSent, type Status, TRIGGERS, type Trigger } from '../briefing/types.js';
 import { listInstructionFiles, listWithNames } from '../clients/inventory.js';
 import type { ClientChoice, LoadContext, Session, Situation, Touch } from '../clients/model/loader.js';
@@ -18,9 +18,13 @@ export interface PredictOptions {
   account?: readonly string[];
   /** The triggers to try in order to learn what is conditional. By default all; each one left out saves time. */
   triggers?: readonly Trigger[];
-  /** Leaves the verdicts that it refuses out of the briefing, which saves describing their files. */
-  keeps?: (entry: LedgerEntry) => boolean;
+  /** Leave out the scoped rules that wait with one of these statuses, unless `account` names them. */
+  omitsWaiting?: readonly Status[];
+  /** Lets the briefings of one workspace share the sources on which they agree. None of those may then be changed. */
+  shared?: SharedSources;
 }
+
+export const ALL_WAITING: readonly Status[] = ['conditional', 'listed'];
 
 /** What a client version is told in a situation, by its loader model. */
 export function predict(
@@ -36,9 +40,13 @@ export function predict(
   const lazy = launch.fork();
   if (target !== null && !launch.failure) session.touch?.(describeTouch(view, target, trigger), lazy);
 
+  if (!options.account) view.recordAllFiles();
   const account = options.account ?? listWithNames(workspace, session.lazyNames);
   const failure = launch.failure ?? lazy.failure;
-  const met = [...launch.entries, ...lazy.entries];
+  const named = new Set(account);
+  const isKept = ({ status, reason, path, importedBy }: LedgerEntry) =>
+    reason !== 'awaits-scope' || !options.omitsWaiting?.includes(status) || importedBy !== undefined || named.has(path);
+  const met = [...launch.entries, ...lazy.entries].filter(isKept);
   const entries = failure
     ? [...new Set([...met.map(({ path }) => path), ...account])].map((path) => entryOf(path, failure))
     : accountForAll(workspace, session, lazy, met, account, options);
@@ -54,7 +62,7 @@ export function predict(
     trusted,
     order: choice.loader.order,
     project_root: launch.projectRoot && relative(root, launch.projectRoot),
-    sources: (options.keeps ? entries.filter(options.keeps) : entries).map((entry) => describeSource(workspace, entry)),
+    sources: entries.filter(isKept).map((entry) => options.shared?.describe(entry) ?? describeSource(workspace, entry)),
     imports: [...launch.imports, ...lazy.imports].map((edge) => ({
       ...edge,
       from: shorten(edge.from),
@@ -87,7 +95,10 @@ function createContext(
     view,
     home,
     env,
-    instructionFiles: () => listInstructionFiles(workspace),
+    instructionFiles() {
+      view.recordAllFiles();
+      return listInstructionFiles(workspace);
+    },
     declared: choice.declared ?? {},
     since: isAtLeast(choice.version),
     seenIn: isAtLeast(nearest),

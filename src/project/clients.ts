@@ -2,7 +2,7 @@ import { clientsInUse } from '../clients/in-use.js';
 import { LOADERS } from '../clients/loaders.js';
 import type { ClientChoice, Loader } from '../clients/model/loader.js';
 import { governedDirectory } from '../clients/names.js';
-import { chooseClient, parseClients, requireLoader } from '../clients/select.js';
+import { chooseClient, type Pins, parseClients, requireLoader } from '../clients/select.js';
 import { pinsOf } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import type { Workspace } from '../tree/workspace.js';
@@ -24,6 +24,13 @@ export function selectClients(
   if (asked !== undefined) return parseClients(asked, pins);
   const pinned = Object.keys(pins).map(requireLoader);
   return (pinned.length > 0 ? pinned : findEvident(workspace, scope)).map((loader) => chooseClient(loader, pins));
+}
+
+/** For `explain` and `probe`, where a client that the repository has no file for may still be the one in question. */
+export function listShownClients(workspace: Workspace, pins: Pins): Loader[] {
+  const pinned = LOADERS.filter(({ id }) => id in pins);
+  const always = LOADERS.filter(({ isAlwaysShown }) => isAlwaysShown);
+  return pinned.length > 0 ? pinned : [...new Set([...always, ...clientsInUse(workspace)])];
 }
 
 /** `claude.md` shows the wish for a client as well as `CLAUDE.md` does. */

@@ -23,13 +23,12 @@ export function isCarried({ view, root }: Workspace, path: string): boolean {
 
 /**
  * The directories in which a launch can differ from a launch in the one above: the root, and each that holds
- * instructions or a client's settings. Sorted, as absolute paths. `counts` is asked about each such file, and by
- * default leaves out vendored code and test data.
+ * instructions or a client's settings. Sorted, as absolute paths. `counts` is asked about each such file.
  */
 export function listLaunchDirectories(
   workspace: Workspace,
   clients: readonly ClientChoice[],
-  counts: (path: string) => boolean = (path) => !isForeign(relative(workspace.root, path)),
+  counts: (path: string) => boolean,
 ): string[] {
   const { root } = workspace;
   const found = new Set([root]);

@@ -1,7 +1,6 @@
 // What `explain` and `probe` are asked, turned into a workspace, a situation and clients.
 
 import { TRIGGERS, type Trigger } from '../briefing/types.js';
-import { clientsInUse } from '../clients/in-use.js';
 import { LOADERS } from '../clients/loaders.js';
 import type { ClientChoice, Loader, Situation } from '../clients/model/loader.js';
 import { chooseClient, type Pins, parseClients } from '../clients/select.js';
@@ -10,6 +9,7 @@ import { pinsOf, readManifest } from '../manifest/read.js';
 import { trueCase } from '../tree/disk.js';
 import { ancestors, child, isInside, relative, toViewPath } from '../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
+import { listShownClients } from './clients.js';
 
 export interface SituationOptions {
   /** The launch directory. By default, the current one. */
@@ -46,18 +46,11 @@ export async function openSituation(
   const target = options.target === undefined ? null : locateTarget(workspace, dir, options.target);
   const choices =
     client === undefined
-      ? defaultLoaders(workspace, pins)
+      ? listShownClients(workspace, pins)
           .filter((loader) => among.includes(loader))
           .map((loader) => chooseClient(loader, pins))
       : parseClients(client, pins, among);
   return { workspace, situation: { cwd: dir, target, trigger, trusted }, choices, pins };
-}
-
-function defaultLoaders(workspace: Workspace, pins: Pins): Loader[] {
-  const pinned = LOADERS.filter(({ id }) => id in pins);
-  return pinned.length > 0
-    ? pinned
-    : [...new Set([...LOADERS.filter(({ isAlwaysShown }) => isAlwaysShown), ...clientsInUse(workspace)])];
 }
 
 /** Links inside the repository are kept as typed, since a client may treat a path through one differently. */

@@ -4,6 +4,7 @@ import { headCommit } from '../storage/repository.js';
 import { git, listCommit, splitRecords } from '../tree/git.js';
 import { isBlob } from '../tree/objects.js';
 import { contentIn } from '../tree/overlay.js';
+import { isInSubmodule } from '../tree/submodules.js';
 import type { Checkout } from './candidate/checkout.js';
 
 /**
@@ -19,7 +20,7 @@ export function dirtyPaths({ repository, workspace, candidate }: Checkout): stri
   const stored = [MANIFEST_FILE, ...[...candidate.files, ...candidate.loader_keys].map(({ path }) => path)];
   const differing = stored.filter((path) => {
     const content = contentIn(workspace, path);
-    return content && !isBlob(content.bytes, committed.get(path) ?? '');
+    return content && !isInSubmodule(workspace, path) && !isBlob(content.bytes, committed.get(path) ?? '');
   });
   return [...new Set([...reported, ...differing])].filter((path) => !isOwnOutput(path));
 }

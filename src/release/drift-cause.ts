@@ -1,5 +1,6 @@
 import { isSame } from '../briefing/pairing.js';
 import type { Repository } from '../storage/repository.js';
+import { isInSubmodule } from '../tree/submodules.js';
 import type { Workspace } from '../tree/workspace.js';
 import { VERSION } from '../version.js';
 import { type Drift, findDrift } from './candidate/drift.js';
@@ -35,8 +36,10 @@ export function explainDrift(
 
   const recorded = new Set([...release.files, ...inputs].map(({ path }) => path));
   const existed = readExistingPaths(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
+  // The list does not reach into submodules, and the first release of briefed recorded none of their files.
+  const wasUnseen = (path: string) => version === '0.1.0' && isInSubmodule(workspace, path);
   const isNew = ({ path, kind }: { path: string; kind: string }) =>
-    !recorded.has(path) && !existed(kind === 'dir' ? `${path}/` : path);
+    !recorded.has(path) && !wasUnseen(path) && !existed(kind === 'dir' ? `${path}/` : path);
   const changed_inputs = [
     ...inputs.filter((input) => !stillHolds(workspace, input)),
     ...traceInputs(workspace, candidate.terms).filter(isNew),

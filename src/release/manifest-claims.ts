@@ -3,7 +3,7 @@ import type { FalseClaim } from '../check/rule.js';
 import { BriefedError } from '../errors.js';
 import type { KeyPath, Manifest } from '../manifest/types.js';
 import { LOCK_FILE } from '../project/own-output.js';
-import { portableTree, wholeTree, withoutOwnOutput } from '../project/trees.js';
+import { wholeTree, withoutOwnOutput } from '../project/trees.js';
 import { readFormat } from '../storage/format.js';
 import { openRepository } from '../storage/repository.js';
 import { tryGit } from '../tree/git.js';
@@ -13,6 +13,7 @@ import type { Workspace } from '../tree/workspace.js';
 import { describeCandidate } from './candidate/candidate.js';
 import type { Checkout } from './candidate/checkout.js';
 import { termsOf } from './candidate/terms.js';
+import { listLocalLinks, openReleaseTree } from './candidate/tree.js';
 import { explainDrift } from './drift-cause.js';
 import type { LockFile } from './store/formats.js';
 import { LOCK_FORMAT } from './store/formats.js';
@@ -31,7 +32,7 @@ export function checkManifestClaims(root: string, manifest: Manifest, revision?:
   try {
     const repository = openRepository(toNativePath(root));
     const whole = wholeTree(repository, revision);
-    const workspace = withoutOwnOutput(whole);
+    const workspace = { ...withoutOwnOutput(whole), localLinks: listLocalLinks(repository, whole) };
     const checkout = { repository, workspace, manifest, candidate: describeCandidate(workspace, termsOf(manifest)) };
     const locked = lockedIn(whole);
     const faults = findUnheldValues(checkout, locked);
@@ -91,7 +92,7 @@ function checkCommit({ repository, manifest, candidate }: Checkout): FalseClaim[
     const remedy = 'fetch its history (git fetch --unshallow, or fetch-depth: 0)';
     return [{ keys, message: `this shallow clone lacks the commit ${commit}`, remedy, isCertain: false }];
   }
-  const held = describeCandidate(portableTree(repository, commit), candidate.terms);
+  const held = describeCandidate(openReleaseTree(repository, commit), candidate.terms);
   return held.candidate_sha256 === candidate.candidate_sha256
     ? []
     : [unheld(keys, `the commit ${commit} holds other instructions than the candidate`)];

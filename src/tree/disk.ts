@@ -53,7 +53,7 @@ function entry(path: string, isSpelledSo: (path: string) => boolean): Entry {
   try {
     const stats = lstatSync(toNativePath(path), { throwIfNoEntry: false });
     if (!stats || !isSpelledSo(path)) return MISSING;
-    return { kind: kindOf(stats), size: stats.size, executable: (stats.mode & 0o111) !== 0 };
+    return { kind: kindOf(stats), size: () => stats.size, executable: (stats.mode & 0o111) !== 0 };
   } catch (error) {
     return ABSENT.has(errorCode(error) ?? '') ? MISSING : { ...MISSING, kind: 'denied' };
   }

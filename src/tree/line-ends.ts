@@ -9,8 +9,8 @@ export function findConvertedLineEnds(tree: Workspace, root: string, names: read
   const disk = diskStore({ anyCase: true });
   return names.filter((name) => {
     const { kind, size } = disk.entry(child(root, name));
-    const stored = kind === 'file' && size > tree.view.size(child(tree.root, name)) && contentIn(tree, name);
-    return stored && withCrlf(stored.bytes).equals(disk.read(child(root, name), size, 0) ?? new Uint8Array());
+    const stored = kind === 'file' && size() > tree.view.size(child(tree.root, name)) && contentIn(tree, name);
+    return stored && withCrlf(stored.bytes).equals(disk.read(child(root, name), size(), 0) ?? new Uint8Array());
   });
 }
 

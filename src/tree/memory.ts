@@ -46,9 +46,7 @@ export function indexStore(index: Iterable<readonly [string, IndexNode]>): Store
       return {
         kind: 'file',
         executable: node.executable,
-        get size() {
-          return node.size();
-        },
+        size: node.size,
       };
     },
     list: (dir) =>

@@ -4,8 +4,11 @@ import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
 import { EXECUTABLE_MODE, type GitEntry, git, LINK_MODE, orGitFault } from './git.js';
 import type { IndexNode } from './memory.js';
+import { resolve } from './paths.js';
 
-/** Chooses, by relative path, the files to read in one call to git. Any other file costs a call of its own. */
+const MAX_SCANNED_BYTES = 1024 * 1024;
+
+/** Chooses, by relative path, the files to read in one call to git. The files that those import are read in the next. */
 export type Prefetch = (path: string) => boolean;
 
 /** The content of each named object, or null for one that is missing. In a partial clone, git may fail instead. */
@@ -39,13 +42,27 @@ export function blobNodes(
       load(ids);
     } else for (const [at, id] of asked.entries()) blobs.set(id, found[at] ?? null);
   };
-  const loadUsual = once(() =>
-    load(entries.filter(({ mode, path }) => mode === LINK_MODE || prefetch?.(path)).map(({ id }) => id)),
-  );
+  const byPath = once(() => new Map(entries.map((entry) => [`/${entry.path}`, entry])));
+  let unscanned: readonly GitEntry[] = [];
+  const loadEntries = (wanted: readonly GitEntry[]) => {
+    unscanned = wanted;
+    load(wanted.flatMap(({ id }) => (blobs.has(id) ? [] : id)));
+  };
+  /** What the last batch names after an `@`. */
+  const listMentioned = () =>
+    unscanned.flatMap(({ path, id }) =>
+      [
+        ...(blobs
+          .get(id)
+          ?.toString('utf8', 0, MAX_SCANNED_BYTES)
+          .matchAll(/@([\w./-]*\w)/g) ?? []),
+      ].flatMap(([, name]) => byPath().get(resolve(`/${path}`, `../${name}`)) ?? []),
+    );
+  const loadUsual = once(() => loadEntries(entries.filter(({ mode, path }) => mode === LINK_MODE || prefetch?.(path))));
   return (entry) => {
     const bytes = () => {
       loadUsual();
-      if (!blobs.has(entry.id)) load([entry.id]);
+      if (!blobs.has(entry.id)) loadEntries([entry, ...listMentioned()]);
       return blobs.get(entry.id) ?? ifMissing(entry);
     };
     if (entry.mode === LINK_MODE) return { kind: 'link', target: () => bytes().toString() };

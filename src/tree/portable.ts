@@ -99,10 +99,10 @@ export function trackableWorkspace(root: string, prefetch?: Prefetch): Workspace
     if (kind === 'denied') unreadable.add(relative(root, dirname(onDisk)));
     if (kind === 'link') return [[path, { kind: 'link', target: () => disk.readLink(onDisk) }]];
     if (kind !== 'file') return [];
-    const flattened = mode === LINK_MODE && disk.read(onDisk, size, 0);
+    const flattened = mode === LINK_MODE && disk.read(onDisk, size(), 0);
     if (flattened && isBlob(flattened, id)) return [[path, { kind: 'link', target: () => String(flattened) }]];
 
-    const file = once(() => asStored(entry, size));
+    const file = once(() => asStored(entry, size()));
     // Windows has no run bit, so there the index decides.
     const runs = process.platform === 'win32' ? mode === EXECUTABLE_MODE : executable;
     return [

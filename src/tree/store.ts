@@ -3,7 +3,8 @@ export type EntryKind = 'file' | 'dir' | 'link' | 'special' | 'missing' | 'denie
 
 export interface Entry {
   kind: EntryKind;
-  size: number;
+  /** In bytes. */
+  size(): number;
   executable: boolean;
 }
 
@@ -25,8 +26,8 @@ export interface Store {
   read(path: string, limit: number, offset: number): Uint8Array | null;
 }
 
-export const MISSING: Entry = { kind: 'missing', size: 0, executable: false };
-export const DIRECTORY: Entry = { kind: 'dir', size: 0, executable: true };
+export const MISSING: Entry = { kind: 'missing', size: () => 0, executable: false };
+export const DIRECTORY: Entry = { kind: 'dir', size: () => 0, executable: true };
 
 /** The same store without the paths that `hidden` names. */
 export function maskStore(store: Store, hidden: (path: string) => boolean): Store {

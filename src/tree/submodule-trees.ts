@@ -1,4 +1,4 @@
-// A portable tree holds a submodule as an empty folder. A check must see what an import of its files would bring.
+// Git's own tree holds a submodule as one entry, but an import of its files brings their text.
 import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
 import { diskStore } from './disk.js';

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { BriefedError } from '../errors.js';
+import { once } from '../memo.js';
 import { basename, child, comparePaths, dirname } from './paths.js';
+import { ReadSet } from './read-set.js';
 import { DIRECTORY, type DirEntry, type Entry, type EntryKind, MISSING, type Store } from './store.js';
 
 /** Linux gives up after as many links. */
@@ -26,13 +28,41 @@ export class FileView {
   readonly #contents = new Map<string, Uint8Array | null>();
   readonly #unreadable = new Set<string>();
   readonly #digests = new Map<string, string | null>();
+  readonly #remembered = new Map<string, [unknown, ReadSet]>();
+  #reads: ReadSet | undefined;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
+  /** Runs a task, and gives with its result all that it asked of this view. */
+  record<Value>(task: () => Value): [Value, ReadSet] {
+    const [outer, reads] = [this.#reads, new ReadSet()];
+    this.#reads = reads;
+    try {
+      return [task(), reads];
+    } finally {
+      this.#reads = outer;
+      outer?.parts.add(reads);
+    }
+  }
+
+  /** Keeps a result that is worked out from this view. Each use of it counts as making its reads again. */
+  remember<Value>(key: string, compute: () => Value): Value {
+    const held = this.#remembered.get(key) ?? this.record(compute);
+    this.#remembered.set(key, held);
+    this.#reads?.parts.add(held[1]);
+    return held[0] as Value;
+  }
+
+  /** Notes that the task at hand uses a list of all the files, which does not come through this view. */
+  recordAllFiles(): void {
+    if (this.#reads) this.#reads.listsAllFiles = true;
+  }
+
   /** Follows every link in an absolute path. */
   resolve(path: string): Resolved {
+    this.#reads?.looked.add(path);
     let found = this.#resolved.get(path);
     if (!found) {
       const dir = dirname(path);
@@ -64,6 +94,7 @@ export class FileView {
 
   /** The kind of the entry itself, where a link in the last part is not followed. */
   entryKind(path: string): EntryKind {
+    this.#reads?.looked.add(path);
     const known = this.#entries.get(path);
     if (known) return known.kind;
     const dir = dirname(path);
@@ -80,18 +111,20 @@ export class FileView {
   }
 
   size(path: string): number {
-    const { kind, realPath } = this.resolve(path);
-    return kind === 'file' ? this.#entry(realPath).size : 0;
+    const { kind, realPath } = this.#open(path);
+    return kind === 'file' ? this.#entry(realPath).size() : 0;
   }
 
   isExecutable(path: string): boolean {
-    return this.isFile(path) && this.#entry(this.realPath(path)).executable;
+    const { kind, realPath } = this.#open(path);
+    return kind === 'file' && this.#entry(realPath).executable;
   }
 
   /** Sorted by name. Empty for anything but a directory that can be listed. */
   list(dir: string): readonly DirEntry[] {
     const { kind, realPath } = this.resolve(dir);
     if (kind !== 'dir') return [];
+    this.#reads?.listed.add(realPath);
     let listing = this.#listings.get(realPath);
     if (!listing) {
       listing = this.scan(realPath).toSorted((a, b) => comparePaths(a.name, b.name));
@@ -102,6 +135,7 @@ export class FileView {
 
   /** A directory's entries in any order, not cached. `dir` must be a real path. For walks of the whole tree. */
   scan(dir: string): readonly DirEntry[] {
+    this.#reads?.listed.add(dir);
     const entries = this.#store.list(dir);
     if (!entries) this.#unreadable.add(dir);
     return entries ?? [];
@@ -114,7 +148,7 @@ export class FileView {
 
   /** A regular file's bytes, or null for anything else and for a file that cannot be read. */
   read(path: string): Uint8Array | null {
-    const { kind, realPath } = this.resolve(path);
+    const { kind, realPath } = this.#open(path);
     if (kind !== 'file') return null;
     let bytes = this.#contents.get(realPath);
     if (bytes === undefined) {
@@ -133,10 +167,10 @@ export class FileView {
 
   /** At most `limit` bytes from `offset`. Of a large file nothing more is read, and nothing is cached. */
   readPart(path: string, limit: number, offset = 0): Uint8Array | null {
-    const { kind, realPath } = this.resolve(path);
+    const { kind, realPath } = this.#open(path);
     if (kind !== 'file') return null;
     const whole =
-      this.#contents.get(realPath) ?? (this.#entry(realPath).size <= SMALL_BYTES ? this.read(path) : undefined);
+      this.#contents.get(realPath) ?? (this.#entry(realPath).size() <= SMALL_BYTES ? this.read(path) : undefined);
     if (whole === undefined) return this.#store.read(realPath, limit, offset);
     return whole && (offset === 0 && limit >= whole.length ? whole : whole.subarray(offset, offset + limit));
   }
@@ -148,13 +182,18 @@ export class FileView {
 
   /** The SHA-256 of a file of any size, in hex. */
   digest(path: string): string | null {
-    const realPath = this.realPath(path);
+    const { realPath } = this.#open(path);
     let digest = this.#digests.get(realPath);
     if (digest === undefined) {
       digest = this.#hash(realPath);
       this.#digests.set(realPath, digest);
     }
     return digest;
+  }
+
+  #open(path: string): Resolved {
+    this.#reads?.read.add(path);
+    return this.resolve(path);
   }
 
   #hash(path: string): string | null {
@@ -200,13 +239,8 @@ export function storeOf(view: FileView): Store {
     entry(path) {
       const kind = view.entryKind(path);
       if (kind !== 'file') return kind === 'dir' ? DIRECTORY : { ...MISSING, kind };
-      return {
-        kind,
-        executable: view.isExecutable(path),
-        get size() {
-          return view.size(path);
-        },
-      };
+      // To know the size of a file in git's objects is to read it.
+      return { kind, executable: view.isExecutable(path), size: once(() => view.size(path)) };
     },
     list: (dir) => [...view.scan(dir)],
     readLink: (path) => view.readLink(path) ?? '',

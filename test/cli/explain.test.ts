@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/api/explain.js';
 import { LOADERS } from '../../src/clients/loaders.js';
-import { listSurprises } from '../../src/report/explain/surprises.js';
+import { listSurprises } from '../../src/diagnosis/surprises.js';
 import { renderExplanation } from '../../src/report/explain/text.js';
 import { widthOf } from '../../src/report/terminal.js';
 import { briefed, CLI, cliEnv, commit, git, homeOf, writeRepo } from '../support/repo.js';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listUnknown, predictsFailure, setUp } from '../../scripts/differential/case.js';
-import { compareBriefings } from '../../src/briefing/compare.js';
+import { judgeAgreement } from '../../src/briefing/compare.js';
 import { describeSource } from '../../src/briefing/source.js';
 import { parseClient } from '../../src/clients/select.js';
 import { predict } from '../../src/predict/predict.js';
@@ -37,11 +37,8 @@ describe.each(readdirSync(folder).map((file) => file.replace('.jsonl', '')))('%s
       }),
       candidates,
     }));
-    const { unknown = [] } = layout;
-    expect(listUnknown(predicted)).toEqual(unknown);
-    const differences = compareBriefings(predicted, { ...predicted, sources }, { workspace });
-    expect(
-      differences.filter(({ path }) => !unknown.includes(path)).map(({ kind, path }) => `${kind} ${path}`),
-    ).toEqual([]);
+    expect(listUnknown(predicted)).toEqual(layout.unknown ?? []);
+    const { mistakes } = judgeAgreement(predicted, { ...predicted, sources }, workspace);
+    expect(mistakes.map(({ kind, path }) => `${kind} ${path}`)).toEqual([]);
   });
 });

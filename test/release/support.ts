@@ -82,7 +82,7 @@ export function install(spec, content = spec) {
   writeFileSync(join(folder, 'program'), content);
   writeFileSync(
     join(folder, RECORD_NAME),
-    JSON.stringify({ ...record, code: null, runtime: { kind: 'native' }, origin }),
+    JSON.stringify({ ...record, code: null, installed_at: null, runtime: { kind: 'native' }, origin }),
   );
   return join(folder, 'program');
 }

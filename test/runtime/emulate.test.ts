@@ -87,6 +87,6 @@ test('the built entry loads neither the models nor the command line until a clie
   ];
   const eager = withImports('runtime.mjs');
   const lazy = readdirSync(dist).filter((name) => name.startsWith('runtime-') && !eager.includes(name));
-  expect(eager.map(read).join()).not.toMatch(/GEMINI\.md|commander/);
-  expect(lazy.map(read).join()).toContain('GEMINI.md');
+  expect(eager.map(read).join()).not.toMatch(/Imported from|whyNot|commander/);
+  expect(lazy.map(read).join()).toContain('whyNot');
 });

@@ -1,8 +1,8 @@
+import { readDocument } from '../../diagnosis/source-text.js';
 import { type Content, contentIn } from '../../tree/overlay.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { readDocument } from '../documents.js';
 import type { Edit } from '../finding.js';
 import { type Replacement, replaceInBytes } from './edit-bytes.js';
 import { findReferrer } from './referrers.js';

@@ -1,15 +1,13 @@
 import type { ClientChoice } from '../../clients/model/loader.js';
-import { isRuleFile } from '../../clients/names.js';
-import { selectClients } from '../../project/clients.js';
-import { arrives } from '../../project/reach.js';
-import { defineScope } from '../../project/scope.js';
+import { governedDirectory } from '../../clients/names.js';
+import { groupBy } from '../../memo.js';
+import { defineProject } from '../../project/project.js';
 import { describeGap } from '../../tree/gaps.js';
-import { withChanges } from '../../tree/overlay.js';
-import { relative } from '../../tree/paths.js';
-import { type CheckInput, type CheckRun, runCheck } from '../engine.js';
+import { ancestors, resolve } from '../../tree/paths.js';
+import { type CheckInput, runCheck } from '../engine.js';
 import type { Finding } from '../finding.js';
-import { locate, showDirectory } from '../sightings.js';
-import { type RepairedFile, resolveEdits, toContents } from './changes.js';
+import { type RepairedFile, resolveEdits } from './changes.js';
+import { findHarms, type Harm } from './harms.js';
 
 export interface FixPlan {
   accepted: Finding[];
@@ -19,7 +17,7 @@ export interface FixPlan {
 
 /**
  * Chooses the fixes that are safe. Each set of them is tried on a copy in memory, where every client is predicted
- * again. A set that does harm is halved until the fixes at fault are found. `findings` must be revealed ones.
+ * again. Where a set does harm, the fixes beside each harm are refused, and the rest is tried again. `findings` must be revealed ones.
  */
 export function planFixes(input: CheckInput, findings: readonly Finding[]): FixPlan {
   const plan: FixPlan = { accepted: [], refused: [], changes: [] };
@@ -33,99 +31,84 @@ export function planFixes(input: CheckInput, findings: readonly Finding[]): FixP
     return { ...plan, refused: fixable.map((finding) => ({ finding, reason })) };
   }
 
-  const attempt = (group: readonly Finding[]): void => {
-    const [only] = group;
-    if (!only) return;
-    const edits = [...plan.accepted, ...group].flatMap(({ fix }) => fix?.edits ?? []);
-    const changes = resolveEdits(input.workspace, edits);
-    const harm = typeof changes === 'string' ? changes : findHarm(whole, before, changes, group);
-    if (harm === null) {
-      plan.accepted.push(...group);
+  const refuse = (finding: Finding, reason: string) => plan.refused.push({ finding, reason });
+  const editsOf = (group: readonly Finding[]) => group.flatMap(({ fix }) => fix?.edits ?? []);
+  const attempt = (group: readonly PlacedFix[]): void => {
+    const findings = group.map(({ finding }) => finding);
+    if (findings.length === 0) return;
+    const changes = resolveEdits(input.workspace, editsOf([...plan.accepted, ...findings]));
+    const harms = typeof changes === 'string' ? [{ reason: changes }] : findHarms(whole, before, changes, findings);
+    if (harms.length === 0) {
+      plan.accepted.push(...findings);
       plan.changes = changes as RepairedFile[];
-    } else if (group.length === 1) {
-      plan.refused.push({ finding: only, reason: harm });
-    } else {
-      attempt(group.slice(0, group.length >> 1));
-      attempt(group.slice(group.length >> 1));
+      return;
     }
+    const blamed = blame(group, harms);
+    for (const [{ finding }, reason] of blamed) refuse(finding, reason);
+    for (const part of blamed.size > 0 ? [group.filter((one) => !blamed.has(one))] : split(group)) attempt(part);
   };
-  attempt(fixable);
+  const possible = fixable.filter((finding) => {
+    const alone = resolveEdits(input.workspace, editsOf([finding]));
+    return typeof alone !== 'string' || !refuse(finding, alone);
+  });
+  attempt(place(possible));
+  const order = new Map(fixable.map((finding, index) => [finding, index]));
+  plan.accepted.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
+  plan.refused.sort((a, b) => (order.get(a.finding) ?? 0) - (order.get(b.finding) ?? 0));
   return plan;
 }
 
+/** A fix, with the directory that its file instructs, as a path from `/`. */
+interface PlacedFix {
+  finding: Finding;
+  dir: string;
+  depth: number;
+  /** Its place among the fixes of that directory. */
+  ordinal: number;
+}
+
+function place(findings: readonly Finding[]): PlacedFix[] {
+  return [...groupBy(findings, ({ path }) => governedDirectory(`/${path}`, '/'))].flatMap(([dir, own]) =>
+    own.map((finding, ordinal) => ({ finding, dir, depth: ancestors(dir).length, ordinal })),
+  );
+}
+
+/** The fixes that alone can have done one of the harms. Those at one depth lie in subtrees that do not meet. */
+function blame(group: readonly PlacedFix[], harms: readonly Harm[]): Map<PlacedFix, string> {
+  const blamed = new Map<PlacedFix, string>();
+  if (group.some(({ depth }) => depth !== group[0]?.depth)) return blamed;
+  const [byFile, byDirectory] = [groupBy(group, ({ finding }) => finding.path), groupBy(group, ({ dir }) => dir)];
+  for (const { reason, file, dir } of harms) {
+    const above = dir === undefined ? [] : ancestors(resolve('/', dir)).flatMap((at) => byDirectory.get(at) ?? []);
+    const [suspect, other] = (file && byFile.get(file)) || (above.length > 0 ? above : group);
+    if (suspect && !other && !blamed.has(suspect)) blamed.set(suspect, reason);
+  }
+  return blamed;
+}
+
+/** Two halves: by depth, else so that fewer fixes share a directory, else by their order. */
+function split(group: readonly PlacedFix[]): PlacedFix[][] {
+  const measures = [
+    (one: PlacedFix) => one.depth,
+    (one: PlacedFix) => one.ordinal,
+    (one: PlacedFix) => group.indexOf(one),
+  ];
+  const measure = measures.find((of) => group.some((one) => of(one) !== of(group[0] as PlacedFix))) ?? (() => 0);
+  const values = [...new Set(group.map(measure))].sort((a, b) => a - b);
+  const middle = values[values.length >> 1] ?? 0;
+  return [group.filter((one) => measure(one) < middle), group.filter((one) => measure(one) >= middle)];
+}
+
 function listConcerned({ workspace, manifest = null, clients }: CheckInput): ClientChoice[] {
-  const scope = defineScope(workspace, { dir: workspace.root, exclude: [], include: [] });
-  const pinned = selectClients(workspace, scope, manifest);
-  const evident = selectClients(workspace, scope, null).filter(
+  const [pinned = [], asked = []] = [undefined, clients].map(
+    (one) => defineProject(workspace, manifest, { clients: one }).clients,
+  );
+  const evident = defineProject(workspace, null).clients.filter(
     ({ loader }) => !pinned.some((one) => one.loader === loader),
   );
-  const all = [...selectClients(workspace, scope, manifest, clients), ...pinned, ...evident];
-  return [...new Map(all.map((choice) => [`${choice.loader.id}@${choice.version}`, choice])).values()];
-}
-
-function findHarm(
-  input: CheckInput,
-  before: CheckRun,
-  changes: RepairedFile[],
-  fixed: readonly Finding[],
-): string | null {
-  const { root } = input.workspace;
-  const after = runCheck({ ...input, workspace: withChanges(input.workspace, toContents(input.workspace, changes)) });
-  const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
-  return findLoss(before, after, renames) ?? findNewFault(before, after, renames, fixed);
-}
-
-function findLoss(before: CheckRun, after: CheckRun, renames: ReadonlyMap<string, string>): string | null {
-  const { context } = after;
-  const situation = ({ client, briefing }: CheckRun['context']['launches'][number]) =>
-    `${client.loader.id}@${client.version}\0${briefing.cwd}\0${briefing.target}`;
-  const now = new Map(context.launches.map((launch) => [situation(launch), launch.briefing.sources]));
-  for (const launch of before.context.launches) {
-    const sources = now.get(situation(launch));
-    const kept = new Set(sources?.filter(arrives).map(({ real_path }) => real_path));
-    for (const source of launch.briefing.sources.filter(arrives)) {
-      const path = renames.get(source.real_path) ?? source.real_path;
-      // Scoped rules and files that load later are not accounted for in every launch.
-      const mayBeLeftOut = source.status === 'conditional' || isRuleFile(locate(context, source.path));
-      const isAway = mayBeLeftOut && !sources?.some(({ real_path }) => real_path === path);
-      if (sources && !isAway ? kept.has(path) : context.reach.has(launch.client, locate(context, path))) continue;
-      return `${launch.client.loader.title} would lose ${source.path} in ${showDirectory(context, launch.cwd)}`;
-    }
-  }
-  return null;
-}
-
-/** These say that text would no longer arrive, although its file is still found. */
-const LOSSES = new Set(['truncated', 'dead-glob', 'broken-import', 'import-depth', 'unreachable']);
-
-function findNewFault(
-  before: CheckRun,
-  after: CheckRun,
-  renames: ReadonlyMap<string, string>,
-  fixed: readonly Finding[],
-): string | null {
-  const identify = ({ rule, path }: Finding, subject: string) => `${rule}\0${renames.get(path) ?? path}\0${subject}`;
-  const known = new Map(before.traced.map(({ finding, subject, extent }) => [identify(finding, subject), extent]));
-  const meant = new Map(fixed.map((finding) => [`${finding.fingerprint} ${finding.line}`, finding]));
-  const renamed = new Set([...renames].flatMap(([from, to]) => (from === to ? [] : to)));
-  for (const { finding, subject, extent } of after.traced) {
-    if (finding.severity === 'note' || finding.rule.startsWith('stale-')) continue;
-    const uncured = finding.fix && meant.get(`${finding.fingerprint} ${finding.line}`);
-    if (uncured?.clients.every((client) => finding.clients.includes(client))) return 'it would not cure the fault';
-    const earlier = known.get(identify(finding, subject));
-    // A file that no client loaded under its old name had nothing to lose.
-    if (!LOSSES.has(finding.rule) || renamed.has(finding.path)) continue;
-    if (finding.rule === 'dead-glob' && !subject.startsWith('all ')) continue;
-    if (
-      earlier === undefined ||
-      (finding.rule === 'truncated' && extent > earlier && finding.line < lineBefore(before, finding))
-    ) {
-      return `it would cause ${finding.rule} in ${finding.path}: ${finding.message.replace(/\.$/, '')}`;
-    }
-  }
-  return null;
-}
-
-function lineBefore({ findings }: CheckRun, { fingerprint }: Finding): number {
-  return findings.find((finding) => finding.fingerprint === fingerprint)?.line ?? 0;
+  return [
+    ...new Map(
+      [...asked, ...pinned, ...evident].map((choice) => [`${choice.loader.id}@${choice.version}`, choice]),
+    ).values(),
+  ];
 }

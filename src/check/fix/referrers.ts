@@ -10,14 +10,28 @@ const MAY_LINK =
   /\.(?:mdx?|mdc|markdown|rst|adoc|txt|org|html?|astro|ipynb|ya?ml|jsonc?|toml)$|\/(?:README|[^/]*(?:config|sidebars?)\.[cm]?[jt]s)$/i;
 const MAX_SEARCHED_BYTES = 1024 * 1024;
 
-const referrerIn = perObject((workspace: Workspace) => perKey((path: string) => search(workspace, path)));
+const linksIn = perObject(({ view, files }: Workspace) => {
+  const links = files().flatMap((file) => (view.readLink(file) === null ? [] : file));
+  return new Map(links.map((file) => [resolve(dirname(file), view.readLink(file) ?? ''), file]));
+});
+
+/** By word, the lines that hold it. Most files that are renamed have one of a few names. */
+const linesIn = perObject(({ view, files }: Workspace) =>
+  perKey((word: string) =>
+    files()
+      .filter((file) => MAY_LINK.test(file) && view.entryKind(file) === 'file' && view.size(file) <= MAX_SEARCHED_BYTES)
+      .flatMap((file) => {
+        const text = decodeUtf8(view.read(file) ?? new Uint8Array());
+        return text.includes(word)
+          ? text.split('\n').flatMap((line) => (line.includes(word) ? { file, line } : []))
+          : [];
+      }),
+  ),
+);
 
 /** A file that links to `path`, by a symbolic link or by its address in a text. */
 export function findReferrer(workspace: Workspace, path: string): string | undefined {
-  return referrerIn(workspace)(path);
-}
-
-function search({ view, root, files }: Workspace, path: string): string | undefined {
+  const { root } = workspace;
   const [name, fromRoot] = [basename(path), relative(root, path)];
   const stem = name.replace(/(?<=.)\.\w+$/, '');
   // A site leaves the extension out of a link, or writes that of the built page.
@@ -33,13 +47,7 @@ function search({ view, root, files }: Workspace, path: string): string | undefi
     const isRoute = isLink && written.startsWith('/') && path.endsWith(written);
     return isFromRoot || isRoute || resolve(dirname(from), written) === path;
   };
-  return files().find((file) => {
-    if (file === path) return false;
-    const target = view.readLink(file);
-    if (target !== null) return resolve(dirname(file), target) === path;
-    if (!MAY_LINK.test(file) || view.size(file) > MAX_SEARCHED_BYTES) return false;
-    const text = decodeUtf8(view.read(file) ?? new Uint8Array());
-    const lines = text.includes(stem) ? text.split('\n').filter((line) => line.includes(stem)) : [];
-    return lines.some((line) => [...line.matchAll(address)].some((match) => leadsThere(file, match)));
-  });
+  const refers = ({ file, line }: { file: string; line: string }) =>
+    file !== path && [...line.matchAll(address)].some((match) => leadsThere(file, match));
+  return linksIn(workspace).get(path) ?? linesIn(workspace)(stem).find(refers)?.file;
 }

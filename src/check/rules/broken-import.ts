@@ -1,10 +1,10 @@
+import { type ImportIntent, isOptional, readIntent } from '../../diagnosis/import-intent.js';
+import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
 import { dirname, relative, resolve } from '../../tree/paths.js';
 import { findUnparsedImports } from '../false-bridges.js';
-import { type ImportIntent, isOptional, readIntent } from '../import-intent.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { arrivesIn, findImports, forClient, type ImportSighting, show, textOwner } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 const BROKEN = new Set(['import-missing', 'dangling-link', 'link-loop', 'unreadable']);
 

@@ -1,5 +1,6 @@
 import { isSent } from '../../briefing/types.js';
 import { governedDirectory, isRuleFile } from '../../clients/names.js';
+import { spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { literalFolder, type ScopePattern, scopePatterns } from '../../project/rule-scopes.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
@@ -10,7 +11,6 @@ import { resolve } from '../../tree/paths.js';
 import { atKey } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, forClient, isAtHome, locate, type Sighting } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 export const GLOB_LIMIT_WORDS = `briefed's limits of ${count(GLOB_LIMITS.length, 'character')}, ${count(GLOB_LIMITS.expansions, 'brace expansion')} and ${count(GLOB_LIMITS.wildcards, 'wildcard')}`;
 

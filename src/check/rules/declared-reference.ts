@@ -1,9 +1,9 @@
+import { readDocument } from '../../diagnosis/source-text.js';
 import type { Manifest } from '../../manifest/types.js';
 import { findMatches } from '../../project/rule-scopes.js';
 import { escapeRegExp, isTameGlob } from '../../text/globs.js';
 import { shellWord } from '../../text/shell.js';
 import { child, resolve } from '../../tree/paths.js';
-import { readDocument } from '../documents.js';
 import { atKey, spellValue } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { locate } from '../sightings.js';

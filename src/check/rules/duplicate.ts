@@ -1,11 +1,11 @@
 import { type ImportEdge, isSent, type Source } from '../../briefing/types.js';
+import { findBareName, spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
 import { basename, comparePaths } from '../../tree/paths.js';
-import { findBareName, holdsOnlyImports, MAIN_FILE } from '../bridges.js';
+import { holdsOnlyImports, MAIN_FILE } from '../bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { inLaunch, locate } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 export const duplicateRule: Rule = {
   id: 'duplicate',

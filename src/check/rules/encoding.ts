@@ -1,7 +1,7 @@
+import { MAX_DOCUMENT_BYTES } from '../../diagnosis/source-text.js';
 import { detectEncoding, firstInvalidByte } from '../../text/decode.js';
 import { lineLocator, lineOfByte } from '../../text/lines.js';
 import { count, formatNumber } from '../../text/words.js';
-import { MAX_DOCUMENT_BYTES } from '../documents.js';
 import type { Document, Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, textOwner } from '../sightings.js';
 

@@ -1,11 +1,10 @@
 import { isRuleFile } from '../../clients/names.js';
 import { type Field, isScopeKey, matchesEverything, ownScopeKey } from '../../clients/scope-keys.js';
+import { linesOf, readDocument, spanOf } from '../../diagnosis/source-text.js';
 import { fieldsOf } from '../../project/rule-scopes.js';
 import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
-import { readDocument } from '../documents.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, forClient, isAtHome, type Sighting, show } from '../sightings.js';
-import { linesOf, spanOf } from '../source-text.js';
 
 export const ignoredScopeKeyRule: Rule = {
   id: 'ignored-scope-key',

@@ -1,9 +1,9 @@
 import type { ImportEdge } from '../../briefing/types.js';
+import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
 import { holdsOnlyImports } from '../bridges.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, locate, textOwner } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 export const importCycleRule: Rule = {
   id: 'import-cycle',

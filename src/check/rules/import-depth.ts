@@ -1,7 +1,7 @@
+import { spanOf } from '../../diagnosis/source-text.js';
 import { count } from '../../text/words.js';
 import type { Rule } from '../rule.js';
 import { arrivesIn, findImports, forClient, textOwner } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 export const importDepthRule: Rule = {
   id: 'import-depth',

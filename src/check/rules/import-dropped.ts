@@ -1,4 +1,5 @@
 import type { Reason } from '../../briefing/reasons.js';
+import { spanOf } from '../../diagnosis/source-text.js';
 import { isInside } from '../../tree/paths.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import {
@@ -10,7 +11,6 @@ import {
   showDirectory,
   textOwner,
 } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 const CAUSES: Partial<Record<Reason, string>> = {
   'import-outside': 'it lies outside the directory that imports may come from',

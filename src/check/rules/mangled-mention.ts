@@ -1,8 +1,8 @@
+import { type ImportIntent, readIntent } from '../../diagnosis/import-intent.js';
+import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
-import { type ImportIntent, readIntent } from '../import-intent.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, textOwner } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 export const mangledMentionRule: Rule = {
   id: 'mangled-mention',

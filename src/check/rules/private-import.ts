@@ -1,12 +1,12 @@
 import { isInstructionLike } from '../../clients/names.js';
+import { readIntent } from '../../diagnosis/import-intent.js';
+import { spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
 import { isInside, relative } from '../../tree/paths.js';
 import { findPrivate, isCredentialsPath, seemsPrivate } from '../../tree/privacy.js';
-import { readIntent } from '../import-intent.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findImports, findSources, forClient, locate, show, textOwner } from '../sightings.js';
-import { spanOf } from '../source-text.js';
 
 const PROSE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
 

@@ -1,8 +1,8 @@
 import { governedDirectory } from '../../clients/names.js';
+import { linesOf, readDocument } from '../../diagnosis/source-text.js';
 import { sayFile } from '../../text/words.js';
 import { basename, child, isInside } from '../../tree/paths.js';
 import { findInAnyCase, isPointer, planBridge, sharedShare } from '../bridges.js';
-import { readDocument } from '../documents.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import {
   arrivesIn,
@@ -14,7 +14,6 @@ import {
   show,
   showDirectory,
 } from '../sightings.js';
-import { linesOf } from '../source-text.js';
 
 export const shadowedRule: Rule = {
   id: 'shadowed',

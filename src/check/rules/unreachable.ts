@@ -2,13 +2,13 @@ import type { Reason } from '../../briefing/reasons.js';
 import type { Source } from '../../briefing/types.js';
 import type { Loader } from '../../clients/model/loader.js';
 import { governedDirectory, isRuleFile } from '../../clients/names.js';
+import { isOptional } from '../../diagnosis/import-intent.js';
+import { findBareName, readDocument } from '../../diagnosis/source-text.js';
 import { arrives } from '../../project/reach.js';
 import { listOf, sayFile } from '../../text/words.js';
 import { basename, child, dirname, relative } from '../../tree/paths.js';
-import { findBareName, isPointer, MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
-import { readDocument } from '../documents.js';
+import { isPointer, MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
 import { findBareBridges, findUnexpandedImports } from '../false-bridges.js';
-import { isOptional } from '../import-intent.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import {
   arrivesIn,

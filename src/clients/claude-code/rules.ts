@@ -1,12 +1,12 @@
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import { TRIGGERS } from '../../briefing/types.js';
-import { perKey, perObject } from '../../memo.js';
+import { perObject } from '../../memo.js';
 import { GLOB_LIMITS } from '../../text/globs.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { type ClaudeRun, isInLaunchDir } from './run.js';
 import { canMatch, isTameScope } from './scope.js';
-import { APPROVAL_SETTING, type FoundFile, type Search } from './search.js';
+import { APPROVAL_SETTING, type FoundFile, readLeaf, type Search } from './search.js';
 
 /**
  * Every rule in a folder, at any depth, each followed by its imports. The client takes them in the order in which
@@ -24,12 +24,19 @@ export function findRules(search: Search, folder: string, forTouch = false): Fou
 
   const group = relative(run.cwd, folder);
   const found: FoundFile[] = [];
-  for (const { shown, path, indirect } of rulesIn(view)(folder)) {
+  // A folder of rules is met again by every launch below it.
+  const rules = view.remember(`claude rules ${Object.values(behaviour)} ${folder}`, () =>
+    listRules(view, folder).map((rule) => ({ ...rule, leaf: readLeaf(run, rule.path) })),
+  );
+  for (const { shown, path, indirect, leaf } of rules) {
     const refusal = isShut
       ? linkOutside(run)
       : indirect.reduce<Verdict | null>((first, link) => first ?? refuseLink(link), null);
     if (refusal) ledger.record(shown, refusal);
-    else for (const file of search.file(path, 'always-on-rule', shown)) found.push(file);
+    else
+      found.push(
+        ...(leaf ? search.leaf(path, 'always-on-rule', shown, leaf) : search.file(path, 'always-on-rule', shown)),
+      );
   }
   for (const file of found) {
     const { ignoredKey } = file.document.scope;
@@ -48,8 +55,6 @@ interface RuleEntry {
   /** The folders on the way to it, and the file itself, that are links or lie behind one. */
   indirect: readonly string[];
 }
-
-const rulesIn = perObject((view: FileView) => perKey((folder: string) => listRules(view, folder)));
 
 /** A folder that links lead to is entered once. It is listed by its own name too, in case the link is refused. */
 function listRules(view: FileView, folder: string): readonly RuleEntry[] {
@@ -83,12 +88,12 @@ export function awaitScope(run: ClaudeRun, file: FoundFile, project: string, roo
     return { ...details, status: 'unknown', reason: 'beyond-limit', limit: GLOB_LIMITS.wildcards };
   if (!canMatch(patterns)) return skipped('rule-disabled', { ...details, key: 'paths' });
   if (run.settings.lazyDisabledBy) return skipped('excluded', { ...details, setting: run.settings.lazyDisabledBy });
-  const { loadsOnShell, loadsOnWrite } = run.behaviour;
-  const triggers = TRIGGERS.filter(
-    (trigger) => (trigger !== 'shell' || loadsOnShell) && (trigger !== 'write' || loadsOnWrite),
-  );
-  return { status: 'conditional', reason: 'awaits-scope', triggers, ...details };
+  return { status: 'conditional', reason: 'awaits-scope', triggers: triggersOf(run.behaviour), ...details };
 }
+
+const triggersOf = perObject(({ loadsOnShell, loadsOnWrite }: ClaudeRun['behaviour']) =>
+  TRIGGERS.filter((trigger) => (trigger !== 'shell' || loadsOnShell) && (trigger !== 'write' || loadsOnWrite)),
+);
 
 /** The patterns as globs from the repository's root. */
 export function describeScope(patterns: readonly string[], project: string, root: string): string {

@@ -1,5 +1,5 @@
 // The `paths` key of a rule: how its frontmatter is read, and how its patterns match.
-import { perObject, perText } from '../../memo.js';
+import { perObject } from '../../memo.js';
 import { parseFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { isRecord, MAX_YAML_ALIASES, valueAt } from '../../text/structured.js';
@@ -29,8 +29,8 @@ export function readScope(frontmatter: string, mendsCrlf: boolean): RuleScope {
   return ignoredKey === undefined ? { patterns: null } : { patterns: null, ignoredKey };
 }
 
-const compileScope = perText((patterns) => {
-  const list = ignore705()().add((JSON.parse(patterns) as string[]).map(asIgnoreLine).filter(compiles));
+const compileScope = perObject((patterns: readonly string[]) => {
+  const list = ignore705()().add(patterns.map(asIgnoreLine).filter(compiles));
   return (path: string) => list.ignores(path);
 });
 
@@ -39,7 +39,7 @@ const compileScope = perText((patterns) => {
  * directory stands for all it holds, `./src` matches nothing, and `[!a]` is no negation. `path` is relative to the rule's project.
  */
 export function matchesScope(patterns: readonly string[], path: string): boolean {
-  return path !== '.' && !path.startsWith('..') && compileScope(JSON.stringify(patterns))(path);
+  return path !== '.' && !path.startsWith('..') && compileScope(patterns)(path);
 }
 
 /** False when no path at all can match. */

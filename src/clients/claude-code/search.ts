@@ -59,6 +59,14 @@ export class Search {
     }
   }
 
+  /** Like `file`, for one that `readLeaf` has read already. */
+  leaf(path: string, reason: Reason, shown: string, document: MemoryFile): FoundFile[] {
+    const refusal = this.#admit(path, path, shown, []);
+    if (!refusal) return [{ path, shown, origin: path, reason, details: {}, document, edges: [], refused: [] }];
+    if (refusal.reason !== 'duplicate' || refusal.cause !== shown) this.ledger.record(shown, refusal);
+    return [];
+  }
+
   #read(path: string, reason: Reason, shown: string): FoundFile[] {
     const opened = this.#open(path, shown, []);
     if (!('status' in opened)) return this.#follow({ path, shown, origin: path, reason, details: {} }, opened, []);
@@ -105,11 +113,15 @@ export class Search {
 
   /** `stack` runs from the instruction file to the importing one, and is empty for the instruction file itself. */
   #open(path: string, shown: string, stack: readonly string[]): MemoryFile | Verdict {
-    const { view, behaviour } = this.run;
+    const { view } = this.run;
     const problem = obstacle(view, path);
     if (problem === 'missing') return skipped('import-missing');
-    const realPath = view.exists(path) ? view.realPath(path) : path;
+    const refusal = this.#admit(path, view.exists(path) ? view.realPath(path) : path, shown, stack);
+    return refusal ?? (problem ? skipped(problem) : readMemoryFile(this.run, path));
+  }
 
+  /** Marks a file as met, unless it is refused or was met before. */
+  #admit(path: string, realPath: string, shown: string, stack: readonly string[]): Verdict | null {
     const earlier = this.seen.get(path) ?? this.seen.get(realPath);
     if (earlier !== undefined)
       return skipped(stack.includes(earlier) ? 'import-cycle' : 'duplicate', { cause: earlier });
@@ -117,16 +129,8 @@ export class Search {
       (stack.length > 0 ? this.#refuseImport(path, realPath, stack.length) : null) ??
       this.exclusion(path) ??
       this.#withhold(shown, stack[0] ?? shown);
-    if (refusal) return refusal;
-
-    this.seen.set(path, shown).set(realPath, shown);
-    if (problem) return skipped(problem);
-    if (view.size(path) > MAX_FILE_BYTES) return skipped('too-large', { limit: MAX_FILE_BYTES });
-    if (!hasTextName(path)) return skipped('import-unsupported');
-    const bytes = view.read(path);
-    if (!bytes) return skipped('unreadable');
-    const document = documentOf(bytes, behaviour);
-    return document.content === '' ? skipped('empty') : document;
+    if (!refusal) this.seen.set(path, shown).set(realPath, shown);
+    return refusal;
   }
 
   /** The user's and the organisation's files, and what they import, are never held back. */
@@ -143,6 +147,26 @@ export class Search {
     const leaves = !isInLaunchDir(run, path) || (run.behaviour.resolvesImportLinks && !isInLaunchDir(run, realPath));
     if (leaves && !this.mayLeave) return skipped('import-outside', { cause: run.cwd, setting: APPROVAL_SETTING });
     return hops > MAX_HOPS ? skipped('import-depth', { limit: MAX_HOPS }) : null;
+  }
+}
+
+function readMemoryFile({ view, behaviour }: ClaudeRun, path: string): MemoryFile | Verdict {
+  if (view.size(path) > MAX_FILE_BYTES) return skipped('too-large', { limit: MAX_FILE_BYTES });
+  if (!hasTextName(path)) return skipped('import-unsupported');
+  const bytes = view.read(path);
+  if (!bytes) return skipped('unreadable');
+  const document = documentOf(bytes, behaviour);
+  return document.content === '' ? skipped('empty') : document;
+}
+
+/** A real file that imports nothing reads the same in every launch. Null for any other. */
+export function readLeaf(run: ClaudeRun, path: string): MemoryFile | null {
+  try {
+    const document = obstacle(run.view, path) ? null : readMemoryFile(run, path);
+    return document && !('status' in document) && !run.view.read(path)?.includes(0x40) ? document : null;
+  } catch (error) {
+    if (error instanceof RangeError) return null;
+    throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Ledger } from '../../briefing/ledger.js';
+import { Ledger } from '../../briefing/ledger.js';
 import { stringsOf } from '../../text/structured.js';
 import { ancestors, chain, child, relative, resolve } from '../../tree/paths.js';
 import type { LoadContext } from '../model/loader.js';
@@ -13,7 +13,7 @@ import {
   readAlike,
   sendNamed,
 } from './named-files.js';
-import { findBelow, findRuleFiles, RULE_NAME, readRule, sendUnscoped } from './rules.js';
+import { CLAUDE_RULES_SINCE, findBelow, findRuleFiles, RULE_NAME, readRule, sendUnscoped } from './rules.js';
 
 /** The release whose change log has a listed rule's text follow a matching read. */
 export const LISTED_RULES_LOAD_SINCE = '1.0.100';
@@ -97,10 +97,18 @@ export function sendNamedFiles(context: LoadContext, places: Places, ledger: Led
 export function sendRules(context: LoadContext, { root, config, extra }: Places, ledger: Ledger): ListedRule[] {
   const { view, cwd, since, seenIn } = context;
   const dirs = [...new Set([root, cwd, ...extra])];
-  const ofUser = config === null ? [] : findBelow(view, child(config, 'instructions'), RULE_NAME);
+  const open = (path: string) => ({
+    path,
+    realPath: view.realPath(path),
+    rule: readRule(context, path, new Ledger(view)),
+  });
+  const ofUser = config === null ? [] : findBelow(view, child(config, 'instructions'), RULE_NAME).map(open);
   const ofProject = [
-    ...dirs.flatMap((dir) => findRuleFiles(context, dir)),
-    ...extra.flatMap((dir) => findBelow(view, dir, RULE_NAME)),
+    // The root's rules are met again by every launch.
+    ...dirs.flatMap((dir) =>
+      view.remember(`copilot rules ${since(CLAUDE_RULES_SINCE)} ${dir}`, () => findRuleFiles(context, dir).map(open)),
+    ),
+    ...extra.flatMap((dir) => findBelow(view, dir, RULE_NAME).map(open)),
   ];
   const waiting = since(LISTED_RULES_LOAD_SINCE)
     ? { reason: 'awaits-scope' as const, triggers: ['read' as const] }
@@ -111,22 +119,25 @@ export function sendRules(context: LoadContext, { root, config, extra }: Places,
   const named = new Map<string, string>();
 
   const listed: ListedRule[] = [];
-  for (const paths of [ofUser, ofProject]) {
+  for (const files of [ofUser, ofProject]) {
     const met = new Map<string, string>();
-    for (const path of paths) {
-      const first = met.get(view.realPath(path));
+    for (const { path, realPath, rule: opened } of files) {
+      const first = met.get(realPath);
       if (first !== undefined) {
         ledger.skip(path, 'duplicate', { cause: first });
         continue;
       }
-      met.set(view.realPath(path), path);
-      const rule = readRule(context, path, ledger);
-      const name = relative(ofCwd.has(path) ? cwd : root, view.realPath(path));
-      if (rule && ofCwd.has(path) && named.has(name)) {
-        ledger.skip(path, 'shadowed', { cause: named.get(name), since: '1.0.102' });
-        continue;
+      met.set(realPath, path);
+      // A file that is no rule is read again, which records why.
+      const rule = opened ?? readRule(context, path, ledger);
+      if (rule && ofCwd.size > 0) {
+        const name = relative(ofCwd.has(path) ? cwd : root, realPath);
+        if (ofCwd.has(path) && named.has(name)) {
+          ledger.skip(path, 'shadowed', { cause: named.get(name), since: '1.0.102' });
+          continue;
+        }
+        named.set(name, path);
       }
-      if (rule) named.set(name, path);
       if (rule?.patterns) {
         listed.push({ path, patterns: rule.patterns });
         ledger.record(path, { status: 'listed', ...waiting, scope: rule.patterns.join(',') });

@@ -1,5 +1,3 @@
-// The `glob` package as opencode and Kilo call it, over a file view.
-import { perObject, remember } from '../../memo.js';
 import { isTameGlob } from '../../text/globs.js';
 import { minimatch } from '../../text/vendor.js';
 import { child, comparePaths, resolve } from '../../tree/paths.js';
@@ -8,12 +6,10 @@ import type { FileView } from '../../tree/view.js';
 /** A name, a test of a name, or a symbol for `**`. */
 type Segment = string | { test(name: string): boolean } | symbol;
 
-const resultsIn = perObject((_: FileView) => remember<readonly string[]>());
-
 /** What is not a directory and matches below `dir`, sorted. Null for a pattern that could take very long. */
 export function globFiles(view: FileView, dir: string, pattern: string, dot: boolean): readonly string[] | null {
   if (!isTameGlob(pattern)) return null;
-  return resultsIn(view)(`${dot}\0${dir}\0${pattern}`, () => {
+  return view.remember(`glob ${dot}\0${dir}\0${pattern}`, () => {
     const found = new Set<string>();
     for (const segments of parse(pattern, dot)) walk({ view, dot, segments, found, visited: new Set() }, dir, 0);
     return [...found].sort(comparePaths);

@@ -1,5 +1,5 @@
 // Discovery and scope: what reached the model, against what the pinned loader should have sent.
-import { compareBriefings, type Difference } from '../../briefing/compare.js';
+import { type Difference, judgeAgreement } from '../../briefing/compare.js';
 import { sentText } from '../../briefing/source.js';
 import { type Briefing, type Evidence, isSent, type Source } from '../../briefing/types.js';
 import { type Case, markerOf, type PlantedCanary } from '../case.js';
@@ -70,7 +70,7 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: TrialO
 
   const { briefing: observed, context, observedBy } = loaded;
   const sent = observed.sources.filter(isSent);
-  const differences = compareBriefings(expected, observed, { workspace: subject.workspace }).filter(
+  const differences = judgeAgreement(expected, observed, subject.workspace).differences.filter(
     (difference) => !isLeftOpen(difference, expected, touch),
   );
   const mismatches = (...kinds: Difference['kind'][]): Mismatch[] =>

@@ -1,4 +1,4 @@
-import { compareBriefings } from '../../briefing/compare.js';
+import { judgeAgreement } from '../../briefing/compare.js';
 import { requireDriver } from '../../clients/drivers.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { describeFault } from '../../lab/faults.js';
@@ -48,10 +48,10 @@ export async function measureClient(
       observe(stage, { ...spec, cwd }, { target }),
     );
     if (fault) return unanswered(questions, describeFault(fault, run));
-    const differences = compareBriefings(predict(workspace, choice, { cwd, target }), briefing, { workspace });
+    const { mistakes } = judgeAgreement(predict(workspace, choice, { cwd, target }), briefing, workspace);
     return {
       answers: answer(briefing),
-      disagreements: differences.map(({ path, kind }) => ({ questions: [...questions], path, kind })),
+      disagreements: mistakes.map(({ path, kind }) => ({ questions: [...questions], path, kind })),
     };
   };
   const runSubagent = async (): Promise<RowPart> => {

@@ -56,6 +56,21 @@ export function listChanges(
   );
 }
 
+/** Git names only a submodule that has moved on. This adds those of `paths` in it that differ. */
+export function listInnerChanges(
+  changes: readonly FileChange[],
+  trees: readonly [Workspace, Workspace],
+  paths: ReadonlySet<string>,
+): FileChange[] {
+  const moved = changes.filter(({ isRepository }) => isRepository);
+  return [...paths].flatMap((path): FileChange[] => {
+    if (!moved.some((one) => path.startsWith(`${one.path}/`))) return [];
+    const [old, now] = trees.map(({ view, root }) => view.digest(child(root, path)));
+    const change = old === null ? 'added' : now === null ? 'removed' : 'changed';
+    return old === now ? [] : [{ change, path, from: null, isRepository: false }];
+  });
+}
+
 /** Git sees no rename in a file that was moved and then rewritten, or whose new name is not staged. */
 function pairMoves(
   changes: readonly FileChange[],

@@ -1,19 +1,26 @@
+import { keepIntroduced } from '../../check/base.js';
+import { runCheck } from '../../check/engine.js';
+import { gitHistory } from '../../check/history.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
+import { withLocalLinks } from '../../project/local-links.js';
+import { defineProject } from '../../project/project.js';
 import { wholeTree, withoutOwnOutput } from '../../project/trees.js';
 import type { Repository } from '../../storage/repository.js';
 import { inspectClone } from '../../tree/clone.js';
 import { distinctGaps, type Gap, GapError } from '../../tree/gaps.js';
 import { resolveCommit } from '../../tree/git.js';
 import { isShallow, requireMergeBase } from '../../tree/merge-base.js';
-import { listChanges } from './changes.js';
+import type { Workspace } from '../../tree/workspace.js';
+import { listLocalLinks } from '../candidate/tree.js';
+import { listChanges, listInnerChanges } from './changes.js';
 import { lockReasons, manifestReasons, settingsReasons, verdictReasons } from './configuration.js';
 import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
 import type { AffectedReason } from './reason.js';
 import { referenceReasons } from './references.js';
-import { openSide } from './side.js';
+import { type AffectedSide, openSide } from './side.js';
 import { withholdingReasons } from './withholding.js';
 
 export interface Classification {
@@ -52,9 +59,11 @@ async function findReasons(
 ): Promise<Omit<Classification, 'incomplete'>> {
   const { root } = repository;
   const whole = [wholeTree(repository, base), wholeTree(repository, head ?? undefined)] as const;
-  const trees = [withoutOwnOutput(whole[0]), withoutOwnOutput(whole[1])] as const;
-  const changes = listChanges(root, base, head, trees);
-  if (changes.length === 0) return { base, reasons: lockReasons(whole) };
+  const links = [...listLocalLinks(repository, whole[0]), ...listLocalLinks(repository, whole[1])];
+  const open = (tree: Workspace) => withLocalLinks(withoutOwnOutput(tree), links);
+  const trees = [open(whole[0]), open(whole[1])] as const;
+  const listed = listChanges(root, base, head, trees);
+  if (listed.length === 0) return { base, reasons: lockReasons(whole) };
   let manifests: (Manifest | null)[];
   try {
     manifests = await Promise.all(trees.map(readManifest));
@@ -66,8 +75,11 @@ async function findReasons(
     };
   }
 
-  const before = openSide(trees[0], manifests[0] ?? null, trees);
-  const after = openSide(trees[1], manifests[1] ?? null, trees);
+  const inUse = trees.flatMap((tree) => defineProject(tree, null).clients);
+  const clients = [...new Map(inUse.map((choice) => [choice.loader, choice])).values()];
+  const before = openSide(trees[0], manifests[0] ?? null, clients);
+  const after = openSide(trees[1], manifests[1] ?? null, clients, before);
+  const changes = [...listed, ...listInnerChanges(listed, trees, new Set([...before.files, ...after.files]))];
   const sources = sourceReasons(changes, before, after);
   const explained = new Set(sources.map(({ path }) => path));
   const others = changes.filter(({ path }) => !explained.has(path));
@@ -88,7 +100,29 @@ async function findReasons(
     ...referenceReasons(others, before, after),
     ...scopeReasons(others, before, after),
   ];
-  return { base, reasons: reasons.length > 0 ? reasons : unexplainedReasons(before, after) };
+  if (reasons.length === 0) reasons.push(...unexplainedReasons(before, after));
+  if (reasons.length > 0) return { base, reasons };
+
+  // The last safety net: whatever makes `check` fail would make gate one fail.
+  const inputOf = (side: AffectedSide, at: number, revision: string | null) => ({
+    workspace: side.workspace,
+    manifest: manifests[at],
+    earlier: side,
+    history: gitHistory(root, revision ?? undefined, { thorough: true }),
+  });
+  const errors = runCheck(inputOf(after, 1, head)).traced.filter(({ finding }) => finding.severity === 'error');
+  const known = errors.length > 0 ? runCheck(inputOf(before, 0, base)).traced : [];
+  const moves = new Map(changes.flatMap(({ from, path }) => (from === null ? [] : [[from, path] as const])));
+  return {
+    base,
+    reasons: keepIntroduced(errors, known, moves).map(({ finding: { rule, path, line } }) => ({
+      path,
+      kind: /^(?:stale|declared)-/.test(rule) ? 'reference' : 'instruction',
+      change: null,
+      from: null,
+      detail: `check now reports ${rule} on line ${line}`,
+    })),
+  };
 }
 
 /** A name that a full clone does not know is a mistake. A commit's id may have been force-pushed away. */

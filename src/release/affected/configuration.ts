@@ -87,7 +87,7 @@ export function settingsReasons(
   before: AffectedSide,
   after: AffectedSide,
 ): AffectedReason[] {
-  const loaders = [before, after].flatMap(({ choices }) => choices.map(({ loader }) => loader));
+  const loaders = [before, after].flatMap(({ project }) => project.clients.map(({ loader }) => loader));
   const steering = pairUp(
     readLoaderKeys(before.workspace, loaders),
     readLoaderKeys(after.workspace, loaders),

@@ -1,18 +1,18 @@
 // Changes that move the resolved graph: its own files, the roots and folders around them, and scoped files.
 
-import { isSame, pairUp } from '../../briefing/pairing.js';
-import { type Briefing, isSent } from '../../briefing/types.js';
-import { isInstructionLike, isRuleFile } from '../../clients/names.js';
-import { predict } from '../../predict/predict.js';
+import { isSame } from '../../briefing/pairing.js';
+import { governedDirectory, isInstructionLike, isRuleFile } from '../../clients/names.js';
+import { groupBy } from '../../memo.js';
 import { isForeign } from '../../project/directories.js';
+import { findRuleMatch, listLoadedBy } from '../../project/launches.js';
+import { scopePatterns } from '../../project/rule-scopes.js';
 import { parentsOf } from '../../storage/paths.js';
-import { splitGlobList } from '../../text/globs.js';
 import { stringsOf } from '../../text/structured.js';
 import { basename, child, relative, resolve } from '../../tree/paths.js';
-import { globMatcher, hasInstructionName } from '../candidate/files.js';
+import { hasInstructionName } from '../candidate/files.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { type AffectedSide, launchKey, pathsOf, reasonFor } from './side.js';
+import { type AffectedSide, compareLaunches, pathsOf, reasonFor } from './side.js';
 
 /** Each moved file is put to every client's loader. With more than this, the answer is "affected". */
 export const MAX_MOVES = 2000;
@@ -24,7 +24,7 @@ export function sourceReasons(
 ): AffectedReason[] {
   const sides = [before, after];
   const imported = new Set(
-    sides.flatMap(({ briefings }) => briefings.flatMap(({ imports }) => imports.map(({ to }) => to))),
+    sides.flatMap(({ launches }) => launches.flatMap(({ briefing }) => briefing.imports.map(({ to }) => to))),
   );
   return changes.flatMap((one) => {
     const names = pathsOf(one);
@@ -46,9 +46,9 @@ export function topologyReasons(
 ): AffectedReason[] {
   const sides = [before, after];
   const markers = new Set(
-    sides.flatMap(({ terms, briefings }) => [
+    sides.flatMap(({ terms, launches }) => [
       ...terms.trust_root_markers,
-      ...briefings.flatMap(({ settings }) =>
+      ...launches.flatMap(({ briefing: { settings } }) =>
         settings.filter(({ name }) => /marker|boundary/i.test(name)).flatMap(({ value }) => stringsOf(value)),
       ),
     ]),
@@ -86,65 +86,53 @@ export function scopeReasons(
   before: AffectedSide,
   after: AffectedSide,
 ): AffectedReason[] {
-  const awaited = (side: AffectedSide) =>
-    side.briefings.flatMap(({ sources }) => sources.filter(({ status }) => status === 'conditional'));
-  if (awaited(before).length + awaited(after).length === 0) return [];
+  const waiting = [before, after].flatMap(({ launches }) =>
+    launches.flatMap(({ client, briefing }) =>
+      briefing.sources.flatMap((source) =>
+        source.status === 'conditional' || source.status === 'listed' ? { client, source } : [],
+      ),
+    ),
+  );
+  if (waiting.length === 0) return [];
   const moves = changes.filter(({ change }) => change === 'renamed');
   if (moves.length > MAX_MOVES)
     return [{ path: null, kind: 'unknown', change: null, from: null, detail: `more than ${MAX_MOVES} files moved` }];
 
+  const { root } = after.workspace;
+  const loadedBy = ({ workspace, project }: AffectedSide, path: string) =>
+    project.clients.flatMap((client) => listLoadedBy(workspace, client, root, resolve(root, path)));
   const moved = moves.flatMap((one) => {
     const [old, now] = [loadedBy(before, one.from ?? one.path), loadedBy(after, one.path)];
     const rule = [...old, ...now].find((path) => isRuleFile(`/${path}`) || old.includes(path) !== now.includes(path));
     return rule ? reasonFor(one, 'scope', `${rule} applies to it`) : [];
   });
+
   // A rule also changes when it gets its first file, or loses its last.
-  const rules = new Map(
-    [before, after]
-      .flatMap(awaited)
-      .flatMap(({ path, reason, scope }) => (reason === 'awaits-scope' && scope ? [[scope, path] as const] : [])),
+  const turned = new Map(
+    changes.filter(({ change }) => change === 'added' || change === 'removed').map((one) => [one.path, one]),
   );
-  const emptied = [...rules].flatMap(([scope, rule]) => {
-    const matches = globMatcher(splitGlobList(scope));
-    const one = changes.find(({ change, path }) => (change === 'added' || change === 'removed') && matches(path));
-    const holdsMatch = ({ workspace }: AffectedSide) =>
-      workspace.files().some((path) => matches(relative(workspace.root, path)));
-    return one && holdsMatch(before) !== holdsMatch(after)
-      ? reasonFor(one, 'scope', `the only file that ${rule} matches`)
-      : [];
+  const scoped = waiting.filter(({ source }) => turned.size > 0 && source.reason === 'awaits-scope');
+  const emptied = [...groupBy(scoped, ({ source }) => source.path)].flatMap(([name, users]) => {
+    const rule = resolve(root, name);
+    const samplesIn = ({ workspace }: AffectedSide) =>
+      scopePatterns(workspace, rule).flatMap(({ samples }) => samples ?? []);
+    if (isSame(samplesIn(before), samplesIn(after))) return [];
+    const lone = [...new Set(users.map(({ client }) => client))].flatMap((client) => {
+      const matches = [before, after].flatMap(
+        (side) => findRuleMatch(side.workspace, client, [governedDirectory(rule, root), rule], samplesIn(side)) ?? [],
+      );
+      return matches.length === 1 ? matches.flatMap((path) => turned.get(relative(root, path)) ?? []) : [];
+    });
+    return lone[0] ? reasonFor(lone[0], 'scope', `the only file that ${name} matches`) : [];
   });
   return [...moved, ...emptied];
 }
 
-/** The files that any client loads only because this one is read. */
-function loadedBy({ workspace, choices }: AffectedSide, path: string): string[] {
-  const situation = { cwd: workspace.root, target: resolve(workspace.root, path) };
-  return choices
-    .flatMap((choice) => predict(workspace, choice, situation, { account: [] }).sources)
-    .flatMap((source) =>
-      isSent(source) && (source.phase === 'lazy' || source.reason === 'target-in-scope') ? source.path : [],
-    );
-}
-
-/** The safety net: a briefing that differs although no rule above saw why. */
+/** The first safety net: a briefing that differs although no rule above saw why. */
 export function unexplainedReasons(before: AffectedSide, after: AffectedSide): AffectedReason[] {
-  const stateOf = ({ hashes, project_root, sources }: Briefing) => [
-    hashes,
-    project_root,
-    sources.filter(({ status }) => status === 'conditional').map(({ path, triggers = [] }) => [path, triggers]),
-  ];
-  const moved = pairUp(before.briefings, after.briefings, launchKey).find(
-    (pair) => pair.before && pair.after && !isSame(stateOf(pair.before), stateOf(pair.after)),
-  );
-  return moved
-    ? [
-        {
-          path: moved.after?.cwd ?? null,
-          kind: 'topology',
-          change: null,
-          from: null,
-          detail: `${moved.key} is briefed differently`,
-        },
-      ]
-    : [];
+  const [first] = compareLaunches(before, after);
+  if (!first) return [];
+  const { client, cwd, target } = first.launch.briefing;
+  const detail = `${client} in ${cwd}${target ? ` reading ${target}` : ''} is briefed differently`;
+  return [{ path: cwd, kind: 'topology', change: null, from: null, detail }];
 }

@@ -1,12 +1,13 @@
 // Changes to what the instructions rely on: paths and commands in the manifest, and paths in their own text.
 
 import { isSame } from '../../briefing/pairing.js';
+import { matchAny } from '../../project/patterns.js';
 import { parentsOf } from '../../storage/paths.js';
 import { decodeData, decodeText } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { globMatcher, isProse } from '../candidate/files.js';
+import { isProse } from '../candidate/files.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
@@ -38,7 +39,9 @@ export function referenceReasons(
       commands.flatMap((command) => filesBehind(workspace, command).map((path) => [path, command.id] as const)),
     ),
   );
-  const inGlob = globMatcher(declared.flatMap(({ globs }) => globs.map(({ pattern }) => pattern)));
+  const inGlob = matchAny(
+    declared.flatMap(({ globs }) => globs.map(({ pattern }) => (pattern.includes('/') ? pattern : `**/${pattern}`))),
+  );
   const scriptsDiffer = (path: string) => !isSame(scriptsOf(before.workspace, path), scriptsOf(after.workspace, path));
   const existsIn = ({ workspace }: AffectedSide, path: string) => workspace.view.exists(child(workspace.root, path));
   const mentions = changes.some(({ change }) => change !== 'added') ? findMentions(after) : new Map<string, string>();

@@ -1,14 +1,14 @@
-import type { Briefing } from '../../briefing/types.js';
-import { clientsInUse } from '../../clients/in-use.js';
+import { compareBriefings, type Difference } from '../../briefing/compare.js';
+import { pairUp } from '../../briefing/pairing.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { MANIFEST_SCHEMA } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
 import type { Manifest } from '../../manifest/types.js';
-import { isForeign } from '../../project/directories.js';
-import { relative } from '../../tree/paths.js';
+import { type Launch, type Launches, predictLaunches } from '../../project/launches.js';
+import type { Project } from '../../project/project.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { listReleaseFiles, surveyClient } from '../candidate/files.js';
-import { choiceOf, termsOf } from '../candidate/terms.js';
+import { listReleaseFiles, releaseProject } from '../candidate/files.js';
+import { termsOf } from '../candidate/terms.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedKind, AffectedReason } from './reason.js';
@@ -22,31 +22,25 @@ export function reasonFor(
 }
 
 /** The tree before a change or after it, with all that its instructions depend on. */
-export interface AffectedSide {
-  workspace: Workspace;
+export interface AffectedSide extends Launches {
   manifest: Manifest;
   terms: ReleaseTerms;
-  choices: ClientChoice[];
-  briefings: Briefing[];
+  project: Project;
   files: Set<string>;
 }
 
-/** Without pins, the clients are those that either tree evidently uses. */
-export function openSide(workspace: Workspace, found: Manifest | null, trees: readonly Workspace[]): AffectedSide {
+/** `clients` count where the manifest pins none. */
+export function openSide(
+  workspace: Workspace,
+  found: Manifest | null,
+  clients: readonly ClientChoice[],
+  earlier?: Launches,
+): AffectedSide {
   const manifest = found ?? (parseManifest(`schema: ${MANIFEST_SCHEMA}`).manifest as Manifest);
   const terms = termsOf(manifest);
-  const inUse = () =>
-    new Set(trees.flatMap((tree) => clientsInUse(tree, (path) => !isForeign(relative(tree.root, path)))));
-  const pins =
-    terms.clients.length > 0
-      ? terms.clients
-      : termsOf({
-          ...manifest,
-          clients: Object.fromEntries([...inUse()].map(({ id }) => [id, { settings: {}, imports: [] }])),
-        }).clients;
-  const choices = pins.map(choiceOf);
-  const briefings = choices.flatMap((choice) => surveyClient(workspace, choice, terms.execution_classes));
-  return { workspace, manifest, terms, choices, briefings, files: new Set(listReleaseFiles(workspace, briefings)) };
+  const project = { ...releaseProject(workspace, terms), ...(terms.clients.length === 0 && { clients }) };
+  const launches = predictLaunches(project, { earlier, touchesAll: true });
+  return { ...launches, manifest, terms, project, files: new Set(listReleaseFiles(launches, terms)) };
 }
 
 /** Both names of a renamed file. */
@@ -54,6 +48,16 @@ export function pathsOf({ path, from }: FileChange): string[] {
   return from === null ? [path] : [path, from];
 }
 
-export function launchKey({ client, cwd, target }: Briefing): string {
-  return `${client} in ${cwd}${target ? ` reading ${target}` : ''}`;
+/** How each launch that both trees have is briefed differently. */
+export function* compareLaunches(
+  before: Launches,
+  after: Launches,
+): Generator<{ launch: Launch; difference: Difference }> {
+  const keyOf = ({ client, cwd, briefing }: Launch) => `${client.loader.id}\0${cwd}\0${briefing.target}`;
+  // Of two launches in one place, the later accounts for more.
+  for (const { before: old, after: launch } of pairUp(before.launches, after.launches, keyOf)) {
+    if (!old || !launch || old.briefing === launch.briefing) continue;
+    for (const difference of compareBriefings(old.briefing, launch.briefing, { awaited: () => true }))
+      yield { launch, difference };
+  }
 }

@@ -2,20 +2,24 @@ import type { Briefing } from '../../briefing/types.js';
 import { listInstructionFiles } from '../../clients/inventory.js';
 import { governedDirectory } from '../../clients/names.js';
 import { predict } from '../../predict/predict.js';
+import { withLocalLinks } from '../../project/local-links.js';
 import { hashJson, sha256 } from '../../text/hash.js';
 import { contentIn } from '../../tree/overlay.js';
 import { isInside } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { CANDIDATE_FORMAT, type Candidate, type Graph, type ReleaseFile, type ReleaseTerms } from '../store/formats.js';
-import { listReleaseFiles, situationOf, surveyClient } from './files.js';
+import { listReleaseFiles, releaseLaunches, situationOf } from './files.js';
 import { readLoaderKeys } from './loader-keys.js';
 import { choiceOf } from './terms.js';
+import type { ReleaseTree } from './tree.js';
 
 /** The release that a tree holds. It is a pure function of the files and the terms. */
-export function describeCandidate(workspace: Workspace, terms: ReleaseTerms, label: string | null = null): Candidate {
+export function describeCandidate(workspace: ReleaseTree, terms: ReleaseTerms, label: string | null = null): Candidate {
   const choices = terms.clients.map(choiceOf);
-  const briefings = choices.flatMap((choice) => surveyClient(workspace, choice, terms.execution_classes));
-  const files = listReleaseFiles(workspace, briefings).flatMap((path): ReleaseFile[] => {
+  const { localLinks = [] } = workspace;
+  const filesOf = (tree: Workspace) => listReleaseFiles(releaseLaunches(tree, terms), terms);
+  const linked = localLinks.length > 0 ? filesOf(withLocalLinks(workspace, localLinks)) : [];
+  const files = [...new Set([...filesOf(workspace), ...linked])].sort().flatMap((path): ReleaseFile[] => {
     const content = contentIn(workspace, path);
     return content
       ? [{ path, kind: content.kind, sha256: sha256(content.bytes), executable: content.executable ?? false }]
@@ -35,6 +39,7 @@ export function describeCandidate(workspace: Workspace, terms: ReleaseTerms, lab
     candidate_sha256,
     label,
     ...content,
+    ...(localLinks.length > 0 && { local_links: [...localLinks] }),
   };
 }
 

@@ -2,13 +2,13 @@ import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { readManifest } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
-import { portableTree } from '../../project/trees.js';
 import { entryAt } from '../../storage/disk.js';
 import type { Repository } from '../../storage/repository.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Candidate } from '../store/formats.js';
 import { describeCandidate } from './candidate.js';
 import { termsOf } from './terms.js';
+import { openReleaseTree } from './tree.js';
 
 /** A working tree as a release sees it. */
 export interface Checkout {
@@ -19,7 +19,7 @@ export interface Checkout {
 }
 
 export async function openCheckout(repository: Repository): Promise<Checkout> {
-  const workspace = portableTree(repository);
+  const workspace = openReleaseTree(repository);
   const manifest = await readManifest(workspace);
   if (!manifest) {
     const remedy = entryAt(repository, MANIFEST_FILE)

@@ -1,5 +1,5 @@
+import { movedHashes } from '../../briefing/compare.js';
 import { changeOf, isSame, pairUp } from '../../briefing/pairing.js';
-import type { Hashes } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
 import type { Candidate } from '../store/formats.js';
 
@@ -17,10 +17,6 @@ export function graphKey({ class: id, briefing }: Candidate['graphs'][number]): 
   return `${briefing.client} in ${id}`;
 }
 
-export function movedHashes(before: Hashes, after: Hashes): (keyof Hashes)[] {
-  return (['sources', 'graph', 'settings', 'effective'] as const).filter((name) => before[name] !== after[name]);
-}
-
 /** Empty exactly when the two have the same identity. */
 export function findDrift(release: Candidate, candidate: Candidate): Drift[] {
   const compare = <Item>(
@@ -34,7 +30,13 @@ export function findDrift(release: Candidate, candidate: Candidate): Drift[] {
       return details ? [{ kind, subject: pair.key, change: changeOf(pair), detail: details.join(', ') || null }] : [];
     });
   const orNull = (details: string[]) => (details.length > 0 ? details : null);
-  const sections = ['execution_classes', 'trust_root_markers', 'declared_references', 'typed_contracts'] as const;
+  const sections = [
+    'execution_classes',
+    'trust_root_markers',
+    'declared_references',
+    'typed_contracts',
+    'included',
+  ] as const;
 
   return [
     ...compare(

@@ -1,18 +1,21 @@
 // The files that make up a release: what is named like instructions, and whatever a pinned client loads.
 
-import type { Briefing, Source } from '../../briefing/types.js';
+import type { Source } from '../../briefing/types.js';
 import { listInstructionFiles } from '../../clients/inventory.js';
 import { LOADERS } from '../../clients/loaders.js';
-import type { ClientChoice, Situation } from '../../clients/model/loader.js';
+import type { Situation } from '../../clients/model/loader.js';
 import { hasBorrowedName, isInstructionLike, isRuleFile } from '../../clients/names.js';
-import { predict } from '../../predict/predict.js';
-import { isForeign, listLaunchDirectories } from '../../project/directories.js';
-import { isTameGlob, splitGlobList } from '../../text/globs.js';
-import { picomatch } from '../../text/vendor.js';
+import { isCarried, isForeign } from '../../project/directories.js';
+import type { Launches } from '../../project/launches.js';
+import { predictLaunches } from '../../project/launches.js';
+import { matchAny } from '../../project/patterns.js';
+import { listForeignClasses, type Project, placeClasses } from '../../project/project.js';
+import { defineScope } from '../../project/scope.js';
 import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
 import { followLinks } from '../../tree/walk.js';
 import type { Workspace } from '../../tree/workspace.js';
-import type { ReleaseClass } from '../store/formats.js';
+import type { ReleaseClass, ReleaseTerms } from '../store/formats.js';
+import { choiceOf } from './terms.js';
 
 /** A document, or a name that only instructions have. `.txt` is as often a list of packages. */
 export function isProse(path: string): boolean {
@@ -36,39 +39,47 @@ export function situationOf({ root }: Workspace, { cwd, target_path }: ReleaseCl
   return { cwd: resolve(root, cwd), target: target_path && resolve(root, target_path) };
 }
 
-/** A client's briefings in every class, in every other directory where a launch can differ, and for each scoped rule. */
-export function surveyClient(workspace: Workspace, choice: ClientChoice, classes: readonly ReleaseClass[]): Briefing[] {
+/**
+ * The project that a release answers for. It is wider than that of `check`: whatever a manifest excludes from checking
+ * is still told to agents, and a rollback that left it out would lose it.
+ */
+export function releaseProject(workspace: Workspace, terms: ReleaseTerms): Project {
   const { root } = workspace;
-  const ask = (situation: Situation, account: readonly string[] = []) =>
-    predict(workspace, choice, situation, { account });
-  const own = listInstructionFiles(workspace).filter((path) => !isForeign(relative(root, path)));
-  const fromRoot = ask({ cwd: root }, own);
-  const scopes = new Set(fromRoot.sources.flatMap(({ reason, scope }) => (reason === 'awaits-scope' && scope) || []));
-  return [
-    fromRoot,
-    ...classes.map((one) => ask(situationOf(workspace, one))),
-    ...listLaunchDirectories(workspace, [choice])
-      .filter((cwd) => cwd !== root)
-      .map((cwd) => ask({ cwd })),
-    // What a scoped rule imports shows only once the rule loads.
-    ...[...scopes].flatMap((scope) => {
-      const matches = globMatcher(splitGlobList(scope));
-      const target = workspace.files().find((path) => matches(relative(root, path)));
-      return target ? [ask({ cwd: root, target })] : [];
-    }),
-  ];
+  const include = [...(terms.included ?? []), ...listForeignClasses(terms.execution_classes)];
+  const checked = defineScope(workspace, { dir: root, exclude: [], include });
+  const counts = (path: string) => isInside(root, path) && (!isForeign(relative(root, path)) || checked.counts(path));
+  const files = listInstructionFiles(workspace).filter(
+    (path) => counts(path) && !hasBorrowedName(path) && !isCarried(workspace, path),
+  );
+  const classes = placeClasses(workspace, terms.execution_classes);
+  return {
+    workspace,
+    manifest: null,
+    scope: { ...checked, counts, files },
+    clients: terms.clients.map(choiceOf),
+    classes,
+  };
+}
+
+/** They are predicted once for each tree, and the candidate, its inputs and gate one all draw on them. */
+export function releaseLaunches(workspace: Workspace, terms: ReleaseTerms): Launches {
+  return workspace.view.remember(`release ${JSON.stringify(terms)}`, () =>
+    predictLaunches(releaseProject(workspace, terms), { touchesAll: true }),
+  );
 }
 
 /** Sorted, relative to the root. Links are listed themselves, and so is each file that they lead to. */
-export function listReleaseFiles(workspace: Workspace, briefings: readonly Briefing[]): string[] {
+export function listReleaseFiles({ workspace, launches }: Launches, { included = [] }: ReleaseTerms): string[] {
   const { root } = workspace;
-  const named = listInstructionFiles(workspace).filter((path) => hasInstructionName(relative(root, path)));
-  const loaded = briefings.flatMap(({ sources, imports }) => [
+  const isIncluded = matchAny(included);
+  const isNamed = (name: string) => hasInstructionName(name) || (isIncluded(name) && isSpelledAsRead(name));
+  const named = listInstructionFiles(workspace).filter((path) => isNamed(relative(root, path)));
+  const loaded = launches.flatMap(({ briefing: { sources, imports } }) => [
     ...sources.filter(mayLoad).map(({ path }) => path),
     // A client that is pinned later, or launched elsewhere, may follow an import that this one drops.
     ...imports.filter(({ outcome }) => outcome === 'import-depth' || outcome === 'empty').map(({ to }) => to),
   ]);
-  const paths = new Set([...named, ...loaded.map((path) => resolve(root, path))]);
+  const paths = new Set([...named, ...[...new Set(loaded)].map((path) => resolve(root, path))]);
   const entries = new Set([...paths].flatMap((path) => followLinks(workspace.view, path)));
   return [...entries]
     .filter((path) => isInside(root, path) && !isInside(child(root, '.git'), path))
@@ -80,11 +91,4 @@ function mayLoad({ status, reason }: Source): boolean {
   return status === 'skipped'
     ? ['over-budget', 'too-large', 'empty', 'duplicate'].includes(reason)
     : status !== 'unknown';
-}
-
-/** A rough match, in no client's dialect. A pattern that could take long to match is left out. */
-export function globMatcher(globs: readonly string[]): (path: string) => boolean {
-  const usable = globs.map((glob) => glob.replace(/^\.?\//, '')).filter((glob) => glob && isTameGlob(glob));
-  const matchers = usable.map((glob) => picomatch()(glob.includes('/') ? glob : `**/${glob}`, { dot: true }));
-  return (path) => matchers.some((matches) => matches(path));
 }

@@ -36,6 +36,7 @@ export function termsOf(manifest: ManifestData): ReleaseTerms {
     trust_root_markers: manifest.repository.trust_root_markers,
     declared_references: manifest.declared_references,
     typed_contracts: manifest.typed_contracts,
+    ...(manifest.check.include.length > 0 && { included: manifest.check.include.toSorted() }),
   };
 }
 

@@ -5,8 +5,10 @@ import { isSent, type Setting } from '../../briefing/types.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
-import { predict } from '../../predict/predict.js';
-import { isForeign, listLaunchDirectories } from '../../project/directories.js';
+import { ALL_WAITING, predict } from '../../predict/predict.js';
+import { isForeign } from '../../project/directories.js';
+import { planLaunches } from '../../project/launch-plan.js';
+import { defineProject } from '../../project/project.js';
 import { decodeData } from '../../text/decode.js';
 import { child, isInside, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
@@ -57,14 +59,15 @@ export function nestedClasses(workspace: Workspace, clients: readonly ClientChoi
     Math.max(
       0,
       ...clients.map((choice) =>
-        predict(workspace, choice, { cwd }, { account: [] }).sources.reduce(
+        predict(workspace, choice, { cwd }, { account: [], omitsWaiting: ALL_WAITING }).sources.reduce(
           (sum, { included_bytes }) => sum + included_bytes,
           0,
         ),
       ),
     );
   const taken = new Set([ROOT_CLASS.id]);
-  return listLaunchDirectories(workspace, clients)
+  return planLaunches(defineProject(workspace, null, { clients }))
+    .directories.map(({ cwd }) => cwd)
     .filter((dir) => dir !== root && !relative(root, dir).includes('\\'))
     .map((dir) => ({ dir, bytes: bytesAt(dir) }))
     .sort((a, b) => b.bytes - a.bytes)

@@ -11,13 +11,14 @@ import { MANIFEST_FILE } from '../../manifest/names.js';
 import type { KeyPath, ManifestMistake } from '../../manifest/types.js';
 import { perKey } from '../../memo.js';
 import type { Assumption } from '../../predict/assumptions.js';
+import type { Launches } from '../../project/launches.js';
 import { count, listOf } from '../../text/words.js';
 import { findConverted, hasFilter } from '../../tree/attributes.js';
 import { describeGap, filteredFiles, type Gap } from '../../tree/gaps.js';
 import { findConvertedLineEnds, withCheckedOutLineEnds } from '../../tree/line-ends.js';
 import { resolve } from '../../tree/paths.js';
-import { withSubmodules } from '../../tree/submodule-trees.js';
 import type { Checkout } from '../candidate/checkout.js';
+import { releaseLaunches } from '../candidate/files.js';
 import { ROOT_CLASS } from '../candidate/terms.js';
 import { findUnheldValues } from '../manifest-claims.js';
 import type { ReleaseRefusal } from '../refusal.js';
@@ -37,12 +38,13 @@ export function runGateOne({
   repository,
   workspace: stored,
   manifest,
-}: Pick<Checkout, 'workspace' | 'manifest'> & { repository: { root: string } }): GateOne {
+  earlier,
+}: Pick<Checkout, 'workspace' | 'manifest'> & { repository: { root: string }; earlier?: Launches }): GateOne {
   // A class that is implied is released too, so a fault in it must weigh as much.
   const execution_classes =
     manifest.execution_classes.length > 0 ? manifest.execution_classes : [{ ...ROOT_CLASS, target_path: undefined }];
   const converted = findConvertedLineEnds(stored, repository.root, listInstructionNames(stored));
-  const workspace = withSubmodules(withCheckedOutLineEnds(stored, converted), repository.root);
+  const workspace = withCheckedOutLineEnds(stored, converted);
   const {
     findings: all,
     gaps: met,
@@ -51,6 +53,7 @@ export function runGateOne({
     workspace,
     manifest: { ...manifest, execution_classes },
     history: gitHistory(repository.root),
+    earlier,
   });
   // Only the filtered files that are part of the release count, and `judgeIntegrity` knows which those are.
   const gaps = met.filter(({ cause }) => cause !== 'filtered-file');
@@ -81,7 +84,10 @@ export function runGateOne({
 /** Gate one on a checkout, with what keeps its manifest from describing this candidate. */
 export function judgeIntegrity(checkout: Checkout, lastGood: Release | null): GateOne {
   const { manifest, candidate } = checkout;
-  const { findings, refusals, gaps, assumptions } = runGateOne(checkout);
+  const { findings, refusals, gaps, assumptions } = runGateOne({
+    ...checkout,
+    earlier: releaseLaunches(checkout.workspace, candidate.terms),
+  });
   const filtered = findFiltered(checkout);
   const at = (keys: KeyPath, message: string) => ({ line: manifest.lineOf(...keys), message });
   // A placeholder is refused even where the manifest or the baseline lets `check` pass it.

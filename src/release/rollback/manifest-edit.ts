@@ -16,6 +16,7 @@ const RELEASE_KEYS: readonly (readonly string[])[] = [
   ['clients'],
   ['declared_references'],
   ['typed_contracts'],
+  ['check', 'include'],
 ];
 
 export interface ManifestEdit {

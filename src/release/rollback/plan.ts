@@ -5,7 +5,6 @@ import { MANIFEST_FILE } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
 import { isForeign } from '../../project/directories.js';
 import { isOwnOutput } from '../../project/own-output.js';
-import { portableTree } from '../../project/trees.js';
 import { textContent } from '../../storage/disk.js';
 import type { Repository } from '../../storage/repository.js';
 import { decodeData, decodeUtf8, detectEncoding } from '../../text/decode.js';
@@ -14,12 +13,14 @@ import { listOf } from '../../text/words.js';
 import { describeGap, type Gap } from '../../tree/gaps.js';
 import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
 import { child, relative } from '../../tree/paths.js';
+import { isInSubmodule } from '../../tree/submodules.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { readExistingPaths } from '../candidate/existing-paths.js';
 import { isProse, isSpelledAsRead } from '../candidate/files.js';
 import { listSettingsFiles, loadersOfRelease, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
 import { choiceOf, termsOf } from '../candidate/terms.js';
+import { openReleaseTree } from '../candidate/tree.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import type { Candidate, ReleaseFile, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { readObject } from '../store/read.js';
@@ -62,7 +63,7 @@ interface Draft extends Omit<RollbackPlan, 'outcome' | 'gaps'> {
 }
 
 export function planRollback(repository: Repository, snapshot: Snapshot, consent: Consent): RollbackPlan {
-  const workspace = portableTree(repository);
+  const workspace = openReleaseTree(repository);
   const wasThere = readExistingPaths(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
   const { moves, doubts, gaps } = findMoves(repository, workspace, snapshot, wasThere);
   const release = relocateRelease(snapshot.candidate, moves);
@@ -152,8 +153,14 @@ function restoreFile(draft: Draft, file: ReleaseFile): void {
   const stored = readObject(draft.repository, file.sha256, `the snapshot of ${file.path}`);
   const bytes = kind === 'link' ? Buffer.from(relocateLink(draft.moves, file.path, stored.toString())) : stored;
   if (held?.kind === kind && bytes.equals(held.bytes)) return;
-  // Even when it is imported, a settings file is never put back whole: it holds permissions and hooks.
-  if (path === MANIFEST_FILE || isOwnOutput(path.toLowerCase()) || holdsControls(path)) {
+  // Even when it is imported, a settings file is never put back whole: it holds permissions and hooks. A file
+  // in a submodule is that repository's to restore.
+  if (
+    path === MANIFEST_FILE ||
+    isOwnOutput(path.toLowerCase()) ||
+    holdsControls(path) ||
+    isInSubmodule(draft.workspace, path)
+  ) {
     draft.steps.push({ action: 'keep', path, keys: [] });
     return;
   }

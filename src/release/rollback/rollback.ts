@@ -1,7 +1,6 @@
 import type { Hashes } from '../../briefing/types.js';
 import { BriefedError } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
-import { portableTree } from '../../project/trees.js';
 import { contentAt, fingerprintOf } from '../../storage/disk.js';
 import { headCommit, type Repository } from '../../storage/repository.js';
 import { type Recovery, transact } from '../../storage/transaction.js';
@@ -11,6 +10,7 @@ import { relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { type Drift, graphKey } from '../candidate/drift.js';
+import { openReleaseTree } from '../candidate/tree.js';
 import { type DriftCause, explainDrift } from '../drift-cause.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import { findRelease } from '../releases.js';
@@ -104,7 +104,7 @@ export function rollBack(
         previous: last?.release_id ?? null,
       });
       commit('rollback', new Map([...changes, ...eventChanges(event), ...pointer]));
-      return finish('rolled-back', portableTree(repository));
+      return finish('rolled-back', openReleaseTree(repository));
     },
     request,
   );

@@ -4,6 +4,7 @@ import type { Briefing, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';
 import type { FileFingerprint } from '../../contract/records.js';
 import type { Waiver } from '../../manifest/contract-types.js';
+import type { LocalLink } from '../../project/local-links.js';
 import type { Digest, Format } from '../../storage/format.js';
 import { findUnsafePath } from '../../storage/paths.js';
 import type { DataFormat } from '../../text/structured.js';
@@ -80,6 +81,8 @@ export interface ReleaseTerms {
     globs: { pattern: string; matches: string[]; misses: string[] }[];
   };
   typed_contracts: ReleaseContract[];
+  /** The manifest's `check.include`. Absent when that is empty. */
+  included?: string[];
 }
 
 /** What one pinned client resolves in one execution class. */
@@ -99,6 +102,8 @@ export interface Candidate {
   files: ReleaseFile[];
   loader_keys: LoaderKeys[];
   graphs: Graph[];
+  /** The links that git ignores, and by which clients reach some of `files`. They are no part of the identity. */
+  local_links?: LocalLink[];
 }
 
 /** A client as it was run. */
@@ -235,7 +240,8 @@ export interface Approval {
 }
 
 const remedy = 'restore it from git';
-const findUnsafe = ({ files, loader_keys }: Candidate) => findUnsafePath([...files, ...loader_keys]);
+const findUnsafe = ({ files, loader_keys, local_links = [] }: Candidate) =>
+  findUnsafePath([...files, ...loader_keys, ...local_links, ...local_links.map(({ to }) => ({ path: to }))]);
 
 export const CANDIDATE_FORMAT: Format<Candidate> = { id: 'briefed/candidate/v1', remedy, findFault: findUnsafe };
 export const SNAPSHOT_FORMAT: Format<Snapshot> = {

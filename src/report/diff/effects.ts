@@ -1,9 +1,9 @@
 // One sentence for each effect of a diff, such as a reviewer can act on.
 
 import type { DiffResult, Effect, SourceState } from '../../api/diff.js';
+import { sayReason, TOUCHES } from '../../diagnosis/reasons.js';
 import { isLoss } from '../../diff/loss.js';
 import { formatNumber, listOf } from '../../text/words.js';
-import { sayReason, TOUCHES } from '../reasons.js';
 import { titleOf } from '../situation.js';
 
 /** How a format writes a path, and other text from the repository. */

@@ -1,10 +1,10 @@
 // The summaries and figures of a diff, for every format.
 
 import type { DiffResult, DiffSide, Effect, LaunchDifference, SourceState } from '../../api/diff.js';
+import { sayDirectory } from '../../diagnosis/reasons.js';
 import { isLoss } from '../../diff/loss.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps } from '../caveats.js';
-import { sayDirectory } from '../reasons.js';
 import { titleOf } from '../situation.js';
 import { joinTwins } from './effects.js';
 

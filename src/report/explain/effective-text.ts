@@ -1,6 +1,6 @@
-import type { ExplainedBriefing, ExplainedSource } from '../../api/annotate.js';
 import { isSent } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
+import type { ExplainedBriefing, ExplainedSource } from '../../diagnosis/annotate.js';
 import { printable, printableBlock } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';

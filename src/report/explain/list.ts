@@ -1,11 +1,11 @@
 // One client's briefing: what is sent, in order, and why each other file is not.
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
+import { sayReason } from '../../diagnosis/reasons.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { nearestVersion } from '../../text/versions.js';
 import { count, formatNumber } from '../../text/words.js';
-import { sayReason } from '../reasons.js';
 import { titleOf } from '../situation.js';
 import { pad, paint, shorten, type Terminal, widthOf, wrap } from '../terminal.js';
 import { totalSent } from './table.js';

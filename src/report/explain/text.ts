@@ -1,12 +1,12 @@
-import type { ExplainedBriefing } from '../../api/annotate.js';
 import type { ExplainResult } from '../../api/explain.js';
+import type { ExplainedBriefing } from '../../diagnosis/annotate.js';
+import { listSurprises } from '../../diagnosis/surprises.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';
 import { sayAssumptions, sayRoot, saySituation } from '../situation.js';
 import { paint, type Terminal, wrap } from '../terminal.js';
 import { renderList, sayClient } from './list.js';
-import { listSurprises } from './surprises.js';
 import { renderTable } from './table.js';
 
 const MAX_SURPRISES = 8;

@@ -3,10 +3,11 @@
 import type { CheckResult } from '../../api/check.js';
 import type { DiffResult } from '../../api/diff.js';
 import type { MappedEvidence, RepositoryMap } from '../../api/map.js';
-import type { Probe, ProbeResult } from '../../api/probe.js';
+import type { ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
 import { isLoss } from '../../diff/loss.js';
 import { sayFault } from '../../lab/fault-words.js';
+import type { Probe } from '../../probe/verdict.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { sayGaps } from '../caveats.js';
 import {

@@ -1,13 +1,14 @@
 // What in a set of briefings a person would not expect, as sentences with their remedies.
-import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from '../../api/annotate.js';
-import { CONCEALED } from '../../briefing/conceal.js';
-import type { Reason } from '../../briefing/reasons.js';
-import { isSent, type SettingsProblem } from '../../briefing/types.js';
-import { findLoader } from '../../clients/select.js';
-import { count, formatNumber, listOf } from '../../text/words.js';
-import { basename, relative, resolve } from '../../tree/paths.js';
-import { sayReason, sayRemedy, saySetting, saySharedReason } from '../reasons.js';
-import { ACTIONS, nameAmong } from '../situation.js';
+
+import { CONCEALED } from '../briefing/conceal.js';
+import type { Reason } from '../briefing/reasons.js';
+import { isSent, type SettingsProblem } from '../briefing/types.js';
+import { findLoader } from '../clients/select.js';
+import { ACTIONS, nameAmong } from '../report/situation.js';
+import { count, formatNumber, listOf } from '../text/words.js';
+import { basename, relative, resolve } from '../tree/paths.js';
+import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './annotate.js';
+import { sayReason, sayRemedy, saySetting, saySharedReason } from './reasons.js';
 
 /** The reasons for a skipped file that its author would not foresee, the gravest first. */
 const UNFORESEEN: readonly Reason[] = [

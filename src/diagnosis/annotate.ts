@@ -10,6 +10,8 @@ import { type PredictOptions, predict } from '../predict/predict.js';
 import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
 import { relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import { readIntent } from './import-intent.js';
+import { findBareName } from './source-text.js';
 
 /** A larger file is not searched for invalid bytes. */
 const MAX_INSPECTED_BYTES = 1024 * 1024;
@@ -46,30 +48,26 @@ export interface ExplainedBriefing extends Briefing {
 }
 
 /** A prediction with the facts that explain it. It still quotes private files. */
-export async function explainBriefing(
+export function explainBriefing(
   workspace: Workspace,
   choice: ClientChoice,
   situation: Situation,
   { print = false, ...options }: PredictOptions & { print?: boolean } = {},
-): Promise<ExplainedBriefing> {
-  const briefing = await annotate(workspace, predict(workspace, choice, situation, options), print);
+): ExplainedBriefing {
+  const briefing = annotate(workspace, predict(workspace, choice, situation, options), print);
   briefing.assumptions = findAssumptions(workspace, choice, situation, options);
   return briefing;
 }
 
-/** Adds to the briefing in place. The parts of `check` that it borrows are loaded only when a file calls for them. */
-export async function annotate(
-  workspace: Workspace,
-  briefing: ExplainedBriefing,
-  withText = false,
-): Promise<ExplainedBriefing> {
+/** Adds to the briefing in place. */
+export function annotate(workspace: Workspace, briefing: ExplainedBriefing, withText = false): ExplainedBriefing {
   const { view, root } = workspace;
   for (const source of briefing.sources) {
     const cut = describeCut(workspace, source);
     if (cut) source.cut = cut;
     if (withText && isSent(source)) source.text = sentText(workspace, source);
     const mayArrive = isSent(source) || source.status === 'conditional';
-    if (mayArrive && source.bytes <= MAX_NAME_BYTES) await noteBareName(workspace, source);
+    if (mayArrive && source.bytes <= MAX_NAME_BYTES) noteBareName(workspace, source);
     if ((!isSent(source) && source.reason !== 'bad-encoding') || source.bytes > MAX_INSPECTED_BYTES) continue;
     const bytes = view.read(resolve(root, source.path)) ?? new Uint8Array();
     const encoding = detectEncoding(bytes);
@@ -78,7 +76,6 @@ export async function annotate(
   }
   for (const edge of briefing.imports) {
     if (edge.outcome !== 'import-missing') continue;
-    const { readIntent } = await import('../check/import-intent.js');
     const { kind, nearMiss } = readIntent(workspace, { edge, from: resolve(root, edge.from) });
     edge.is_prose = kind === 'prose';
     if (nearMiss) edge.meant = { path: relative(root, nearMiss.path), slip: nearMiss.kind };
@@ -86,11 +83,11 @@ export async function annotate(
   return briefing;
 }
 
-async function noteBareName(workspace: Workspace, source: ExplainedSource): Promise<void> {
+function noteBareName(workspace: Workspace, source: ExplainedSource): void {
   const path = resolve(workspace.root, source.path);
   const text = isSent(source) ? sentText(workspace, source) : readText(workspace.view, path);
   if (!/^\s*[^\s@]+\s*$/.test(text)) return;
-  const bare = (await import('../check/bridges.js')).findBareName(workspace, path);
+  const bare = findBareName(workspace, path);
   if (!bare) return;
   source.holds_only = bare.text;
   if (workspace.isLinkInGit(path)) source.is_flattened_link = true;

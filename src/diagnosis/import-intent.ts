@@ -1,8 +1,9 @@
 // A client takes every `@word` for an import. Only some were meant as one.
+
+import type { ImportEdge } from '../briefing/types.js';
 import { isIgnored } from '../tree/gitignore.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import type { ImportSighting } from './sightings.js';
 import { lineOf } from './source-text.js';
 
 const PROSE_FILE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
@@ -24,7 +25,7 @@ export interface ImportIntent {
 }
 
 /** What an import that leads nowhere was meant to be. */
-export function readIntent(workspace: Workspace, { edge, from }: Pick<ImportSighting, 'edge' | 'from'>): ImportIntent {
+export function readIntent(workspace: Workspace, { edge, from }: { edge: ImportEdge; from: string }): ImportIntent {
   const { view, root } = workspace;
   const written = edge.written.replace(TRAILING_PUNCTUATION, '').replace(/#.*/, '');
   const dir = dirname(from);

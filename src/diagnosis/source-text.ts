@@ -1,7 +1,12 @@
 import { perKey, perObject } from '../memo.js';
+import { decodeText } from '../text/decode.js';
+import { dirname, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
-import { readDocument } from './documents.js';
 
+/** Rules that read the text see this much of one file. */
+export const MAX_DOCUMENT_BYTES: number = 1024 * 1024;
+/** No bridge is longer. */
+export const MAX_BRIDGE_BYTES = 2048;
 const linesIn = perObject((workspace: Workspace) =>
   perKey((path: string) => readDocument(workspace, path).split(/\r?\n/)),
 );
@@ -44,3 +49,20 @@ const substanceIn = perObject((lines: readonly string[]) => {
   });
   return found;
 });
+
+/** The name of a file, when that is all that another file holds. */
+export function findBareName(workspace: Workspace, path: string): { text: string; line: number } | null {
+  const { view } = workspace;
+  if (!view.isFile(path) || view.size(path) > MAX_BRIDGE_BYTES) return null;
+  const [only, second] = substanceOf(workspace, path);
+  if (!only || second || !/^[^\s@`[]+$/.test(only.text)) return null;
+  const target = resolve(dirname(view.realPath(path)), only.text);
+  return view.isFile(target) && view.realPath(target) !== view.realPath(path) ? only : null;
+}
+
+/** A file's text as its author meant it. Empty for what cannot be read. */
+export function readDocument({ view }: Workspace, path: string): string {
+  if (view.size(path) <= MAX_DOCUMENT_BYTES) return decodeText(view.read(path) ?? new Uint8Array());
+  const text = decodeText(view.readPart(path, MAX_DOCUMENT_BYTES) ?? new Uint8Array());
+  return text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
+}
