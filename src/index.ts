@@ -54,6 +54,7 @@ export type {
 } from './briefing/types.js';
 export type { Baseline, BaselineEntry } from './check/baseline.js';
 export type { Blame, Edit, Finding, Fix, Repair, Severity } from './check/finding.js';
+export type { RuleData } from './check/finding-data.js';
 export type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './diagnosis/annotate.js';
 export type {
   Change,

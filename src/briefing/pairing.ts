@@ -25,3 +25,16 @@ export function isSame(a: unknown, b: unknown): boolean {
 export function changeOf({ before, after }: Pairing<unknown>): 'added' | 'removed' | 'changed' {
   return before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
 }
+
+/** The pairs that differ in their `essence`, which is the whole item by default. */
+export function findChangedPairs<Item>(
+  before: readonly Item[],
+  after: readonly Item[],
+  keyOf: (item: Item) => string,
+  essence: (item: Item) => unknown = (item) => item,
+): Pairing<Item>[] {
+  return pairUp(before, after, keyOf).filter(
+    (pair) =>
+      pair.before === undefined || pair.after === undefined || !isSame(essence(pair.before), essence(pair.after)),
+  );
+}

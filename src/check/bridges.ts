@@ -1,5 +1,6 @@
 // A bridge is a file under one client's name whose job is to bring in the shared instructions.
 import type { Loader } from '../clients/model/loader.js';
+import { sayHowToBridge } from '../diagnosis/bridging.js';
 import { MAX_BRIDGE_BYTES, readDocument, substanceOf } from '../diagnosis/source-text.js';
 import { basename, child, dirname, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
@@ -42,7 +43,7 @@ export function sharedShare(workspace: Workspace, path: string, others: readonly
 }
 
 /** The entry that holds a name, however it is spelled: a second spelling could not be checked out on every disk. */
-export function findInAnyCase({ view }: Workspace, path: string): string | undefined {
+function findInAnyCase({ view }: Workspace, path: string): string | undefined {
   if (view.entryKind(path) !== 'missing') return path;
   const wanted = basename(path).toLowerCase();
   const held = view.list(dirname(path)).find(({ name }) => name.toLowerCase() === wanted);
@@ -60,4 +61,20 @@ export function planBridge(workspace: Workspace, loader: Loader, dir: string, ta
     description: `Create ${relative(root, path)} holding ${line}`,
     edits: [{ kind: 'create', path, text: line + end }],
   };
+}
+
+/** The advice for a file that `loaders` do not get in `dir`. */
+export function sayBridge(
+  workspace: Workspace,
+  loaders: readonly Loader[],
+  dir: string,
+  path: string,
+  isFromBelow = false,
+): string {
+  const show = (one: string) => relative(workspace.root, one);
+  const find = (file: string) => {
+    const held = findInAnyCase(workspace, child(workspace.root, file));
+    return held && show(held);
+  };
+  return sayHowToBridge(loaders, { path: show(path), dir: show(dir), find, isFromBelow });
 }

@@ -107,6 +107,7 @@ export class Collector {
       line: fault.line,
       column: fault.column ?? null,
       end_column: fault.endColumn ?? null,
+      data: fault.data ?? null,
       message: word(fault.message),
       remedy: word(fault.remedy),
       clients: [...clients],
@@ -129,6 +130,7 @@ export class Collector {
     const files = quoted.map((path) => `${relative(root, view.realPath(path))} (${count(view.size(path), 'byte')})`);
     return {
       ...finding,
+      data: null,
       message: `${rule.summary.replaceAll('`', '')}. The details would quote ${listOf([...new Set(files)])}, whose text git does not track.`,
       remedy: 'Run briefed check --show-private to see them.',
       excerpt: null,

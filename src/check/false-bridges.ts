@@ -1,6 +1,7 @@
 // Lines that were written to bring in a file, and that a client sends as they stand.
 
 import type { Loader } from '../clients/model/loader.js';
+import { diagnoseBareName } from '../diagnosis/slips.js';
 import { findBareName, readDocument, spanOf } from '../diagnosis/source-text.js';
 import { remember } from '../memo.js';
 import type { Launch } from '../project/launches.js';
@@ -14,7 +15,7 @@ import type { Fault, RuleContext } from './rule.js';
 import { arrivesIn, findSources, forClient, isAtHome, show, textOwner } from './sightings.js';
 
 /** A file that holds the name of another, without the `@`. */
-export function* findBareBridges(context: RuleContext): Generator<Fault> {
+export function* findBareBridges(context: RuleContext): Generator<Fault<'unreachable'>> {
   const { workspace } = context;
   const names = remember<ReturnType<typeof findBareName>>();
   for (const { launch, source, path } of findSources(context, (one) => one.status === 'loaded' && !one.imported_by)) {
@@ -25,6 +26,7 @@ export function* findBareBridges(context: RuleContext): Generator<Fault> {
     const at = bare && textOwner(context, path);
     if (!bare || !at || arrivesIn(context, launch, `${dirname(at)}/${bare.text}`)) continue;
     const canImport = launch.client.loader.imports !== null;
+    const { cause, remedy } = diagnoseBareName(bare.text, canImport ? 'lacks-at' : 'no-imports');
     const edit = { kind: 'replace', path: at, line: bare.line, from: bare.text, to: `@${bare.text}` } as const;
     yield {
       ...forClient(launch),
@@ -33,8 +35,9 @@ export function* findBareBridges(context: RuleContext): Generator<Fault> {
       path: at,
       line: bare.line,
       subject: bare.text,
-      message: (who) => `This is a file name and not an import, so only the name ${bare.text} reaches ${who}.`,
-      remedy: canImport ? `Write @${bare.text}.` : `Make this file a link to ${bare.text}, or move the text here.`,
+      data: { written: bare.text },
+      message: (who) => `Only the name ${bare.text} reaches ${who}: ${cause}.`,
+      remedy,
       fix: canImport ? { description: `Write @${bare.text} in ${show(context, at)}`, edits: [edit] } : undefined,
     };
   }
@@ -45,11 +48,11 @@ interface Passed {
   launch: Launch;
   target: string;
   written: string;
-  place: Pick<Fault, 'client' | 'path' | 'line' | 'column' | 'endColumn' | 'subject'>;
+  place: Pick<Fault, 'client' | 'path' | 'line' | 'column' | 'endColumn' | 'subject'> & { data: { written: string } };
 }
 
 /** In the shared file, for a client that has no imports. */
-export function* findUnexpandedImports(context: RuleContext): Generator<Fault> {
+export function* findUnexpandedImports(context: RuleContext): Generator<Fault<'unreachable'>> {
   const concerns = (loader: Loader, name: string) => loader.imports === null && name === 'AGENTS.md';
   for (const { launch, target, place } of findPassedOver(context, concerns)) {
     // That file has a finding of its own.
@@ -64,7 +67,7 @@ export function* findUnexpandedImports(context: RuleContext): Generator<Fault> {
 }
 
 /** In a client's own file, where the path is spelled in a way that its parser does not take. */
-export function* findUnparsedImports(context: RuleContext): Generator<Fault> {
+export function* findUnparsedImports(context: RuleContext): Generator<Fault<'broken-import'>> {
   const concerns = (loader: Loader, name: string) => loader.imports !== null && name === basename(loader.names[0]);
   for (const { written, place } of findPassedOver(context, concerns)) {
     const needsDot = !/^[A-Za-z./]/.test(written);
@@ -117,6 +120,7 @@ function* findPassedOver(context: RuleContext, concerns: (loader: Loader, name: 
         path,
         line,
         subject: written,
+        data: { written },
       };
       yield { launch, target, written, place };
     }

@@ -1,3 +1,5 @@
+import type { FindingData } from './finding-data.js';
+
 /** Only an `error` fails the check. A `note` is hidden from people unless they ask for it. */
 export type Severity = 'error' | 'warning' | 'note';
 
@@ -34,6 +36,8 @@ export interface Finding {
   column: number | null;
   /** The first column past the text at fault. */
   end_column: number | null;
+  /** The rule's arguments. Null when it has none, or when they would quote a private file. */
+  data: FindingData | null;
   /** What is wrong, and its cause. */
   message: string;
   remedy: string;

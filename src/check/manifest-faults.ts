@@ -2,11 +2,11 @@
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { KeyPath } from '../manifest/types.js';
 import { child } from '../tree/paths.js';
-import type { Fault, RuleContext } from './rule.js';
+import type { RuleContext } from './rule.js';
 
 /** The place of a fault that stands at a key of the manifest. */
-export function atKey({ workspace, manifest }: RuleContext, ...keys: KeyPath): Pick<Fault, 'path' | 'line'> {
-  return { path: child(workspace.root, MANIFEST_FILE), line: manifest?.lineOf(...keys) ?? 1 };
+export function atKey({ workspace, manifest }: RuleContext, ...keys: KeyPath) {
+  return { path: child(workspace.root, MANIFEST_FILE), line: manifest?.lineOf(...keys) ?? 1, data: { keys } };
 }
 
 /** A path that a glob matches, with `x` for each wildcard. */

@@ -4,6 +4,7 @@ import type { Launches } from '../project/launches.js';
 import type { Project } from '../project/project.js';
 import type { Scope } from '../project/scope.js';
 import type { Blame, Fix, Severity } from './finding.js';
+import type { FindingData, RuleData } from './finding-data.js';
 import type { History } from './history.js';
 
 /** Plain text in whole sentences. A function is given every client that shares the fault, and their names joined. */
@@ -13,7 +14,10 @@ export type Wording = string | ((who: string, loaders: readonly Loader[]) => str
  * What a rule reports. Every path in it, in its fix and in its blame is an absolute view path, but the sentences
  * name paths from the root. The engine turns faults into findings.
  */
-export interface Fault {
+export type Fault<Id extends string = string> = FaultFields &
+  (Id extends keyof RuleData ? { data: RuleData[Id] } : { data?: FindingData });
+
+interface FaultFields {
   /** By default, the rule's. */
   severity?: Severity;
   /** How grave it might be, were git not withholding something. */
@@ -70,8 +74,8 @@ export interface RuleContext extends Project, Scope, Launches {
   history: History | null;
 }
 
-export interface Rule {
-  id: string;
+export interface Rule<Id extends string = string> {
+  id: Id;
   /** The gravest that it reports by default. */
   severity: Severity;
   /** One line. */
@@ -82,5 +86,5 @@ export interface Rule {
   /** True when its wording names files and figures, and never quotes the file at fault. It is kept for a private file. */
   quotesNothing?: boolean;
   /** Absent from the rules about a whole run, which the engine applies after the others. */
-  check?(context: RuleContext): Iterable<Fault>;
+  check?(context: RuleContext): Iterable<Fault<Id>>;
 }

@@ -2,6 +2,7 @@
 
 import type { Briefing, ImportEdge, Source } from '../briefing/types.js';
 import { governedDirectory } from '../clients/names.js';
+import { type Grounds, groundsOf } from '../diagnosis/reasons.js';
 import { perObject } from '../memo.js';
 import type { Launch } from '../project/launches.js';
 import { arrives } from '../project/reach.js';
@@ -85,4 +86,10 @@ export function inLaunch(launch: Launch): Pick<Fault, 'client' | 'cwd'> {
 /** The severity of a certain fault that shows only in this launch. */
 export function severityIn({ standing }: Launch): Severity {
   return standing === 'declared' ? 'error' : standing === 'likely' ? 'warning' : 'note';
+}
+
+/** Why an import is not followed. The source for its file has the limit or setting at work. */
+export function groundsOfImport({ launch, edge }: ImportSighting): Grounds {
+  const source = launch.briefing.sources.find(({ path, reason }) => path === edge.to && reason === edge.outcome);
+  return groundsOf({ ...source, path: edge.to, reason: edge.outcome, imported_by: edge.from });
 }

@@ -11,6 +11,7 @@ import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.
 import { relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readIntent } from './import-intent.js';
+import type { ImportSlip } from './slips.js';
 import { findBareName } from './source-text.js';
 
 /** A larger file is not searched for invalid bytes. */
@@ -37,7 +38,7 @@ export interface ExplainedImport extends ImportEdge {
   /** For an import that leads nowhere: whether it looks like ordinary prose, such as `@scope/pkg`. */
   is_prose?: boolean;
   /** The file that the author seems to have meant, and what kept the client from finding it. */
-  meant?: { path: string; slip: 'punctuation' | 'space' | 'case' | 'from-root' | 'backslash' };
+  meant?: { path: string; slip: ImportSlip };
 }
 
 export interface ExplainedBriefing extends Briefing {

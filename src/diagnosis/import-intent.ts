@@ -4,6 +4,7 @@ import type { ImportEdge } from '../briefing/types.js';
 import { isIgnored } from '../tree/gitignore.js';
 import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import type { ImportSlip } from './slips.js';
 import { lineOf } from './source-text.js';
 
 const PROSE_FILE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
@@ -11,7 +12,7 @@ const TRAILING_PUNCTUATION = /[.,:;!?)\]*_'"`>。，、：；）]+$/;
 
 /** A file that the author seems to have meant. */
 export interface NearMiss {
-  kind: 'punctuation' | 'space' | 'case' | 'from-root' | 'backslash';
+  kind: ImportSlip;
   path: string;
 }
 

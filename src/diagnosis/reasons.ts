@@ -2,10 +2,12 @@
 
 import type { Reason } from '../briefing/reasons.js';
 import { type Briefing, type Source, TRIGGERS, type Trigger } from '../briefing/types.js';
+import { governedDirectory } from '../clients/names.js';
 import { findLoader } from '../clients/select.js';
 import { findSharedPlace } from '../predict/assumptions.js';
-import { formatNumber, listOf, sayFile } from '../text/words.js';
+import { count, formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
+import { sayHowToBridge } from './bridging.js';
 
 export const TOUCHES: Record<Trigger, string> = {
   read: 'read',
@@ -23,12 +25,24 @@ interface Pronouns {
 const ONE: Pronouns = { it: 'it', them: 'it', its: 'its' };
 const SEVERAL: Pronouns = { it: 'each', them: 'them', its: 'their' };
 
+/** Why a file has its status: the fields of a source that the words are made from. */
+export type Grounds = Pick<Source, 'path' | 'reason' | 'cause' | 'setting' | 'limit' | 'since' | 'key'> & {
+  imported_by?: string | null;
+};
+type Facts = Grounds & Partial<Source>;
+
+export function groundsOf({ path, reason, cause, setting, limit, since, key, imported_by }: Facts): Grounds {
+  const fields = Object.entries({ cause, setting, limit, since, key, imported_by });
+  return { path, reason, ...Object.fromEntries(fields.filter(([, value]) => (value ?? null) !== null)) };
+}
+
 /** What a remedy may know of the briefing around a source. */
 type Surroundings = Partial<Pick<Briefing, 'client' | 'cwd' | 'sources'>>;
 
-const folderOf = (path: string) => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
+/** The directory that a file instructs. */
+const homeOf = (path: string) => governedDirectory(`/${path}`, '/').slice(1) || '.';
 const bytes = (limit = 0) => `${formatNumber(limit)} bytes`;
-const touched = ({ triggers = ['read'] }: Source) =>
+const touched = ({ triggers = ['read'] }: Facts) =>
   triggers.length === TRIGGERS.length
     ? 'touched'
     : listOf(
@@ -36,14 +50,14 @@ const touched = ({ triggers = ['read'] }: Source) =>
         4,
         'or',
       );
-const laterVersion = ({ since }: Source) => (since ? ` before version ${since}` : '');
+const laterVersion = ({ since }: Facts) => (since ? ` before version ${since}` : '');
 
 /** A directory as a person would say it. */
 export function sayDirectory(path: string): string {
   return path === '.' ? 'the root' : `${path}/`;
 }
 
-const CAUSES: Record<Reason, (source: Source, pronouns: Pronouns) => string> = {
+const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   discovered: () => 'found by its name',
   'user-file': () => 'your own file',
   configured: ({ setting }) => `named by ${setting ?? 'a setting'}`,
@@ -119,29 +133,48 @@ const CAUSES: Record<Reason, (source: Source, pronouns: Pronouns) => string> = {
   'beyond-limit': ({ setting }) => `${setting ?? 'it'} passes one of briefed's own limits`,
 };
 
-const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, around?: Surroundings) => string>> = {
-  'over-budget': ({ cause, path, setting }, _, around) =>
-    `Shorten ${cause ?? path}${setting ? `, or raise ${saySetting(setting, around)}` : ''}.`,
-  'too-large': (_, { them }) => `Shorten or split ${them}.`,
+const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, around?: Surroundings) => string>> = {
+  'over-budget': ({ cause, path, setting, limit = 0, ...sizes }, _, around) => {
+    const { bytes: size = 0, included_bytes = 0 } = sizes;
+    const where = cause ? `${path} ${size > limit ? 'and' : 'or'} ${cause}` : path;
+    const amount = size > included_bytes ? `at least ${count(size - included_bytes, 'byte')}` : 'text';
+    return `Move ${amount} out of ${where} into linked files${setting ? `, or raise ${saySetting(setting, around)}` : ''}.`;
+  },
+  'too-large': ({ limit }, { it }) => `Move text into linked files until ${it} is under ${bytes(limit)}.`,
   'scope-ignored': ({ key, path }, { them }) =>
     `Scope ${them} with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
   shadowed: ({ cause = '' }, pronouns) =>
     pronouns === ONE ? `Merge the two, or remove ${cause}.` : `Merge them, or remove that ${basename(cause)}.`,
-  'fallback-disabled': (source, { it }, around) =>
-    basename(source.path) === 'AGENTS.md'
-      ? sayHowToBridge(source, it, around)
-      : `Add an AGENTS.md beside ${it}; a link will do.`,
+  'fallback-disabled': ({ path, cause = '' }, { it }, { client = '', cwd = '.', sources = [] } = {}) => {
+    const [loader, dir] = [findLoader(client), homeOf(path)];
+    const known = [cause, ...sources.map((one) => one.path)];
+    const find = (file: string) =>
+      known.find((one) => one === file) ?? known.find((one) => one.toLowerCase() === file.toLowerCase());
+    const isFromBelow = cwd !== dir && (dir === '.' || cwd.startsWith(`${dir}/`));
+    return loader ? sayHowToBridge([loader], { path, dir, find, isFromBelow, it }) : '';
+  },
   'name-not-read': ({ setting, since }, _, around) =>
     since
       ? 'Upgrade, or import it from a file that is read.'
       : setting
         ? `Add the name to ${saySetting(setting, around)}.`
         : '',
-  'wrong-case': (_, { them }) => `Rename ${them}.`,
-  'below-launch': ({ path }) => `Start in ${sayDirectory(folderOf(path))} to get it.`,
-  'above-root': ({ setting }) => (setting ? `${setting} sets where it stops.` : ''),
+  'wrong-case': ({ path, cause }, pronouns) =>
+    pronouns === ONE && cause ? `Rename ${path} to ${cause}.` : 'Rename them.',
+  'below-launch': ({ path }) => `Start in ${sayDirectory(homeOf(path))} to get it.`,
+  'above-launch': ({ path }, { them }) => `Start in ${sayDirectory(homeOf(path))} to get ${them}.`,
+  'above-root': ({ path, cause, setting }) =>
+    `Start in ${sayDirectory(homeOf(path))}${cause ? `, or remove ${cause}` : ''}.${setting ? ` ${setting} sets where the search stops.` : ''}`,
   'no-root': () => 'Run git init in the top directory.',
-  'link-outside': ({ setting }) => `Use a copy${setting ? `, or set ${setting}` : ''}.`,
+  'link-outside': ({ setting }) => `Keep a copy in the repository${setting ? `, or set ${setting}` : ''}.`,
+  'dangling-link': () => 'Point the link at the file, or remove it.',
+  'link-loop': () => 'Replace the link with a file.',
+  'link-not-followed': () => 'Replace the link with a copy or an import.',
+  'not-a-file': (_, { them }) => `Replace ${them} with a file.`,
+  unreadable: ({ cause }, { them }) => `Give ${cause ?? them} read permission.`,
+  'git-ignored': (_, { them }) => `Take ${them} out of .gitignore.`,
+  'import-unsupported': () => 'Keep the text in a Markdown file in the repository, and import that by a relative path.',
+  'import-limit': () => 'Merge some of the imported files.',
   'import-depth': ({ setting }, { them }, around) =>
     `Import ${them} from higher in the chain${setting ? `, or change ${saySetting(setting, around)}` : ''}.`,
   'import-outside': ({ setting, cause }) =>
@@ -149,7 +182,7 @@ const REMEDIES: Partial<Record<Reason, (source: Source, pronouns: Pronouns, arou
       ? `Keep a copy inside${setting ? `, or set ${setting}` : ''}.`
       : `Start in the root, use a link in place of the import, or approve external imports (${setting}).`,
   'refused-reference': () => 'Reword that reference, or put $ before it.',
-  'import-cycle': () => 'Remove that import.',
+  'import-cycle': () => 'Remove that import, or put it in backticks.',
   'bad-encoding': (_, { them }) => `Save ${them} as UTF-8.`,
 };
 
@@ -160,32 +193,17 @@ export function saySetting(setting: string, { client = '' }: Surroundings = {}):
   return shared ? `${shared.key} in ${shared.path}` : setting;
 }
 
-/** An import of a file above the launch directory is dropped, so only a link brings that file back. */
-function sayHowToBridge({ path, cause }: Source, it: string, around?: Surroundings): string {
-  const bridge = path.replace(/AGENTS\.md$/, 'CLAUDE.md');
-  const isAbove =
-    around?.cwd !== undefined && around.cwd !== '.' && around.cwd.startsWith(path.slice(0, -'AGENTS.md'.length));
-  const beside = around?.sources?.filter((one) => one.path.toLowerCase() === bridge.toLowerCase()) ?? [];
-  const hasBridge = cause === bridge || beside.some((one) => one.path === bridge);
-  if (!hasBridge && beside[0]) return `Rename ${beside[0].path} to ${bridge}.`;
-  if (isAbove)
-    return `${hasBridge ? `Keep one text, and make the CLAUDE.md beside ${it} a link` : `Add a CLAUDE.md beside ${it} as a link`}; an import is dropped from here.`;
-  return hasBridge
-    ? `Add the line @AGENTS.md to the CLAUDE.md beside ${it}.`
-    : `Add a CLAUDE.md beside ${it} that holds @AGENTS.md.`;
-}
-
 /** Why a source has its status. The result holds repository text, so it has to be escaped for its format. */
-export function sayReason(source: Source): string {
+export function sayReason(source: Facts): string {
   return CAUSES[source.reason](source, ONE);
 }
 
 /** The same, said of several files that share it. */
-export function saySharedReason(source: Source): string {
+export function saySharedReason(source: Facts): string {
   return CAUSES[source.reason](source, SEVERAL);
 }
 
 /** What to do about it, as a sentence. Empty when there is nothing to suggest. */
-export function sayRemedy(source: Source, around?: Surroundings, isShared = false): string {
+export function sayRemedy(source: Facts, around?: Surroundings, isShared = false): string {
   return REMEDIES[source.reason]?.(source, isShared ? SEVERAL : ONE, around) ?? '';
 }

@@ -4,11 +4,19 @@ import { CONCEALED } from '../briefing/conceal.js';
 import type { Reason } from '../briefing/reasons.js';
 import { isSent, type SettingsProblem } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
-import { ACTIONS, nameAmong } from '../report/situation.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { basename, relative, resolve } from '../tree/paths.js';
 import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './annotate.js';
 import { sayReason, sayRemedy, saySetting, saySharedReason } from './reasons.js';
+import { ACTIONS, nameAmong } from './situation.js';
+import {
+  diagnoseBareName,
+  diagnoseEncoding,
+  diagnoseImport,
+  diagnoseMangled,
+  MEND_IMPORT,
+  MEND_SETTINGS,
+} from './slips.js';
 
 /** The reasons for a skipped file that its author would not foresee, the gravest first. */
 const UNFORESEEN: readonly Reason[] = [
@@ -37,6 +45,13 @@ const UNFORESEEN: readonly Reason[] = [
   'above-launch',
   'below-launch',
 ];
+/** What a remark is about, the gravest first. */
+const TOPICS = [
+  ...(['bad-settings', 'cut', 'unknown', 'bare-name', 'other-touch'] as const),
+  ...UNFORESEEN.filter((reason) => reason !== 'below-launch'),
+  ...(['encoding', 'broken-import', 'idle-setting', 'import-cycle', 'silence'] as const),
+  ...(['scope-ignored', 'sent-twice', 'mangled', 'below-launch'] as const),
+];
 const PATHS_NAMED = 3;
 const HEADINGS_NAMED = 5;
 
@@ -44,7 +59,7 @@ const HEADINGS_NAMED = 5;
 interface Remark {
   /** Remarks with the same key are said once. */
   key: string;
-  rank: number;
+  topic: (typeof TOPICS)[number];
   path?: string;
   say(who: string, what: string, isPlural: boolean): string;
 }
@@ -67,7 +82,7 @@ export function listSurprises(briefings: readonly ExplainedBriefing[]): string[]
     }
   }
   return [...merged.values()]
-    .sort((a, b) => a.remark.rank - b.remark.rank)
+    .sort((a, b) => TOPICS.indexOf(a.remark.topic) - TOPICS.indexOf(b.remark.topic))
     .map(({ remark, clients, paths }) =>
       remark.say(listOf(clients), listOf(paths, PATHS_NAMED), paths.length > 1).trim(),
     );
@@ -94,7 +109,7 @@ function* remarkOn(briefing: ExplainedBriefing): Generator<Remark> {
 
 function onSource(source: ExplainedSource, timesSent: number, briefing: ExplainedBriefing): Remark | null {
   const { path, status, reason, cut, holds_only } = source;
-  const plain = (rank: number, say: (who: string) => string): Remark => ({ key: say(''), rank, say });
+  const plain = (topic: Remark['topic'], say: (who: string) => string): Remark => ({ key: say(''), topic, say });
   if (status === 'truncated' && cut) {
     const lost =
       cut.lost_headings.length > 0
@@ -104,17 +119,17 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
           : '';
     const keeps = `${path} keeps ${formatNumber(source.included_bytes)} of ${count(source.bytes, 'byte')}`;
     return plain(
-      0,
+      'cut',
       (who) =>
         `${keeps} for ${who} because ${sayReason(source)}; lost from line ${cut.line}${lost}. ${sayRemedy(source, briefing)}`,
     );
   }
-  if (holds_only) return onBareName(source);
+  if (holds_only) return onBareName(source, holds_only, briefing);
   if (reason === 'scope-ignored' && isSent(source)) {
     const cause = (many: boolean) => (many ? saySharedReason : sayReason)(source).replace(/^\w+ is always on, /, '');
     return {
       key: cause(false),
-      rank: 6,
+      topic: reason,
       path,
       say: (who, what, many) =>
         `${what} ${many ? 'are' : 'is'} always on for ${who}, ${cause(many)}. ${sayRemedy(source, briefing, many)}`,
@@ -122,7 +137,7 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
   }
   if (timesSent > 1 && isSent(source)) {
     return plain(
-      7,
+      'sent-twice',
       (who) =>
         `${source.real_path} is sent ${timesSent === 2 ? 'twice' : `${timesSent} times`} to ${who}, which wastes ${count(source.bytes * (timesSent - 1), 'byte')}.`,
     );
@@ -130,7 +145,7 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
   if (status === 'unknown' && reason !== 'undocumented') {
     return {
       key: `unknown ${sayReason(source)}`,
-      rank: 0,
+      topic: 'unknown',
       say: (who) => `What ${who} would get is not known: ${sayReason(source)}.`,
     };
   }
@@ -138,27 +153,24 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
   // A file above the repository that belongs to another client is none of the reader's concern.
   const isBeyondRepository = path.startsWith('../') && reason === 'above-launch';
   if (status !== 'skipped' || timesSent > 0 || isBeyondRepository || !UNFORESEEN.includes(reason)) return null;
-  const rank = reason === 'below-launch' ? 9 : 2 + UNFORESEEN.indexOf(reason) / 100;
   const say = (who: string, what: string, many: boolean) => {
     if (reason === 'below-launch')
       return `${what} never ${many ? 'reach' : 'reaches'} ${who} from here, whatever file is touched. ${many ? 'Start in the directory of the one you need.' : sayRemedy(source)}`;
     return `${what} ${many ? 'do' : 'does'} not reach ${who}: ${(many ? saySharedReason : sayReason)(source)}. ${sayRemedy(source, briefing, many)}`;
   };
-  if (reason === 'shadowed') return { key: `shadowed ${basename(source.cause ?? '')}`, rank, path, say };
+  if (reason === 'shadowed') return { key: `shadowed ${basename(source.cause ?? '')}`, topic: reason, path, say };
   const key = sayReason(source) + (reason === 'fallback-disabled' ? sayRemedy(source, briefing) : '');
-  return { key, rank, path, say };
+  return { key, topic: reason, path, say };
 }
 
-function onBareName({ path, holds_only: name, is_flattened_link: isLink }: ExplainedSource): Remark {
-  const remedy = isLink
-    ? 'Git records a link, which this checkout made into text. Set core.symlinks to true and check it out again, or commit an import in its place.'
-    : `Write @${name}.`;
+function onBareName({ path, is_flattened_link }: ExplainedSource, name: string, { client }: ExplainedBriefing): Remark {
+  const kind = is_flattened_link ? 'flattened-link' : findLoader(client)?.imports ? 'lacks-at' : 'no-imports';
+  const { cause, remedy } = diagnoseBareName(name, kind);
   return {
-    key: `${name} ${remedy}`,
-    rank: 1,
+    key: `${name} ${kind}`,
+    topic: 'bare-name',
     path,
-    say: (who, what, many) =>
-      `${what} ${many ? 'hold' : 'holds'} only the name ${name}, so that is all ${many ? 'they tell' : 'it tells'} ${who}. ${remedy}`,
+    say: (who, what, many) => `${what} ${many ? 'tell' : 'tells'} ${who} only the name ${name}: ${cause}. ${remedy}`,
   };
 }
 
@@ -183,62 +195,44 @@ function onOtherTouch(
   );
   return {
     key: `other touch ${ways}`,
-    rank: 2,
+    topic: 'other-touch',
     path,
     say: (who, what, many) =>
       `${what} ${many ? 'do' : 'does'} not reach ${who} after ${ACTIONS[trigger]} ${target}, only after ${ways} such a file.`,
   };
 }
 
-function onEncoding({ path, encoding, invalid_byte = 0, status }: ExplainedSource): Remark {
-  const fault = encoding === 'invalid-utf-8' ? `is not valid UTF-8 at byte ${formatNumber(invalid_byte)}` : 'is UTF-16';
-  const effect = status === 'skipped' ? 'dropped' : encoding === 'invalid-utf-8' ? 'altered' : 'garbled';
-  return {
-    key: `${path} ${effect}`,
-    rank: 3,
-    say: (who) => `${path} ${fault}, so it is ${effect} for ${who}. Save it as UTF-8.`,
-  };
+function onEncoding({ path, invalid_byte, status }: ExplainedSource): Remark {
+  const { cause, remedy } = diagnoseEncoding(invalid_byte ?? null);
+  const effect = status === 'skipped' ? 'dropped' : invalid_byte === undefined ? 'garbled' : 'altered';
+  const say = (who: string) => `${path} ${cause}, so it is ${effect} for ${who}. ${remedy}`;
+  return { key: say(''), topic: 'encoding', say };
 }
 
 function onImport({ from, line, written, to, outcome, mangled, meant, is_prose }: ExplainedImport): Remark | null {
   const place = `${from}:${line}`;
   if (outcome === 'import-cycle') {
-    return {
-      key: place,
-      rank: 5,
-      say: (who) => `${place} imports ${to} in a cycle, so that import adds nothing for ${who}.`,
-    };
+    const remedy = sayRemedy({ path: to, reason: outcome });
+    const say = (who: string) => `${place} imports ${to} in a cycle, so that import adds nothing for ${who}. ${remedy}`;
+    return { key: place, topic: outcome, say };
   }
   if (outcome !== 'import-missing' || (is_prose && !mangled)) return null;
   if (is_prose) {
-    return {
-      key: 'mangled',
-      rank: 8,
-      path: `@${written} (${place})`,
-      say: (who, what, many) =>
-        `${what} ${many ? 'are' : 'is'} taken for ${many ? 'imports' : 'an import'} by ${who} and replaced with an error. Put ${many ? 'them' : 'it'} in backticks.`,
+    const say: Remark['say'] = (who, what, many) => {
+      const { cause, remedy } = diagnoseMangled(who, many);
+      return `${what} ${cause}. ${remedy}`;
     };
+    return { key: 'mangled', topic: 'mangled', path: `@${written} (${place})`, say };
   }
-  const respelled = meant && relative(resolve('/a/b/c/d', `${from}/..`), resolve('/a/b/c/d', meant.path));
-  const slips = {
-    punctuation: 'Put a space after the path.',
-    space: 'A path ends at a space, so rename the file.',
-    backslash: `Write @${respelled}.`,
-    case: `Write @${respelled}.`,
-    'from-root': `An import starts from its own file, so write @${respelled}.`,
-  };
-  if (written === CONCEALED)
-    return {
-      key: place,
-      rank: 4,
-      say: (who) => `An import in ${place} leads to no file for ${who}; --show-private quotes it.`,
-    };
-  const hint = meant ? `, though ${meant.path} does. ${slips[meant.slip]}` : '.';
-  return {
-    key: `${place} ${written}`,
-    rank: 4,
-    say: (who) => `@${written} (${place}) imports nothing for ${who}: ${to} does not exist${hint}`,
-  };
+  // Paths above the root start with "..", so both ends are resolved from a folder that is deep enough.
+  const { cause, remedy } = meant
+    ? diagnoseImport(meant.slip, relative(resolve('/a/b/c/d', `${from}/..`), resolve('/a/b/c/d', meant.path)))
+    : { cause: `${to} does not exist`, remedy: MEND_IMPORT };
+  const say = (who: string) =>
+    written === CONCEALED
+      ? `An import in ${place} leads to no file for ${who}; --show-private quotes it.`
+      : `@${written} (${place}) imports nothing for ${who}: ${cause}. ${remedy}`;
+  return { key: `${place} ${written}`, topic: 'broken-import', say };
 }
 
 function onProblem({ path, kind, detail, line }: SettingsProblem): Remark {
@@ -246,8 +240,8 @@ function onProblem({ path, kind, detail, line }: SettingsProblem): Remark {
   const say = (who: string) =>
     kind === 'not-applied'
       ? `${detail} in ${place} has no effect on ${who} here.`
-      : `${place} cannot be used by ${who}: ${detail}. Mend the file.`;
-  return { key: say(''), rank: kind === 'not-applied' ? 5 : -1, say };
+      : `${place} cannot be used by ${who}: ${detail}. ${MEND_SETTINGS}`;
+  return { key: say(''), topic: kind === 'not-applied' ? 'idle-setting' : 'bad-settings', say };
 }
 
 /** A client that gets nothing because the files on its way have other clients' names. */
@@ -271,7 +265,7 @@ function* onSilence({ sources, cwd, client }: ExplainedBriefing): Generator<Rema
   const remedy = ways.length > 0 ? ` To change that, ${listOf(ways, 3, 'or')}.` : '';
   yield {
     key: `silent ${remedy}`,
-    rank: 5,
+    topic: 'silence',
     say: (who) => `Nothing reaches ${who} at launch, since ${unread.path} is not a name that is read.${remedy}`,
   };
 }

@@ -1,9 +1,10 @@
 // What an answer rests on or lacks. Every format of every command says it in these words.
+
+import { titleOf } from '../diagnosis/situation.js';
 import { type Assumption, describeAssumed } from '../predict/assumptions.js';
 import type { Recovery } from '../storage/transaction.js';
 import { listOf } from '../text/words.js';
 import { describeGap, type Gap } from '../tree/gaps.js';
-import { titleOf } from './situation.js';
 
 export function sayGaps(gaps: readonly Gap[]): string[] {
   return gaps.map((gap) => `Incomplete: ${describeGap(gap)}.`);

@@ -2,13 +2,13 @@ import type { ProbeResult } from '../api/probe.js';
 import type { Difference } from '../briefing/compare.js';
 import { isSent, type Source } from '../briefing/types.js';
 import { sayReason } from '../diagnosis/reasons.js';
+import { sayAssumptions, sayRoot, saySituation, titleOf } from '../diagnosis/situation.js';
 import { sayFault } from '../lab/fault-words.js';
 import type { Probe } from '../probe/verdict.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { sayAssumed } from './caveats.js';
 import { renderSent } from './explain/list.js';
-import { sayAssumptions, sayRoot, saySituation, titleOf } from './situation.js';
 import { paint, type Terminal, wrap } from './terminal.js';
 
 const STDERR_LINES = 8;

@@ -327,7 +327,7 @@ test.each([
     'a file hidden from below',
     { 'AGENTS.md': RULES, 'web/CLAUDE.md': OTHER },
     'claude',
-    /in web\/, where web\/CLAUDE.md turns off.*Make CLAUDE.md a symbolic link/,
+    /in web\/: web\/CLAUDE.md turns off.*Create CLAUDE.md beside it, as a link/,
   ],
   [
     'a misspelled bridge',

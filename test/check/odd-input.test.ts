@@ -48,7 +48,7 @@ describe('encoding', () => {
   test.each([
     ['UTF-16', Buffer.from('\uFEFF# Rules\n', 'utf16le'), 'error', 1, 'UTF-16'],
     ['UTF-16 without a BOM', Buffer.from('# Rules\n', 'utf16le'), 'error', 1, 'UTF-16'],
-    ['a legacy quote', Buffer.from('# Rules\nIt\x92s so\n', 'latin1'), 'warning', 2, 'Byte 10 (0x92)'],
+    ['a legacy quote', Buffer.from('# Rules\nIt\x92s so\n', 'latin1'), 'warning', 2, 'at byte 10 (0x92)'],
     ['a lone carriage return', '# Rules\rText\r', 'warning', 1, 'carriage return'],
     ['a zero-width space', 'a\nrun\u200btests', 'warning', 2, 'U+200B'],
     ['a direction override', 'a\n\nallow \u202eyned\u202c', 'error', 3, 'U+202E'],

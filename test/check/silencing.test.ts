@@ -113,7 +113,7 @@ describe('a baseline', () => {
   test('never replaces a file that is not one', async () => {
     const dir = writeRepo({ ...BROKEN, 'package.json': '{}' });
     await expect(check({ dir, baseline: join(dir, 'package.json'), updateBaseline: true })).rejects.toThrow(
-      'not a baseline',
+      'is not briefed/baseline/v1',
     );
     expect(readFileSync(join(dir, 'package.json'), 'utf8')).toBe('{}');
     await expect(check({ dir, baseline: join(dir, 'none.json') })).rejects.toThrow('missing');

@@ -100,7 +100,9 @@ describe('the answer', () => {
     git(dir, '-c', 'core.symlinks=false', 'checkout', '--', '.');
     const { briefings } = await explain({ dir, client: 'claude' });
     expect(listSurprises(briefings)).toEqual([
-      expect.stringMatching(/^a\/CLAUDE\.md and b\/CLAUDE\.md hold only the name AGENTS\.md.*core\.symlinks/),
+      expect.stringMatching(
+        /^a\/CLAUDE\.md and b\/CLAUDE\.md tell Claude Code only the name AGENTS\.md.*core\.symlinks/,
+      ),
     ]);
   });
 
@@ -181,13 +183,13 @@ test.each([
     'a personal file',
     { 'AGENTS.md': 'A\n', 'CLAUDE.local.md': 'B\n' },
     { client: 'claude' },
-    /CLAUDE\.local\.md turns off.*Add a CLAUDE\.md/,
+    /CLAUDE\.local\.md turns off.*Create CLAUDE\.md/,
   ],
   [
     'a root file',
     { 'CLAUDE.md': 'A\n', 'a/AGENTS.md': 'B\n' },
     { client: 'claude' },
-    /the root's CLAUDE\.md turns off.*Add a CLAUDE\.md beside it that holds/,
+    /the root's CLAUDE\.md turns off.*Create CLAUDE\.md beside it, holding the line/,
   ],
   [
     'a file beside it',
@@ -199,7 +201,7 @@ test.each([
     'a file hidden from below',
     { 'AGENTS.md': 'A\n', 'a/CLAUDE.md': 'B\n' },
     { dir: 'a', client: 'claude' },
-    /Add a CLAUDE\.md beside it as a link/,
+    /Create CLAUDE\.md beside it, as a link/,
   ],
   [
     'two imports from below',
@@ -230,7 +232,7 @@ test.each([
     'a bridge without its @',
     { 'AGENTS.md': 'A\n', 'CLAUDE.md': 'AGENTS.md\n' },
     { client: 'claude' },
-    /holds only the name AGENTS\.md.*Write @AGENTS\.md/,
+    /tells Claude Code only the name AGENTS\.md.*Write @AGENTS\.md/,
   ],
   [
     'a bridge from below',
@@ -242,13 +244,13 @@ test.each([
     'an import from the root',
     { '.claude/CLAUDE.md': '@notes/a.md\n', 'notes/a.md': 'A\n' },
     { client: 'claude' },
-    /write @\.\.\/notes\/a\.md/,
+    /Write @\.\.\/notes\/a\.md/,
   ],
   [
     'a space in an import',
     { 'CLAUDE.md': '@my docs/a.md\n', 'my docs/a.md': 'A\n' },
     { client: 'claude' },
-    /though my docs\/a\.md does/,
+    /so my docs\/a\.md is not found/,
   ],
   [
     'a package name',

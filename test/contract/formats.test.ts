@@ -9,12 +9,13 @@ import { gate } from '../../src/api/gate.js';
 import { hook } from '../../src/api/hook.js';
 import { claudeCodeDriver } from '../../src/clients/claude-code/driver.js';
 import { parseClient } from '../../src/clients/select.js';
-import { checkTrialResult } from '../../src/contract/evidence/shapes.js';
 import { compileFixture } from '../../src/contract/fixture/compile.js';
 import { DEFAULT_FIXTURE } from '../../src/contract/fixture/fixture.js';
+import { TRIAL_FORMAT } from '../../src/contract/records.js';
 import { configDigest, OWN_ADAPTER } from '../../src/contract/surfaces/identity.js';
 import { findInstalled } from '../../src/lab/install/installed.js';
 import { findNewReleases, readSurvey } from '../../src/probe/survey/store.js';
+import { checkFormat } from '../../src/storage/format.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { PROJECT, tempDir, writeRepo } from '../support/repo.js';
 import { amend, FIRST_RELEASE, lostFields, readJson, storedAllowlist } from './support.js';
@@ -78,8 +79,8 @@ test('every stored document fits the schema that ships today', () => {
 test.each(['payments-to-nested-target', 'enforce-protected-write.briefed-hook'])(
   "a real client's stored result of %s opens whole",
   (name) => {
-    const stored = () => JSON.parse(FIRST_RELEASE[`codex/${name}.json`]);
-    expect(checkTrialResult(stored())).toEqual({ value: stored() });
+    const text = FIRST_RELEASE[`codex/${name}.json`];
+    expect(checkFormat(TRIAL_FORMAT, { value: Buffer.from(text) })).toEqual({ value: JSON.parse(text) });
   },
 );
 

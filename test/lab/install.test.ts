@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { crushDriver } from '../../src/clients/crush/driver.js';
@@ -41,11 +41,14 @@ test('a client that a newer Node installed gets a Node of its own under an older
   expect((await locateClient(needing(999), '1.0.0')).runtime).toEqual(runtime);
 });
 
+const FIRST_RELEASE = JSON.parse(readFileSync(new URL('../data/contract-v1.json', import.meta.url), 'utf8'));
+
 test('a client whose Python has gone is not installed', async () => {
   const folder = join(machine(), 'clients/pi/1.0.0');
   mkdirSync(folder, { recursive: true });
   const locateWith = (prefix) => {
-    const record = { schema: 'briefed/install/v1', runtime: { kind: 'python', prefix } };
+    const stored = JSON.parse(FIRST_RELEASE['cache/clients/goose/1.52.0/briefed-install.json']);
+    const record = { ...stored, runtime: { kind: 'python', prefix } };
     writeFileSync(join(folder, 'briefed-install.json'), JSON.stringify(record));
     return locateClient(piDriver, '1.0.0');
   };

@@ -14,6 +14,7 @@ const row = (version, answers = { import_hops: 4 }, rest = {}) => ({
   title: 'Codex',
   version,
   sha256: 'a'.repeat(64),
+  code_sha256: null,
   date: '2026-01-02',
   answers,
   unknown: [],
@@ -84,10 +85,10 @@ test('the manual names a difference from the published table', () => {
 });
 
 test.each([
-  ['{', /is not JSON/],
-  ['{"schema":"briefed/probe/v1"}', /is not a survey/],
+  ['{', /is damaged on line 1/],
+  ['{"schema":"briefed/probe/v1"}', /is not briefed\/survey\/v1/],
   ['{"schema":"briefed/survey/v2"}', /is briefed\/survey\/v2.*upgrade briefed/],
-  [JSON.stringify(resultOf([row('1.0.0', { all_names: 3 })])), /damaged row, number 1/],
+  [JSON.stringify(resultOf([row('1.0.0', { all_names: 3 })])), /damaged: rows\.0\.answers\.all_names/],
 ])('a broken earlier result is refused in one line', (text, message) => {
   const path = join(tempDir(), 'survey.json');
   writeFileSync(path, text);

@@ -32,11 +32,13 @@ test('a key is found by its canonical client id, or at the nearest key that is w
   expect(lineOf('clients', 'claude-code', 'requested_model')).toBe(26);
 });
 
-test.each([
-  ['a BOM and CRLF', `\uFEFF${FULL_EXAMPLE.replaceAll('\n', '\r\n')}`],
-  ['UTF-16', Buffer.from(`\uFEFF${FULL_EXAMPLE}`, 'utf16le')],
-])('%s make no difference', async (_, content) => {
-  expect(JSON.stringify(await read(content))).toBe(JSON.stringify(await read(FULL_EXAMPLE)));
+test('a BOM and CRLF make no difference', async () => {
+  const saved = `\uFEFF${FULL_EXAMPLE.replaceAll('\n', '\r\n')}`;
+  expect(JSON.stringify(await read(saved))).toBe(JSON.stringify(await read(FULL_EXAMPLE)));
+});
+
+test('a manifest in UTF-16 is refused with its cause', async () => {
+  await expect(read(Buffer.from(`\uFEFF${FULL_EXAMPLE}`, 'utf16le'))).rejects.toThrow(/UTF-16.*save it as UTF-8/);
 });
 
 describe('a mistake has a line and a way out', () => {

@@ -160,9 +160,9 @@ test('a baseline that was edited by hand opens', async () => {
 
 test.each([
   [/v2, but this briefed reads .*upgrade briefed$/, (text) => text.replace('baseline/v1', 'baseline/v2')],
-  [/:3: a merge conflict/, (text) => text.replace('  "findings"', '<<<<<<< HEAD\n  "findings"')],
-  [/entry 1 has the severity "Error"/, (text) => text.replace('"error"', '"Error"')],
-  [/entry 1 has no rule/, (text) => text.replace('"rule"', '"rules"')],
+  [/line 3: a merge conflict/, (text) => text.replace('  "findings"', '<<<<<<< HEAD\n  "findings"')],
+  [/findings\.0\.severity is not usable/, (text) => text.replace('"error"', '"Error"')],
+  [/findings\.0\.rule is missing/, (text) => text.replace('"rule"', '"rules"')],
 ])('a baseline that does not is refused with the cause: %s', async (cause, spoil) => {
   await expect(checkWith(spoil(known.baseline))).rejects.toThrow(cause);
 });

@@ -215,7 +215,7 @@ describe('qualify', () => {
     const second = await releaseQualify({ dir, shard: '2/2' });
     vi.stubEnv('BRIEFED_CACHE_DIR', tempDir());
     expect((await releaseQualify({ dir, merge: true })).status).toBe('qualified');
-    expect((await releasePromote({ dir })).status).toBe('promoted');
+    expect(await releasePromote({ dir })).toMatchObject({ status: 'promoted', refusals: [] });
     change(dir, { 'AGENTS.md': 'Other.\n' });
     await expect(releaseQualify({ dir, merge: [first.path, second.path] })).rejects.toThrow('another candidate');
   });

@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import { layoutNodes } from '../../src/tree/layout.js';
 import { toViewPath } from '../../src/tree/paths.js';
 import { writeNodes } from '../../src/tree/write-nodes.js';
+import { fitting } from './schemas.js';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist/cli.js');
@@ -69,17 +70,17 @@ export function cliEnv(env = {}) {
   return { PATH: process.env.PATH, HOME: '/nonexistent', BRIEFED_CACHE_DIR: cache, ...GIT_ENV, ...env };
 }
 
-/** Runs the built command. `json` is its parsed stdout. */
-export function briefed(cwd, args, { env = {}, input = undefined } = {}) {
+/** Runs the built command. `json` is its parsed stdout, which must fit the schema that it names. */
+export function briefed(cwd, args, { env = {}, input = undefined, cli = CLI } = {}) {
   const options = { cwd, env: cliEnv(env), input, encoding: 'utf8', maxBuffer: 1 << 28 };
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], options);
+  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], options);
   return {
     status,
     stdout,
     stderr,
     get json() {
       if (!stdout) throw new Error(`no output (exit ${status}): ${stderr}`);
-      return JSON.parse(stdout);
+      return fitting(JSON.parse(stdout));
     },
   };
 }

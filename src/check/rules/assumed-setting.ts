@@ -4,7 +4,7 @@ import type { Traced } from '../collect.js';
 import { atKey } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 
-export const assumedSettingRule: Rule = {
+export const assumedSettingRule: Rule<'assumed-setting'> = {
   id: 'assumed-setting',
   severity: 'warning',
   summary: 'An error that only a setting in the manifest clears',
@@ -19,7 +19,7 @@ export function describeCleared(
   context: RuleContext,
   assumptions: readonly [Assumption, ...Assumption[]],
   cleared: Traced,
-): Fault {
+): Fault<'assumed-setting'> {
   const { rule, path, line, message } = cleared.finding;
   const [{ client, setting }] = assumptions;
   const steps = assumptions.map(({ setting, shared }) =>

@@ -1,4 +1,5 @@
 import { type ImportIntent, isOptional, readIntent } from '../../diagnosis/import-intent.js';
+import { diagnoseImport, MEND_IMPORT, sayHowToImport } from '../../diagnosis/slips.js';
 import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
 import { dirname, relative, resolve } from '../../tree/paths.js';
@@ -8,7 +9,7 @@ import { arrivesIn, findImports, forClient, type ImportSighting, show, textOwner
 
 const BROKEN = new Set(['import-missing', 'dangling-link', 'link-loop', 'unreadable']);
 
-export const brokenImportRule: Rule = {
+export const brokenImportRule: Rule<'broken-import'> = {
   id: 'broken-import',
   severity: 'error',
   summary: 'An import that leads to no file',
@@ -44,7 +45,12 @@ Correct the path. \`--fix\` does so when the file was renamed, is spelled in ano
   },
 };
 
-function describe(context: RuleContext, sighting: ImportSighting, intent: ImportIntent, blame: Fault['blame']): Fault {
+function describe(
+  context: RuleContext,
+  sighting: ImportSighting,
+  intent: ImportIntent,
+  blame: Fault['blame'],
+): Fault<'broken-import'> {
   const { workspace } = context;
   const { launch, edge, from, to } = sighting;
   const { written, nearMiss } = intent;
@@ -65,13 +71,6 @@ function describe(context: RuleContext, sighting: ImportSighting, intent: Import
     to: `@${spelled}`,
   } as const;
 
-  const causes = {
-    punctuation: `the punctuation after it is taken for part of the name, and there is no ${edge.written}`,
-    space: `the path ends at the first space, so ${spelled} is not found`,
-    backslash: 'a backslash does not separate folders in an import',
-    case: `the file is spelled ${spelled}`,
-    'from-root': `it is resolved from this file's folder, and there is no ${show(context, intent.target)}`,
-  };
   const when = blame?.commit ? ` in ${blame.commit.slice(0, 10)}` : '';
   const fate = blame?.to
     ? `was moved to ${show(context, blame.to)}${when}`
@@ -79,11 +78,12 @@ function describe(context: RuleContext, sighting: ImportSighting, intent: Import
       ? `was removed${when}`
       : 'does not exist';
   const state = edge.outcome === 'import-missing' ? fate : 'cannot be read';
-  const cause = nearMiss ? causes[nearMiss.kind] : `${written.startsWith('~') ? written : show(context, to)} ${state}`;
-  const remedies = {
-    punctuation: 'Put a space after the path.',
-    space: 'Rename the file so that its path holds no space.',
-  };
+  const { cause, remedy } = nearMiss
+    ? diagnoseImport(nearMiss.kind, spelled ?? '')
+    : {
+        cause: `${written.startsWith('~') ? written : show(context, to)} ${state}`,
+        remedy: spelled ? sayHowToImport(spelled) : MEND_IMPORT,
+      };
   return {
     ...forClient(launch),
     ...span,
@@ -91,15 +91,9 @@ function describe(context: RuleContext, sighting: ImportSighting, intent: Import
     path,
     line: edge.line,
     subject: written,
+    data: { written, ...(nearMiss && { slip: nearMiss.kind }), ...(meant && { meant: show(context, meant) }) },
     message: (who) => `@${written} imports nothing for ${who}: ${cause}.`,
-    remedy:
-      nearMiss?.kind === 'punctuation' || nearMiss?.kind === 'space'
-        ? remedies[nearMiss.kind]
-        : spelled
-          ? /\s/.test(spelled)
-            ? remedies.space
-            : `Write @${spelled}.`
-          : 'Correct the path or remove the import. If it is not meant as one, put it in backticks.',
+    remedy,
     fix:
       isRespelling && intent.kind === 'sure' && span.column
         ? { description: `Import @${spelled} in ${show(context, path)}`, edits: [edit] }

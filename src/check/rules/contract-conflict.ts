@@ -8,7 +8,7 @@ import { atKey, sampleOf, spellValue } from '../manifest-faults.js';
 import type { Rule } from '../rule.js';
 import { GLOB_LIMIT_WORDS } from './dead-glob.js';
 
-export const contractConflictRule: Rule = {
+export const contractConflictRule: Rule<'contract-conflict'> = {
   id: 'contract-conflict',
   severity: 'error',
   summary: 'Two typed contracts that apply to one scope and disagree',

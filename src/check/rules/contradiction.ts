@@ -15,7 +15,7 @@ interface Order {
   sentence: string;
 }
 
-export const contradictionRule: Rule = {
+export const contradictionRule: Rule<'contradiction'> = {
   id: 'contradiction',
   severity: 'note',
   summary: 'Opposed sentences in one briefing',
@@ -55,6 +55,7 @@ Remove one of the two, or say in the narrower file that it is an exception. Valu
           path: later.document.path,
           line: lineOf(later),
           subject,
+          data: { file: show(context, earlier.document.path), line: lineOf(earlier) },
           message: `"${later.sentence}" opposes "${earlier.sentence}" at ${show(context, earlier.document.path)}:${lineOf(earlier)}, and both are sent.`,
           alsoQuotes: [earlier.document.path],
           remedy: 'Remove one, or say which is the exception.',

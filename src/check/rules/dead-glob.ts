@@ -14,7 +14,7 @@ import { findSources, forClient, isAtHome, locate, type Sighting } from '../sigh
 
 export const GLOB_LIMIT_WORDS = `briefed's limits of ${count(GLOB_LIMITS.length, 'character')}, ${count(GLOB_LIMITS.expansions, 'brace expansion')} and ${count(GLOB_LIMITS.wildcards, 'wildcard')}`;
 
-export const deadGlobRule: Rule = {
+export const deadGlobRule: Rule<'dead-glob'> = {
   id: 'dead-glob',
   severity: 'error',
   summary: 'A glob that matches nothing, or fails its declared fixtures',
@@ -46,7 +46,11 @@ It is an error when a glob under \`declared_references.globs\` misses one of its
   },
 };
 
-function* judgeRule(context: RuleContext, { path, source }: Sighting, tried: readonly Launch[]): Generator<Fault> {
+function* judgeRule(
+  context: RuleContext,
+  { path, source }: Sighting,
+  tried: readonly Launch[],
+): Generator<Fault<'dead-glob'>> {
   const { workspace } = context;
   const { view, root } = workspace;
   const patterns = scopePatterns(workspace, path);
@@ -56,6 +60,7 @@ function* judgeRule(context: RuleContext, { path, source }: Sighting, tried: rea
     yield {
       ...at(pattern),
       subject: pattern.text,
+      data: { globs: [pattern.text] },
       message: `This glob is past ${GLOB_LIMIT_WORDS}, so it is not run.`,
       remedy: 'Write it more simply.',
     };
@@ -73,9 +78,10 @@ function* judgeRule(context: RuleContext, { path, source }: Sighting, tried: rea
   );
   const whole = {
     ...at(first),
-    severity: 'warning',
+    severity: 'warning' as const,
     subject: `all ${patterns.map(({ text }) => text).join()}`,
-  } as const;
+    data: { globs: patterns.map(({ text }) => text) },
+  };
   if (dead.length === patterns.length) {
     yield {
       ...whole,
@@ -90,6 +96,7 @@ function* judgeRule(context: RuleContext, { path, source }: Sighting, tried: rea
       ...at(pattern),
       severity: isMisdirected && pattern.text.includes('/') ? 'warning' : 'note',
       subject: pattern.text,
+      data: { globs: [pattern.text] },
       message: `No file matches ${pattern.text}${view.isDir(folderOf(pattern)) ? '' : `: there is no ${literalFolder(pattern.text)}`}.`,
       remedy: 'Correct the glob, or remove it.',
     };
@@ -109,24 +116,26 @@ function* judgeRule(context: RuleContext, { path, source }: Sighting, tried: rea
   }
 }
 
-function describeWildSetting(context: RuleContext, { launch, source }: Sighting): Fault {
+function describeWildSetting(context: RuleContext, { launch, source }: Sighting): Fault<'dead-glob'> {
   return {
     ...forClient(launch),
     path: locate(context, source.cause ?? ''),
     line: 1,
     subject: source.setting ?? '',
+    data: { setting: source.setting ?? '' },
     message: `A value of ${source.setting} is past ${GLOB_LIMIT_WORDS}, so what loads is unknown.`,
     remedy: 'Write it more simply.',
   };
 }
 
-function* judgeFixtures(context: RuleContext): Generator<Fault> {
+function* judgeFixtures(context: RuleContext): Generator<Fault<'dead-glob'>> {
   for (const [index, { pattern, matches, misses }] of (context.manifest?.declared_references.globs ?? []).entries()) {
     const keys = ['declared_references', 'globs', index];
     if (!isTameGlob(pattern)) {
       yield {
         ...atKey(context, ...keys),
         subject: pattern,
+        data: { globs: [pattern] },
         message: `This glob is past ${GLOB_LIMIT_WORDS}, so it is not run.`,
         remedy: 'Write it more simply.',
       };
@@ -141,6 +150,7 @@ function* judgeFixtures(context: RuleContext): Generator<Fault> {
         yield {
           ...atKey(context, ...keys, key, place),
           subject: `${pattern} ${fixture}`,
+          data: { globs: [pattern] },
           message:
             key === 'matches'
               ? `${pattern} must match ${fixture}, and does not.`

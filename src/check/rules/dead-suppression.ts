@@ -2,7 +2,7 @@ import { didYouMean } from '../../text/suggest.js';
 import type { Fault, Rule } from '../rule.js';
 import type { Suppression } from '../suppressions.js';
 
-export const deadSuppressionRule: Rule = {
+export const deadSuppressionRule: Rule<'dead-suppression'> = {
   id: 'dead-suppression',
   severity: 'warning',
   summary: 'A `briefed-disable` comment that names no rule or hides nothing',
@@ -11,9 +11,12 @@ export const deadSuppressionRule: Rule = {
 Correct the id, or delete the comment.`,
 };
 
-export function* judgeSuppressions(comments: readonly Suppression[], ids: readonly string[]): Generator<Fault> {
+export function* judgeSuppressions(
+  comments: readonly Suppression[],
+  ids: readonly string[],
+): Generator<Fault<'dead-suppression'>> {
   for (const { path, line, rule } of comments.filter(({ isUsed }) => !isUsed)) {
-    const place = { path, line, subject: rule ?? '' };
+    const place = { path, line, subject: rule ?? '', data: { rule } };
     if (rule === null || ids.includes(rule)) {
       yield {
         ...place,

@@ -9,7 +9,7 @@ import type { Fault, Rule, RuleContext } from '../rule.js';
 import { locate } from '../sightings.js';
 import { findCommandFault } from '../stale/declared-command.js';
 
-export const declaredReferenceRule: Rule = {
+export const declaredReferenceRule: Rule<'declared-reference'> = {
   id: 'declared-reference',
   severity: 'error',
   summary: 'A path, command, glob, typed value or digest in the manifest that does not hold',
@@ -54,7 +54,10 @@ function asSentence(text: string): string {
 
 const UPDATE = 'Restore it, or update the manifest and the instructions that rely on it.';
 
-function* checkReferences(context: RuleContext, { declared_references: declared }: Manifest): Generator<Fault> {
+function* checkReferences(
+  context: RuleContext,
+  { declared_references: declared }: Manifest,
+): Generator<Fault<'declared-reference'>> {
   const { workspace } = context;
   const { view, root } = workspace;
   const at = (...keys: (string | number)[]) => ({ ...atKey(context, 'declared_references', ...keys), remedy: UPDATE });
@@ -79,7 +82,7 @@ function* checkReferences(context: RuleContext, { declared_references: declared 
   }
 }
 
-function* checkClasses(context: RuleContext, manifest: Manifest): Generator<Fault> {
+function* checkClasses(context: RuleContext, manifest: Manifest): Generator<Fault<'declared-reference'>> {
   const { view, root } = context.workspace;
   for (const [index, { id, root: top, cwd, target_path }] of manifest.execution_classes.entries()) {
     const at = (key: string) => ({
@@ -106,7 +109,7 @@ function* checkClasses(context: RuleContext, manifest: Manifest): Generator<Faul
   }
 }
 
-function* checkValues(context: RuleContext, manifest: Manifest): Generator<Fault> {
+function* checkValues(context: RuleContext, manifest: Manifest): Generator<Fault<'declared-reference'>> {
   const { workspace } = context;
   for (const [index, { key, value, source }] of manifest.typed_contracts.entries()) {
     const path = resolve(workspace.root, source);

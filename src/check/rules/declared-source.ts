@@ -17,10 +17,10 @@ interface Pinned {
   client: ClientChoice;
   pin: ClientPin;
   launches: Launch[];
-  at(...keys: (string | number)[]): Pick<Fault, 'path' | 'line' | 'client'>;
+  at(...keys: (string | number)[]): Pick<Fault<'declared-source'>, 'path' | 'line' | 'client' | 'data'>;
 }
 
-export const declaredSourceRule: Rule = {
+export const declaredSourceRule: Rule<'declared-source'> = {
   id: 'declared-source',
   severity: 'error',
   summary: "A client's sources, imports or settings in the manifest that do not hold",
@@ -57,7 +57,11 @@ function coveredBy({ workspace: { root } }: RuleContext, entries: readonly strin
     matches(path) || matches(resolve(root, path).slice(governedDirectory(resolve(root, path), root).length + 1));
 }
 
-function* checkEntries(context: RuleContext, { client, launches, at }: Pinned, entries: string[]): Generator<Fault> {
+function* checkEntries(
+  context: RuleContext,
+  { client, launches, at }: Pinned,
+  entries: string[],
+): Generator<Fault<'declared-source'>> {
   const { view, root } = context.workspace;
   const sources = launches.flatMap(({ briefing }) => briefing.sources);
   const isListed = coveredBy(context, entries);
@@ -101,7 +105,7 @@ function* checkCoverage(
   context: RuleContext,
   { client, pin, launches, at }: Pinned,
   entries: string[],
-): Generator<Fault> {
+): Generator<Fault<'declared-source'>> {
   const { view, root } = context.workspace;
   const isListed = coveredBy(context, entries);
   const imported = new Set(pin.imports.map(({ to }) => to));
@@ -121,7 +125,7 @@ function* checkCoverage(
   }
 }
 
-function* checkImports(context: RuleContext, pinned: Pinned): Generator<Fault> {
+function* checkImports(context: RuleContext, pinned: Pinned): Generator<Fault<'declared-source'>> {
   for (const [index, declared] of pinned.pin.imports.entries()) {
     const cause = findImportFault(context, pinned, declared);
     if (cause === null) continue;
@@ -161,7 +165,10 @@ function findImportFault(
 }
 
 /** Both sides go through the loader, so that two spellings of one value compare equal. */
-function* checkSettings(context: RuleContext, { client, pin, launches, at }: Pinned): Generator<Fault> {
+function* checkSettings(
+  context: RuleContext,
+  { client, pin, launches, at }: Pinned,
+): Generator<Fault<'declared-source'>> {
   if (Object.keys(pin.settings).length === 0) return;
   const empty = layoutWorkspace({ tree: {} });
   const alone = predict(empty, client, { cwd: empty.root }, { account: [] }).settings;

@@ -7,7 +7,7 @@ import { holdsOnlyImports, MAIN_FILE } from '../bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { inLaunch, locate } from '../sightings.js';
 
-export const duplicateRule: Rule = {
+export const duplicateRule: Rule<'duplicate'> = {
   id: 'duplicate',
   severity: 'warning',
   summary: 'Text that is sent twice',
@@ -37,7 +37,7 @@ Keep one name that the client reads, or remove the second import. Where another 
   },
 };
 
-function describe(context: RuleContext, launch: Launch, first: Source, second: Source): Fault {
+function describe(context: RuleContext, launch: Launch, first: Source, second: Source): Fault<'duplicate'> {
   const imported = [second, first].find(({ imported_by }) => imported_by !== null);
   const edge = launch.briefing.imports.findLast(
     ({ from, to }) => from === imported?.imported_by && to === imported.path,
@@ -55,6 +55,7 @@ function describe(context: RuleContext, launch: Launch, first: Source, second: S
     path,
     line: edge?.line ?? 1,
     subject: other,
+    data: { file: other, bytes: second.included_bytes },
     message: (who) =>
       `${edge ? `This import brings in ${other}, whose text is sent anyway` : `This is ${relation} as ${other}`}, so ${count(second.included_bytes, 'byte')} reach ${who} twice.`,
     remedy: edge

@@ -1,7 +1,8 @@
+import { diagnoseEncoding } from '../../diagnosis/slips.js';
 import { MAX_DOCUMENT_BYTES } from '../../diagnosis/source-text.js';
 import { detectEncoding, firstInvalidByte } from '../../text/decode.js';
 import { lineLocator, lineOfByte } from '../../text/lines.js';
-import { count, formatNumber } from '../../text/words.js';
+import { count } from '../../text/words.js';
 import type { Document, Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, textOwner } from '../sightings.js';
 
@@ -14,7 +15,7 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]/;
 const MAX_PER_FILE = 20;
 
-export const encodingRule: Rule = {
+export const encodingRule: Rule<'encoding'> = {
   id: 'encoding',
   severity: 'error',
   summary: 'UTF-16, invalid bytes, and hidden or direction-changing characters',
@@ -35,32 +36,42 @@ Save the file as UTF-8, and delete the characters named.`,
   },
 };
 
-function judgeBytes({ workspace: { view } }: RuleContext, path: string, isDropped: boolean): Fault | null {
+function judgeBytes({ workspace: { view } }: RuleContext, path: string, isDropped: boolean): Fault<'encoding'> | null {
   const isWhole = view.size(path) <= MAX_DOCUMENT_BYTES;
   const bytes = (isWhole ? view.read(path) : view.readPart(path, MAX_DOCUMENT_BYTES)) ?? new Uint8Array();
   const encoding = detectEncoding(bytes);
-  const remedy = 'Save the file as UTF-8.';
   if (encoding === 'utf-16le' || encoding === 'utf-16be') {
-    const message = 'The file is UTF-16. Clients read UTF-8, so its text arrives garbled or not at all.';
-    return { path, line: 1, subject: 'utf-16', message, remedy };
+    const { cause, remedy } = diagnoseEncoding(null);
+    const message = `The file ${cause}. Clients read UTF-8, so its text arrives garbled or not at all.`;
+    return { path, line: 1, subject: 'utf-16', data: { kind: 'utf-16' }, message, remedy };
   }
   const offset = encoding === 'invalid-utf-8' ? firstInvalidByte(bytes) : null;
   if (offset === null || (!isWhole && offset > bytes.length - 4)) return null;
-  const effect = isDropped ? 'A client in use drops the whole file for it' : 'It arrives as U+FFFD';
+  const { cause, remedy } = diagnoseEncoding(offset);
+  const effect = isDropped ? 'A client in use drops the whole file for it' : 'That byte arrives as U+FFFD';
   return {
     severity: isDropped ? 'error' : 'warning',
     path,
     line: lineOfByte(bytes, offset),
     subject: 'invalid-utf-8',
-    message: `Byte ${formatNumber(offset)} (0x${bytes[offset]?.toString(16)}) is not valid UTF-8. ${effect}.`,
+    data: { kind: encoding, byte: offset },
+    message: `The file ${cause} (0x${bytes[offset]?.toString(16)}). ${effect}.`,
     remedy,
   };
 }
 
-function* findHidden({ path, text }: Document): Generator<Fault> {
+function* findHidden({ path, text }: Document): Generator<Fault<'encoding'>> {
   if (!text.includes('\n') && /\r./.test(text)) {
     const message = 'Its lines end in a lone carriage return, so clients find no frontmatter in it and count one line.';
-    yield { severity: 'warning', path, line: 1, subject: 'line-ends', message, remedy: 'Save it with LF or CRLF.' };
+    yield {
+      severity: 'warning',
+      path,
+      line: 1,
+      subject: 'line-ends',
+      data: { kind: 'line-ends' },
+      message,
+      remedy: 'Save it with LF or CRLF.',
+    };
   }
   const lineAt = lineLocator(text);
   const reported = new Set<string>();
@@ -79,6 +90,7 @@ function* findHidden({ path, text }: Document): Generator<Fault> {
       column,
       endColumn: column + run.length,
       subject: code,
+      data: { kind: code },
       message: `${count(size, kind.name)} (${code}${size > 1 ? ' first' : ''}): the agent reads this line differently from a reviewer.`,
       remedy: size > 1 ? 'Delete them.' : 'Delete it.',
     };

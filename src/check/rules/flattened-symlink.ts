@@ -1,11 +1,12 @@
 import { readText } from '../../clients/model/parts.js';
 import { CLIENT_FOLDERS } from '../../clients/names.js';
+import { diagnoseBareName } from '../../diagnosis/slips.js';
 import { child, dirname, resolve } from '../../tree/paths.js';
 import type { Rule } from '../rule.js';
 
 const MAX_LINK_BYTES = 1024;
 
-export const flattenedSymlinkRule: Rule = {
+export const flattenedSymlinkRule: Rule<'flattened-symlink'> = {
   id: 'flattened-symlink',
   severity: 'error',
   summary: 'A symbolic link that was checked out as text',
@@ -25,13 +26,9 @@ Turn \`core.symlinks\` on and check the file out again. A file that holds an imp
       if (view.entryKind(path) !== 'file' || view.size(path) > MAX_LINK_BYTES) continue;
       const target = readText(view, path);
       if (!/^[^@\n]+$/.test(target) || !view.exists(resolve(dirname(path), target)) || !isLinkInGit(path)) continue;
-      yield {
-        path,
-        line: 1,
-        subject: '',
-        message: `Git records a link to ${target}, but this checkout has a text file, so agents get only that name.`,
-        remedy: 'Set core.symlinks to true and check it out again, or commit an import or a copy in place of the link.',
-      };
+      const { cause, remedy } = diagnoseBareName(target, 'flattened-link');
+      const message = `Agents get only a name: ${cause}.`;
+      yield { path, line: 1, subject: '', data: { written: target }, message, remedy };
     }
   },
 };

@@ -6,7 +6,7 @@ import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, forClient, isAtHome, type Sighting, show } from '../sightings.js';
 
-export const ignoredScopeKeyRule: Rule = {
+export const ignoredScopeKeyRule: Rule<'ignored-scope-key'> = {
   id: 'ignored-scope-key',
   severity: 'warning',
   summary: 'Frontmatter that does not scope a rule as it was meant to',
@@ -28,7 +28,7 @@ Use the folder's own key. \`--fix\` renames it, and leaves the value as it is wr
   },
 };
 
-function judge(context: RuleContext, sighting: Sighting): Fault | null {
+function judge(context: RuleContext, sighting: Sighting): Fault<'ignored-scope-key'> | null {
   const { workspace } = context;
   const { launch, source, path } = sighting;
   if (source.status === 'unknown' && source.reason !== 'undocumented') return null;
@@ -47,7 +47,13 @@ function judge(context: RuleContext, sighting: Sighting): Fault | null {
 
   const effect = (who: string) =>
     source.status === 'loaded' ? `the rule is always on for ${who}` : `the rule is never applied by path for ${who}`;
-  const place = { ...spanOf(workspace, path, field.line, field.key), path, line: field.line, subject: field.key };
+  const place = {
+    ...spanOf(workspace, path, field.line, field.key),
+    path,
+    line: field.line,
+    subject: field.key,
+    data: { key: field.key },
+  };
   if (ownKey !== null && !fields.some(({ key }) => key === ownKey)) {
     return {
       ...place,
@@ -87,7 +93,7 @@ function findSyntaxFault({ workspace }: RuleContext, path: string): string | nul
 }
 
 /** Frontmatter that does not start on the first line, or never ends, is ordinary text. */
-function judgeMisplaced({ workspace }: RuleContext, path: string): Fault | null {
+function judgeMisplaced({ workspace }: RuleContext, path: string): Fault<'ignored-scope-key'> | null {
   const lines = linesOf(workspace, path).slice(0, 12);
   const opening = lines.findIndex((row) => row.trim() !== '' && !/^\s*<!--.*-->\s*$/.test(row));
   if (lines[opening]?.trim() !== '---') return null;
@@ -98,6 +104,7 @@ function judgeMisplaced({ workspace }: RuleContext, path: string): Fault | null 
     path,
     line: opening + 1,
     subject: 'frontmatter',
+    data: { key: null },
     message: (who) =>
       `The frontmatter ${isLate ? 'does not start the file' : 'is never closed'}, so its scope is plain text to ${who}.`,
     remedy: isLate ? 'Make --- the very first line.' : 'End it with a line that holds only ---.',

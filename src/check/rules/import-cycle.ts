@@ -1,11 +1,12 @@
 import type { ImportEdge } from '../../briefing/types.js';
+import { sayRemedy } from '../../diagnosis/reasons.js';
 import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
 import { holdsOnlyImports } from '../bridges.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, locate, textOwner } from '../sightings.js';
 
-export const importCycleRule: Rule = {
+export const importCycleRule: Rule<'import-cycle'> = {
   id: 'import-cycle',
   severity: 'error',
   summary: 'An import that leads back to a file that imports it',
@@ -36,8 +37,11 @@ Remove the import that closes the cycle, or put it in backticks if it is only a 
         path,
         line: edge.line,
         subject: edge.written,
+        data: { chain },
         message: `The imports go round: ${chain.join(' → ')}.${isEmpty ? ' These files hold nothing else, so no instructions are left.' : ''}`,
-        remedy: isEmpty ? 'Restore the text that this import replaced.' : 'Remove this import, or put it in backticks.',
+        remedy: isEmpty
+          ? 'Restore the text that this import replaced.'
+          : sayRemedy({ path: edge.to, reason: edge.outcome }),
       };
     }
   },

@@ -1,10 +1,12 @@
 import type { Reason } from '../../briefing/reasons.js';
+import { sayReason, sayRemedy } from '../../diagnosis/reasons.js';
 import { spanOf } from '../../diagnosis/source-text.js';
 import { isInside } from '../../tree/paths.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import {
   arrivesIn,
   findImports,
+  groundsOfImport,
   type ImportSighting,
   inLaunch,
   severityIn,
@@ -12,15 +14,15 @@ import {
   textOwner,
 } from '../sightings.js';
 
-const CAUSES: Partial<Record<Reason, string>> = {
-  'import-outside': 'it lies outside the directory that imports may come from',
-  'link-outside': 'it is a link that leads out of the project',
-  'link-not-followed': 'it is a link',
-  'git-ignored': 'git ignores it',
-  'import-unsupported': 'this kind of file or path is not imported',
-};
+const REASONS: readonly Reason[] = [
+  'import-outside',
+  'link-outside',
+  'link-not-followed',
+  'git-ignored',
+  'import-unsupported',
+];
 
-export const importDroppedRule: Rule = {
+export const importDroppedRule: Rule<'import-dropped'> = {
   id: 'import-dropped',
   severity: 'error',
   summary: "An import of a file outside the client's boundary",
@@ -32,19 +34,21 @@ Start the client at the root, or use a symbolic link in place of the import. Eac
 
   *check(context) {
     const { view } = context.workspace;
-    for (const sighting of findImports(context, ({ outcome }) => outcome in CAUSES)) {
+    for (const sighting of findImports(context, ({ outcome }) => REASONS.includes(outcome))) {
       if (view.isFile(sighting.to) && !arrivesIn(context, sighting.launch, sighting.to))
         yield describe(context, sighting);
     }
   },
 };
 
-function describe(context: RuleContext, { launch, edge, from, to }: ImportSighting): Fault {
+function describe(context: RuleContext, sighting: ImportSighting): Fault<'import-dropped'> {
+  const { launch, edge, from, to } = sighting;
   const { view, root } = context.workspace;
   const path = textOwner(context, from);
   const isByLaunch = edge.outcome === 'import-outside' && isInside(root, view.realPath(to));
   const isProse = /\.(?:md|mdc|txt)$/i.test(to);
-  const setting = launch.briefing.sources.find((source) => source.path === edge.to)?.setting;
+  const data = groundsOfImport(sighting);
+  const where = isByLaunch ? ` in ${showDirectory(context, launch.cwd)}` : '';
   return {
     ...inLaunch(launch),
     ...spanOf(context.workspace, path, edge.line, `@${edge.written}`),
@@ -52,12 +56,8 @@ function describe(context: RuleContext, { launch, edge, from, to }: ImportSighti
     path,
     line: edge.line,
     subject: edge.written,
-    message: (who) =>
-      isByLaunch
-        ? `${edge.to} does not reach ${who} in ${showDirectory(context, launch.cwd)}: imports from outside the launch directory are dropped${setting ? ` until the user approves them (${setting})` : ''}.`
-        : `${edge.to} does not reach ${who}: ${CAUSES[edge.outcome]}.`,
-    remedy: isByLaunch
-      ? `Start in a directory that holds ${edge.to}, or use a symbolic link to it in place of the import.`
-      : 'Keep the text in a tracked Markdown file in the repository, and import that by a relative path.',
+    data,
+    message: (who) => `${edge.to} does not reach ${who}${where}: ${sayReason(data)}.`,
+    remedy: sayRemedy(data, launch.briefing),
   };
 }

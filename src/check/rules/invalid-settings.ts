@@ -1,7 +1,8 @@
+import { MEND_SETTINGS } from '../../diagnosis/slips.js';
 import type { Rule } from '../rule.js';
 import { forClient, locate } from '../sightings.js';
 
-export const invalidSettingsRule: Rule = {
+export const invalidSettingsRule: Rule<'invalid-settings'> = {
   id: 'invalid-settings',
   severity: 'warning',
   summary: "A client's settings file that the client cannot use",
@@ -20,8 +21,9 @@ Correct the file at the line given.`,
           path: locate(context, path),
           line: line ?? 1,
           subject: '',
+          data: { detail },
           message: (who) => `These settings are of no use to ${who}: ${detail}.`,
-          remedy: 'Correct the file.',
+          remedy: MEND_SETTINGS,
         };
       }
     }

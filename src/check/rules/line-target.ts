@@ -3,7 +3,7 @@ import { lineOfByte } from '../../text/lines.js';
 import { count, formatNumber } from '../../text/words.js';
 import type { Rule } from '../rule.js';
 
-export const lineTargetRule: Rule = {
+export const lineTargetRule: Rule<'line-target'> = {
   id: 'line-target',
   severity: 'note',
   summary: "A file past the manifest's `authoring_line_target`",
@@ -25,6 +25,7 @@ Split the file by directory or by scoped rule, or raise the target.`,
           path,
           line: target + 1,
           subject: '',
+          data: { lines, limit: target },
           message: (who) =>
             `It has ${count(lines, 'line')}, and the target for ${who} is ${formatNumber(target)}. No text is lost for that.`,
           remedy: 'Move what concerns one directory or one kind of file into instructions for it.',

@@ -1,10 +1,11 @@
 import { type ImportIntent, readIntent } from '../../diagnosis/import-intent.js';
+import { diagnoseMangled } from '../../diagnosis/slips.js';
 import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
 import type { Rule } from '../rule.js';
 import { findImports, forClient, textOwner } from '../sightings.js';
 
-export const mangledMentionRule: Rule = {
+export const mangledMentionRule: Rule<'mangled-mention'> = {
   id: 'mangled-mention',
   severity: 'warning',
   summary: 'Prose that a client replaces with an import error',
@@ -27,8 +28,9 @@ Put the word in backticks.`,
         path,
         line: edge.line,
         subject: written,
-        message: (who) => `@${written} is taken for an import by ${who}, and replaced with an error message.`,
-        remedy: `Put it in backticks: \`@${written}\`.`,
+        data: { written },
+        message: (who) => `@${written} ${diagnoseMangled(who).cause}.`,
+        remedy: (who) => diagnoseMangled(who).remedy,
       };
     }
   },

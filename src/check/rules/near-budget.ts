@@ -6,7 +6,7 @@ import { inLaunch, locate, showDirectory, textOwner } from '../sightings.js';
 
 const NEAR = 0.9;
 
-export const nearBudgetRule: Rule = {
+export const nearBudgetRule: Rule<'near-budget'> = {
   id: 'near-budget',
   severity: 'warning',
   summary: 'Instructions that use nine tenths of a budget or more',
@@ -35,6 +35,7 @@ Shorten that file now, while there is time to choose what goes.`,
         line: lineOfByte(bytes, bytes.length - 1),
         subject: '',
         extent: budget.used,
+        data: { used: budget.used, limit: budget.limit },
         message: (who) =>
           `Only ${formatNumber(budget.limit - budget.used)} of ${count(budget.limit, 'byte')} are left for ${who} in ${showDirectory(context, launch.cwd)}. This file takes ${formatNumber(largest.included_bytes)}.`,
         remedy: 'Move reference material into files that it links to, before the end is cut.',

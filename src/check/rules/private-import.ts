@@ -18,7 +18,7 @@ interface Route extends Pick<Fault, 'path' | 'line' | 'column' | 'endColumn'> {
   how: string;
 }
 
-export const privateImportRule: Rule = {
+export const privateImportRule: Rule<'private-import'> = {
   id: 'private-import',
   severity: 'error',
   summary: 'An import of, or a link to, a file that git would not track',
@@ -53,6 +53,7 @@ Remove the import or the link. To tell the agent about the file, write its name 
         ...place,
         severity: isCredentialsPath(name) ? 'error' : 'warning',
         subject: name,
+        data: { file: name },
         // The name of a file that does not exist is only text of the importing one.
         alsoQuotes: isHere ? [] : [place.path],
         message: (who) =>

@@ -1,21 +1,12 @@
 import { governedDirectory } from '../../clients/names.js';
+import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
 import { linesOf, readDocument } from '../../diagnosis/source-text.js';
-import { sayFile } from '../../text/words.js';
-import { basename, child, isInside } from '../../tree/paths.js';
-import { findInAnyCase, isPointer, planBridge, sharedShare } from '../bridges.js';
+import { basename, isInside } from '../../tree/paths.js';
+import { isPointer, planBridge, sayBridge, sharedShare } from '../bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import {
-  arrivesIn,
-  findSources,
-  inLaunch,
-  isAtHome,
-  locate,
-  type Sighting,
-  show,
-  showDirectory,
-} from '../sightings.js';
+import { arrivesIn, findSources, inLaunch, isAtHome, locate, type Sighting, showDirectory } from '../sightings.js';
 
-export const shadowedRule: Rule = {
+export const shadowedRule: Rule<'shadowed'> = {
   id: 'shadowed',
   severity: 'warning',
   summary: 'A file that an override, a local file, an empty file or an ancestor hides',
@@ -48,14 +39,19 @@ This may be what you want, so it is a warning. Otherwise remove or rename the fi
   },
 };
 
-const CAUSES = {
-  empty: 'although that file is empty',
-  override: 'which replaces it and does not add to it',
-  local: 'a personal file that is read in its place',
-  ancestor: 'which lies above the repository',
+/** What makes the file that hides another a surprise. */
+const KINDS = {
+  empty: ', although that file is empty',
+  override: ' and does not add to it',
+  local: ', and is a personal file',
+  ancestor: ', and lies above the repository',
 };
 
-function describeAtHome(context: RuleContext, { launch, source, path }: Sighting, kind: keyof typeof CAUSES): Fault {
+function describeAtHome(
+  context: RuleContext,
+  { launch, source, path }: Sighting,
+  kind: keyof typeof KINDS,
+): Fault<'shadowed'> {
   const { workspace } = context;
   const { cause = '', reason } = source;
   const { loader } = launch.client;
@@ -67,31 +63,24 @@ function describeAtHome(context: RuleContext, { launch, source, path }: Sighting
     path,
     line: 1,
     subject: cause,
+    data: groundsOf(source),
     message: (who) =>
-      `Hidden from ${who} by ${sayFile(cause, source.path)}, ${CAUSES[kind]}.${isImportAttempt && loader.imports === null ? ` The @${basename(path)} in it is plain text there.` : ''}`,
-    remedy: fix
-      ? `${fix.description}.`
-      : `Remove or rename ${cause}, or copy into it what it should keep of ${show(context, path)}.`,
+      `Hidden from ${who}: ${sayReason(source)}${KINDS[kind]}.${isImportAttempt && loader.imports === null ? ` The @${basename(path)} in it is plain text there.` : ''}`,
+    remedy: reason === 'shadowed' ? sayRemedy(source) : sayBridge(workspace, [loader], home, path),
     fix,
   };
 }
 
-/** An import of a file above the launch directory is dropped, so a bridge must be a link here. */
-function describeFromBelow(context: RuleContext, { launch, source, path }: Sighting): Fault {
+function describeFromBelow(context: RuleContext, { launch, source, path }: Sighting): Fault<'shadowed'> {
   const { workspace } = context;
-  const bridge = child(governedDirectory(path, workspace.root), launch.client.loader.names[0]);
-  const held = findInAnyCase(workspace, bridge);
   return {
     ...inLaunch(launch),
     path,
     line: 1,
     subject: 'nested',
-    message: (who) =>
-      `Hidden from ${who} in ${showDirectory(context, launch.cwd)}, where ${source.cause} turns off the fallback to this name.`,
-    remedy:
-      held && held !== bridge
-        ? `Rename ${show(context, held)} to ${show(context, bridge)}.`
-        : `Make ${show(context, bridge)} a symbolic link to it. An import would not load from below.`,
+    data: groundsOf(source),
+    message: (who) => `Hidden from ${who} in ${showDirectory(context, launch.cwd)}: ${sayReason(source)}.`,
+    remedy: () => sayBridge(workspace, [launch.client.loader], governedDirectory(path, workspace.root), path, true),
   };
 }
 
@@ -100,7 +89,7 @@ export function isHidden({ status, reason }: Sighting['source']): boolean {
 }
 
 /** Null when a client merely prefers its own name, which is for `unreachable` to judge. */
-export function classifyShadow(context: RuleContext, sighting: Sighting): keyof typeof CAUSES | 'nested' | null {
+export function classifyShadow(context: RuleContext, sighting: Sighting): keyof typeof KINDS | 'nested' | null {
   const { workspace, reach } = context;
   const { launch, source, path } = sighting;
   if (source.cause === undefined || !isHidden(source)) return null;

@@ -7,7 +7,7 @@ import { findUnrunnable } from '../stale/run-bit.js';
 import { replacement, spotOf } from '../stale/spot.js';
 import { findStaleCommands, type StaleCommand } from '../stale/stale-commands.js';
 
-export const staleCommandRule: Rule = {
+export const staleCommandRule: Rule<'stale-command'> = {
   id: 'stale-command',
   severity: 'error',
   summary: 'A package script, make target or just recipe that is gone, or a script without its run bit',
@@ -30,6 +30,7 @@ Correct the command, or bring the task back. \`--fix\` follows a task that git s
           ...spotOf(document, word.index, word.text),
           severity: 'error',
           subject: word.text,
+          data: { written: word.text },
           message: `${name} is run here as a program, but it has no run bit.`,
           remedy: `Run chmod +x on ${name} and commit it, or name its interpreter in the command.`,
         };
@@ -38,7 +39,7 @@ Correct the command, or bring the task back. \`--fix\` follows a task that git s
   },
 };
 
-function describe(root: string, stale: StaleCommand): Fault {
+function describe(root: string, stale: StaleCommand): Fault<'stale-command'> {
   const { document, severity, atWorst, runner, word, file, renamedTo, definedIn } = stale;
   const noun = file ? TASK_NOUNS[runner] : 'package';
   const guess = renamedTo ?? nearestWord(word.text, stale.choices);
@@ -58,6 +59,7 @@ function describe(root: string, stale: StaleCommand): Fault {
     atWorst,
     alsoQuotes: file ? [file.path] : [],
     subject: `${noun} ${word.text}`,
+    data: { written: word.text, ...(guess && { meant: guess }) },
     message: lack + (renamedTo ? ` It is now named "${renamedTo}".` : elsewhere),
     remedy,
     ...(isSafe && {

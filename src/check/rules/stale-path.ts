@@ -17,7 +17,7 @@ const DOUBTS: Record<Excuse, string> = {
   unread: '',
 };
 
-export const stalePathRule: Rule = {
+export const stalePathRule: Rule<'stale-path'> = {
   id: 'stale-path',
   severity: 'error',
   summary: 'A path in the text that leads nowhere',
@@ -33,7 +33,7 @@ Correct the path, or remove the reference. \`--fix\` follows git's renames and c
   check: (context) => findStalePaths(context).map((stale) => describe(context.workspace.root, stale)),
 };
 
-function describe(root: string, stale: StalePath): Fault {
+function describe(root: string, stale: StalePath): Fault<'stale-path'> {
   const { document, mention, severity, atWorst, place, past, successor, excuse } = stale;
   const corrected = successor && respell(root, stale, successor.path);
   const doubt = severity === 'note' && excuse ? DOUBTS[excuse] : '';
@@ -47,6 +47,7 @@ function describe(root: string, stale: StalePath): Fault {
     severity,
     atWorst,
     subject: mention.form === 'diagram' ? mention.under + mention.path : mention.path,
+    data: { written: mention.path, ...(successor && { meant: relative(root, successor.path) }) },
     message: `${explain(root, stale)} ${doubt}`.trimEnd(),
     remedy: !successor
       ? 'Correct the path, or remove the reference.'

@@ -1,11 +1,11 @@
 import { type Cut, describeCut } from '../../briefing/cut.js';
+import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
 import { remember } from '../../memo.js';
-import { findSharedPlace } from '../../predict/assumptions.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findSources, inLaunch, type Sighting, severityIn, showDirectory, textOwner } from '../sightings.js';
 
-export const truncatedRule: Rule = {
+export const truncatedRule: Rule<'truncated'> = {
   id: 'truncated',
   severity: 'error',
   summary: 'Text that a size limit cuts or drops',
@@ -27,39 +27,27 @@ Move reference material into files that the agent opens when it needs them, and 
   },
 };
 
-function describe(context: RuleContext, { launch, source, path }: Sighting, cut: Cut): Fault {
+function describe(context: RuleContext, { launch, source, path }: Sighting, cut: Cut): Fault<'truncated'> {
   const { budget } = launch.briefing;
   const limit = source.limit ?? budget?.limit ?? 0;
-  const setting = source.setting ?? budget?.setting;
+  const facts = { ...source, limit, setting: source.setting ?? budget?.setting ?? undefined };
   const isTooLarge = source.reason === 'too-large' || source.bytes > limit;
-  const lost = source.bytes - cut.byte;
+  const where = isTooLarge && !source.cause ? '' : ` in ${showDirectory(context, launch.cwd)}`;
+  const what = (who: string) =>
+    cut.byte === 0
+      ? `None of its ${count(source.bytes, 'byte')} reach ${who}`
+      : `Cut at byte ${formatNumber(cut.byte)} of ${formatNumber(source.bytes)} for ${who}`;
   return {
     ...inLaunch(launch),
     severity: isTooLarge ? 'error' : severityIn(launch),
     path: textOwner(context, path),
     line: cut.line,
     subject: '',
-    extent: lost,
-    message(who) {
-      const what =
-        cut.byte === 0
-          ? `None of its ${count(source.bytes, 'byte')} reach ${who}`
-          : `Cut at byte ${formatNumber(cut.byte)} of ${formatNumber(source.bytes)} for ${who}`;
-      const kind = source.reason === 'too-large' ? 'limit for one file' : 'budget';
-      const cap = `the ${kind} of ${count(limit, 'byte')}${setting ? ` (${setting})` : ''}`;
-      const why =
-        isTooLarge && !source.cause
-          ? `: it is larger than ${cap}`
-          : ` in ${showDirectory(context, launch.cwd)}: the files before it${source.cause ? `, chiefly ${source.cause},` : ''} leave ${cut.byte === 0 ? 'nothing' : 'no more'} of ${cap}${isTooLarge ? ', which this file alone would pass' : ''}`;
-      return `${what}${why}.${describeLoss(cut)}`;
-    },
-    remedy: () => {
-      const excess = source.reason === 'too-large' ? source.bytes - limit : lost;
-      const where = source.cause ? `this file ${isTooLarge ? 'and' : 'or'} ${source.cause}` : 'this file';
-      const amount = `at least ${count(excess, 'byte')}`;
-      const shared = setting ? findSharedPlace(launch.client.loader, setting) : null;
-      return `Move ${amount} out of ${where} into linked files${shared ? `, or raise ${shared.key} in ${shared.path}` : ''}.`;
-    },
+    extent: source.bytes - cut.byte,
+    data: { ...groundsOf(facts), bytes: source.bytes, included_bytes: cut.byte },
+    message: (who) =>
+      `${what(who)}${where}: ${sayReason(facts)}${facts.setting ? ` (${facts.setting})` : ''}.${describeLoss(cut)}`,
+    remedy: () => sayRemedy(facts, launch.briefing),
   };
 }
 

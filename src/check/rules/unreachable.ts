@@ -1,13 +1,12 @@
 import type { Reason } from '../../briefing/reasons.js';
 import type { Source } from '../../briefing/types.js';
-import type { Loader } from '../../clients/model/loader.js';
 import { governedDirectory, isRuleFile } from '../../clients/names.js';
 import { isOptional } from '../../diagnosis/import-intent.js';
+import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
 import { findBareName, readDocument } from '../../diagnosis/source-text.js';
 import { arrives } from '../../project/reach.js';
-import { listOf, sayFile } from '../../text/words.js';
-import { basename, child, dirname, relative } from '../../tree/paths.js';
-import { isPointer, MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
+import { basename, child, dirname } from '../../tree/paths.js';
+import { isPointer, MAIN_FILE, planBridge, sayBridge, sharedShare } from '../bridges.js';
 import { findBareBridges, findUnexpandedImports } from '../false-bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import {
@@ -23,7 +22,7 @@ import {
 } from '../sightings.js';
 import { classifyShadow } from './shadowed.js';
 
-export const unreachableRule: Rule = {
+export const unreachableRule: Rule<'unreachable'> = {
   id: 'unreachable',
   severity: 'error',
   summary: 'A file that a client in use never loads',
@@ -46,31 +45,23 @@ Put a bridge beside the file, such as a \`CLAUDE.md\` that holds \`@AGENTS.md\`.
   },
 };
 
-const OBSTACLES: Partial<Record<Reason, [cause: string, remedy: string]>> = {
-  'dangling-link': ['It is a link to a file that does not exist', 'Point the link at the file, or remove it.'],
-  'link-loop': ['It is a link that leads back to itself', 'Replace the link with a file.'],
-  'not-a-file': ['It is not a regular file', 'Replace it with a file.'],
-  unreadable: ['It cannot be read', 'Give it read permission.'],
-  'link-outside': ['It is a link that leads out of the project', 'Keep a copy of the file in the repository.'],
-  'link-not-followed': ['It is a link, and links are not followed there', 'Replace the link with a copy or an import.'],
-  'refused-reference': [
-    'It holds a reference such as {env:NAME}, for which the whole file is dropped',
-    'Write the reference in other words.',
-  ],
-  'git-ignored': ['Git ignores it', 'Take it out of .gitignore.'],
-};
+/** What keeps a file from a client that looks for it. */
+const OBSTACLES: readonly Reason[] = [
+  ...(['dangling-link', 'link-loop', 'link-outside', 'link-not-followed'] as const),
+  ...(['not-a-file', 'unreadable', 'refused-reference', 'git-ignored'] as const),
+];
 
-function judge(context: RuleContext, sighting: Sighting): Fault | null {
+function judge(context: RuleContext, sighting: Sighting): Fault<'unreachable'> | null {
   const { launch, source, path } = sighting;
   if (source.reason === 'client-fails') return describeFailure(context, sighting);
   if (!isAtHome(context, sighting)) return judgeFromBelow(context, sighting);
   if (context.reach.has(launch.client, path)) return null;
-  if (OBSTACLES[source.reason]) return describeObstacle(context, sighting);
+  if (OBSTACLES.includes(source.reason)) return describeObstacle(context, sighting);
   const isByName = ['name-not-read', 'place-not-searched', 'shadowed', 'fallback-disabled'].includes(source.reason);
   return isByName && MAIN_FILE.test(path) && !classifyShadow(context, sighting) ? judgeName(context, sighting) : null;
 }
 
-function describeFailure(context: RuleContext, { launch, source }: Sighting): Fault | null {
+function describeFailure(context: RuleContext, { launch, source }: Sighting): Fault<'unreachable'> | null {
   if (source.cause === undefined) return null;
   const problem = launch.briefing.problems.find(({ path }) => path === source.cause);
   return {
@@ -78,29 +69,30 @@ function describeFailure(context: RuleContext, { launch, source }: Sighting): Fa
     path: locate(context, source.cause),
     line: problem?.line ?? 1,
     subject: 'client-fails',
+    data: groundsOf(source),
     message: (who) => `This file stops ${who} before the first request${problem ? `: ${problem.detail}` : ''}.`,
     remedy: 'Repair or remove it.',
   };
 }
 
-function describeObstacle(context: RuleContext, { launch, source, path }: Sighting): Fault {
+function describeObstacle(context: RuleContext, { launch, source, path }: Sighting): Fault<'unreachable'> {
   const { workspace } = context;
-  const [cause, remedy] = OBSTACLES[source.reason] ?? ['', ''];
   const isBroken = !workspace.view.isFile(path) || source.reason === 'unreadable';
-  const target = workspace.view.readLink(path);
+  const target = source.reason === 'link-outside' ? null : workspace.view.readLink(path);
   return {
     ...forClient(launch),
     severity: isBroken && !isOptional(workspace, workspace.view.realPath(path)) ? 'error' : 'warning',
     path,
     line: 1,
     subject: source.reason,
-    message: (who) => `${cause}${target === null ? '' : ` (${target})`}, so it never reaches ${who}.`,
-    remedy,
+    data: groundsOf(source),
+    message: (who) => `Never loaded by ${who}: ${sayReason(source)}${target === null ? '' : ` (${target})`}.`,
+    remedy: sayRemedy(source, launch.briefing),
   };
 }
 
 /** A file whose name or place the client passes over, in the directory that it instructs. */
-function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fault | null {
+function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fault<'unreachable'> | null {
   const { workspace, reach } = context;
   const { view, root } = workspace;
   const isShared = (name: string) => basename(name) === 'AGENTS.md' && dirname(name) === launch.cwd;
@@ -115,7 +107,7 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     .filter((one) => arrives(one) && !isRuleFile(locate(context, one.path)))
     .map((one) => locate(context, one.path));
   if (own.some((one) => findBareName(workspace, one)) || sharedShare(workspace, path, own) >= 0.5) return null;
-  if (here.some(({ reason }) => reason === 'wrong-case' || OBSTACLES[reason])) return null;
+  if (here.some(({ reason }) => reason === 'wrong-case' || OBSTACLES.includes(reason))) return null;
   const pointer = own.find((one) => readDocument(workspace, one).includes(basename(path)));
   const getsText = own.some((one) => !isPointer(workspace, one));
   if (!isShared(path)) {
@@ -138,47 +130,16 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     path,
     line: 1,
     subject: '',
+    data: groundsOf(source),
     message: (who, loaders) =>
-      `Never loaded by ${who}${loaders.length === 1 ? `: ${describeCause(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
-    remedy: (_, loaders) => describeRemedy(context, loaders, launch.cwd, path),
+      `Never loaded by ${who}${loaders.length === 1 ? `: ${sayReason(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
+    remedy: (_, loaders) => sayBridge(workspace, loaders, launch.cwd, path),
     fix,
   };
 }
 
-function describeCause({ path, reason, cause = '', setting, since }: Source): string {
-  if (reason === 'fallback-disabled') return `${sayFile(cause, path)} turns off the fallback to this name`;
-  if (reason === 'shadowed') return `${cause} is read in its place`;
-  if (reason === 'place-not-searched') return 'it does not look for this name here';
-  if (since) return `it reads this name only from version ${since}`;
-  return `it does not read this name${setting ? ` unless ${setting} lists it` : ''}`;
-}
-
-/** Clients that need the same step share a sentence. */
-function describeRemedy(context: RuleContext, loaders: readonly Loader[], dir: string, path: string): string {
-  const where = dirname(path) === dir ? 'beside it' : `in ${showDirectory(context, dir)}`;
-  const line = `@${relative(dir, path)}`;
-  const steps = {
-    extend: (who: string) => `Add the line ${line} to the ${who} ${where}.`,
-    create: (who: string) => `Create ${who} ${where}, holding the line ${line}.`,
-    merge: (who: string) => `Move the text into the ${who} ${where}, or keep one of the two as a link to the other.`,
-    link: (who: string) => `Create ${who} ${where}, as a link to it.`,
-  };
-  const stepFor = ({ id, imports, names, listedIn }: Loader): ((who: string) => string) => {
-    if (listedIn) return () => `For ${id}, list ${show(context, path)} under "${listedIn.key}" in ${listedIn.file}.`;
-    const exists = context.workspace.view.exists(child(dir, names[0]));
-    if (imports === null) return exists ? steps.merge : steps.link;
-    return exists ? steps.extend : steps.create;
-  };
-  const names = new Map<(who: string) => string, Set<string>>();
-  for (const loader of loaders) {
-    const step = stepFor(loader);
-    names.set(step, (names.get(step) ?? new Set<string>()).add(loader.names[0]));
-  }
-  return [...names].map(([step, own]) => step(listOf([...own]))).join(' ');
-}
-
 /** A file that the client gets in its own directory, and loses in one below. */
-function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault | null {
+function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault<'unreachable'> | null {
   const { launch, source, path } = sighting;
   const isByPlace = ['above-launch', 'above-root', 'no-root', 'name-not-read'].includes(source.reason);
   const home = governedDirectory(path, context.workspace.root);
@@ -186,24 +147,20 @@ function judgeFromBelow(context: RuleContext, sighting: Sighting): Fault | null 
   if (!context.reach.has(launch.client, path) || arrivesIn(context, launch, path)) return null;
   // The client never read this name. What it lost is the file that imports it, which has a finding of its own.
   if (source.reason === 'name-not-read' && isImportedAt(context, sighting, home)) return null;
-  const causes: Partial<Record<Reason, string>> = {
-    'above-root': `${source.cause} ends the upward search`,
-    'no-root': 'without a root marker such as .git, only the launch directory is searched',
-    'name-not-read': `the setting ${source.setting ?? 'that adds this name'} is not read from there`,
-  };
-  const isSurprise = source.reason === 'above-root' || source.reason === 'name-not-read';
+  const isByName = source.reason === 'name-not-read';
+  const cause = isByName
+    ? `the setting ${source.setting ?? 'that adds this name'} is not read from there`
+    : sayReason(source);
+  const isSurprise = source.reason === 'above-root' || isByName;
   return {
     ...inLaunch(launch),
     severity: launch.standing === 'declared' || (isSurprise && launch.standing === 'likely') ? 'warning' : 'note',
     path,
     line: 1,
     subject: source.reason,
-    message: (who) =>
-      `Not loaded by ${who} in ${showDirectory(context, launch.cwd)}: ${causes[source.reason] ?? 'nothing above the launch directory is searched'}.`,
-    remedy:
-      source.reason === 'above-root'
-        ? `Remove ${source.cause}, or start in ${showDirectory(context, home)}.`
-        : `Start in ${showDirectory(context, home)}.`,
+    data: groundsOf(source),
+    message: (who) => `Not loaded by ${who} in ${showDirectory(context, launch.cwd)}: ${cause}.`,
+    remedy: isByName ? `Start in ${showDirectory(context, home)}.` : sayRemedy(source),
   };
 }
 

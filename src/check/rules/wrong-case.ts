@@ -1,9 +1,10 @@
-import { basename, dirname } from '../../tree/paths.js';
+import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
+import { dirname } from '../../tree/paths.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { arrivesIn, findSources, forClient, isAtHome, locate, type Sighting, show } from '../sightings.js';
 import { isHidden } from './shadowed.js';
 
-export const wrongCaseRule: Rule = {
+export const wrongCaseRule: Rule<'wrong-case'> = {
   id: 'wrong-case',
   severity: 'warning',
   summary: 'A name that differs from an instruction file only in case',
@@ -27,8 +28,9 @@ Rename it, or let \`--fix\` do so. On a disk that ignores case, git notices the 
         path,
         line: 1,
         subject: '',
-        message: (who) => `Not loaded by ${who} on a disk that tells case apart: the name must be ${basename(meant)}.`,
-        remedy: isTaken ? `Merge it into ${source.cause}.` : `${rename}.`,
+        data: groundsOf(source),
+        message: (who) => `Not loaded by ${who}: ${sayReason(source)}.`,
+        remedy: isTaken ? `Merge it into ${source.cause}.` : sayRemedy(source),
         fix:
           isTaken || dirname(meant) !== dirname(path)
             ? undefined

@@ -49,10 +49,17 @@ export function register(program: Command): void {
 }
 
 async function readAnswer(file: string): Promise<string> {
-  if (file === '-') return decodeData(await (await import('node:stream/consumers')).buffer(process.stdin));
+  const text = decodeData(await readBytes(file));
+  // A token cannot be found in such text, which would pass for a file that did not load.
+  if (text.includes('\0'))
+    throw new BriefedError('bad-file', 'the answer holds null bytes, as UTF-16 does; save it as UTF-8');
+  return text;
+}
+
+async function readBytes(file: string): Promise<Uint8Array> {
+  if (file === '-') return (await import('node:stream/consumers')).buffer(process.stdin);
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (stats && (stats.isFile() || stats.isFIFO()) && stats.size <= MAX_ANSWER_BYTES)
-    return decodeData(readFileSync(file));
+  if (stats && (stats.isFile() || stats.isFIFO()) && stats.size <= MAX_ANSWER_BYTES) return readFileSync(file);
   const fault = stats ? 'is not a file of at most 64 MiB' : 'does not exist';
   throw new BriefedError('bad-file', `${file} ${fault}; save the client's answer to a file, or pipe it to "score -"`);
 }

@@ -1,6 +1,9 @@
-import { isSettingsLike } from '../../clients/names.js';
-import { predictLaunches } from '../../project/launches.js';
+import type { DifferenceKind } from '../../briefing/compare.js';
+import { governedDirectory, isRuleFile, isSettingsLike } from '../../clients/names.js';
+import { findRuleMatch, type Launches, predictLaunches } from '../../project/launches.js';
+import { scopePatterns } from '../../project/rule-scopes.js';
 import { contentIn, withChanges } from '../../tree/overlay.js';
+import { child, relative } from '../../tree/paths.js';
 import { releaseProject } from '../candidate/files.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
@@ -28,10 +31,9 @@ export function withholdingReasons(
         { ...releaseProject(undone, after.terms), clients: after.project.clients },
         { earlier: after, touchesAll: true },
       );
-      const [first] = compareLaunches(without, after);
+      const [first] = findShifts(without, after);
       if (!first) return [];
-      const { kind, path } = first.difference;
-      const { id } = first.launch.client.loader;
+      const { kind, path, id } = first;
       const verb = kind === 'added' ? 'no longer keeps' : 'keeps';
       const isReach = kind === 'added' || kind === 'removed';
       return reasonFor(
@@ -40,4 +42,25 @@ export function withholdingReasons(
         isReach ? `it ${verb} ${path} from ${id}` : `it changes when ${path} reaches ${id}`,
       );
     });
+}
+
+/** What the launches show, and then what only touching a file in the scope of a rule can show. */
+function* findShifts(
+  without: Launches,
+  after: AffectedSide,
+): Generator<{ kind: DifferenceKind; path: string; id: string }> {
+  for (const { launch, difference } of compareLaunches(without, after))
+    yield { ...difference, id: launch.client.loader.id };
+  const { root } = after.workspace;
+  const unmoved = new Set(after.launches.map(({ briefing }) => briefing));
+  const readers = new Set(without.launches.flatMap(({ client, briefing }) => (unmoved.has(briefing) ? [] : client)));
+  for (const client of readers) {
+    for (const rule of [...after.files].map((path) => child(root, path)).filter(isRuleFile)) {
+      const targets = scopePatterns(after.workspace, rule).flatMap(({ samples }) => samples?.[0] ?? []);
+      const [did, does] = [without, after].map(({ workspace }) =>
+        findRuleMatch(workspace, client, [governedDirectory(rule, root), rule], targets),
+      );
+      if (did !== does) yield { kind: does ? 'added' : 'removed', path: relative(root, rule), id: client.loader.id };
+    }
+  }
 }

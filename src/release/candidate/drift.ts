@@ -1,7 +1,26 @@
+// How two candidates differ. `release status`, rollback and `release diff` all start from `compareCandidates`.
 import { movedHashes } from '../../briefing/compare.js';
-import { changeOf, isSame, pairUp } from '../../briefing/pairing.js';
+import { changeOf, findChangedPairs, isSame, type Pairing } from '../../briefing/pairing.js';
 import { canonicalJson } from '../../text/hash.js';
-import type { Candidate } from '../store/formats.js';
+import type { Candidate, Graph, ReleaseFile, ReleasePin, ReleaseTerms } from '../store/formats.js';
+
+const SECTIONS = [
+  'execution_classes',
+  'trust_root_markers',
+  'declared_references',
+  'typed_contracts',
+  'included',
+] as const;
+
+/** Every list is empty exactly when the two have the same identity. */
+export interface CandidateChanges {
+  files: Pairing<ReleaseFile>[];
+  /** By `<path>: <keys>`. */
+  settings: Pairing<{ value: unknown }>[];
+  clients: Pairing<ReleasePin>[];
+  sections: (keyof ReleaseTerms)[];
+  graphs: Pairing<Graph>[];
+}
 
 /** One way in which a candidate differs from a release. */
 export interface Drift {
@@ -13,70 +32,50 @@ export interface Drift {
   detail: string | null;
 }
 
-export function graphKey({ class: id, briefing }: Candidate['graphs'][number]): string {
+export function graphKey({ class: id, briefing }: Graph): string {
   return `${briefing.client} in ${id}`;
 }
 
-/** Empty exactly when the two have the same identity. */
-export function findDrift(release: Candidate, candidate: Candidate): Drift[] {
-  const compare = <Item>(
-    kind: Drift['kind'],
-    itemsOf: (one: Candidate) => readonly Item[],
-    keyOf: (item: Item) => string,
-    describe: (before: Item, after: Item) => string[] | null,
-  ) =>
-    pairUp(itemsOf(release), itemsOf(candidate), keyOf).flatMap((pair): Drift[] => {
-      const details = pair.before && pair.after ? describe(pair.before, pair.after) : [];
-      return details ? [{ kind, subject: pair.key, change: changeOf(pair), detail: details.join(', ') || null }] : [];
-    });
-  const orNull = (details: string[]) => (details.length > 0 ? details : null);
-  const sections = [
-    'execution_classes',
-    'trust_root_markers',
-    'declared_references',
-    'typed_contracts',
-    'included',
-  ] as const;
+export function compareCandidates(from: Candidate, to: Candidate): CandidateChanges {
+  const settingsOf = ({ loader_keys }: Candidate) =>
+    loader_keys.flatMap(({ path, values }) =>
+      (values ?? [{ keys: ['(cannot be parsed)'], value: null }]).map(({ keys, value }) => ({
+        name: `${path}: ${keys.join('.')}`,
+        value,
+      })),
+    );
+  const contentOf = ({ kind, sha256 }: ReleaseFile) => [kind, sha256];
+  const resultOf = ({ briefing }: Graph) => [briefing.hashes, briefing.project_root];
+  return {
+    files: findChangedPairs(from.files, to.files, ({ path }) => path, contentOf),
+    settings: findChangedPairs(settingsOf(from), settingsOf(to), ({ name }) => name),
+    clients: findChangedPairs(from.terms.clients, to.terms.clients, ({ client }) => client),
+    sections: SECTIONS.filter((name) => !isSame(from.terms[name], to.terms[name])),
+    graphs: findChangedPairs(from.graphs, to.graphs, graphKey, resultOf),
+  };
+}
 
+export function findDrift(release: Candidate, candidate: Candidate): Drift[] {
+  const { files, settings, clients, sections, graphs } = compareCandidates(release, candidate);
+  const list = <Item>(kind: Drift['kind'], pairs: Pairing<Item>[], detail: (a: Item, b: Item) => string[]): Drift[] =>
+    pairs.map((pair) => ({
+      kind,
+      subject: pair.key,
+      change: changeOf(pair),
+      detail: (pair.before && pair.after && detail(pair.before, pair.after).join(', ')) || null,
+    }));
   return [
-    ...compare(
-      'file',
-      ({ files }) => files,
-      ({ path }) => path,
-      (a, b) => (a.kind === b.kind && a.sha256 === b.sha256 ? null : []),
+    ...list('file', files, () => []),
+    ...list('setting', settings, (a, b) => [`${canonicalJson(a.value)} to ${canonicalJson(b.value)}`]),
+    ...list('client', clients, (a, b) =>
+      (Object.keys(b) as (keyof ReleasePin)[])
+        .filter((field) => !isSame(a[field], b[field]))
+        .map((field) => (field === 'version' ? `${a.version} to ${b.version}` : field)),
     ),
-    ...compare(
-      'setting',
-      ({ loader_keys }) =>
-        loader_keys.flatMap(({ path, values }) =>
-          (values ?? [{ keys: ['(cannot be parsed)'], value: null }]).map(({ keys, value }) => ({
-            name: `${path}: ${keys.join('.')}`,
-            value,
-          })),
-        ),
-      ({ name }) => name,
-      (a, b) => (isSame(a.value, b.value) ? null : [`${canonicalJson(a.value)} to ${canonicalJson(b.value)}`]),
-    ),
-    ...compare(
-      'client',
-      ({ terms }) => terms.clients,
-      ({ client }) => client,
-      (a, b) =>
-        orNull(
-          (Object.keys(b) as (keyof typeof b)[])
-            .filter((field) => !isSame(a[field], b[field]))
-            .map((field) => (field === 'version' ? `${a.version} to ${b.version}` : field)),
-        ),
-    ),
-    ...sections
-      .filter((name) => !isSame(release.terms[name], candidate.terms[name]))
-      .map((subject): Drift => ({ kind: 'manifest', subject, change: 'changed', detail: null })),
-    ...compare(
-      'graph',
-      ({ graphs }) => graphs,
-      graphKey,
-      ({ briefing: a }, { briefing: b }) =>
-        orNull([...movedHashes(a.hashes, b.hashes), ...(a.project_root === b.project_root ? [] : ['project root'])]),
-    ),
+    ...sections.map((subject): Drift => ({ kind: 'manifest', subject, change: 'changed', detail: null })),
+    ...list('graph', graphs, ({ briefing: a }, { briefing: b }) => [
+      ...movedHashes(a.hashes, b.hashes),
+      ...(a.project_root === b.project_root ? [] : ['project root']),
+    ]),
   ];
 }

@@ -2,9 +2,9 @@
 
 import type { DiffResult, Effect, SourceState } from '../../api/diff.js';
 import { sayReason, TOUCHES } from '../../diagnosis/reasons.js';
+import { titleOf } from '../../diagnosis/situation.js';
 import { isLoss } from '../../diff/loss.js';
 import { formatNumber, listOf } from '../../text/words.js';
-import { titleOf } from '../situation.js';
 
 /** How a format writes a path, and other text from the repository. */
 export interface Voice {
@@ -90,7 +90,7 @@ function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
     place: sayPlaces(effect, result, voice),
     cause: result.before.commit === result.after.commit ? 'This version' : 'This change',
     budget: `${listOf(titles.map((title) => `${title}'s`))} budget`,
-    why: (state) => voice.text(sayReason({ ...state, local: false })),
+    why: (state) => voice.text(sayReason(state)),
   });
 }
 

@@ -2,10 +2,10 @@
 
 import type { DiffResult, DiffSide, Effect, LaunchDifference, SourceState } from '../../api/diff.js';
 import { sayDirectory } from '../../diagnosis/reasons.js';
+import { titleOf } from '../../diagnosis/situation.js';
 import { isLoss } from '../../diff/loss.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps } from '../caveats.js';
-import { titleOf } from '../situation.js';
 import { joinTwins } from './effects.js';
 
 const HASH_NAMES = { sources: 'raw bytes', graph: 'graph', settings: 'settings', effective: 'effective text' } as const;

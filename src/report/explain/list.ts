@@ -2,11 +2,11 @@
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
 import { sayReason } from '../../diagnosis/reasons.js';
+import { titleOf } from '../../diagnosis/situation.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { nearestVersion } from '../../text/versions.js';
 import { count, formatNumber } from '../../text/words.js';
-import { titleOf } from '../situation.js';
 import { pad, paint, shorten, type Terminal, widthOf, wrap } from '../terminal.js';
 import { totalSent } from './table.js';
 

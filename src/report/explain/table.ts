@@ -1,10 +1,10 @@
 // Files against clients.
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
+import { titleOf } from '../../diagnosis/situation.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { count, formatNumber } from '../../text/words.js';
 import { comparePaths } from '../../tree/paths.js';
-import { titleOf } from '../situation.js';
 import { pad, paint, type Style, shorten, type Terminal, widthOf, wrap } from '../terminal.js';
 
 /** How many files that no client is sent get a row, unless all are asked for. */

@@ -1,10 +1,10 @@
 import type { ExplainResult } from '../../api/explain.js';
 import type { ExplainedBriefing } from '../../diagnosis/annotate.js';
+import { sayAssumptions, sayRoot, saySituation } from '../../diagnosis/situation.js';
 import { listSurprises } from '../../diagnosis/surprises.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';
-import { sayAssumptions, sayRoot, saySituation } from '../situation.js';
 import { paint, type Terminal, wrap } from '../terminal.js';
 import { renderList, sayClient } from './list.js';
 import { renderTable } from './table.js';

@@ -3,9 +3,9 @@
 import type { Finding } from '../../api/check.js';
 import type { MappedSource, RepositoryMap } from '../../api/map.js';
 import { sayReason, sayRemedy } from '../../diagnosis/reasons.js';
+import { titleOf } from '../../diagnosis/situation.js';
 import { formatNumber, listOf } from '../../text/words.js';
 import { describeFinding } from '../check/summary.js';
-import { titleOf } from '../situation.js';
 import type { MapCell, MapData } from './map-types.js';
 import type { Tone } from './markup.js';
 

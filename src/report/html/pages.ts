@@ -5,6 +5,7 @@ import type { DiffResult } from '../../api/diff.js';
 import type { MappedEvidence, RepositoryMap } from '../../api/map.js';
 import type { ProbeResult } from '../../api/probe.js';
 import type { ReleaseDiffResult, ReleaseDiffSection } from '../../api/release/diff.js';
+import { saySituation, titleOf } from '../../diagnosis/situation.js';
 import { isLoss } from '../../diff/loss.js';
 import { sayFault } from '../../lab/fault-words.js';
 import type { Probe } from '../../probe/verdict.js';
@@ -31,7 +32,6 @@ import {
 import { sayDisagreement } from '../probe.js';
 import { conclusions, describeComparison, headline, SECTION_TITLES, sectionNote } from '../release/diff.js';
 import { spellWaiver } from '../release/sections.js';
-import { saySituation, titleOf } from '../situation.js';
 import { prepareMap } from './map-data.js';
 import { badge, dataTable, escapeHtml, folded, html, Markup, type Tone } from './markup.js';
 import { type Figure, renderPage, type Section } from './page.js';

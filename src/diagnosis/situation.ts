@@ -1,6 +1,6 @@
 import type { Briefing, Trigger } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
-import { sayDirectory } from '../diagnosis/reasons.js';
+import { sayDirectory } from './reasons.js';
 
 export const ACTIONS: Record<Trigger, string> = {
   read: 'reading',
