@@ -14,7 +14,7 @@ test.each([
   ['explain', 'explain web --client all --target web/a.ts --print'],
   ['check', 'check'],
   ['check', 'check --fix --dry-run'],
-  ['rules', 'check --rules'],
+  ['rules', 'check --explain'],
   ['diff', 'diff --base HEAD'],
   ['affected', 'affected --base HEAD'],
   ['init', 'init'],
@@ -36,7 +36,7 @@ test.each([
 test('each step of a manual canary has its schema', () => {
   const root = writeRepo({ 'AGENTS.md': 'Use tabs.\n' });
   commit(root);
-  expectSchema(root, 'canary-plant', ['canary', 'plant']);
+  expectSchema(root, 'canary-plant', ['canary', 'plant', 'AGENTS.md']);
   expectSchema(root, 'canary-score', ['canary', 'score', '-'], { input: 'None.' });
   const saved = briefed(root, ['canary', 'score', '-'], { input: Buffer.from('None.', 'utf16le') });
   expect([saved.status, saved.stderr]).toEqual([2, expect.stringContaining('save it as UTF-8')]);
@@ -57,7 +57,7 @@ policy: { waive: { ${waive.join(', ')} } }
     writeFiles(root, { 'AGENTS.md': text });
     commit(root);
     expect(step('qualify').refusals).toEqual([]);
-    step('approve');
+    for (const gate of ['integrity', 'behavior']) step('approve', '--gate', gate, '--owner', 'test@example.invalid');
     const { release_id, refusals } = step('promote', '--all');
     expect(refusals).toEqual([]);
     commit(root);

@@ -55,7 +55,7 @@ test('a client that is one folder and its registry lines shows in explain, check
     }),
   );
   expect(run('check').findings).toMatchObject([{ rule: 'conflict-marker', path: 'TOYBOX.md' }]);
-  expect(run('diff --base HEAD~').effects).toMatchObject([{ path: 'TOYBOX.md', clients: ['toy'] }]);
+  expect(run('diff --base HEAD~').effects).toMatchObject([{ path: 'TOYBOX.md', where: [{ client: 'toy' }] }]);
   expect(run('affected --base HEAD~').reasons).toMatchObject([{ kind: 'instruction', path: 'TOYBOX.md' }]);
   expect(run('affected --base HEAD~', {}).affected).toBe(false);
 }, 120_000);

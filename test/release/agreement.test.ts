@@ -74,7 +74,7 @@ test.each(SEEDS.slice(0, 6))('other text in a class of a release is drift: %s', 
     change(dir, edit);
     if ((await sentIn(dir)) !== sent) {
       changes++;
-      expect((await releaseStatus({ dir, check: true })).ok, JSON.stringify(edit).slice(0, 200)).toBe(false);
+      expect((await releaseStatus({ dir })).matches_lock, JSON.stringify(edit).slice(0, 200)).toBe(false);
     }
     git(dir, 'reset', '-q', '--hard', 'HEAD~');
   }
@@ -84,7 +84,7 @@ test.each(SEEDS.slice(0, 6))('other text in a class of a release is drift: %s', 
 async function expectSeenByAll(dir, base = 'HEAD~') {
   expect((await diff({ dir, base })).effects).not.toEqual([]);
   expect((await affected({ dir, base })).affected).toBe(true);
-  expect((await releaseStatus({ dir, check: true })).drift).not.toEqual([]);
+  expect((await releaseStatus({ dir })).matches_lock).toBe(false);
 }
 
 describe('every command sees', () => {
@@ -115,7 +115,8 @@ describe('an import from a submodule', () => {
     const handbook = writeRepo({ 'style.md': 'Style.\n' });
     commit(handbook);
     const dir = committed({ 'CLAUDE.md': `@AGENTS.md\n${line}\n` });
-    git(dir, '-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', handbook, 'handbook');
+    git(dir, 'clone', '-q', handbook, 'handbook');
+    writeFileSync(join(dir, '.gitmodules'), '[submodule "handbook"]\n\tpath = handbook\n\turl = ../handbook\n');
     commit(dir);
     return dir;
   }
