@@ -65,6 +65,6 @@ policy: { waive: { ${waive.join(', ')} } }
   });
   step('status');
   step('verify');
-  step('diff', ...ids);
+  step('diff', '--from', ids[0]);
   step('rollback', '--dry-run');
 });
