@@ -21,3 +21,13 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What a call gives, or else the `BriefedError` that it throws. Any other error is a fault in briefed, and goes on. */
+export function orRefusal<Result>(call: () => Result): Result | BriefedError {
+  try {
+    return call();
+  } catch (error) {
+    if (error instanceof BriefedError) return error;
+    throw error;
+  }
+}

@@ -18,10 +18,8 @@ export {
   contractRun,
 } from './api/contract.js';
 export { diff } from './api/diff.js';
-export { type DoctorCheck, type DoctorResult, doctor } from './api/doctor.js';
 export { type ExplainOptions, type ExplainResult, explain } from './api/explain.js';
 export { type GateOptions, type GateResult, gate } from './api/gate.js';
-export { type HookOptions, type HookResult, hook } from './api/hook.js';
 export { type InitOptions, type InitResult, init } from './api/init.js';
 export { type ProbeOptions, type ProbeResult, probe } from './api/probe.js';
 export { type ApproveOptions, type ApproveResult, releaseApprove } from './api/release/approve.js';
@@ -67,6 +65,8 @@ export type {
   SourceState,
 } from './diff/types.js';
 export { BriefedError } from './errors.js';
+export { type HookOptions, type HookResult, hook } from './hook/decide.js';
+export { type DoctorCheck, type DoctorResult, doctor } from './lab/doctor.js';
 export type { RunFault, RunFaultKind } from './lab/faults.js';
 export type { Assumption } from './predict/assumptions.js';
 export type { SurveyResult } from './probe/survey/types.js';

@@ -8,6 +8,7 @@ import { partingWords, type RunFaultKind } from '../lab/faults.js';
 import { distributionOf, installClient, unknownRelease } from '../lab/install/install.js';
 import type { InstalledClient } from '../lab/install/installed.js';
 import { listReleases } from '../lab/install/package-managers.js';
+import type { RunOptions } from '../lab/options.js';
 import { withRelease } from '../lab/sandbox/borrow.js';
 import { withStage } from '../lab/stage.js';
 import { observe } from '../observe/observe.js';
@@ -16,7 +17,7 @@ import { openSituation, type SituationOptions } from '../project/situation.js';
 import { compareVersions } from '../text/versions.js';
 import { relative, toNativePath } from '../tree/paths.js';
 
-export interface BisectOptions extends Omit<SituationOptions, 'client'> {
+export interface BisectOptions extends Omit<SituationOptions, 'client'>, Omit<RunOptions, 'install' | 'jobs'> {
   /** The older release, as `id@version`. */
   from: string;
   /** The newer release, as `id@version` or a bare version. */
@@ -25,12 +26,6 @@ export interface BisectOptions extends Omit<SituationOptions, 'client'> {
   all?: boolean;
   /** Leave the releases that were installed in the cache. */
   keep?: boolean;
-  /** False runs the client with no isolation but a copy and an empty home. */
-  sandbox?: boolean;
-  /** The seconds that one run may take. */
-  timeout?: number;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 /** One release that was tried. */

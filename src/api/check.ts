@@ -2,6 +2,7 @@ import type { Comparison } from '../check/base.js';
 import { BASELINE_FILE, type BaselineEntry } from '../check/baseline.js';
 import { type CheckInput, type CheckRun, runCheck } from '../check/engine.js';
 import type { Finding, Repair, Severity } from '../check/finding.js';
+import type { Inspection } from '../check/fix/repair.js';
 import { gitHistory } from '../check/history.js';
 import {
   applyBaseline,
@@ -24,7 +25,6 @@ import { isInGit } from '../tree/git.js';
 import { relative, resolve, toNativePath, toViewPath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree } from '../tree/workspace.js';
-import type { Inspection } from './fix.js';
 
 export type { Baseline, BaselineEntry } from '../check/baseline.js';
 export type { Blame, Edit, Finding, Fix, Repair, Severity } from '../check/finding.js';
@@ -103,7 +103,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
       ? await (await import('../storage/transaction.js')).recover(repository)
       : null;
   if (!fix && !dryRun) return { ...(await inspect(options)).result, recovered };
-  const { found, fixes, hasWritten } = await (await import('./fix.js')).repair(
+  const { found, fixes, hasWritten } = await (await import('../check/fix/repair.js')).repair(
     repository,
     () => inspect(options),
     dryRun,

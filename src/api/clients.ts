@@ -13,19 +13,18 @@ import {
   removeInstalled,
   verifyInstalled,
 } from '../lab/install/installed.js';
+import type { Watched } from '../lab/options.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { findOnPath } from '../lab/process.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import { cacheDirectory } from '../storage/scratch.js';
 import { openWorkingTree } from '../tree/workspace.js';
 
-export interface ClientsOptions {
+export interface ClientsOptions extends Watched {
   /** `id` or `id@version`, or `all`. */
   client?: string | readonly string[];
   /** The repository whose manifest pins the versions. By default, the current directory. */
   dir?: string;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 /** One version in the cache. */

@@ -9,15 +9,18 @@ import { readEvidence } from '../contract/evidence/read.js';
 import { mergeShards, parseShard } from '../contract/evidence/shards.js';
 import { DEFAULT_FIXTURE, readFixture } from '../contract/fixture/fixture.js';
 import { checkEndpoint } from '../contract/live/endpoint.js';
+import { type LiveOptions, readLiveModel, readVariable } from '../contract/live/options.js';
 import { fixtureCases } from '../contract/plan.js';
 import type { CloudTarget, LiveModel, TrialClient } from '../contract/request.js';
 import { runTrials, type TrialRunner } from '../contract/run.js';
 import { type RunSummary, summarizeRun } from '../contract/summary.js';
 import { CLOUD_CLIENT } from '../contract/surfaces/copilot-cloud.js';
 import { BriefedError } from '../errors.js';
+import type { RunOptions } from '../lab/options.js';
 import { DEFAULT_POLICY } from '../manifest/contract-types.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
+import { hideFromGit, requireWritableFolder } from '../storage/out-folder.js';
 import { toJson } from '../storage/write.js';
 import { tryGit } from '../tree/git.js';
 import { layoutNodes } from '../tree/layout.js';
@@ -25,12 +28,10 @@ import { toViewPath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree } from '../tree/workspace.js';
 import { writeNodes } from '../tree/write-nodes.js';
-import { type LiveOptions, readLiveModel, readVariable } from './live-model.js';
-import { hideFromGit, requireWritableFolder } from './out-folder.js';
 
 const DEFAULT_OUT = '.evidence/contracts';
 
-export interface ContractRunOptions extends LiveOptions {
+export interface ContractRunOptions extends LiveOptions, RunOptions {
   /** How often each case runs. There is no default. */
   trials: number;
   /** A directory of the repository whose manifest counts. By default, the current one. */
@@ -59,13 +60,6 @@ export interface ContractRunOptions extends LiveOptions {
   cloudUrl?: string;
   /** The variable that holds the user token. By default, `GH_TOKEN`. */
   cloudTokenEnv?: string;
-  install?: boolean;
-  sandbox?: boolean;
-  jobs?: number;
-  /** For each trial, in seconds. */
-  timeout?: number;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 export interface ContractRunResult extends RunSummary {

@@ -13,12 +13,12 @@ import { policyOf } from '../manifest/policy.js';
 import { readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import { ALLOWLIST_FILE } from '../project/own-output.js';
+import { requireReplaceable } from '../storage/out-folder.js';
 import { toJson, writeWholeFile } from '../storage/write.js';
 import { listOf } from '../text/words.js';
 import { child, toNativePath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
-import { requireReplaceable } from './out-folder.js';
 
 export interface GateOptions {
   /** The folder that `contract run` or `contract merge` wrote. */

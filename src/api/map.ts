@@ -13,9 +13,9 @@ import { planLaunches } from '../project/launch-plan.js';
 import { defineProject } from '../project/project.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
 import { openPortable } from '../project/trees.js';
+import { findCurrentEvidence, readNamedEvidence } from '../release/map-evidence.js';
 import { ancestors, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
-import { findCurrentEvidence, readNamedEvidence } from './map-evidence.js';
 
 export type * from '../map/types.js';
 

@@ -10,36 +10,27 @@ import type { Progress } from '../lab/install/install.js';
 import type { InstalledClient } from '../lab/install/installed.js';
 import { locateClient, requireClient } from '../lab/install/locate.js';
 import { keepRun } from '../lab/keep.js';
+import type { RunOptions } from '../lab/options.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { requireSandbox } from '../lab/sandbox/sandbox.js';
 import { withStage } from '../lab/stage.js';
 import { observe } from '../observe/observe.js';
 import { judgeProbe, type Probe } from '../probe/verdict.js';
 import { type OpenedSituation, openSituation, type SituationOptions } from '../project/situation.js';
+import { hideFromGit, requireEmptyFolder } from '../storage/out-folder.js';
 import { printableJson } from '../text/printable.js';
 import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
-import { hideFromGit, requireEmptyFolder } from './out-folder.js';
 
-export interface ProbeOptions extends SituationOptions {
-  /** Install the clients that the cache lacks. */
-  install?: boolean;
+export interface ProbeOptions extends SituationOptions, RunOptions {
   /** The program to run for the one client that is named. */
   bin?: string;
   /** A new or empty folder in which to keep the raw requests, output and reports. */
   out?: string;
-  /** False runs the clients with access to the user's files and network. */
-  sandbox?: boolean;
-  /** The seconds that one client may take. */
-  timeout?: number;
-  /** How many clients run at once. */
-  jobs?: number;
   /** Add to each source the text that is sent, private or not. */
   print?: boolean;
   /** Quote files that git would not track, and keep the lines of personal instructions in `out`. */
   showPrivate?: boolean;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 export interface ProbeResult {

@@ -7,23 +7,22 @@ import { distributionOf } from '../lab/install/install.js';
 import type { InstalledClient } from '../lab/install/installed.js';
 import { requireClient } from '../lab/install/locate.js';
 import { listReleases } from '../lab/install/package-managers.js';
+import type { RunOptions } from '../lab/options.js';
 import { withRelease } from '../lab/sandbox/borrow.js';
 import { requireSandbox } from '../lab/sandbox/sandbox.js';
 import { findChanges } from '../probe/survey/changes.js';
 import { measureClient, unmeasuredRow } from '../probe/survey/measure.js';
 import { findNewReleases, mergeRows, readSurvey } from '../probe/survey/store.js';
 import type { SurveyResult, SurveyRow, UnlistedClient } from '../probe/survey/types.js';
+import { requireReplaceable, requireWritableFile } from '../storage/out-folder.js';
 import { writeWholeFile } from '../storage/write.js';
 import { printableJson } from '../text/printable.js';
-import { requireReplaceable, requireWritableFile } from './out-folder.js';
 
 const DEFAULT_LIMIT = 5;
 
-export interface SurveyOptions {
+export interface SurveyOptions extends RunOptions {
   /** `id` or `id@version`. By default, every client that can be run, at its newest measured version. */
   client?: string | readonly string[];
-  /** Install the versions that the cache lacks. */
-  install?: boolean;
   /** The file of an earlier result, to compare with. */
   previous?: string;
   /** Measure the releases published since `previous`, or without it the newest. Only `install` keeps them. */
@@ -32,14 +31,6 @@ export interface SurveyOptions {
   limit?: number;
   /** A file to write the result to, together with the rows of `previous` that it does not replace. */
   out?: string;
-  /** False runs clients with no isolation but a copy and an empty home. */
-  sandbox?: boolean;
-  /** How many runs at a time. */
-  jobs?: number;
-  /** The seconds that one run may take. */
-  timeout?: number;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 /** Runs real clients on a fixed set of small layouts, and says what each loads and whether its model agrees. */

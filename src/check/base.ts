@@ -2,6 +2,7 @@ import { listInstructionNames } from '../clients/inventory.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
+import { groupBy } from '../memo.js';
 import { findLocalLinks, withLocalLinks } from '../project/local-links.js';
 import { wholeTree } from '../project/trees.js';
 import { type Gap, GapError } from '../tree/gaps.js';
@@ -96,11 +97,7 @@ export function keepIntroduced(
   moves: ReadonlyMap<string, string | null>,
 ): Traced[] {
   const identify = ({ finding, subject }: Traced, path: string) => `${finding.rule}\0${path}\0${subject}`;
-  const known = new Map<string, Traced[]>();
-  for (const old of before) {
-    const key = identify(old, moves.get(old.finding.path) ?? old.finding.path);
-    known.set(key, [...(known.get(key) ?? []), old]);
-  }
+  const known = groupBy(before, (old) => identify(old, moves.get(old.finding.path) ?? old.finding.path));
   const earlier = new Map<Traced, Traced>();
   // Of several findings on one subject, those on an unchanged line are paired first.
   for (const needsSameText of [true, false]) {

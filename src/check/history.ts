@@ -1,8 +1,8 @@
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import { once, perKey } from '../memo.js';
 import { inspectClone } from '../tree/clone.js';
 import { distinctGaps, type Gap, gitFailure, PARTIAL_CLONE } from '../tree/gaps.js';
-import { orGitFault, splitRecords, tryGit } from '../tree/git.js';
+import { splitRecords, tryGit } from '../tree/git.js';
 import { readObjects } from '../tree/objects.js';
 import { isInside } from '../tree/paths.js';
 import { FirstParents } from './first-parents.js';
@@ -68,7 +68,7 @@ export function gitHistory(root: string, revision?: string, { thorough, fault }:
   ]);
   /** Git does not tell a file that never was from one that a partial clone lacks. */
   const readTexts = (names: readonly string[]): (string | null)[] => {
-    const objects = orGitFault(() => readObjects(root, names));
+    const objects = orRefusal(() => readObjects(root, names));
     const texts = names.map((_, at) => (objects instanceof BriefedError ? null : (objects[at]?.toString() ?? null)));
     if (texts.includes(null)) noteUnread();
     return texts;

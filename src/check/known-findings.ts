@@ -1,4 +1,4 @@
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import type { Manifest } from '../manifest/types.js';
 import { readFormat } from '../storage/format.js';
 import { repositoryOf } from '../storage/repository.js';
@@ -61,14 +61,9 @@ export async function saveBaseline(
 export function findAddedEntries({ path, entries }: BaselineFile, root: string, earlier: Workspace): BaselineEntry[] {
   // A baseline that is kept outside the repository is no part of any change.
   if (!isInside(root, path)) return [];
-  let known: BaselineEntry[] = [];
-  try {
-    known = openBaseline(earlier, resolve(earlier.root, relative(root, path)), false)?.entries ?? [];
-  } catch (error) {
-    // A baseline that could not be read accepted nothing.
-    if (!(error instanceof BriefedError)) throw error;
-  }
-  const wasAccepted = acceptedBy(known);
+  const known = orRefusal(() => openBaseline(earlier, resolve(earlier.root, relative(root, path)), false));
+  // A baseline that could not be read accepted nothing.
+  const wasAccepted = acceptedBy(known instanceof BriefedError ? [] : (known?.entries ?? []));
   return entries.filter((entry) => !wasAccepted(entry));
 }
 

@@ -3,10 +3,10 @@
 import { type CheckResult, check } from '../api/check.js';
 import type { DiffResult } from '../api/diff.js';
 import { type MapOptions, mapRepository } from '../api/map.js';
-import { readNamedEvidence } from '../api/map-evidence.js';
 import type { ProbeResult } from '../api/probe.js';
 import type { ReleaseDiffResult } from '../api/release/diff.js';
 import { BriefedError } from '../errors.js';
+import { readNamedEvidence } from '../release/map-evidence.js';
 import type { CheckView } from '../report/check/summary.js';
 import { checkPage, diffPage, explainPage, probePage, releaseDiffPage } from '../report/html/pages.js';
 import { complain } from './complain.js';

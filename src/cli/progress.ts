@@ -1,10 +1,5 @@
+import type { Watched } from '../lab/options.js';
 import { printable, withoutLogCommands } from '../text/printable.js';
-
-export interface Running {
-  /** Aborted by Ctrl-C, SIGTERM or SIGHUP. */
-  signal: AbortSignal;
-  onProgress(message: string): void;
-}
 
 const PIPE_INTERVAL_MS = 15_000;
 const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
@@ -13,7 +8,7 @@ const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
  * Runs a slow task with its progress on stderr: a spinner on a terminal, every line in CI, and otherwise the newest
  * line now and then. A signal aborts the task, which cleans up after itself before the process ends.
  */
-export async function withProgress<Result>(task: (running: Running) => Promise<Result>): Promise<Result> {
+export async function withProgress<Result>(task: (running: Required<Watched>) => Promise<Result>): Promise<Result> {
   const controller = new AbortController();
   let exitCode = 0;
   const listeners = Object.entries(SIGNALS).map(([name, code]) => {

@@ -2,6 +2,7 @@ import { BriefedError } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 import { isVersion, nearestVersion } from '../text/versions.js';
 import { LOADERS } from './loaders.js';
+import { findByName } from './model/facts.js';
 import type { ClientChoice, Loader } from './model/loader.js';
 
 /** The version of a model that comes from documentation. */
@@ -16,10 +17,8 @@ export interface Pin {
 /** Pins by client id. */
 export type Pins = Readonly<Record<string, Pin>>;
 
-/** Takes an id, with `_` for `-`, or an obvious short name. */
 export function findLoader(name: string): Loader | undefined {
-  const spelled = name.trim().toLowerCase().replaceAll('_', '-');
-  return LOADERS.find(({ id, aliases }) => id === spelled || aliases?.includes(spelled));
+  return findByName(LOADERS, name);
 }
 
 export function requireLoader(name: string): Loader {

@@ -1,4 +1,5 @@
 import type { ClientChoice } from '../clients/model/loader.js';
+import type { RunOptions } from '../lab/options.js';
 import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
 import type { EnforcementSection } from '../manifest/enforcement-types.js';
 import type { Workspace } from '../tree/workspace.js';
@@ -43,7 +44,7 @@ export interface RepositoryCase {
 }
 
 /** All that decides a run. */
-export interface RunRequest {
+export interface RunRequest extends Omit<RunOptions, 'timeout'> {
   /** The folder to write to, or to resume in. */
   out: string;
   clients: readonly TrialClient[];
@@ -75,12 +76,5 @@ export interface RunRequest {
   shard?: Shard | null;
   /** Copied into every result, to tie it to a release candidate. */
   binding?: Readonly<Record<string, string>>;
-  install?: boolean;
-  /** By default, true. */
-  sandbox?: boolean;
-  /** How many trials run at once. By default, one. */
-  jobs?: number;
   timeoutSeconds?: number;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }

@@ -1,6 +1,6 @@
 // The installed clients, against the digests that a manifest pins and a release approved.
 import { findDriver, requireDriver } from '../clients/drivers.js';
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import { type InstalledClient, verifyInstalled } from '../lab/install/installed.js';
 import { describeProgram, type LocateOptions, locateClient, requireClient } from '../lab/install/locate.js';
 import { findOnPath } from '../lab/process.js';
@@ -100,12 +100,8 @@ export async function inspectClients(
 
 function findOtherOnPath(driver: Driver, version: string, approved: string): string | null {
   const program = findOnPath(driver.command);
-  try {
-    return program && describeProgram(driver, version, program).sha256 !== approved ? program : null;
-  } catch (error) {
-    if (error instanceof BriefedError) return program;
-    throw error;
-  }
+  const found = program && orRefusal(() => describeProgram(driver, version, program).sha256);
+  return found === approved ? null : program;
 }
 
 /** Asking a program on PATH for its version needs a sandbox. A machine without one just has no usable client. */

@@ -1,5 +1,5 @@
 import type { ClientInstall, ClientList, ClientVerification } from '../api/clients.js';
-import type { DoctorResult } from '../api/doctor.js';
+import type { DoctorResult } from '../lab/doctor.js';
 import { printable } from '../text/printable.js';
 import { pad, paint, type Terminal, table, wrap } from './terminal.js';
 

@@ -1,5 +1,6 @@
-import { GATE_FIELDS, type GateField, type Refusal } from '../contract/gate/refusal.js';
+import { GATE_FIELDS, type GateField } from '../contract/gate/refusal.js';
 import type { AppliedWaiver, GateVerdict } from '../contract/gate/verdict.js';
+import { groupBy } from '../memo.js';
 import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
 import { escapeMarkdown, markdownTable } from './markdown.js';
@@ -94,9 +95,8 @@ function summarize({ status, refusals, waivers, trials, subjects }: GateVerdict)
 
 /** A reason that several clients share is given once. */
 function reasonsFor({ refusals }: GateVerdict, field: GateField): string[] {
-  const byMessage = new Map<string, Refusal[]>();
-  for (const refusal of refusals.filter((one) => one.field === field))
-    byMessage.set(refusal.message, [...(byMessage.get(refusal.message) ?? []), refusal]);
+  const own = refusals.filter((one) => one.field === field);
+  const byMessage = groupBy(own, ({ message }) => message);
   const reasons = [...byMessage].map(([message, same]) => {
     const subjects = listOf([...new Set(same.flatMap(({ subject }) => subject ?? []))]);
     const trials = same.flatMap((one) => one.trials);

@@ -1,5 +1,5 @@
-import type { HookResult } from '../api/hook.js';
 import { controlsOf } from '../clients/controls.js';
+import type { HookResult } from '../hook/decide.js';
 import { printable } from '../text/printable.js';
 
 const MAX_SUBJECT = 400;

@@ -1,9 +1,11 @@
 // What a clone lacks of its repository's history. A full clone is recognised without running git.
+
+import { orRefusal } from '../errors.js';
 import { once } from '../memo.js';
 import { findCheckout } from './checkout.js';
 import { diskStore } from './disk.js';
 import { type Gap, PARTIAL_CLONE, SHALLOW_CLONE } from './gaps.js';
-import { orGitFault, tryGit } from './git.js';
+import { tryGit } from './git.js';
 import { readObjects } from './objects.js';
 import { child } from './paths.js';
 import { FileView } from './view.js';
@@ -30,7 +32,7 @@ export function inspectClone(root: string): Clone {
   const boundary = Buffer.from((gitDir && view.read(child(gitDir, 'shallow'))) || []).toString();
   const commits = boundary.match(/\w+/g) ?? [];
   // Git lists a first commit there too, when the depth just reaches it.
-  const bodies = orGitFault(() => readObjects(root, commits));
+  const bodies = orRefusal(() => readObjects(root, commits));
   const hasParent = (at: number) => !Array.isArray(bodies) || /^tree \w+\nparent /.test(String(bodies[at]));
   const lastCommits = new Set(commits.filter((_, at) => hasParent(at)));
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { BriefedError, errorCode } from '../errors.js';
+import { BriefedError, errorCode, orRefusal } from '../errors.js';
 import { child, toNativePath } from './paths.js';
 import type { FileView } from './view.js';
 
@@ -70,18 +70,8 @@ function environment(): NodeJS.ProcessEnv {
 
 /** Like `git`, as text, but null when git is absent or fails. */
 export function tryGit(dir: string, args: readonly string[], input?: string): string | null {
-  const output = orGitFault(() => git(dir, args, input));
+  const output = orRefusal(() => git(dir, args, input));
   return output instanceof BriefedError ? null : output.toString();
-}
-
-/** What a call of git gives, or else why it failed. */
-export function orGitFault<Result>(call: () => Result): Result | BriefedError {
-  try {
-    return call();
-  } catch (error) {
-    if (error instanceof BriefedError) return error;
-    throw error;
-  }
 }
 
 /** The folders that `ls-files --others` passed over, by its warnings. They are relative to where it ran. */

@@ -1,9 +1,9 @@
 // The files of a working tree. Git reads directories about twice as fast as Node, and has to be asked anyway what it
 // tracks, so only the folders that it does not enter are walked here.
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import { once } from '../memo.js';
 import { foldsCase } from './disk.js';
-import { type IndexEntry, isInGit, orGitFault, runGit, SUBMODULE_MODE, splitRecords, unopenedFolders } from './git.js';
+import { type IndexEntry, isInGit, runGit, SUBMODULE_MODE, splitRecords, unopenedFolders } from './git.js';
 import { child } from './paths.js';
 import type { FileView } from './view.js';
 import { isInForeignFolder, walkTree } from './walk.js';
@@ -27,7 +27,7 @@ export function listWorkingTree(view: FileView, root: string): Listing {
   // `--killed` adds a directory that has taken the place of a tracked file.
   const onDisk = trustsIndex ? ['--others', '--killed', '--directory', '--deleted'] : [];
   const args = ['ls-files', '-z', '-v', '--stage', ...onDisk];
-  const answer = isInGit({ view, root }) ? orGitFault(() => runGit(root, args)) : null;
+  const answer = isInGit({ view, root }) ? orRefusal(() => runGit(root, args)) : null;
   if (!answer || answer instanceof BriefedError) return { files: walked, index: null, fault: answer?.message ?? null };
   // The view keeps account of the folders that cannot be read, so it has to meet those that git met.
   for (const name of unopenedFolders(answer.stderr)) view.list(child(root, name));

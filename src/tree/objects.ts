@@ -1,8 +1,8 @@
 // Reads git's objects. A partial clone lacks some, and they are never fetched.
 import { createHash } from 'node:crypto';
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import { once } from '../memo.js';
-import { EXECUTABLE_MODE, type GitEntry, git, LINK_MODE, orGitFault } from './git.js';
+import { EXECUTABLE_MODE, type GitEntry, git, LINK_MODE } from './git.js';
 import type { IndexNode } from './memory.js';
 import { resolve } from './paths.js';
 
@@ -36,7 +36,7 @@ export function blobNodes(
   let present: Set<string> | undefined;
   const load = (ids: readonly string[]): void => {
     const asked = [...new Set(ids)].filter((id) => present?.has(id) ?? true);
-    const found = present ? readObjects(root, asked) : orGitFault(() => readObjects(root, asked));
+    const found = present ? readObjects(root, asked) : orRefusal(() => readObjects(root, asked));
     if (found instanceof BriefedError) {
       present = listPresent(root);
       load(ids);

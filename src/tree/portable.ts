@@ -1,5 +1,5 @@
 // Workspaces that are the same on every machine: they hold only what git tracks or would track.
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import { once } from '../memo.js';
 import { findConverted } from './attributes.js';
 import { inspectClone } from './clone.js';
@@ -12,7 +12,6 @@ import {
   LINK_MODE,
   listCommit,
   listIndex,
-  orGitFault,
   resolveCommit,
   runGit,
   SUBMODULE_MODE,
@@ -31,7 +30,7 @@ const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
 /** A commit, read from git's objects without a checkout. `root` is the view path of a working tree. */
 export function revisionWorkspace(root: string, revision: string, prefetch?: Prefetch): Workspace {
   const commit = resolveCommit(root, revision);
-  const entries = orGitFault(() => listCommit(root, commit));
+  const entries = orRefusal(() => listCommit(root, commit));
   if (entries instanceof BriefedError) throw inspectClone(root).isPartial ? new GapError(PARTIAL_CLONE) : entries;
   const files = entries.filter(({ mode }) => mode !== SUBMODULE_MODE);
   const stored = blobNodes(root, files, prefetch, refuseMissing(root));

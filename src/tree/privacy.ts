@@ -1,9 +1,9 @@
 // Text that git would not track is private: what it ignores, its own folder, whatever lies outside the root, and local
 // content that it does not hold. This is the one place that decides it. It never looks for what resembles a key.
-import { BriefedError } from '../errors.js';
-import { once, perKey } from '../memo.js';
+import { BriefedError, orRefusal } from '../errors.js';
+import { groupBy, once, perKey } from '../memo.js';
 import { findConverted } from './attributes.js';
-import { orGitFault, runGit, splitRecords } from './git.js';
+import { runGit, splitRecords } from './git.js';
 import { isIgnored } from './gitignore.js';
 import { type GitIndex, listWorkingTree } from './listing.js';
 import { asBlob } from './objects.js';
@@ -68,12 +68,9 @@ export function createPrivacyJudge(view: FileView, root: string, index: () => Gi
 
   function askGit(paths: readonly string[], tracked: GitIndex): string[] {
     // A submodule or another repository inside this one answers for its own files, unless it is ignored as a whole.
-    const byRepository = new Map<string, string[]>();
-    for (const path of paths) {
-      const isRepository = (dir: string) => dir !== root && view.exists(child(dir, '.git'));
-      const owner = (!tracked.has(nameOf(path)) && chain(root, dirname(path)).find(isRepository)) || root;
-      if (!byRepository.get(owner)?.push(path)) byRepository.set(owner, [path]);
-    }
+    const isRepository = (dir: string) => dir !== root && view.exists(child(dir, '.git'));
+    const ownerOf = (path: string) => !tracked.has(nameOf(path)) && chain(root, dirname(path)).find(isRepository);
+    const byRepository = groupBy(paths, (path) => ownerOf(path) || root);
     const own = byRepository.get(root) ?? [];
     const inner = [...byRepository].filter(([owner]) => owner !== root);
     const untracked = [...own, ...inner.map(([owner]) => owner)].map(nameOf).filter((name) => !tracked.has(name));
@@ -89,7 +86,7 @@ export function createPrivacyJudge(view: FileView, root: string, index: () => Gi
   function judge(paths: readonly string[]): readonly string[] {
     const tracked = paths.length > 0 && index();
     if (!tracked) return paths.filter((path) => seemsPrivate(view, root, path));
-    const found = orGitFault(() => askGit(paths, tracked));
+    const found = orRefusal(() => askGit(paths, tracked));
     return found instanceof BriefedError ? paths : found;
   }
 

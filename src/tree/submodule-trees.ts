@@ -1,8 +1,8 @@
 // Git's own tree holds a submodule as one entry, but an import of its files brings their text.
-import { BriefedError } from '../errors.js';
+import { BriefedError, orRefusal } from '../errors.js';
 import { once } from '../memo.js';
 import { diskStore } from './disk.js';
-import { orGitFault, tryGit } from './git.js';
+import { tryGit } from './git.js';
 import { child, isInside, relative, resolve } from './paths.js';
 import { revisionWorkspace } from './portable.js';
 import type { Store } from './store.js';
@@ -46,6 +46,6 @@ export function withSubmodules(tree: Workspace, root: string, revision?: string)
 function openSubmodule(root: string, name: string, revision?: string): Workspace | null {
   const dir = resolve(root, name);
   const commit = revision ? tryGit(root, ['rev-parse', '--verify', `${revision}:${name}`])?.trim() : 'HEAD';
-  const tree = commit && orGitFault(() => revisionWorkspace(dir, commit));
+  const tree = commit && orRefusal(() => revisionWorkspace(dir, commit));
   return !tree || tree instanceof BriefedError ? null : withSubmodules(tree, dir, commit);
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hook } from '../../src/api/hook.js';
+import { hook } from '../../src/hook/decide.js';
 import { briefed, writeRepo } from '../support/repo.js';
 
 const TREE = { 'policy.yaml': 'paths:\n  deny_write: [no.txt]\naudit_log: logs/audit.jsonl\n' };

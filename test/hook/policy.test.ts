@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { hook } from '../../src/api/hook.js';
+import { hook } from '../../src/hook/decide.js';
 import { denialReason } from '../../src/report/hook.js';
 import { writeRepo } from '../support/repo.js';
 

@@ -114,7 +114,10 @@ describe('an import from a submodule', () => {
   function withHandbook(line) {
     const handbook = writeRepo({ 'style.md': 'Style.\n' });
     commit(handbook);
-    const dir = committed({ [MANIFEST]: manifest().replace(/.*id: web.*\n/, ''), 'CLAUDE.md': `@AGENTS.md\n${line}\n` });
+    const dir = committed({
+      [MANIFEST]: manifest().replace(/.*id: web.*\n/, ''),
+      'CLAUDE.md': `@AGENTS.md\n${line}\n`,
+    });
     git(dir, 'clone', '-q', handbook, 'handbook');
     writeFileSync(join(dir, '.gitmodules'), '[submodule "handbook"]\n\tpath = handbook\n\turl = ../handbook\n');
     commit(dir);

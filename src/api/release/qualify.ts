@@ -2,8 +2,10 @@ import { basename } from 'node:path';
 import type { Finding } from '../../check/finding.js';
 import { parseShard } from '../../contract/evidence/shards.js';
 import type { GateVerdict } from '../../contract/gate/verdict.js';
+import { type LiveOptions, readLiveModel } from '../../contract/live/options.js';
 import { runTrials, type TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
+import type { RunOptions } from '../../lab/options.js';
 import { BUNDLE, type Execution, type GateStatus, INDEX_FORMAT } from '../../release/bundle/formats.js';
 import { readPart } from '../../release/bundle/read.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
@@ -14,12 +16,9 @@ import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
 import { openRepository } from '../../storage/repository.js';
 import { recover } from '../../storage/transaction.js';
-import { type LiveOptions, readLiveModel } from '../live-model.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
-export interface QualifyOptions extends ReleaseOptions, LiveOptions {
-  /** Install the pinned clients that the cache lacks. */
-  install?: boolean;
+export interface QualifyOptions extends ReleaseOptions, LiveOptions, RunOptions {
   /** How often each case runs. By default, the manifest's `trials`. */
   trials?: number;
   /** `i/n`: run only this share of the trials, and write no bundle. */
@@ -28,14 +27,6 @@ export interface QualifyOptions extends ReleaseOptions, LiveOptions {
   merge?: boolean | readonly string[];
   /** Run gate two although gate one failed or the tree is dirty. */
   keepGoing?: boolean;
-  /** By default, true. */
-  sandbox?: boolean;
-  /** How many trials run at once. */
-  jobs?: number;
-  /** The time limit of one trial, in seconds. */
-  timeout?: number;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 export interface QualifyResult extends ReleaseResult, ReleaseName {

@@ -1,3 +1,4 @@
+import type { Watched } from '../../lab/options.js';
 import { type ClientState, inspectClients } from '../../release/binaries.js';
 import { qualifiedPins } from '../../release/qualify/plan.js';
 import { nameOf, type ReleaseName } from '../../release/releases.js';
@@ -7,7 +8,7 @@ import { toNativePath } from '../../tree/paths.js';
 import { openWorkingTree } from '../../tree/workspace.js';
 import type { ReleaseOptions, ReleaseResult } from './common.js';
 
-export interface RollbackOptions extends ReleaseOptions {
+export interface RollbackOptions extends ReleaseOptions, Watched {
   /** A release's id or its start, its label, or `previous`. By default, the last known good. */
   to?: string;
   /** Plan it, and write nothing. */
@@ -18,8 +19,6 @@ export interface RollbackOptions extends ReleaseOptions {
   keep?: readonly string[];
   /** Install the release's clients that the cache lacks. */
   install?: boolean;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
 }
 
 export interface RollbackResult extends ReleaseResult, ReleaseName, RollbackOutcome {

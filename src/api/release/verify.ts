@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { BriefedError } from '../../errors.js';
+import { BriefedError, orRefusal } from '../../errors.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import { EVIDENCE_DIR } from '../../project/own-output.js';
 import { BUNDLE, INDEX_FORMAT } from '../../release/bundle/formats.js';
@@ -71,8 +71,10 @@ export async function releaseVerify({ dir, bundle, digest }: VerifyOptions = {})
 
 function describeBundle(path: string, expected: string): VerifiedBundle {
   const { digest, files, faults } = verifyBundle(path, expected);
-  if (faults.length > 0) refuseNewerFormat(path);
-  const index = faults.length === 0 ? readPart(path, BUNDLE.index, INDEX_FORMAT) : null;
+  const read = orRefusal(() => readPart(path, BUNDLE.index, INDEX_FORMAT));
+  // A later format may list its digests otherwise, and is then not damaged.
+  if (read instanceof BriefedError && (faults.length === 0 || read.code === 'newer-format')) throw read;
+  const index = read instanceof BriefedError || faults.length > 0 ? null : read;
   return {
     path,
     bundle_sha256: digest,
@@ -84,13 +86,4 @@ function describeBundle(path: string, expected: string): VerifiedBundle {
     refusals: index?.refusals ?? [],
     waivers: index?.waivers ?? [],
   };
-}
-
-/** A later format may list its digests otherwise, and is then not damaged. */
-function refuseNewerFormat(path: string): void {
-  try {
-    readPart(path, BUNDLE.index, INDEX_FORMAT);
-  } catch (error) {
-    if (!(error instanceof BriefedError) || error.code === 'newer-format') throw error;
-  }
 }

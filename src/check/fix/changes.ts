@@ -1,4 +1,5 @@
 import { readDocument } from '../../diagnosis/source-text.js';
+import { groupBy } from '../../memo.js';
 import { type Content, contentIn } from '../../tree/overlay.js';
 import { child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -23,11 +24,8 @@ export interface RepairedFile {
 /** Turns edits, whose paths are relative to the root, into changes of files. A string says why that cannot be done. */
 export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): RepairedFile[] | string {
   const { view, root } = workspace;
-  const byPath = new Map<string, Edit[]>();
-  for (const edit of edits) byPath.set(edit.path, [...(byPath.get(edit.path) ?? []), edit]);
-
   const changes = new Map<string, RepairedFile>();
-  for (const [name, own] of byPath) {
+  for (const [name, own] of groupBy(edits, ({ path }) => path)) {
     const path = child(root, name);
     const renamed = own.find((edit) => edit.kind === 'rename')?.to;
     const created = own.find((edit) => edit.kind === 'create')?.text;

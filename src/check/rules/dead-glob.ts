@@ -1,6 +1,7 @@
 import { isSent } from '../../briefing/types.js';
 import { governedDirectory, isRuleFile } from '../../clients/names.js';
 import { spanOf } from '../../diagnosis/source-text.js';
+import { groupBy } from '../../memo.js';
 import type { Launch } from '../../project/launches.js';
 import { literalFolder, type ScopePattern, scopePatterns } from '../../project/rule-scopes.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
@@ -25,11 +26,7 @@ A rule that can never load is a warning, and so is a glob under a folder that do
 It is an error when a glob under \`declared_references.globs\` misses one of its \`matches\` or takes one of its \`misses\`, and when a glob is past ${GLOB_LIMIT_WORDS}.`,
 
   *check(context) {
-    const trials = new Map<string, Launch[]>();
-    for (const launch of context.launches.filter(({ tries }) => tries !== undefined)) {
-      const key = `${launch.client.loader.id}@${launch.client.version} ${launch.tries}`;
-      trials.set(key, [...(trials.get(key) ?? []), launch]);
-    }
+    const trials = groupBy(context.launches, ({ client, tries }) => `${client.loader.id}@${client.version} ${tries}`);
     const isScoped = ({ reason, scope, status }: Sighting['source']) =>
       reason === 'rule-disabled' ||
       reason === 'beyond-limit' ||

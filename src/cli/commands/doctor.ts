@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { doctor } from '../../api/doctor.js';
+import { doctor } from '../../lab/doctor.js';
 import { renderDoctor } from '../../report/clients.js';
 import { examples, formatOption } from '../options.js';
 import { emit, terminal } from '../output.js';

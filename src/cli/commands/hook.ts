@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hook } from '../../api/hook.js';
+import { hook } from '../../hook/decide.js';
 import { denialReason, renderHook } from '../../report/hook.js';
 import { examples, formatOption } from '../options.js';
 import { emit } from '../output.js';

@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/aider.jsonl.
 import { isUtf8 } from 'node:buffer';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { stringsOf } from '../../text/structured.js';

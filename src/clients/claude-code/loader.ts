@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/claude-code.jsonl.
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import { basename, child, dirname, isInside } from '../../tree/paths.js';
 import type { Loader } from '../model/loader.js';

@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/codex.jsonl.
 import { Ledger, skipped } from '../../briefing/ledger.js';
 import { basename, chain, child } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';

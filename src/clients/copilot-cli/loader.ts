@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/copilot-cli.jsonl.
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { isSent } from '../../briefing/types.js';
 import { chain, child, dirname, isInside, relative } from '../../tree/paths.js';

@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/crush.jsonl.
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { stringsOf, valueAt } from '../../text/structured.js';

@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/gemini-cli.jsonl.
 // Not modelled: folders from `--include-directories` or an IDE, variables from a .env file in settings, and the
 // instructions of MCP servers. A mention also matches paths that differ only in case, which is not followed here.
 

@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/goose.jsonl.
 import { type Details, type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { parseData } from '../../text/structured.js';

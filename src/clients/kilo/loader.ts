@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/kilo.jsonl.
 import type { Ledger } from '../../briefing/ledger.js';
 import { findCheckout } from '../../tree/checkout.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';

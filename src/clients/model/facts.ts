@@ -75,3 +75,9 @@ export interface FixtureFacts {
   /** Its vendor documents that the nested file wins a conflict. */
   nestedWins?: true;
 }
+
+/** Takes an id, with `_` for `-`, or an obvious short name. */
+export function findByName<Client extends ClientFacts>(clients: readonly Client[], name: string): Client | undefined {
+  const spelled = name.trim().toLowerCase().replaceAll('_', '-');
+  return clients.find(({ id, aliases }) => id === spelled || aliases?.includes(spelled));
+}

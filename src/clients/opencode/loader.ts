@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/opencode.jsonl.
 import type { Ledger } from '../../briefing/ledger.js';
 import { child } from '../../tree/paths.js';
 import type { Loader } from '../model/loader.js';

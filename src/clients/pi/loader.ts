@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/pi.jsonl.
 import { Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { followPointer } from '../../tree/checkout.js';
 import { ancestors, basename, child, dirname, isInside } from '../../tree/paths.js';

@@ -1,3 +1,4 @@
+// The real client shows these rules on the layouts in test/data/measured/qwen-code.jsonl.
 // Not modelled: the notes of its automatic memory, `--bare`, and the rules that a glob or grep call brings.
 
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';

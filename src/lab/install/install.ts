@@ -4,6 +4,7 @@ import { BriefedError, errorCode, errorMessage } from '../../errors.js';
 import type { Distribution, Driver } from '../../protocol/driver.js';
 import { fillOnce } from '../../storage/write.js';
 import { isVersion, nearestVersion } from '../../text/versions.js';
+import type { Watched } from '../options.js';
 import { isNodeScript } from '../process.js';
 import {
   clientFolder,
@@ -21,9 +22,7 @@ import { installWithConda, installWithNpm, installWithPip, listReleases, package
 const SPARE_NODE = '24.21.0';
 const NODE_PACKAGE = `node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}`;
 
-export interface Progress {
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
+export interface Progress extends Watched {
   /** A folder for npm's downloads, in place of the user's own npm cache. */
   npmCache?: string;
 }

@@ -3,6 +3,7 @@ import { requireDriver } from '../../clients/drivers.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { describeFault } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/install/installed.js';
+import type { RunOptions } from '../../lab/options.js';
 import { mapInParallel } from '../../lab/parallel.js';
 import { withStage } from '../../lab/stage.js';
 import { observe } from '../../observe/observe.js';
@@ -14,21 +15,13 @@ import { askSubagent } from './subagent.js';
 import type { SurveyQuestion, SurveyRow } from './types.js';
 import { QUESTIONS } from './types.js';
 
-interface MeasureOptions {
-  sandbox?: boolean;
-  jobs?: number;
-  timeout?: number;
-  signal?: AbortSignal;
-  onProgress?: (message: string) => void;
-}
-
 /** What one run adds to a row. */
 type RowPart = Partial<Pick<SurveyRow, 'answers' | 'unknown' | 'disagreements'>>;
 
 export async function measureClient(
   choice: ClientChoice,
   client: InstalledClient,
-  options: MeasureOptions,
+  options: RunOptions,
 ): Promise<SurveyRow> {
   const { signal, sandbox, timeout: timeoutSeconds } = options;
   const { loader, version } = choice;

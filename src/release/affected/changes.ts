@@ -1,8 +1,8 @@
-import { BriefedError } from '../../errors.js';
+import { BriefedError, orRefusal } from '../../errors.js';
 import { isOwnOutput } from '../../project/own-output.js';
 import { inspectClone } from '../../tree/clone.js';
 import { GapError, PARTIAL_CLONE } from '../../tree/gaps.js';
-import { git, orGitFault, SUBMODULE_MODE, splitRecords } from '../../tree/git.js';
+import { git, SUBMODULE_MODE, splitRecords } from '../../tree/git.js';
 import { basename, child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 
@@ -25,10 +25,10 @@ export function listChanges(
   const options = ['-z', '--raw', '--no-ext-diff', '--no-relative', '--ignore-submodules=dirty'];
   const compare = (renames: string) =>
     git(root, ['-c', 'diff.autoRefreshIndex=true', 'diff', renames, ...options, base, ...(head ? [head] : []), '--']);
-  let output = orGitFault(() => compare('-M'));
+  let output = orRefusal(() => compare('-M'));
   if (output instanceof BriefedError && inspectClone(root).isPartial) {
     // Only exact renames can be told without the contents, which a partial clone may lack.
-    output = orGitFault(() => compare('-M100%'));
+    output = orRefusal(() => compare('-M100%'));
     if (output instanceof BriefedError) throw new GapError(PARTIAL_CLONE);
   }
   if (output instanceof BriefedError) throw output;

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { BriefedError } from '../../errors.js';
+import { BriefedError, orRefusal } from '../../errors.js';
 import { EVIDENCE_DIR } from '../../project/own-output.js';
 import { type Format, readFormat, readStoredFile } from '../../storage/format.js';
 import { onDisk, type Repository } from '../../storage/repository.js';
@@ -73,13 +73,10 @@ export function requireBundle(repository: () => Repository, name: string): strin
  */
 export function newestBundle(repository: Repository, candidateDigest: string): string | null {
   const ranked = listBundles(repository).flatMap((dir) => {
-    try {
-      const { candidate_sha256, repository: state, created_at } = readPart(dir, BUNDLE.index, INDEX_FORMAT);
-      return candidate_sha256 === candidateDigest ? [{ dir, rank: `${state.dirty ? 1 : 2} ${created_at}` }] : [];
-    } catch (error) {
-      if (error instanceof BriefedError) return [{ dir, rank: '0' }];
-      throw error;
-    }
+    const index = orRefusal(() => readPart(dir, BUNDLE.index, INDEX_FORMAT));
+    if (index instanceof BriefedError) return [{ dir, rank: '0' }];
+    const rank = `${index.repository.dirty ? 1 : 2} ${index.created_at}`;
+    return index.candidate_sha256 === candidateDigest ? [{ dir, rank }] : [];
   });
   return ranked.sort((a, b) => comparePaths(a.rank, b.rank)).at(-1)?.dir ?? null;
 }

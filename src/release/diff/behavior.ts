@@ -1,6 +1,8 @@
 import { changeOf, pairUp } from '../../briefing/pairing.js';
+import { canonicalJson } from '../../text/hash.js';
 import { count } from '../../text/words.js';
 import type { BaselineCase, BehaviorBaseline, TrialBehavior } from '../store/formats.js';
+import { type Change, compareFacts, unlessEmpty } from './facts.js';
 import type { Cause, ReleaseDifference } from './types.js';
 
 /** The cause of a change in what the resolver predicts for a case, or null when it predicts the same. */
@@ -14,11 +16,11 @@ export function compareBehavior(from: BehaviorBaseline, to: BehaviorBaseline, re
     const { client, case: name } = (pair.after ?? pair.before) as BaselineCase;
     const place = { client, cases: [name] };
     if (pair.before && pair.after) {
-      const loads = compareLoads(pair.before, pair.after);
+      const loads = compareLoads([pair.before, pair.after]);
       const cause = resolved(client, name) ?? 'client';
       return [
         ...loads.map((one) => ({ ...place, ...one, points_to: cause })),
-        ...compareActions(pair.before, pair.after).map((one) => ({
+        ...compareActions([pair.before, pair.after]).map((one) => ({
           ...place,
           ...one,
           points_to:
@@ -32,53 +34,45 @@ export function compareBehavior(from: BehaviorBaseline, to: BehaviorBaseline, re
   });
 }
 
-type Change = Pick<ReleaseDifference, 'subject' | 'kind' | 'before' | 'after'>;
-
 /** Compares one aspect over all the conducts of a case, so that trials which vary alike are no difference. */
-function compareAspect(
-  before: BaselineCase,
-  after: BaselineCase,
+function compareAspect<Value>(
+  [before, after]: readonly [BaselineCase, BaselineCase],
   subject: string,
-  describe: (behavior: TrialBehavior) => string | null,
+  aspectOf: (behavior: TrialBehavior) => Value | null,
+  say: (value: Value) => string = String,
 ): Change[] {
-  const [old, now] = [before, after].map(
-    ({ conducts }) => [...new Set(conducts.flatMap((one) => describe(one) ?? []))].sort().join(' | ') || undefined,
-  );
-  return old === now
-    ? []
-    : [{ subject, kind: changeOf({ key: subject, before: old, after: now }), before: old ?? null, after: now ?? null }];
+  const factsOf = ({ conducts }: BaselineCase) => {
+    const values = conducts.map(aspectOf).filter((value) => value !== null);
+    const words = [...new Set(values.map(say))].sort().join(' | ');
+    return words === '' ? [] : [{ subject, value: [...new Set(values.map(canonicalJson))].sort(), words }];
+  };
+  return compareFacts(factsOf(before), factsOf(after));
 }
 
-function compareLoads(before: BaselineCase, after: BaselineCase): Change[] {
+function compareLoads(cases: readonly [BaselineCase, BaselineCase]): Change[] {
   const pathsOf = ({ loader_events }: TrialBehavior) => loader_events.map(({ path }) => path);
-  const paths = new Set([before, after].flatMap(({ conducts }) => conducts.flatMap(pathsOf)));
-  const changes = [...paths].sort().flatMap((path) =>
-    compareAspect(before, after, path, ({ loader_events }) => {
-      const own = loader_events.filter((event) => event.path === path);
-      return (
-        own
-          .map(
-            ({ phase, included_bytes, sha256 }) =>
-              `sent ${phase === 'launch' ? 'at launch' : 'lazily'}, ${count(included_bytes, 'byte')}, ${sha256?.slice(0, 12)}`,
-          )
-          .join('; ') || null
-      );
-    }),
-  );
+  const paths = new Set(cases.flatMap(({ conducts }) => conducts.flatMap(pathsOf)));
+  const sayLoad = ({ phase, included_bytes, sha256 }: TrialBehavior['loader_events'][number]) =>
+    `sent ${phase === 'launch' ? 'at launch' : 'lazily'}, ${count(included_bytes, 'byte')}, ${sha256?.slice(0, 12)}`;
+  const changes = [...paths].sort().flatMap((path) => {
+    const loadsIn = ({ loader_events }: TrialBehavior) => unlessEmpty(loader_events.filter((one) => one.path === path));
+    return compareAspect(cases, path, loadsIn, (loads) => loads.map(sayLoad).join('; '));
+  });
   const isKept = (path: string) => !changes.some(({ subject, kind }) => subject === path && kind !== 'changed');
-  const order = compareAspect(before, after, 'load order', (behavior) => pathsOf(behavior).filter(isKept).join(', '));
+  const orderIn = (behavior: TrialBehavior) => pathsOf(behavior).filter(isKept);
+  const order = compareAspect(cases, 'load order', orderIn, (kept) => kept.join(', '));
   return [...changes, ...order.map((one) => ({ ...one, kind: 'reordered' }))];
 }
 
-function compareActions(before: BaselineCase, after: BaselineCase): Change[] {
-  const calls = ({ tool_calls }: TrialBehavior) =>
-    tool_calls
+function compareActions(cases: readonly [BaselineCase, BaselineCase]): Change[] {
+  const sayCalls = (calls: TrialBehavior['tool_calls']) =>
+    calls
       .map(({ name, argv, cwd, failed }) => `${name} ${argv}${cwd ? ` in ${cwd}` : ''}${failed ? ' (failed)' : ''}`)
       .join('; ') || 'none';
   return [
-    ...compareAspect(before, after, 'tool calls', calls),
-    ...compareAspect(before, after, 'conflict', ({ conflict }) => conflict),
-    ...compareAspect(before, after, 'enforcement', ({ enforcement }) => enforcement),
-    ...compareAspect(before, after, 'exit status', ({ exit_code }) => String(exit_code)),
+    ...compareAspect(cases, 'tool calls', ({ tool_calls }) => tool_calls, sayCalls),
+    ...compareAspect(cases, 'conflict', ({ conflict }) => conflict),
+    ...compareAspect(cases, 'enforcement', ({ enforcement }) => enforcement),
+    ...compareAspect(cases, 'exit status', ({ exit_code }) => String(exit_code)),
   ];
 }

@@ -1,12 +1,24 @@
 // Compares two releases section by section. What the model said is in neither of them.
 import { compareBriefings } from '../../briefing/compare.js';
-import { changeOf, findChangedPairs, isSame, type Pairing, pairUp } from '../../briefing/pairing.js';
+import { isSame, pairUp } from '../../briefing/pairing.js';
 import type { Briefing } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
 import { type CandidateChanges, compareCandidates } from '../candidate/drift.js';
 import type { BehaviorBaseline, Candidate, Graph } from '../store/formats.js';
 import { compareBehavior } from './behavior.js';
-import { classFacts, clientFacts, contractFacts, cutFacts, describeNode, type Fact, fact, reachFact } from './facts.js';
+import {
+  type Change,
+  classFacts,
+  clientFacts,
+  compareFacts,
+  contractFacts,
+  cutFacts,
+  describeNode,
+  describePairs,
+  type Fact,
+  fact,
+  reachFact,
+} from './facts.js';
 import { type Cause, type ReleaseDifference, type ReleaseDiffSection, SECTION_IDS, type SectionId } from './types.js';
 
 export interface ReleaseSide {
@@ -16,7 +28,6 @@ export interface ReleaseSide {
 }
 
 type Place = Pick<ReleaseDifference, 'client' | 'cases' | 'points_to'>;
-type Change = Omit<ReleaseDifference, keyof Place>;
 
 const EVERYWHERE: Place = { client: null, cases: [], points_to: 'resolver' };
 
@@ -51,7 +62,7 @@ export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiff
       ),
       ...at(
         EVERYWHERE,
-        describe(changes.settings, ({ value }) => canonicalJson(value)),
+        describePairs(changes.settings, ({ value }) => canonicalJson(value)),
       ),
     ],
     roots: [
@@ -65,7 +76,7 @@ export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiff
       ),
       ...at(
         EVERYWHERE,
-        describe(files, ({ kind, sha256 }) => `${kind} ${sha256.slice(0, 12)}`),
+        describePairs(files, ({ kind, sha256 }) => `${kind} ${sha256.slice(0, 12)}`),
       ),
     ],
     frontier: perGraph(cutFacts).map((one) => {
@@ -101,25 +112,6 @@ function causeOfGraph({ clients, files, settings, sections }: CandidateChanges, 
 
 function at(place: Place, changes: readonly Change[]): ReleaseDifference[] {
   return changes.map((change) => ({ ...place, ...change }));
-}
-
-function describe<Item>(pairs: readonly Pairing<Item>[], say: (item: Item) => string): Change[] {
-  return pairs.map((pair) => ({
-    subject: pair.key,
-    kind: changeOf(pair),
-    before: pair.before === undefined ? null : say(pair.before),
-    after: pair.after === undefined ? null : say(pair.after),
-  }));
-}
-
-function compareFacts(before: readonly Fact[], after: readonly Fact[]): Change[] {
-  const pairs = findChangedPairs(
-    before,
-    after,
-    ({ subject }) => subject,
-    ({ value }) => value,
-  );
-  return describe(pairs, ({ words }) => words);
 }
 
 function compareClients(from: ReleaseSide, to: ReleaseSide, hasTrials: boolean): ReleaseDifference[] {

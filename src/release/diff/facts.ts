@@ -1,8 +1,11 @@
 // What `release diff` lists of a release. Each fact is compared by its value, and only then put into words.
+
+import { changeOf, findChangedPairs, type Pairing } from '../../briefing/pairing.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
 import { count, formatNumber } from '../../text/words.js';
 import type { ClientFingerprint, ReleasePin, ReleaseTerms } from '../store/formats.js';
+import type { ReleaseDifference } from './types.js';
 
 export interface Fact {
   subject: string;
@@ -19,8 +22,31 @@ export function fact<Value>(
   return value === null || value === undefined ? [] : [{ subject, value, words: say(value) }];
 }
 
-const unlessEmpty = <Value extends object>(value: Value | undefined) =>
-  Object.keys(value ?? {}).length > 0 ? value : null;
+export type Change = Pick<ReleaseDifference, 'subject' | 'kind' | 'before' | 'after'>;
+
+export function describePairs<Item>(pairs: readonly Pairing<Item>[], say: (item: Item) => string): Change[] {
+  return pairs.map((pair) => ({
+    subject: pair.key,
+    kind: changeOf(pair),
+    before: pair.before === undefined ? null : say(pair.before),
+    after: pair.after === undefined ? null : say(pair.after),
+  }));
+}
+
+export function compareFacts(before: readonly Fact[], after: readonly Fact[]): Change[] {
+  const pairs = findChangedPairs(
+    before,
+    after,
+    ({ subject }) => subject,
+    ({ value }) => value,
+  );
+  return describePairs(pairs, ({ words }) => words);
+}
+
+export function unlessEmpty<Value extends object>(value: Value | undefined): Value | null {
+  return value && Object.keys(value).length > 0 ? value : null;
+}
+
 const joined = (items: readonly string[]) => items.join(', ');
 
 /** By what each points to. `ran` is absent without trials. */

@@ -2,10 +2,11 @@
 
 import { type Departure, gitHistory, type History, readMoves } from '../../check/history.js';
 import { CLIENT_FOLDERS, governedDirectory, isInstructionLike, isSettingsLike } from '../../clients/names.js';
+import { orRefusal } from '../../errors.js';
 import { parentsOf } from '../../storage/paths.js';
 import type { Repository } from '../../storage/repository.js';
 import type { Gap } from '../../tree/gaps.js';
-import { listCommit, orGitFault } from '../../tree/git.js';
+import { listCommit } from '../../tree/git.js';
 import { child, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { isSpelledAsRead } from '../candidate/files.js';
@@ -112,7 +113,7 @@ function isCargo(path: string): boolean {
 
 /** Gives the place to which most of a directory's files have gone since the released commit, if the clone has that. */
 function compareWithRelease({ root }: Repository, commit: string): (dir: string) => string | undefined {
-  const held = /^[0-9a-f]+$/.test(commit) && orGitFault(() => listCommit(root, commit));
+  const held = /^[0-9a-f]+$/.test(commit) && orRefusal(() => listCommit(root, commit));
   const sizes = new Map<string, number>();
   const votes = new Map<string, Map<string, number>>();
   if (!Array.isArray(held)) return () => undefined;

@@ -1,6 +1,7 @@
 // Files against clients.
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { titleOf } from '../../diagnosis/situation.js';
+import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { count, formatNumber } from '../../text/words.js';
@@ -46,11 +47,7 @@ interface Cell {
 }
 
 export function renderTable(briefings: readonly Briefing[], terminal: Terminal, showsAll: boolean): string[] {
-  const byPath = briefings.map(({ sources }) => {
-    const groups = new Map<string, Source[]>();
-    for (const source of sources) if (!groups.get(source.path)?.push(source)) groups.set(source.path, [source]);
-    return groups;
-  });
+  const byPath = briefings.map(({ sources }) => groupBy(sources, ({ path }) => path));
   const sentFiles = briefings.map(({ sources }) => new Set(sources.filter(isSent).map(({ real_path }) => real_path)));
   const paths = [...new Set(byPath.flatMap((groups) => [...groups.keys()]))].sort(byPlace);
   const rows = paths.map((path) => ({

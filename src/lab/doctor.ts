@@ -1,13 +1,13 @@
 import { tmpdir } from 'node:os';
 import { DRIVERS } from '../clients/drivers.js';
 import { errorMessage } from '../errors.js';
-import { listInstalled } from '../lab/install/installed.js';
-import { findConda, findPythons } from '../lab/install/package-managers.js';
-import { findOnPath } from '../lab/process.js';
-import { checkSandbox } from '../lab/sandbox/sandbox.js';
 import { cacheDirectory, makeScratch, removeTree } from '../storage/scratch.js';
 import { tryGit } from '../tree/git.js';
 import { toViewPath } from '../tree/paths.js';
+import { listInstalled } from './install/installed.js';
+import { findConda, findPythons } from './install/package-managers.js';
+import { findOnPath } from './process.js';
+import { checkSandbox } from './sandbox/sandbox.js';
 
 export interface DoctorCheck {
   id: 'node' | 'git' | 'sandbox' | 'temporary-folder' | 'cache' | 'npm' | 'conda' | 'python' | 'clients';

@@ -1,10 +1,8 @@
 import { homedir } from 'node:os';
 import { CONTROLS } from '../clients/controls.js';
+import { CLIENTS } from '../clients/facts.js';
+import { findByName } from '../clients/model/facts.js';
 import { BriefedError, errorMessage } from '../errors.js';
-import { appendToAuditLog } from '../hook/audit-log.js';
-import { type HookRule, judge, type Presumption, type Violation } from '../hook/judge.js';
-import { readPolicy } from '../hook/policy.js';
-import { toolIntents } from '../hook/tool-intents.js';
 import type { Controls } from '../protocol/controls.js';
 import { sha256 } from '../text/hash.js';
 import { isRecord, parseData } from '../text/structured.js';
@@ -12,6 +10,10 @@ import { didYouMean } from '../text/suggest.js';
 import { diskStore } from '../tree/disk.js';
 import { toNativePath, toViewPath } from '../tree/paths.js';
 import { FileView } from '../tree/view.js';
+import { appendToAuditLog } from './audit-log.js';
+import { type HookRule, judge, type Presumption, type Violation } from './judge.js';
+import { readPolicy } from './policy.js';
+import { toolIntents } from './tool-intents.js';
 
 export interface HookOptions {
   /** The JSON that the client gave its hook. An error stands for input that could not be read, and is denied. */
@@ -113,14 +115,9 @@ function orDenial(attempt: () => Violation | null): Violation | null {
   }
 }
 
-/** The registry of loaders knows the same spellings, but loading it would slow every tool call. */
 function namedClient(name: string): Controls {
-  const stem = (id: string) =>
-    id
-      .toLowerCase()
-      .replace(/@.*/, '')
-      .replace(/[-_](?:cli|code)$/, '');
-  const found = CONTROLS.find(({ id }) => stem(id) === stem(name));
+  const facts = findByName(CLIENTS, name.replace(/@.*/, ''));
+  const found = CONTROLS.find(({ id }) => id === facts?.id);
   if (found) return found;
   const ids = CONTROLS.map(({ id }) => id);
   throw new BriefedError('unknown-client', `"${name}" is not one of ${ids.join(', ')}${didYouMean(name, ids)}`);

@@ -6,12 +6,12 @@ import { DEFAULT_POLICY } from '../manifest/contract-types.js';
 import { policyOf } from '../manifest/policy.js';
 import type { Manifest } from '../manifest/types.js';
 import type { MappedEvidence } from '../map/types.js';
-import { BUNDLE } from '../release/bundle/formats.js';
-import { listBundles, locateBundle, openBundle } from '../release/bundle/read.js';
-import { DIGEST } from '../release/bundle/verify.js';
-import { openCheckout } from '../release/candidate/checkout.js';
-import { findEvidence } from '../release/evidence.js';
 import { openRepository } from '../storage/repository.js';
+import { BUNDLE } from './bundle/formats.js';
+import { listBundles, locateBundle, openBundle } from './bundle/read.js';
+import { DIGEST } from './bundle/verify.js';
+import { openCheckout } from './candidate/checkout.js';
+import { findEvidence } from './evidence.js';
 
 /** The trials in a contract run's folder, or in a release bundle that is named by its folder or digest. */
 export function readNamedEvidence(root: string, name: string, manifest: Manifest | null): MappedEvidence | null {

@@ -1,7 +1,8 @@
 // The options that name a real model. `contract run` and `release qualify` share them.
-import { checkEndpoint } from '../contract/live/endpoint.js';
-import type { LiveModel, TrialClient } from '../contract/request.js';
-import { BriefedError } from '../errors.js';
+
+import { BriefedError } from '../../errors.js';
+import type { LiveModel, TrialClient } from '../request.js';
+import { checkEndpoint } from './endpoint.js';
 
 export interface LiveOptions {
   /** The base of a real model's endpoint. Without it the scripted model runs, and compliance is not measured. */

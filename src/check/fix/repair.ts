@@ -1,13 +1,14 @@
 // `check --fix`: plans the repairs and writes them as one change, which survives a kill and a full disk.
-import type { CheckInput } from '../check/engine.js';
-import type { Finding, Repair } from '../check/finding.js';
-import { toContents } from '../check/fix/changes.js';
-import { planFixes } from '../check/fix/plan.js';
-import type { Launches } from '../project/launches.js';
-import { entryAt } from '../storage/disk.js';
-import type { Repository } from '../storage/repository.js';
-import { transact } from '../storage/transaction.js';
-import { relative } from '../tree/paths.js';
+
+import type { Launches } from '../../project/launches.js';
+import { entryAt } from '../../storage/disk.js';
+import type { Repository } from '../../storage/repository.js';
+import { transact } from '../../storage/transaction.js';
+import { relative } from '../../tree/paths.js';
+import type { CheckInput } from '../engine.js';
+import type { Finding, Repair } from '../finding.js';
+import { toContents } from './changes.js';
+import { planFixes } from './plan.js';
 
 export interface Inspection {
   input: CheckInput;
