@@ -62,7 +62,10 @@ export function writeBundle(
         for (const record of records) appendFileSync(join(scratch, path), `${JSON.stringify(record)}\n`);
       },
       copy: (path, folder) =>
-        cpSync(folder, prepare(path), { recursive: true, filter: (from) => !isScratch(basename(from)) }),
+        cpSync(folder, prepare(path), {
+          recursive: true,
+          filter: (from) => from === folder || !isScratch(basename(from)),
+        }),
     });
     const sums = listSums(scratch);
     writeFileSync(prepare(BUNDLE.sums), sums);
