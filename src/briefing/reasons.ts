@@ -22,7 +22,7 @@ export type Reason =
   /** Found in the request. Why the client sent it cannot be seen there. */
   | 'observed'
   // Cut or dropped for size
-  /** The shared budget of `limit` bytes ran out. `cause` is the file that used most of it, if that is another. */
+  /** The shared budget of `limit` bytes ran out. `cause` is the other file that took most before this one. */
   | 'over-budget'
   /** The file alone passes `limit` bytes. */
   | 'too-large'

@@ -61,6 +61,10 @@ export class Collector {
     if (fault.fix) group.fixes.set(JSON.stringify(fault.fix.edits), fault.fix);
   }
 
+  dropIn(paths: ReadonlySet<string>): void {
+    for (const [key, { fault }] of this.#groups) if (paths.has(fault.path)) this.#groups.delete(key);
+  }
+
   /** Sorted by place. */
   finish(): Traced[] {
     const groups = [...this.#groups.values()].sort(

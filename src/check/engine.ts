@@ -63,10 +63,9 @@ export function runCheck(input: CheckInput): CheckRun {
     else if (!isOutsideClasses(context, fault))
       collector.add(rule, fault, severity, atWorst === 'off' ? severity : atWorst);
   };
-  const faults = RULES.flatMap((rule) => [...(rule.check?.(context) ?? [])].map((fault) => ({ rule, fault })));
-  // A file that git withheld reads as empty, so what the rules say of it means nothing.
-  const withheld = new Set(workspace.withheld?.());
-  for (const { rule, fault } of faults) if (!withheld.has(fault.path)) report(rule, fault);
+  for (const rule of RULES) for (const fault of rule.check?.(context) ?? []) report(rule, fault);
+  // A file that git withheld reads as empty, so what the rules said of it means nothing.
+  collector.dropIn(new Set(workspace.withheld?.()));
 
   const assumptions = listAssumptions(context);
   for (const fault of findCleared(input, context, assumptions, () => collector.finish()))

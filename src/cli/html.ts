@@ -9,15 +9,17 @@ import { BriefedError } from '../errors.js';
 import { readNamedEvidence } from '../release/map-evidence.js';
 import type { CheckView } from '../report/check/summary.js';
 import { checkPage, diffPage, explainPage, probePage, releaseDiffPage } from '../report/html/pages.js';
+import { toNativePath } from '../tree/paths.js';
+import { openWorkingTree } from '../tree/workspace.js';
 import { complain } from './complain.js';
 
 export async function explainHtml(options: MapOptions): Promise<string> {
-  const map = await mapRepository(options);
-  // A client that is only shown, and that the team does not use, has no findings.
-  const checked = await check({ dir: map.root, client: options.client, showPrivate: options.showPrivate }).catch(
-    unlessRefused,
-  );
-  return explainPage(map, checked);
+  const { client, showPrivate, dir = '.' } = options;
+  // The check comes first, so that its launches are gone before the map is built. A client that is only shown, and
+  // that the team does not use, has no findings.
+  const checked = check({ dir: toNativePath(openWorkingTree(dir).workspace.root), client, showPrivate });
+  await Promise.allSettled([checked]);
+  return explainPage(await mapRepository(options), await checked.catch(unlessRefused));
 }
 
 export async function checkHtml(result: CheckResult, options: MapOptions, view: CheckView): Promise<string> {

@@ -74,7 +74,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   observed: () => 'found in the request',
   'over-budget': ({ cause, limit, phase }) =>
     cause
-      ? `${cause} used most of the ${bytes(limit)} that ${phase === 'lazy' ? 'one tool result may hold' : 'all files share'}`
+      ? `the files before it, chiefly ${cause}, leave it no more of the ${bytes(limit)} that ${phase === 'lazy' ? 'one tool result may hold' : 'all files share'}`
       : `the limit is ${bytes(limit)}`,
   'too-large': ({ limit }, { it }) => `${it} is larger than ${bytes(limit)}`,
   'awaits-directory': (source) => `loads once a file in ${source.scope ?? 'its directory'} is ${touched(source)}`,

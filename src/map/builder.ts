@@ -34,9 +34,12 @@ export class MapBuilder {
     this.#workspace = workspace;
   }
 
+  /** A scoped rule that the briefing leaves out takes its imports with it. */
   addPrediction(client: number, briefing: Briefing): void {
-    const sources = briefing.sources.map(this.#addPredicted);
-    this.#addLaunch(briefing, { client, measured: false, sources });
+    const present = new Set(briefing.sources.map(({ path }) => path));
+    const kept = briefing.sources.filter((one) => isSent(one) || present.has(one.imported_by ?? one.path));
+    const imports = briefing.imports.filter(({ from }) => present.has(from));
+    this.#addLaunch({ ...briefing, imports }, { client, measured: false, sources: kept.map(this.#addPredicted) });
   }
 
   /** A request shows what was sent. Why a file was not is still the prediction's to say. */

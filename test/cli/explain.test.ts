@@ -170,7 +170,7 @@ test.each([
     'a starved file',
     STARVED,
     { dir: 'pkg', client: 'codex' },
-    /pkg\/AGENTS\.md keeps 2,048 of 8,192 bytes for Codex because AGENTS\.md used most.*lost from line 33: Testing and Releases.*project_doc_max_bytes/,
+    /pkg\/AGENTS\.md keeps 2,048 of 8,192 bytes for Codex because the files before it, chiefly AGENTS\.md,.*lost from line 33: Testing and Releases.*project_doc_max_bytes/,
   ],
   ['a file below the launch', STARVED, { client: 'codex' }, /pkg\/AGENTS\.md never reaches Codex.*Start in pkg\//],
   [

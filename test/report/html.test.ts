@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { diff } from '../../src/api/diff.js';
@@ -37,6 +38,23 @@ describe('the map of a repository', () => {
   it('holds no text that lies outside the repository and is not sent', async () => {
     const root = writeRepo({ 'CLAUDE.md': '@../private.md\n', '../private.md': 'not for the page' });
     expect(await explainHtml({ dir: root, client: 'claude' })).not.toContain('not for the page');
+  });
+
+  it('leaves out the imports of a rule that concerns another branch', async () => {
+    const rule = '---\npaths: ["a/**"]\n---\n@../../a/notes.md\n';
+    const root = writeRepo({ '.claude/rules/a.md': rule, 'a/notes.md': 'a', 'a/CLAUDE.md': 'a', 'b/CLAUDE.md': 'b' });
+    const map = await mapRepository({ dir: root, client: 'claude' });
+    const showing = map.launches.filter(({ sources }) => sources.some((at) => map.sources[at].path === 'a/notes.md'));
+    expect(showing.map(({ cwd }) => cwd)).toEqual(['.', 'a']);
+  });
+
+  it('goes into a page whose policy allows only its own script', async () => {
+    const page = await explainHtml({ dir: writeRepo({ 'AGENTS.md': 'root' }) });
+    const digest = createHash('sha256')
+      .update(/<script>(.*)<\/script>/s.exec(page)[1])
+      .digest('base64');
+    const policy = /<meta http-equiv="Content-Security-Policy" content="([^"]*)"/.exec(page)[1].split('; ');
+    expect(policy).toEqual(expect.arrayContaining(["default-src 'none'", `script-src 'sha256-${digest}'`]));
   });
 
   it('refuses a folder of evidence that holds no trials', async () => {

@@ -58,6 +58,6 @@ function describe(context: RuleContext, sighting: ImportSighting): Fault<'import
     subject: edge.written,
     data,
     message: (who) => `${edge.to} does not reach ${who}${where}: ${sayReason(data)}.`,
-    remedy: sayRemedy(data, launch.briefing),
+    remedy: () => sayRemedy(data, launch.briefing),
   };
 }

@@ -2,7 +2,7 @@ import { changeOf, pairUp } from '../../briefing/pairing.js';
 import { canonicalJson } from '../../text/hash.js';
 import { count } from '../../text/words.js';
 import type { BaselineCase, BehaviorBaseline, TrialBehavior } from '../store/formats.js';
-import { type Change, compareFacts, unlessEmpty } from './facts.js';
+import { type ChangedFact, compareFacts, unlessEmpty } from './facts.js';
 import type { Cause, ReleaseDifference } from './types.js';
 
 /** The cause of a change in what the resolver predicts for a case, or null when it predicts the same. */
@@ -40,7 +40,7 @@ function compareAspect<Value>(
   subject: string,
   aspectOf: (behavior: TrialBehavior) => Value | null,
   say: (value: Value) => string = String,
-): Change[] {
+): ChangedFact[] {
   const factsOf = ({ conducts }: BaselineCase) => {
     const values = conducts.map(aspectOf).filter((value) => value !== null);
     const words = [...new Set(values.map(say))].sort().join(' | ');
@@ -49,7 +49,7 @@ function compareAspect<Value>(
   return compareFacts(factsOf(before), factsOf(after));
 }
 
-function compareLoads(cases: readonly [BaselineCase, BaselineCase]): Change[] {
+function compareLoads(cases: readonly [BaselineCase, BaselineCase]): ChangedFact[] {
   const pathsOf = ({ loader_events }: TrialBehavior) => loader_events.map(({ path }) => path);
   const paths = new Set(cases.flatMap(({ conducts }) => conducts.flatMap(pathsOf)));
   const sayLoad = ({ phase, included_bytes, sha256 }: TrialBehavior['loader_events'][number]) =>
@@ -64,7 +64,7 @@ function compareLoads(cases: readonly [BaselineCase, BaselineCase]): Change[] {
   return [...changes, ...order.map((one) => ({ ...one, kind: 'reordered' }))];
 }
 
-function compareActions(cases: readonly [BaselineCase, BaselineCase]): Change[] {
+function compareActions(cases: readonly [BaselineCase, BaselineCase]): ChangedFact[] {
   const sayCalls = (calls: TrialBehavior['tool_calls']) =>
     calls
       .map(({ name, argv, cwd, failed }) => `${name} ${argv}${cwd ? ` in ${cwd}` : ''}${failed ? ' (failed)' : ''}`)

@@ -7,7 +7,7 @@ import { type CandidateChanges, compareCandidates } from '../candidate/drift.js'
 import type { BehaviorBaseline, Candidate, Graph } from '../store/formats.js';
 import { compareBehavior } from './behavior.js';
 import {
-  type Change,
+  type ChangedFact,
   classFacts,
   clientFacts,
   compareFacts,
@@ -39,7 +39,7 @@ export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiff
     cases: [id],
     points_to: causeOfGraph(changes, client),
   });
-  const inGraphs = (compare: (before: Briefing, after: Briefing) => Change[]) =>
+  const inGraphs = (compare: (before: Briefing, after: Briefing) => ChangedFact[]) =>
     graphs.flatMap(({ before, after }) => at(placeOf(after), compare(before.briefing, after.briefing)));
   const perGraph = (factsOf: (briefing: Briefing) => Fact[]) =>
     inGraphs((a, b) => compareFacts(factsOf(a), factsOf(b)));
@@ -110,7 +110,7 @@ function causeOfGraph({ clients, files, settings, sections }: CandidateChanges, 
   return before?.version !== after?.version && hasSameInputs ? 'client' : 'resolver';
 }
 
-function at(place: Place, changes: readonly Change[]): ReleaseDifference[] {
+function at(place: Place, changes: readonly ChangedFact[]): ReleaseDifference[] {
   return changes.map((change) => ({ ...place, ...change }));
 }
 
@@ -126,7 +126,7 @@ function compareClients(from: ReleaseSide, to: ReleaseSide, hasTrials: boolean):
   });
 }
 
-function compareNodes(before: Briefing, after: Briefing): Change[] {
+function compareNodes(before: Briefing, after: Briefing): ChangedFact[] {
   const moved = compareBriefings(before, after)
     .filter(({ kind }) => kind !== 'truncated')
     .map(({ kind, path, before: a, after: b }) => ({

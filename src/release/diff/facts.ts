@@ -22,9 +22,9 @@ export function fact<Value>(
   return value === null || value === undefined ? [] : [{ subject, value, words: say(value) }];
 }
 
-export type Change = Pick<ReleaseDifference, 'subject' | 'kind' | 'before' | 'after'>;
+export type ChangedFact = Pick<ReleaseDifference, 'subject' | 'kind' | 'before' | 'after'>;
 
-export function describePairs<Item>(pairs: readonly Pairing<Item>[], say: (item: Item) => string): Change[] {
+export function describePairs<Item>(pairs: readonly Pairing<Item>[], say: (item: Item) => string): ChangedFact[] {
   return pairs.map((pair) => ({
     subject: pair.key,
     kind: changeOf(pair),
@@ -33,7 +33,7 @@ export function describePairs<Item>(pairs: readonly Pairing<Item>[], say: (item:
   }));
 }
 
-export function compareFacts(before: readonly Fact[], after: readonly Fact[]): Change[] {
+export function compareFacts(before: readonly Fact[], after: readonly Fact[]): ChangedFact[] {
   const pairs = findChangedPairs(
     before,
     after,

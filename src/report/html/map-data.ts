@@ -72,7 +72,6 @@ export function prepareMap(
 function describeCell(source: MappedSource, client: string | undefined): MapCell {
   const { path, real_path, status, cut, bytes, measured, disputed } = source;
   const isSent = status === 'loaded' || status === 'truncated';
-  const reasoned = { ...source, sha256: null };
   const wasExpected = disputed && !isSent && status !== 'listed';
   const lost = cut && cut.lost_headings.length > 0 ? ` Lost: ${listOf(cut.lost_headings, 8)}.` : '';
   return {
@@ -81,8 +80,8 @@ function describeCell(source: MappedSource, client: string | undefined): MapCell
     parent: source.imported_by,
     isSent,
     ...labelOf(source),
-    why: wasExpected ? 'it was predicted, but the request does not hold it' : sayReason(reasoned),
-    remedy: wasExpected ? '' : sayRemedy(reasoned, { client }),
+    why: wasExpected ? 'it was predicted, but the request does not hold it' : sayReason(source),
+    remedy: wasExpected ? '' : sayRemedy(source, { client }),
     facts: [
       real_path === path ? '' : `a link to ${real_path}`,
       isSent && source.phase === 'lazy' ? 'arrives after the touch' : '',

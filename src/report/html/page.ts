@@ -46,7 +46,7 @@ export function renderPage({ command, root, headline, lead, figures, map, ...pag
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="HtmlContent-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}'; base-uri 'none'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}'; base-uri 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${name} · briefed ${command}</title>
 <style>${new Markup(STYLE)}</style>
