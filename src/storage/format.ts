@@ -106,10 +106,10 @@ function findMisfit(id: string, value: unknown): string | undefined {
     .errors.map(({ instanceLocation, keyword, error }) => {
       const keys = instanceLocation.split('/').slice(1).map(decodeURIComponent);
       const missing = keyword === 'required' ? /"(.*)"/.exec(error)?.[1] : undefined;
-      return missing === undefined
-        ? { keys, fault: 'is not usable' }
-        : { keys: [...keys, missing], fault: 'is missing' };
+      if (missing !== undefined) return { keys: [...keys, missing], fault: 'is missing' };
+      const choices = keyword === 'enum' ? /\[(.*)\]/.exec(error)?.[1] : undefined;
+      return { keys, fault: `is not usable${choices ? `: it must be one of ${choices.replaceAll(',', ', ')}` : ''}` };
     });
-  const [deepest] = places.sort((a, b) => b.keys.length - a.keys.length);
+  const [deepest] = places.sort((a, b) => b.keys.length - a.keys.length || b.fault.length - a.fault.length);
   return deepest && `${deepest.keys.join('.')} ${deepest.fault}`;
 }

@@ -161,7 +161,10 @@ test('a baseline that was edited by hand opens', async () => {
 test.each([
   [/v2, but this briefed reads .*upgrade briefed$/, (text) => text.replace('baseline/v1', 'baseline/v2')],
   [/line 3: a merge conflict/, (text) => text.replace('  "findings"', '<<<<<<< HEAD\n  "findings"')],
-  [/findings\.0\.severity is not usable/, (text) => text.replace('"error"', '"Error"')],
+  [
+    /findings\.0\.severity is not usable: it must be one of "error", "warning"/,
+    (text) => text.replace('"error"', '"Error"'),
+  ],
   [/findings\.0\.rule is missing/, (text) => text.replace('"rule"', '"rules"')],
 ])('a baseline that does not is refused with the cause: %s', async (cause, spoil) => {
   await expect(checkWith(spoil(known.baseline))).rejects.toThrow(cause);
