@@ -1,5 +1,14 @@
 import { resolve } from 'node:path';
-import { BARE_NODE, type Benchmark, CLI, cpuTimes, type Figure, peakMegabytes, withTempDir } from './measure.js';
+import {
+  BARE_NODE,
+  type Benchmark,
+  CLI,
+  cpuTimes,
+  type Figure,
+  onNode24,
+  peakMegabytes,
+  withTempDir,
+} from './measure.js';
 import { writeToScale } from './repository.js';
 
 const CHECK = [process.execPath, CLI, 'check'];
@@ -21,7 +30,7 @@ function measureSpeed(dir: string, label: string, peer?: string): Figure[] {
     note: `${Math.round(time)} ms of CPU against ${Math.round(bare)} ms for node -e 0`,
   });
   return [
-    { name: `check on ${label}`, ...ratio(own), target: 8 },
+    { name: `check on ${label}`, ...ratio(own), target: onNode24(8) },
     ...(other === undefined ? [] : [{ name: `claude-code-lint on ${label}`, ...ratio(other) }]),
   ];
 }

@@ -9,6 +9,7 @@ import {
   cpuTimes,
   type Figure,
   median,
+  onNode24,
   peakMegabytes,
   withTempDir,
 } from './measure.js';
@@ -38,7 +39,7 @@ export const explainBenchmark: Benchmark = (options) =>
           name: `${['explain', ...(variants[index] ?? [])].join(' ')}: CPU against node -e 0`,
           value: time / bare,
           unit: 'x',
-          target: 4,
+          target: onNode24(4),
           note: `${time.toFixed(0)} ms against ${bare.toFixed(0)} ms`,
         }),
       ),

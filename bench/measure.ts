@@ -7,6 +7,11 @@ import { join, resolve } from 'node:path';
 export const CLI = resolve('dist/cli.js');
 export const BARE_NODE = [process.execPath, '-e', '0'];
 
+/** A target that depends on how fast code loads holds from Node 24, which keeps compiled code between runs. */
+export function onNode24(target: number): number | undefined {
+  return Number.parseInt(process.versions.node, 10) >= 24 ? target : undefined;
+}
+
 /** One line of the report. It fails when `value` is above `target`. */
 export interface Figure {
   name: string;
