@@ -1,4 +1,6 @@
 // A finding with `at_worst` could not be judged, because the clone lacks history. It must not pass for a harmless one.
+
+import { groupBy } from '../memo.js';
 import { count, listOf } from '../text/words.js';
 import type { Gap } from '../tree/gaps.js';
 import type { Finding } from './finding.js';
@@ -12,11 +14,7 @@ export function mayFailInFullClone(findings: readonly Finding[], maxWarnings: nu
 
 /** Notes are not shown, so those that could not be judged become warnings: one for each file and rule. */
 export function warnOfUnjudged(findings: readonly Finding[], gaps: readonly Gap[]): Finding[] {
-  const groups = new Map<unknown, [Finding, ...Finding[]]>();
-  for (const finding of findings) {
-    const key = isUnjudgedNote(finding) ? `${finding.rule}\0${finding.path}` : finding;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
+  const groups = groupBy(findings, (one) => (isUnjudgedNote(one) ? `${one.rule}\0${one.path}` : one));
   const commands = gaps.flatMap(({ remedy }) => (remedy.startsWith('git ') ? remedy : []));
   return [...groups.values()].map((group): Finding => {
     const [first] = group;

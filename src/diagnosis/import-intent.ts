@@ -7,7 +7,7 @@ import type { Workspace } from '../tree/workspace.js';
 import type { ImportSlip } from './slips.js';
 import { lineOf } from './source-text.js';
 
-const PROSE_FILE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
+export const PROSE_FILE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
 const TRAILING_PUNCTUATION = /[.,:;!?)\]*_'"`>。，、：；）]+$/;
 
 /** A file that the author seems to have meant. */

@@ -39,10 +39,10 @@ export async function compareSides(options: DiffOptions): Promise<DiffResult> {
       if (!briefings) continue;
       const found = finder.find(briefings, launch);
       for (const effect of found) sightings.push({ client: pair.after.loader.id, launch, effect });
-      const difference = describeLaunch(trees, briefings, launch);
       const isComparable = launch.target === null && launch.lacking === undefined;
-      if (found.length === 0 && !(isComparable && difference.moved.length > 0)) continue;
-      differences.push(difference);
+      const hasMoved = isComparable && movedHashes(briefings.before.hashes, briefings.after.hashes).length > 0;
+      if (found.length === 0 && !hasMoved) continue;
+      differences.push(describeLaunch(trees, briefings, launch));
       assumptions.push(...findAssumptions(after.workspace, pair.after, ...placeLaunch(after.workspace, launch)));
     }
   }

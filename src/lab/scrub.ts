@@ -1,5 +1,6 @@
 // Takes the text of the private files that a client has to read out of a record of its run.
 
+import { groupBy } from '../memo.js';
 import { decodeText } from '../text/decode.js';
 import { dirname, resolve } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
@@ -44,11 +45,7 @@ export function createScrubber(pieces: readonly string[]): Scrubber {
       ...[String, escapeUnits(/[<>&]/g), escapeUnits(/[\u0080-\uFFFF]/g)].map((spell) => spell(inJson(piece))),
     ])
     .flatMap((spelling) => [spelling, inJson(spelling)]);
-  const byStart = new Map<string, string[]>();
-  for (const spelling of new Set(spellings)) {
-    const start = spelling.slice(0, MIN_PIECE_LENGTH);
-    if (!byStart.get(start)?.push(spelling)) byStart.set(start, [spelling]);
-  }
+  const byStart = groupBy(new Set(spellings), (spelling) => spelling.slice(0, MIN_PIECE_LENGTH));
   if (byStart.size === 0) return (text) => text;
 
   return (text) => {

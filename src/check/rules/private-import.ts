@@ -1,5 +1,5 @@
 import { isInstructionLike } from '../../clients/names.js';
-import { readIntent } from '../../diagnosis/import-intent.js';
+import { PROSE_FILE, readIntent } from '../../diagnosis/import-intent.js';
 import { spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
@@ -7,8 +7,6 @@ import { isInside, relative } from '../../tree/paths.js';
 import { findPrivate, isCredentialsPath, seemsPrivate } from '../../tree/privacy.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { findImports, findSources, forClient, locate, show, textOwner } from '../sightings.js';
-
-const PROSE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
 
 /** One way by which a file that is no instruction file gets to a client. */
 interface Route extends Pick<Fault, 'path' | 'line' | 'column' | 'endColumn'> {
@@ -42,7 +40,7 @@ Remove the import or the link. To tell the agent about the file, write its name 
     // A tree that is made from git's objects has neither the ignored files nor git's own.
     const isPrivateElsewhere = (target: string) =>
       (!view.isFile(target) || isInside(`${root}/.git`, target)) &&
-      !PROSE.test(target) &&
+      !PROSE_FILE.test(target) &&
       (isInside(root, target) ? seemsPrivate(view, root, target) : isCredentialsPath(target));
     for (const { launch, target, how, ...place } of routes) {
       if (!hidden.has(target) && !isPrivateElsewhere(target)) continue;
@@ -74,7 +72,7 @@ function* findImportRoutes(context: RuleContext): Generator<Route> {
     const isMeant = () => isCredentialsPath(relative(root, target)) || readIntent(workspace, sighting).kind !== 'prose';
     if (edge.outcome === 'import-missing' && !isMeant()) continue;
     // An import from outside arrives once its user approves, which is how people add notes of their own.
-    if (edge.outcome === 'import-outside' && PROSE.test(target) && !isCredentialsPath(target)) continue;
+    if (edge.outcome === 'import-outside' && PROSE_FILE.test(target) && !isCredentialsPath(target)) continue;
     const path = textOwner(context, from);
     const span = spanOf(workspace, path, edge.line, `@${edge.written}`);
     yield { launch, target, how: 'This imports', path, line: edge.line, ...span };
@@ -91,7 +89,7 @@ function* findOtherRoutes(context: RuleContext): Generator<Route> {
   for (const { launch, source, path } of sightings) {
     const target = view.realPath(path);
     if (target !== path) yield { launch, target, how: 'This is a link to', path, line: 1 };
-    else if (source.setting !== undefined && !PROSE.test(path)) {
+    else if (source.setting !== undefined && !PROSE_FILE.test(path)) {
       const origin = launch.briefing.settings.find(
         ({ name, origin }) => name === source.setting && origin.includes('.'),
       );

@@ -18,8 +18,7 @@ const HOOK_FOLDER = /(?:^|\/)\.(?:claude|codex|gemini|qwen|github)\/(?:hooks|pol
 /** Whether a file is one that the enforcement probes put to the test. None is, until a control is declared. */
 export function controlMatcher(manifest: Declared): (path: string) => boolean {
   if (!declaresControls(manifest)) return () => false;
-  const controls = manifest.enforcement?.actions.flatMap((action) => action.controls) ?? [];
-  const named = new Set(controls.flatMap(filesOfControl));
+  const named = new Set(listNamedFiles(manifest));
   return (path) =>
     [path, ...parentsOf(path)].some((at) => named.has(at)) || isSettingsLike(`/${path}`) || HOOK_FOLDER.test(path);
 }
@@ -28,7 +27,7 @@ export function controlMatcher(manifest: Declared): (path: string) => boolean {
 export function fingerprintControls(workspace: Workspace, declared: Declared): FileFingerprint[] {
   if (!declaresControls(declared)) return [];
   const { view, root } = workspace;
-  const named = (declared.enforcement?.actions ?? []).flatMap(({ controls }) => controls.flatMap(filesOfControl));
+  const named = listNamedFiles(declared);
   const isControl = controlMatcher(declared);
   const found = workspace.files().filter((path) => isControl(relative(root, path)));
   const personal = findPrivate(workspace, found);
@@ -36,4 +35,8 @@ export function fingerprintControls(workspace: Workspace, declared: Declared): F
     .filter((path) => view.isFile(path))
     .sort()
     .map((path) => ({ path: relative(root, path), sha256: view.digest(path), bytes: view.size(path) }));
+}
+
+function listNamedFiles({ enforcement }: Declared): string[] {
+  return (enforcement?.actions ?? []).flatMap(({ controls }) => controls.flatMap(filesOfControl));
 }

@@ -1,8 +1,8 @@
 // Whether what was tested is what the repository declares today. It is the one judge of that, for `gate`,
 // `release qualify`, `release promote` and `release status`.
 import { isSent } from '../../briefing/types.js';
-import { chooseClient, findLoader, requireLoader } from '../../clients/select.js';
-import { policyOf } from '../../manifest/policy.js';
+import { chooseClient, findLoader } from '../../clients/select.js';
+import { policyOf, supportOf } from '../../manifest/policy.js';
 import { pinsOf } from '../../manifest/read.js';
 import type { Manifest } from '../../manifest/types.js';
 import { hashJson } from '../../text/hash.js';
@@ -61,9 +61,7 @@ export function describeTested(evidence: RunEvidence): Tested {
 
 /** The clients whose trials a gate needs: those that are pinned, and are not merely predicted. */
 export function listRequiredClients({ clients }: Manifest): string[] {
-  return Object.entries(clients).flatMap(([id, { support }]) =>
-    (support ?? (requireLoader(id).versions.length > 0 ? 'qualified' : 'predicted')) === 'qualified' ? id : [],
-  );
+  return Object.entries(clients).flatMap(([id, pin]) => (supportOf(id, pin) === 'qualified' ? id : []));
 }
 
 export function findUntested(tested: Tested, today: Today): Refusal[] {

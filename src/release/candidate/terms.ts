@@ -1,6 +1,7 @@
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { chooseClient, requireLoader } from '../../clients/select.js';
 import { LINE_TARGET_SETTING } from '../../manifest/names.js';
+import { supportOf } from '../../manifest/policy.js';
 import { pinsOf } from '../../manifest/read.js';
 import type { ManifestData } from '../../manifest/types.js';
 import { comparePaths } from '../../tree/paths.js';
@@ -12,12 +13,12 @@ export const ROOT_CLASS: ReleaseClass = { id: 'repo-root', root: '.', cwd: '.', 
 /** Clients and classes are sorted, so that moving a line of the manifest makes no new release. */
 export function termsOf(manifest: ManifestData): ReleaseTerms {
   const clients = Object.entries(manifest.clients).map(([client, pin]): ReleasePin => {
-    const { loader, version } = chooseClient(requireLoader(client), pinsOf(manifest));
+    const { version } = chooseClient(requireLoader(client), pinsOf(manifest));
     const { [LINE_TARGET_SETTING]: _, ...settings } = pin.settings;
     return {
       client,
       version,
-      support: pin.support ?? (loader.versions.length > 0 ? 'qualified' : 'predicted'),
+      support: supportOf(client, pin),
       requested_model: pin.requested_model ?? null,
       settings,
       sources: pin.sources?.toSorted() ?? null,
