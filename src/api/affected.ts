@@ -20,7 +20,7 @@ export interface AffectedOptions {
 export interface AffectedResult {
   schema: 'briefed/affected/v1';
   root: string;
-  /** Also true when it cannot be told. */
+  /** True too when briefed cannot tell. */
   affected: boolean;
   /** The merge base. Null when git cannot find one. */
   base: string | null;

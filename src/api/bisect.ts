@@ -28,7 +28,6 @@ export interface BisectOptions extends Omit<SituationOptions, 'client'>, Omit<Ru
   keep?: boolean;
 }
 
-/** One release that was tried. */
 export interface BisectStep {
   version: string;
   /** Null when it could not be installed. */

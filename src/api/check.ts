@@ -207,7 +207,7 @@ async function inspect(options: CheckOptions): Promise<Inspection & { result: Ch
   return { result, input, reported, launches: run.context };
 }
 
-/** This takes a whole release's candidate to check, so its code is loaded only for a manifest that needs it. */
+/** A claim is checked against a release's candidate, so that code is loaded only for a manifest that needs it. */
 async function checkClaims(root: string, manifest: Manifest | null, revision?: string): Promise<FalseClaim[]> {
   if (!manifest) return [];
   const { candidate_sha256, last_known_good = {} } = manifest.bundle;

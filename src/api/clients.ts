@@ -27,7 +27,6 @@ export interface ClientsOptions extends Watched {
   dir?: string;
 }
 
-/** One version in the cache. */
 export interface CachedClient {
   client: string;
   version: string;

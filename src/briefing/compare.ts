@@ -87,7 +87,7 @@ function compareAwaited(
 export interface Agreement {
   /** From the predicted to the observed. */
   differences: Difference[];
-  /** Those that the model is at fault for. It makes no claim about a file whose status it gives as unknown. */
+  /** The differences that the loader model is at fault for. A model makes no claim about a file whose status it gives as unknown. */
   mistakes: Difference[];
   status: 'agree' | 'disagree' | 'unknown';
 }

@@ -36,6 +36,8 @@ export interface LedgerEntry extends Verdict {
   excluded: Range[];
 }
 
+export type WaitingFilter = (status: Status, path: string) => boolean;
+
 export function skipped(reason: Reason, details: Details = {}): Verdict {
   return { status: 'skipped', reason, ...details };
 }
@@ -52,11 +54,15 @@ export class Ledger {
   /** Set when the client would send no request at all. Then nothing about any file is known. */
   failure: Verdict | null = null;
 
+  /** False for a scoped rule that would only wait and that nobody asked about. A loader need not record it. */
+  readonly wantsWaiting: WaitingFilter;
+
   readonly #view: FileView;
   readonly #parent: Ledger | undefined;
   readonly #sentAs = new Map<string, string>();
 
-  constructor(view: FileView, parent?: Ledger) {
+  constructor(view: FileView, wantsWaiting: WaitingFilter = () => true, parent?: Ledger) {
+    this.wantsWaiting = wantsWaiting;
     this.#view = view;
     this.#parent = parent;
   }
@@ -67,7 +73,7 @@ export class Ledger {
 
   /** An empty ledger for a touch. It still knows what this one has sent. */
   fork(): Ledger {
-    return new Ledger(this.#view, this);
+    return new Ledger(this.#view, this.wantsWaiting, this);
   }
 
   /** The path under which this file, or a link to it, was first sent. */

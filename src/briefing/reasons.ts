@@ -7,7 +7,7 @@ export type Reason =
   | 'user-file'
   /** `setting` names it. */
   | 'configured'
-  /** It stands in for a preferred name that is absent. `cause` is that name, where there is one. */
+  /** The file stands in for a preferred name that is absent. `cause` is that name, where there is one. */
   | 'fallback'
   /** `imported_by` imports it. */
   | 'imported'
@@ -27,13 +27,13 @@ export type Reason =
   /** The file alone passes `limit` bytes. */
   | 'too-large'
   // Conditional or listed
-  /** It loads once a file in its directory is touched by one of `triggers`. */
+  /** The text loads once a file in its directory is touched by one of `triggers`. */
   | 'awaits-directory'
-  /** It loads once a file that matches `scope` is touched by one of `triggers`. */
+  /** The rule loads once a file that matches `scope` is touched by one of `triggers`. */
   | 'awaits-scope'
   /** The model is told its name or description, and must ask for the text. */
   | 'on-request'
-  /** It loads only when the user names it. */
+  /** The rule loads only when the user names it. */
   | 'manual'
   // Hidden by another file
   /** `cause` takes its place in the same directory. */
@@ -42,7 +42,7 @@ export type Reason =
   | 'fallback-disabled'
   /** The same text, or the same file, is already sent as `cause`. */
   | 'duplicate'
-  /** Its text is sent under the name `cause`, which is a link to it. */
+  /** The text is sent under the name `cause`, which is a link to it. */
   | 'sent-through-link'
   // Not where, or not what, the client looks for
   /** The client does not read this name. `setting` could add it, or version `since` reads it. */
@@ -66,7 +66,7 @@ export type Reason =
   // Switched off
   /** `setting` leaves it out. */
   | 'excluded'
-  /** Its frontmatter hides it from this client, or gives it a scope that nothing can match. */
+  /** Frontmatter hides the rule from this client, or gives it a scope that nothing can match. */
   | 'rule-disabled'
   /** The folder is not trusted. */
   | 'untrusted'
@@ -85,7 +85,7 @@ export type Reason =
   | 'link-not-followed'
   /** Not valid UTF-8, or not taken for text. */
   | 'bad-encoding'
-  /** It holds `key`, a reference such as `{env:NAME}` for which the client drops the whole file. */
+  /** The file holds `key`, a reference such as `{env:NAME}` for which the client drops the whole file. */
   | 'refused-reference'
   // Imports
   | 'import-missing'
@@ -101,9 +101,9 @@ export type Reason =
   // Unknown
   /** The vendor's documentation does not say. */
   | 'undocumented'
-  /** It varies from run to run, or depends on something outside the files. */
+  /** The outcome varies from run to run, or depends on something outside the files. */
   | 'indeterminate'
   /** The client stops or hangs before its first request. `cause` is the file at fault, if a file is. */
   | 'client-fails'
-  /** It passes one of briefed's own documented limits, `limit`. */
+  /** The file passes one of briefed's own documented limits, `limit`. */
   | 'beyond-limit';

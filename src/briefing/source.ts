@@ -37,14 +37,21 @@ export function describeSource(workspace: Workspace, entry: LedgerEntry): Source
 export class SharedSources {
   readonly #known = new Map<string, [LedgerEntry, Source][]>();
 
+  /** A loader may put the very same entry into many ledgers. */
+  readonly #described = new WeakMap<LedgerEntry, Source>();
+
   constructor(private readonly workspace: Workspace) {}
 
   describe(entry: LedgerEntry): Source {
-    const known = this.#known.get(entry.path) ?? [];
-    let source = known.findLast(([other]) => isSameVerdict(entry, other))?.[1];
+    let source = entry.status === 'listed' ? this.#described.get(entry) : undefined;
     if (!source) {
-      source = describeSource(this.workspace, entry);
-      this.#known.set(entry.path, [...known.slice(-MAX_SHARED), [entry, source]]);
+      const known = this.#known.get(entry.path) ?? [];
+      source = known.findLast(([other]) => isSameVerdict(entry, other))?.[1];
+      if (!source) {
+        source = describeSource(this.workspace, entry);
+        this.#known.set(entry.path, [...known.slice(-MAX_SHARED), [entry, source]]);
+      }
+      if (entry.status === 'listed') this.#described.set(entry, source);
     }
     // Whoever records this briefing's reads depends on the file. To know a rule's scope, the loader has read it.
     if (entry.reason !== 'awaits-scope') this.workspace.view.size(entry.path);
@@ -96,7 +103,7 @@ function hashBriefing(workspace: Workspace, { sources, order, settings }: Omit<B
     source.excluded.length === 0 ? source.sha256 : sha256(sentBytes(workspace, source));
   return {
     sources: hashJson([...new Set(sent.map((source) => source.sha256))].sort()),
-    // This is canonical JSON too, and much quicker for the many rules that a client may list.
+    // Arrays of plain values are canonical JSON already.
     graph: sha256(
       JSON.stringify(
         told.map((source) => [

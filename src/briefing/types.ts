@@ -85,7 +85,7 @@ export interface ImportEdge {
 
 /** A value that steers the loader. */
 export interface Setting {
-  /** Its name in the manifest. */
+  /** The setting's name in the manifest. */
   name: string;
   value: unknown;
   /** The path of the file that set it, or `default`, `manifest` or `environment`. */
@@ -108,7 +108,7 @@ export interface Budget {
   setting: string | null;
 }
 
-/** None of them depends on where the checkout is. */
+/** No hash depends on where the checkout is. */
 export interface Hashes {
   /** The raw bytes of the files that are sent. */
   sources: string;
@@ -133,7 +133,7 @@ export interface Briefing {
   order: 'defined' | 'unspecified';
   /** The directory that this client takes for the project's root. Null when it has none. */
   project_root: string | null;
-  /** Those sent, in prompt order and once for each time they are sent. Then those not sent. */
+  /** The sent files come first, in prompt order and once for each sending. The rest follow. */
   sources: Source[];
   imports: ImportEdge[];
   settings: Setting[];

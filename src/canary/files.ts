@@ -74,7 +74,7 @@ export function removePlanting(journal: CanaryJournal, planting: Planting, path 
     try {
       fs.rmdirSync(resolve(journal.root, dir));
     } catch {
-      // It holds something of the user's, or of another planting.
+      // The folder holds something of the user's, or of another planting.
     }
   }
   forgetPlanting(journal, planting);

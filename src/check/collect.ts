@@ -12,9 +12,9 @@ const MAX_EXCERPT_LENGTH = 1000;
 
 /** A finding, with what it takes to recognise it in another revision. */
 export interface Traced {
-  /** It holds no private text. */
+  /** The finding without private text. */
   finding: Finding;
-  /** The same with the private text, for a user who asks to see it, and for a repair. */
+  /** The finding with its private text, for a user who asks to see it, and for a repair. */
   revealed: Finding;
   subject: string;
   extent: number;

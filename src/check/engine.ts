@@ -21,7 +21,7 @@ import { Suppressions } from './suppressions.js';
 export interface CheckInput extends ProjectOptions, Pick<LaunchesOptions, 'earlier'> {
   workspace: Workspace;
   manifest?: Manifest | null;
-  /** They are found by the release code, and only for a manifest that states a commit or digest. */
+  /** The release code finds these, for a manifest that states a commit or digest. */
   falseClaims?: readonly FalseClaim[];
   history?: History | null;
 }

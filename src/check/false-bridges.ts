@@ -55,7 +55,7 @@ interface Passed {
 export function* findUnexpandedImports(context: RuleContext): Generator<Fault<'unreachable'>> {
   const concerns = (loader: Loader, name: string) => loader.imports === null && name === 'AGENTS.md';
   for (const { launch, target, place } of findPassedOver(context, concerns)) {
-    // That file has a finding of its own.
+    // A main file in the launch directory has a finding of its own.
     if (MAIN_FILE.test(target) && dirname(target) === launch.cwd) continue;
     yield {
       ...place,

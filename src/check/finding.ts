@@ -50,7 +50,7 @@ export interface Finding {
   /** What `--fix` would do. */
   fix: Fix | null;
   blame: Blame | null;
-  /** It stays the same when lines move, and on every machine. */
+  /** A fingerprint stays the same when lines move, and on every machine. */
   fingerprint: string;
 }
 

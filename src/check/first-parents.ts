@@ -23,7 +23,7 @@ export class FirstParents {
   /** True when the clone lacks a commit or a tree that would have been read. */
   isCutShort: boolean;
   readonly #root: string;
-  /** Each is a commit, a space and its tree. */
+  /** Each line is a commit, a space and its tree. */
   readonly #line: string[];
   readonly #stretches: Stretch[];
   #everyRemoval: Map<string, Stretch> | undefined;

@@ -73,7 +73,7 @@ export interface BaselineInput {
   baseline: BaselineFile | null;
   /** Every finding of the run. */
   all: readonly Finding[];
-  /** Those that would be reported without a baseline. */
+  /** The findings that would be reported without a baseline. */
   shown: readonly Finding[];
   /** Whether the run can tell that this entry is dead. */
   judges(entry: BaselineEntry): boolean;

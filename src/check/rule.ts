@@ -78,9 +78,9 @@ export interface Rule<Id extends string = string> {
   id: Id;
   /** The gravest that it reports by default. */
   severity: Severity;
-  /** One line. */
+  /** A single line. */
   summary: string;
-  /** Its page, in Markdown without headings: what happens, when it is graver or milder, and what to do. */
+  /** The rule's page, in Markdown without headings: what happens, when it is graver or milder, and what to do. */
   explanation: string;
   fixable?: boolean;
   /** True when its wording names files and figures, and never quotes the file at fault. It is kept for a private file. */

@@ -36,7 +36,7 @@ export interface Case {
   prompt: string;
   /** The files that were written as instructions. They are fingerprinted whatever their names. */
   emitted: readonly string[];
-  /** Those of them that have to arrive whatever the loader model says, or the case would pass on nothing. */
+  /** The files that have to arrive whatever the loader model says, or the case would pass on nothing. */
   required: readonly string[];
   canaries: readonly PlantedCanary[];
   conflict: Record<ConflictSide, PlantedCanary> | null;

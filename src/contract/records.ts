@@ -41,7 +41,7 @@ export interface Shard {
 
 export interface PlannedTrial {
   /**
-   * It names a folder, so it must not lead anywhere else.
+   * The id names a folder, so it must not lead anywhere else.
    * @pattern ^\w[\w@.+-]*$
    */
   id: string;

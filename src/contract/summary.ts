@@ -44,7 +44,7 @@ export interface RunSummary {
   trials: TrialSummary[];
   /** The ids of the planned trials that have not run. */
   missing: string[];
-  /** One that did not fail as expected makes the run `invalid`. */
+  /** A control that did not fail as expected makes the run `invalid`. */
   negative_controls: (NegativeControlRecord & { id: string; subject: string })[];
   notes: string[];
   rates: RuleRate[];

@@ -198,7 +198,7 @@ export function sayReason(source: Facts): string {
   return CAUSES[source.reason](source, ONE);
 }
 
-/** The same, said of several files that share it. */
+/** A reason, said of several files that share it. */
 export function saySharedReason(source: Facts): string {
   return CAUSES[source.reason](source, SEVERAL);
 }

@@ -64,7 +64,7 @@ export async function compareSides(options: DiffOptions): Promise<DiffResult> {
   };
 }
 
-/** Its function gives null for a launch that reads nothing which differs between the trees. */
+/** The predictor gives null for a launch that reads nothing which differs between the trees. */
 function createPairPredictor(trees: Pair<Workspace>) {
   const readsAlike = compareReads(trees.before, trees.after);
   const shared = { before: new SharedSources(trees.before), after: new SharedSources(trees.after) };

@@ -4,7 +4,6 @@ import type { Basis, Budget, Hashes, Phase, PortableSource } from '../briefing/t
 import type { Assumption } from '../predict/assumptions.js';
 import type { Gap } from '../tree/gaps.js';
 
-/** One of the two trees that are compared. */
 export interface DiffOptions {
   /** Only launches in this directory and below it are compared. By default, the current one. */
   dir?: string;
@@ -23,7 +22,7 @@ export interface DiffOptions {
 }
 
 export interface DiffSide {
-  /** As it was asked for. Null for the working tree. */
+  /** The revision as it was asked for. Null for the working tree. */
   revision: string | null;
   commit: string | null;
 }
@@ -42,7 +41,7 @@ export interface Change {
   frontier: { before: number | null; after: number | null };
   /** An estimate. */
   token_change: number;
-  /** Its index in `effects`. */
+  /** An index in `effects`. */
   effect: number;
 }
 

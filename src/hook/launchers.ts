@@ -3,7 +3,7 @@ import { basename } from '../tree/paths.js';
 import { UNKNOWN } from './intent.js';
 
 const SHELLS = ['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash'];
-/** As in `bash -euo pipefail`. */
+/** A shell option that takes a value, as in `bash -euo pipefail`. */
 const SHELL_OPTION_WITH_VALUE = /^(?:[-+][a-zA-Z]*[oO]|--rcfile|--init-file)$/;
 
 /** Programs that run their remaining arguments, with their options that take a value. */

@@ -7,7 +7,7 @@ import { locate, type Surroundings } from './shell-words.js';
 
 const names = (list: string) => new Set(list.split(' '));
 
-/** Their arguments are text, or files whose content they do not show. */
+/** These programs' arguments are text, or files whose content they do not show. */
 const INERT = names(
   'echo printf test [ true false : ls stat du df tree basename dirname realpath readlink which type pwd sleep date export unset set exit return local declare',
 );

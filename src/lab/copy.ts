@@ -109,7 +109,7 @@ export class Copy {
     }
   }
 
-  /** As much as makes git recognise the same repository. No history, hook, remote or credential is copied. */
+  /** Writes as much as makes git recognise the same repository. No history, hook, remote or credential is copied. */
   #writeGitSkeleton(dir: string): void {
     const { view } = this.#workspace;
     const to = this.base + dir;

@@ -43,7 +43,7 @@ export function runProcess(command: readonly string[], options: ProcessOptions):
     try {
       if (child.pid) process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
     } catch {
-      // It has already gone.
+      // The process has already gone.
     }
   }
   const timer = setTimeout(

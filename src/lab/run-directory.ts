@@ -52,7 +52,7 @@ export function searchPath(home: string): string {
 export class RunDirectory {
   /** On this machine. */
   readonly dir: string;
-  /** As the client sees them. */
+  /** The paths that the client sees. */
   readonly home: string;
   readonly out: string;
   /** How the client is started, as it sees itself. */

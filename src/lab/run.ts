@@ -52,7 +52,7 @@ export interface RunContext {
   onHost(path: string): string;
 }
 
-/** All that was recorded of a run. It makes no judgement. */
+/** What was recorded of a run, with no judgement. */
 export interface Run {
   spec: RunSpec;
   setup: LaunchSetup;
@@ -62,7 +62,7 @@ export interface Run {
   homeFiles: Record<string, string>;
   /** What precedes a view path in the paths that the client saw. Empty in a sandbox. */
   prefix: string;
-  /** Its output repeats no line of a private file. */
+  /** The output repeats no line of a private file. */
   process: ProcessResult;
   exchanges: Exchange[];
   /** The step for which the client had no tool. */
@@ -212,7 +212,7 @@ async function unpackOnce({ sandbox }: Stage, { driver, client, signal }: RunSpe
         }),
     );
   } catch {
-    // Then each run unpacks for itself. If the client cannot start at all, the run proper will say why.
+    // Each run then unpacks for itself. If the client cannot start at all, the run proper will say why.
     return null;
   }
   return { kind: 'scratch', from: folder, at: SHARED_CACHE };

@@ -68,7 +68,7 @@ class Selector {
     this.#view = workspace.view;
   }
 
-  /** All that git does not ignore. Where git cannot say, all but dependencies and `.env` files. */
+  /** Adds all that git does not ignore. Where git cannot say, adds all but dependencies and `.env` files. */
   addTree(top: string): void {
     const { root } = this.#workspace;
     const pending = [{ dir: top, ignored: this.#workspace.ignored() }];
@@ -102,7 +102,7 @@ class Selector {
       if (view.isDir(path)) this.selection.gitDirs.add(view.realPath(path));
   }
 
-  /** One path, with every link on the way to what it leads to. */
+  /** Adds a path, with every link on the way to what it leads to. */
   add(path: string): void {
     const view = this.#view;
     for (const step of ancestors(path).reverse().slice(1)) {

@@ -7,7 +7,7 @@ import { type PredictOptions, predict } from './predict.js';
 /** A setting that exists only in the manifest, and without which an answer would be another. */
 export interface Assumption {
   client: string;
-  /** Its name in the manifest. */
+  /** The setting's name in the manifest. */
   setting: string;
   value: unknown;
   /** The client's own file in the repository that could set it. Null when only each user can. */

@@ -35,7 +35,8 @@ export function predict(
 ): Briefing {
   const { view, root } = workspace;
   const { cwd, target = null, trigger = 'read', trusted = true } = situation;
-  const launch = new Ledger(view);
+  const named = new Set(options.account);
+  const launch = new Ledger(view, (status, path) => !options.omitsWaiting?.includes(status) || named.has(path));
   const session = choice.loader.launch(createContext(workspace, choice, { cwd, target, trusted }), launch);
   const lazy = launch.fork();
   if (target !== null && !launch.failure) session.touch?.(describeTouch(view, target, trigger), lazy);
@@ -43,9 +44,8 @@ export function predict(
   if (!options.account) view.recordAllFiles();
   const account = options.account ?? listWithNames(workspace, session.lazyNames);
   const failure = launch.failure ?? lazy.failure;
-  const named = new Set(account);
   const isKept = ({ status, reason, path, importedBy }: LedgerEntry) =>
-    reason !== 'awaits-scope' || !options.omitsWaiting?.includes(status) || importedBy !== undefined || named.has(path);
+    reason !== 'awaits-scope' || importedBy !== undefined || launch.wantsWaiting(status, path);
   const met = [...launch.entries, ...lazy.entries].filter(isKept);
   const entries = failure
     ? [...new Set([...met.map(({ path }) => path), ...account])].map((path) => entryOf(path, failure))

@@ -9,7 +9,7 @@ import type { Workspace } from '../tree/workspace.js';
 import { isCarried } from './directories.js';
 import type { Scope } from './scope.js';
 
-/** As `--client` takes them, or already chosen. */
+/** Clients as `--client` takes them, or already chosen. */
 export type AskedClients = string | readonly string[] | readonly ClientChoice[];
 
 /** The clients asked for, else the manifest's, else those that the repository evidently uses. */

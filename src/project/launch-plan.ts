@@ -21,14 +21,14 @@ const MAX_TARGETS = 12;
 export type Standing = 'declared' | 'likely' | 'possible';
 
 export interface LaunchPlan {
-  /** Those in which a launch can differ from one in the directory above, each after the directories above it. */
+  /** The directories in which a launch can differ from one in the directory above, each after the directories above it. */
   directories: { cwd: string; standing: Standing }[];
   classes: readonly Situation[];
   /** Without classes, one directory that stands for all those which have no instructions of their own. */
   ordinary: string | undefined;
   /** The files that instruct a directory. */
   filesIn(dir: string): readonly string[];
-  /** Those, and the files other than rules that instruct the directories above it. */
+  /** The files of a directory, and those other than rules that instruct the directories above it. */
   filesOnTheWay(dir: string): string[];
 }
 

@@ -16,7 +16,7 @@ export const PLATFORM = `${process.platform}-${process.arch}`;
 export interface Binary {
   client: string;
   version: string;
-  /** As it is on disk now. */
+  /** The binary's digest as it is on disk now. */
   binary_sha256: string | null;
   /** False when its files have changed since they were installed. */
   intact: boolean;

@@ -27,13 +27,13 @@ export type SkipReason =
   | 'outside-root'
   /** A link, an import or a setting leads into `.git/`, to a credentials file, or to an ignored file that is no document. */
   | 'private'
-  /** It passes `maxBytes`. */
+  /** The file passes `maxBytes`. */
   | 'too-large'
-  /** It passes what is left of `maxTotalBytes`. */
+  /** The file passes what is left of `maxTotalBytes`. */
   | 'over-budget'
   /** `maxFiles` were already taken. */
   | 'too-many'
-  /** It lies more than `maxDepth` directories below the root. */
+  /** The file lies more than `maxDepth` directories below the root. */
   | 'too-deep'
   /** The guard refused it. */
   | 'refused'

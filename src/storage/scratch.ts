@@ -39,7 +39,7 @@ export function removeTree(dir: string): void {
       unlock(dir);
       rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
     } catch {
-      // It belongs to another user.
+      // The process belongs to another user.
     }
   }
 }

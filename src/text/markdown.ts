@@ -22,7 +22,7 @@ export interface Fence {
 export interface Code {
   fences: readonly Fence[];
   spans: readonly Range[];
-  /** Both, sorted and apart. */
+  /** The fences and the spans, sorted and apart. */
   ranges: readonly Range[];
 }
 
@@ -90,7 +90,7 @@ export function findCodeSpans(text: string, fences: readonly Fence[] = findFence
 
 /** Each run of backticks is closed by the next run of the same length. */
 function pairRuns(starts: readonly number[], lengths: readonly number[], spans: Range[]): void {
-  // It keeps the search for a closer that is not there from making this quadratic.
+  // This list keeps the search for a closer that is not there from making this quadratic.
   const unclosed: number[] = [];
   for (let index = 0; index < starts.length; index++) {
     const length = lengths[index] as number;

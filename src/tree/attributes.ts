@@ -3,7 +3,7 @@ import { git, tryGit } from './git.js';
 /** The attributes by which git stores other bytes than the disk holds. Line ends are a matter of their own. */
 const CONVERSIONS = ['filter', 'working-tree-encoding', 'ident'];
 
-/** Those of the names, relative to the root, that git converts. Each comes with its filter's name, if it has one. */
+/** The names, relative to the root, that git converts. Each comes with its filter's name, if it has one. */
 export function findConverted(root: string, names: readonly string[]): Map<string, string | null> {
   const converted = new Map<string, string | null>();
   if (names.length === 0) return converted;

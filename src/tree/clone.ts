@@ -10,7 +10,7 @@ import { readObjects } from './objects.js';
 import { child } from './paths.js';
 import { FileView } from './view.js';
 
-/** As far back as any command looks. */
+/** No command looks further back. */
 const MAX_COMMITS = 4097;
 
 export interface Clone {

@@ -127,7 +127,7 @@ export function resolveCommit(root: string, revision: string): string {
 
 /** How to get at a revision that git does not know, as the end of a message. */
 function adviseOn(root: string, revision: string): string {
-  // It throws git's own complaint when the repository cannot be read at all.
+  // This call throws git's own complaint when the repository cannot be read at all.
   const isShallow = git(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true';
   if (tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']) === null) return '; nothing is committed yet';
   const lines = (...args: string[]) => tryGit(root, args)?.split('\n') ?? [];

@@ -4,7 +4,7 @@ import { type Content, contentIn, withChanges } from './overlay.js';
 import { child } from './paths.js';
 import type { Workspace } from './workspace.js';
 
-/** Those of the names whose files have CRLF in the checkout at `root`, and LF in the tree that git would store. */
+/** The names whose files have CRLF in the checkout at `root`, and LF in the tree that git would store. */
 export function findConvertedLineEnds(tree: Workspace, root: string, names: readonly string[]): string[] {
   const disk = diskStore({ anyCase: true });
   return names.filter((name) => {

@@ -81,7 +81,7 @@ export function comparePaths(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Those of the sorted paths that start with `prefix`. */
+/** The sorted paths that start with `prefix`. */
 export function startingWith(sorted: readonly string[], prefix: string): string[] {
   const firstFrom = (text: string) => {
     let [low, high] = [0, sorted.length];

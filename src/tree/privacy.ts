@@ -37,7 +37,7 @@ export function isCredentialsPath(path: string): boolean {
   return GIT_FOLDER.test(path) || (CREDENTIALS_FILE.test(path) && !SAMPLE.test(path));
 }
 
-/** Those of the paths that lead to private text. A link is judged by the file at its end. */
+/** The paths that lead to private text. A link is judged by the file at its end. */
 export function findPrivate({ view, privateAmong }: Workspace, paths: Iterable<string>): Set<string> {
   const asked = [...paths];
   const found = privateAmong(asked.map((path) => view.realPath(path)));

@@ -221,6 +221,21 @@ const CASES = {
       { ...BRIDGED, 'web/a': '', ...manifest('execution_classes: [{id: web, cwd: web}]') },
       ['error import-dropped CLAUDE.md:1'],
     ],
+    ...[
+      ['web/**/*.ts', ['warning import-dropped .claude/rules/a.md:5']],
+      ['*.ts', ['warning import-dropped .claude/rules/a.md:5']],
+      ['api/**/*.ts', []],
+    ].map(([glob, expected]) => [
+      `lost in web/ by a rule for ${glob}`,
+      {
+        '.claude/rules/a.md': `${scoped(`paths: ["${glob}"]`)}@../../style.md\n`,
+        'style.md': RULES,
+        'web/CLAUDE.md': OTHER,
+        'web/a.ts': '',
+        'api/a.ts': '',
+      },
+      expected,
+    ]),
     [
       'lost where no class launches',
       { ...BRIDGED, 'web/CLAUDE.md': OTHER, ...manifest('execution_classes: [{id: top}]') },

@@ -18,7 +18,7 @@ export type { Cause, ReleaseDifference, ReleaseDiffSection, SectionId } from '..
 export interface ReleaseDiffOptions extends ReleaseOptions {
   /** A release's id or label, `previous`, `candidate`, or a bundle. By default, the last known good. */
   from?: string;
-  /** The same. By default, the candidate in the working tree. */
+  /** The later release, named as `from` is. By default, the candidate in the working tree. */
   to?: string;
 }
 

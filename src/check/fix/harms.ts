@@ -48,7 +48,7 @@ function* findLosses(before: CheckRun, after: CheckRun, renames: ReadonlyMap<str
   }
 }
 
-/** These say that text would no longer arrive, although its file is still found. */
+/** These rules say that text would no longer arrive, although its file is still found. */
 const LOSSES = new Set(['truncated', 'dead-glob', 'broken-import', 'import-depth', 'unreachable']);
 
 function* findNewFaults(

@@ -63,7 +63,7 @@ interface PlacedFix {
   finding: Finding;
   dir: string;
   depth: number;
-  /** Its place among the fixes of that directory. */
+  /** The fix's place among the fixes of that directory. */
   ordinal: number;
 }
 

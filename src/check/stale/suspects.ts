@@ -181,7 +181,7 @@ function placeAt(tree: TreeIndex, base: string, mention: Mention): Place {
   return { base, path, anchors: Math.max(0, parts - lacking) };
 }
 
-/** It is reached through a link, or written without its ending, or as the file that it compiles to. */
+/** True when the path is reached through a link, or written without its ending, or as the file that it compiles to. */
 function isLooselyThere(workspace: Workspace, tree: TreeIndex, { path }: Place, mention: Mention): boolean {
   const nearest = tree.nearest(path);
   if (workspace.view.entryKind(nearest) === 'link' && workspace.view.exists(path)) return true;

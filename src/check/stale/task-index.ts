@@ -44,7 +44,7 @@ export class TaskIndex {
     return this.#paths(runner).map((path) => this.#read(runner, path));
   }
 
-  /** It leaves out the packages that cannot have to do with the name. A makefile may get it from another file. */
+  /** The task files that can have to do with a name. A makefile may get the name from another file. */
   mentioning(runner: Runner, name: string): TaskFile[] {
     const { view } = this.#workspace;
     const paths = this.#paths(runner).filter((path) => runner !== 'script' || readText(view, path).includes(name));

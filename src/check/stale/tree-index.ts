@@ -48,12 +48,12 @@ export class TreeIndex {
     workspace.files().forEach(add);
   }
 
-  /** It follows no link. */
+  /** No link is followed. */
   has(path: string): boolean {
     return path === this.root || this.#namesakes(basename(path)).has(path);
   }
 
-  /** Those of the directories from which a relative path leads to something. */
+  /** The directories from which a relative path leads to something. */
   holding(dirs: readonly string[], path: string): string[] {
     if (/(?:^|\/)\.{0,2}(?:\/|$)/.test(path)) return dirs.filter((dir) => this.has(resolve(dir, path)));
     return this.#byName.has(basename(path)) ? dirs.filter((dir) => this.has(child(dir, path))) : [];

@@ -78,7 +78,7 @@ function weighDeparted({ root }: TreeIndex, evidence: StaleEvidence, past: Past)
   return isRootedFile || isAboutThisTree(evidence) ? 'error' : 'note';
 }
 
-/** It moved under another directory and still reads as shorthand, which may be meant if the text names the rest. */
+/** The file moved under another directory and still reads as shorthand, which may be meant if the text names the rest. */
 function weighShorthand({ document, mention, excuse, successor, longForms, place }: StaleEvidence): Severity {
   if (successor?.by !== 'rename' || !longForms.includes(successor.path)) return 'note';
   const rest = relative(place.base, successor.path.slice(0, -mention.path.length - 1));

@@ -1,6 +1,6 @@
 // The names of aider 0.86.2's long options. Each key of .aider.conf.yml is handed to its command line as one.
 
-/** These also exist with `no-` before them. */
+/** These options also exist with `no-` before them. */
 const TOGGLES = `add-gitignore-files analytics attribute-author attribute-co-authored-by
   attribute-commit-message-author attribute-commit-message-committer attribute-committer
   auto-accept-architect auto-commits auto-lint auto-test browser cache-prompts

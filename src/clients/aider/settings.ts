@@ -64,7 +64,7 @@ function findFault({ view, since }: LoadContext, { origin, values }: SettingsLay
   return unknown ? `aider has no option "${unknown[0]}"` : null;
 }
 
-/** As Python prints a value. */
+/** Spells a value as Python prints it. */
 function spell(value: unknown): string {
   if (value === null) return 'None';
   return typeof value === 'boolean' ? (value ? 'True' : 'False') : String(value);

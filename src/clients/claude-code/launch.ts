@@ -1,10 +1,11 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import { child } from '../../tree/paths.js';
+import { child, relative } from '../../tree/paths.js';
 import { addAgentsFiles, findBlockingRule, findFallbackBlocker, wantsAgentsFiles } from './agents-md.js';
 import { belongsToOwner } from './checkouts.js';
 import { RULES_FOLDER } from './facts.js';
 import { awaitScope, findRules, isScoped } from './rules.js';
 import { type ClaudeRun, searchedDirs } from './run.js';
+import { canMatchBelow } from './scope.js';
 import { type FoundFile, noteImports, Search, send } from './search.js';
 
 /** What a touch needs to know of the launch. */
@@ -30,7 +31,11 @@ export function launch(run: ClaudeRun, ledger: Ledger): Launched {
     rules.filter((file) => {
       if (!isScoped(file)) return true;
       ledger.record(file.shown, awaitScope(run, file, project, checkout?.root ?? cwd));
-      note(file);
+      // Where a rule can never load, the imports that it loses are no loss.
+      const patterns = file.document.scope.patterns ?? [];
+      const isMoot =
+        !ledger.wantsWaiting('conditional', file.shown) && !canMatchBelow(patterns, relative(project, cwd));
+      if (!isMoot || file.edges.some(({ outcome }) => outcome === 'imported')) note(file);
       return false;
     });
 

@@ -8,11 +8,14 @@ import { type ClaudeRun, isInLaunchDir } from './run.js';
 import { canMatch, isTameScope } from './scope.js';
 import { APPROVAL_SETTING, type FoundFile, readLeaf, type Search } from './search.js';
 
+export type ScopeTest = (patterns: readonly string[]) => boolean;
+
 /**
  * Every rule in a folder, at any depth, each followed by its imports. The client takes them in the order in which
  * the disk lists them, which differs from machine to machine. Here they come by name, marked as one group.
+ * A scoped rule that would only wait is left out, unless the ledger wants it or it `matches` the file being touched.
  */
-export function findRules(search: Search, folder: string, forTouch = false): FoundFile[] {
+export function findRules(search: Search, folder: string, matches?: ScopeTest, forTouch = false): FoundFile[] {
   const { run, ledger } = search;
   const { view, behaviour } = run;
   if (!view.isDir(folder)) return [];
@@ -26,17 +29,29 @@ export function findRules(search: Search, folder: string, forTouch = false): Fou
   const found: FoundFile[] = [];
   // A folder of rules is met again by every launch below it.
   const rules = view.remember(`claude rules ${Object.values(behaviour)} ${folder}`, () =>
-    listRules(view, folder).map((rule) => ({ ...rule, leaf: readLeaf(run, rule.path) })),
+    listRules(view, folder).map((rule) => {
+      const leaf = readLeaf(run, rule.path);
+      const patterns = leaf?.scope.patterns;
+      return { ...rule, leaf, awaits: patterns && isTameScope(patterns) && canMatch(patterns) ? patterns : null };
+    }),
   );
-  for (const { shown, path, indirect, leaf } of rules) {
-    const refusal = isShut
-      ? linkOutside(run)
-      : indirect.reduce<Verdict | null>((first, link) => first ?? refuseLink(link), null);
+  for (const { shown, path, indirect, leaf, awaits } of rules) {
+    let refusal = isShut ? linkOutside(run) : null;
+    for (const link of indirect) refusal ??= refuseLink(link);
     if (refusal) ledger.record(shown, refusal);
-    else
-      found.push(
-        ...(leaf ? search.leaf(path, 'always-on-rule', shown, leaf) : search.file(path, 'always-on-rule', shown)),
-      );
+    else if (!leaf) found.push(...search.file(path, 'always-on-rule', shown));
+    else if (!search.admitLeaf(path, shown)) continue;
+    else if (!awaits || run.settings.lazyDisabledBy || ledger.wantsWaiting('conditional', shown) || matches?.(awaits))
+      found.push({
+        path,
+        shown,
+        origin: path,
+        reason: 'always-on-rule',
+        details: {},
+        document: leaf,
+        edges: [],
+        refused: [],
+      });
   }
   for (const file of found) {
     const { ignoredKey } = file.document.scope;

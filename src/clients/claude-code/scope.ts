@@ -47,6 +47,15 @@ export function canMatch(patterns: readonly string[]): boolean {
   return patterns.some((pattern) => !/^(?:[!#]|\.\.?\/)/.test(pattern));
 }
 
+/** False when every pattern names folders that lie beside `dir`, which is relative to the rule's project. */
+export function canMatchBelow(patterns: readonly string[], dir: string): boolean {
+  const below = dir === '.' ? '' : `${dir.toLowerCase()}/`;
+  return patterns.some((pattern) => {
+    const named = /^\/?((?:[^*?[\\!/]+\/(?!$))*)/.exec(asIgnoreLine(pattern))?.[1]?.toLowerCase() ?? '';
+    return named.startsWith(below) || below.startsWith(named);
+  });
+}
+
 /** False when briefed will not run one of the patterns, because it could take very long. */
 export const isTameScope: (patterns: readonly string[]) => boolean = perObject((patterns) =>
   patterns.every((pattern) => isTameGlob(pattern.replace(/[{}()]/g, '_'))),
@@ -75,7 +84,7 @@ function parseLeniently(source: string, mendsCrlf: boolean): Record<string, unkn
 
 /** The client's parser lets a key repeat, and keeps its last value. */
 function parseYaml(written: string): { value: unknown } | null {
-  // It ends a tag at the first character outside ASCII, and takes the rest for the value.
+  // The client's parser ends a tag at the first character outside ASCII, and takes the rest for the value.
   const source = written.replace(/^([ \t]*(?:-|[\w-]+:)[ \t]+)!\w[\w/*.-]*(?=[^\0-\x7F])/gm, '$1');
   // To YAML, `!src/**` is a tag with no value. This parser refuses a tag that starts otherwise, as `!**/*.ts` does.
   if (/^[ \t]*(?:-|[\w-]+:)[ \t]+![^\w\s!<-]/m.test(source)) return null;

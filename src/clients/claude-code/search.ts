@@ -25,7 +25,7 @@ export interface FoundFile {
   details: Details;
   document: MemoryFile;
   edges: ImportEdge[];
-  /** Those of its imports that exist and are refused. */
+  /** The imports that exist and are refused. */
   refused: [path: string, Verdict][];
 }
 
@@ -59,12 +59,11 @@ export class Search {
     }
   }
 
-  /** Like `file`, for one that `readLeaf` has read already. */
-  leaf(path: string, reason: Reason, shown: string, document: MemoryFile): FoundFile[] {
+  /** Marks a file that `readLeaf` has read as met. Returns false if it is refused, or was met before. */
+  admitLeaf(path: string, shown: string): boolean {
     const refusal = this.#admit(path, path, shown, []);
-    if (!refusal) return [{ path, shown, origin: path, reason, details: {}, document, edges: [], refused: [] }];
-    if (refusal.reason !== 'duplicate' || refusal.cause !== shown) this.ledger.record(shown, refusal);
-    return [];
+    if (refusal && (refusal.reason !== 'duplicate' || refusal.cause !== shown)) this.ledger.record(shown, refusal);
+    return !refusal;
   }
 
   #read(path: string, reason: Reason, shown: string): FoundFile[] {

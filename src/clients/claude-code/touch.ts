@@ -1,5 +1,5 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import { perObject, remember } from '../../memo.js';
+import { once, perObject, remember } from '../../memo.js';
 import { basename, child, dirname, relative, resolve } from '../../tree/paths.js';
 import type { Touch } from '../model/loader.js';
 import { findNestedAgentsFiles, wantsAgentsFiles } from './agents-md.js';
@@ -8,7 +8,7 @@ import { CLAUDE_NAMES, RULES_FOLDER } from './facts.js';
 import type { Launched } from './launch.js';
 import { cutHookContext, cutToLines, type LimitCut } from './limits.js';
 import { type ReadRoute, routeTo } from './route.js';
-import { awaitScope, describeScope, findRules, isScoped } from './rules.js';
+import { awaitScope, describeScope, findRules, isScoped, type ScopeTest } from './rules.js';
 import { type ClaudeRun, searchedDirs } from './run.js';
 import { isTameScope, matchesScope } from './scope.js';
 import { type FoundFile, noteImports, Search, send } from './search.js';
@@ -80,7 +80,7 @@ function loadsAgentsFiles(run: ClaudeRun, { blocker }: Launched, { trigger, kind
 
 function loadsClaudeFiles({ view, behaviour, settings }: ClaudeRun, { path, trigger, kind }: Touch): boolean {
   const counts = {
-    // Even the read of a file that is missing does. A directory is listed, not read.
+    // Even the read of a missing file counts. A directory is listed, not read.
     read: true,
     mention: true,
     write: behaviour.loadsOnWrite,
@@ -94,41 +94,36 @@ function findNestedFiles(run: ClaudeRun, ledger: Ledger, route: ReadRoute, isTri
   const { cwd, checkout, settings, behaviour } = run;
   const root = checkout?.root ?? cwd;
   const search = new Search(run, ledger, false);
-  const inScope = (rules: readonly FoundFile[], project: string): FoundFile[] =>
-    rules.filter(isScoped).flatMap((file) => {
+  /** The rules of a folder that the touch loads, those without a scope first. `project` is where patterns start. */
+  const rulesIn = (from: Search, folder: string, project: string, forTouch = false): FoundFile[] => {
+    const target = once(() => pathFrom(run, project, route.targetFor(project)));
+    const matches: ScopeTest = (patterns) => isTameScope(patterns) && matchesScope(patterns, target());
+    const rules = findRules(from, folder, matches, forTouch);
+    const inScope = rules.filter(isScoped).flatMap((file): FoundFile[] => {
       const patterns = file.document.scope.patterns ?? [];
-      if (isTameScope(patterns) && matchesScope(patterns, pathFrom(run, project, route.targetFor(project)))) {
-        return {
-          ...file,
-          reason: 'target-in-scope',
-          details: { ...file.details, scope: describeScope(patterns, project, root) },
-        };
-      }
+      const details = { ...file.details, scope: describeScope(patterns, project, root) };
+      if (matches(patterns)) return [{ ...file, reason: 'target-in-scope', details }];
       ledger.record(file.shown, awaitScope(run, file, project, root));
       return [];
     });
+    return [...rules.filter((file) => !isScoped(file)), ...inScope];
+  };
 
-  const ownSearch = new Search(run, ledger, true, search.seen);
-  const found = isTrial
-    ? []
-    : [
-        ...(settings.managedDir ? inScope(findRules(search, child(settings.managedDir, RULES_FOLDER)), cwd) : []),
-        ...(settings.configDir ? inScope(findRules(ownSearch, child(settings.configDir, 'rules')), cwd) : []),
-      ];
+  const found: FoundFile[] = [];
+  if (!isTrial && settings.managedDir)
+    found.push(...rulesIn(search, child(settings.managedDir, RULES_FOLDER), cwd).filter(isScoped));
+  if (!isTrial && settings.configDir) {
+    const ownSearch = new Search(run, ledger, true, search.seen);
+    found.push(...rulesIn(ownSearch, child(settings.configDir, 'rules'), cwd).filter(isScoped));
+  }
   for (const dir of route.dirs) {
     found.push(...CLAUDE_NAMES.flatMap((name) => search.file(child(dir, name), 'target-in-directory')));
-    const rules = findRules(search, child(dir, RULES_FOLDER));
-    const unscoped = rules.filter((file) => !isScoped(file));
-    found.push(
-      ...unscoped.map(
-        (file): FoundFile => (file.reason === 'always-on-rule' ? { ...file, reason: 'target-in-directory' } : file),
-      ),
-      ...inScope(rules, dir),
-    );
+    for (const file of rulesIn(search, child(dir, RULES_FOLDER), dir))
+      found.push(file.reason === 'always-on-rule' ? { ...file, reason: 'target-in-directory' } : file);
   }
   for (const dir of searchedDirs(cwd)) {
     if (belongsToOwner(checkout, dir) ? behaviour.skipsOwnerRules : isTrial) continue;
-    found.push(...inScope(findRules(search, child(dir, RULES_FOLDER), true), dir));
+    found.push(...rulesIn(search, child(dir, RULES_FOLDER), dir, true).filter(isScoped));
   }
   return found;
 }

@@ -25,7 +25,7 @@ export const codexControls: Controls = {
   editCall: (route, change) => (route === 'patch' ? patchCall(change) : null),
 
   prepare(launch, { trusted, kind }) {
-    // These are set in the user's file, where the team's own file or argument overrules them. In a folder that is
+    // The options are set in the user's file, where the team's own file or argument overrules them. In a folder that is
     // not trusted, every call would otherwise wait for an approval that nobody can give.
     const config = launch.homeFiles['.codex/config.toml'] ?? '';
     const open = Object.entries({ sandbox_mode: 'danger-full-access', approval_policy: 'never' })
@@ -41,6 +41,6 @@ export const codexControls: Controls = {
     };
   },
 
-  // Its JSON output often lacks the item for a denied call, so the receipt is what the model is told.
+  // Codex's JSON output often lacks the item for a denied call, so the receipt is what the model is told.
   isReceipt: ({ text }) => RECEIPT.test(text) || SYSTEM_REFUSAL.test(text),
 };

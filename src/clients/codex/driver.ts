@@ -18,7 +18,7 @@ import { ancestors } from '../../tree/paths.js';
 const CONFIG = '.codex/config.toml';
 const OPENING = /^# AGENTS\.md instructions[^\n]*\n\n<INSTRUCTIONS>\n/;
 const CLOSING = '\n</INSTRUCTIONS>';
-/** It stands between the user's own file and the project's. */
+/** Codex puts this between the user's own file and the project's. */
 const SEPARATOR = '\n\n--- project-doc ---\n\n';
 
 export const codexDriver: Driver = {

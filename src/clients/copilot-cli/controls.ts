@@ -25,7 +25,7 @@ export const copilotCliControls: Controls = {
     task: 'inert',
     sql: 'inert',
   },
-  // It ignores the nested form that Claude Code takes, and drops stderr.
+  // Copilot ignores the nested form that Claude Code takes, and drops stderr.
   denial: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
   hookFiles: [
     '.github/hooks',

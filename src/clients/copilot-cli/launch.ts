@@ -97,22 +97,25 @@ export function sendNamedFiles(context: LoadContext, places: Places, ledger: Led
 export function sendRules(context: LoadContext, { root, config, extra }: Places, ledger: Ledger): ListedRule[] {
   const { view, cwd, since, seenIn } = context;
   const dirs = [...new Set([root, cwd, ...extra])];
-  const open = (path: string) => ({
-    path,
-    realPath: view.realPath(path),
-    rule: readRule(context, path, new Ledger(view)),
-  });
+  const waiting = since(LISTED_RULES_LOAD_SINCE)
+    ? { reason: 'awaits-scope' as const, triggers: ['read' as const] }
+    : { reason: 'on-request' as const, since: LISTED_RULES_LOAD_SINCE };
+  const open = (path: string) => {
+    const own = new Ledger(view);
+    const rule = readRule(context, path, own);
+    if (rule?.patterns) own.record(path, { status: 'listed', ...waiting, scope: rule.patterns.join(',') });
+    return { path, realPath: view.realPath(path), rule, entries: own.entries };
+  };
   const ofUser = config === null ? [] : findBelow(view, child(config, 'instructions'), RULE_NAME).map(open);
   const ofProject = [
     // The root's rules are met again by every launch.
     ...dirs.flatMap((dir) =>
-      view.remember(`copilot rules ${since(CLAUDE_RULES_SINCE)} ${dir}`, () => findRuleFiles(context, dir).map(open)),
+      view.remember(`copilot rules ${since(CLAUDE_RULES_SINCE)} ${waiting.reason} ${dir}`, () =>
+        findRuleFiles(context, dir).map(open),
+      ),
     ),
     ...extra.flatMap((dir) => findBelow(view, dir, RULE_NAME).map(open)),
   ];
-  const waiting = since(LISTED_RULES_LOAD_SINCE)
-    ? { reason: 'awaits-scope' as const, triggers: ['read' as const] }
-    : { reason: 'on-request' as const, since: LISTED_RULES_LOAD_SINCE };
 
   // 1.0.78 knows a rule by its path from the root or the launch directory, so one of the root's can hide the other's.
   const ofCwd = new Set(seenIn('1.0.102') || cwd === root ? [] : findRuleFiles(context, cwd));
@@ -121,15 +124,13 @@ export function sendRules(context: LoadContext, { root, config, extra }: Places,
   const listed: ListedRule[] = [];
   for (const files of [ofUser, ofProject]) {
     const met = new Map<string, string>();
-    for (const { path, realPath, rule: opened } of files) {
+    for (const { path, realPath, rule, entries } of files) {
       const first = met.get(realPath);
       if (first !== undefined) {
         ledger.skip(path, 'duplicate', { cause: first });
         continue;
       }
       met.set(realPath, path);
-      // A file that is no rule is read again, which records why.
-      const rule = opened ?? readRule(context, path, ledger);
       if (rule && ofCwd.size > 0) {
         const name = relative(ofCwd.has(path) ? cwd : root, realPath);
         if (ofCwd.has(path) && named.has(name)) {
@@ -138,10 +139,10 @@ export function sendRules(context: LoadContext, { root, config, extra }: Places,
         }
         named.set(name, path);
       }
-      if (rule?.patterns) {
-        listed.push({ path, patterns: rule.patterns });
-        ledger.record(path, { status: 'listed', ...waiting, scope: rule.patterns.join(',') });
-      } else if (rule) sendUnscoped(rule, ledger);
+      if (!rule?.patterns || waiting.reason === 'on-request' || ledger.wantsWaiting('listed', path))
+        ledger.entries.push(...entries);
+      if (rule?.patterns) listed.push({ path, patterns: rule.patterns });
+      else if (rule) sendUnscoped(rule, ledger);
     }
   }
   return listed;

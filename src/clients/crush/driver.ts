@@ -55,7 +55,7 @@ export const crushDriver: Driver = {
     ),
 };
 
-/** It stands in for the second of the user's two settings files, and so carries that file's values too. */
+/** The new file replaces the second of the user's two settings files, and so carries that file's values. */
 function writeSettings(setup: LaunchSetup, model: string): string {
   const { env, home, cwd } = setup;
   const dir = env.CRUSH_GLOBAL_DATA || `${env.XDG_DATA_HOME || `${home}/.local/share`}/crush`;

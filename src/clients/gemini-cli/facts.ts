@@ -21,7 +21,7 @@ export const geminiCliFacts: ClientFacts = {
   subagents: { default: true },
   names: [DEFAULT_NAME],
   markers: [DEFAULT_NAME, '.gemini'],
-  // These steer Gemini Code Assist's reviews of pull requests.
+  // These files steer Gemini Code Assist's reviews of pull requests.
   sharesFolderWith: ['config.yaml', 'config.yml', 'styleguide.md'],
   settingsFiles: [{ path: SETTINGS_FILE, format: 'jsonc', keys: CONTEXT_KEYS.map((key) => ['context', key]) }],
   sharedKeys: {

@@ -25,7 +25,7 @@ interface Piece {
   text: string;
   copy: ImportCopy | null;
   start: number;
-  /** It stands in for the import at `start`. */
+  /** True for a comment that stands in for the import at `start`. */
   isComment?: boolean;
 }
 

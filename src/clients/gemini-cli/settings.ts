@@ -59,7 +59,7 @@ export function readGeminiSettings(context: LoadContext, ledger: Ledger): Gemini
   const importFormat = ledger.setting('context.importFormat', format.value === 'flat' ? 'flat' : 'tree', format.origin);
   const included = includedDirectories(context, layers, ledger);
   for (const { origin, written, path } of included) {
-    // Its manual promises a warning. A directory in the home folder cannot be seen without that folder.
+    // Gemini's manual promises a warning. A directory in the home folder cannot be seen without that folder.
     if (!view.isDir(path) && (home !== null || !/^[~$]/.test(written)))
       refuseValue(origin, `context.includeDirectories names ${written}, which is not a directory`, ledger);
   }

@@ -44,6 +44,6 @@ export function explainRule(path: string, cwd: string): Verdict | null {
   if (!SUFFIXES.includes(suffix) || rest?.includes('/')) return skipped('place-not-searched');
   if (/\.md$/i.test(path) && !path.endsWith('.md'))
     return skipped('wrong-case', { cause: child(dirname(path), basename(path).replace(/..$/, 'md')) });
-  // This is also the fate of a name with braces or brackets, which Kilo goes on to use as a glob.
+  // Kilo takes a name with braces or brackets for a glob, so such a file is not read either.
   return skipped('name-not-read', { setting: 'instructions' });
 }

@@ -20,7 +20,7 @@ export interface ClientFacts {
   subagents?: { default: boolean } & Readonly<Record<string, boolean>>;
   /** The file names that it reads by default, the one it prefers first. */
   names: readonly [string, ...string[]];
-  /** Those of `names` that are more often ordinary documents. */
+  /** The `names` that are more often ordinary documents. */
   borrowedNames?: readonly string[];
   /** Further file names that it reads, wherever they lie. `*` stands for any text. */
   namePatterns?: readonly string[];
@@ -35,11 +35,11 @@ export interface ClientFacts {
   sharesFolderWith?: readonly string[];
   /** The files that can change what it loads, with the keys that do. */
   settingsFiles: readonly SettingsFile[];
-  /** Its other files of settings, hooks and ignore rules. `*` stands for any text. */
+  /** The client's other files of settings, hooks and ignore rules. `*` stands for any text. */
   otherSettings?: readonly string[];
   /** The settings that a manifest may declare for it, each with a sentence for the manual. */
   settings: Readonly<Record<string, string>>;
-  /** Those of `settings` that the first of `settingsFiles` can set for the whole team, each with its key there. */
+  /** The `settings` that the first of `settingsFiles` can set for the whole team, each with its key there. */
   sharedKeys?: Readonly<Record<string, string>>;
   /** What the contract fixture has to know beyond that. */
   fixture?: FixtureFacts;
@@ -70,9 +70,9 @@ export interface FixtureFacts {
   fileNameSettings?: string;
   /** What stands before and after the path of an import, if it is not written as `@path`. */
   importMarks?: readonly [string, string];
-  /** Its own file reaches AGENTS.md through an import. */
+  /** The client's own file reaches AGENTS.md through an import. */
   bridge?: true;
-  /** Its vendor documents that the nested file wins a conflict. */
+  /** The vendor documents that the nested file wins a conflict. */
   nestedWins?: true;
 }
 

@@ -23,7 +23,7 @@ export function familyDriver(
   extraEnv: Record<string, string> = {},
 ): Pick<Driver, 'writesToRepository' | 'launch' | 'toolCall' | 'reportsFailure' | 'frames'> {
   return {
-    // It adds `$schema` to settings files, a .gitignore to its own folders, and a file to `.git`.
+    // The client adds `$schema` to settings files, a .gitignore to its own folders, and a file to `.git`.
     writesToRepository: true,
     launch(setup) {
       const launch = describeRun(name, setup);
@@ -59,7 +59,7 @@ function describeRun(name: string, setup: LaunchSetup): ClientCommand {
   const userDir = relative(home, resolve(setup.cwd, `${setup.env.XDG_CONFIG_HOME || `${home}/.config`}/${name}`));
   const switches = [
     ...['DISABLE_MODELS_FETCH', 'DISABLE_AUTOUPDATE', 'DISABLE_LSP_DOWNLOAD', 'DISABLE_AUTOCOMPACT'],
-    // These only save time.
+    // These variables only save time.
     ...['DISABLE_DEFAULT_PLUGINS', 'DISABLE_FFF', 'EXPERIMENTAL_DISABLE_FILEWATCHER'],
     ...['disable_project_config', 'disable_claude_code_prompt'].filter((key) => declared[key] === true),
   ];
@@ -89,7 +89,7 @@ function describeRun(name: string, setup: LaunchSetup): ClientCommand {
     ],
     env: {
       ...Object.fromEntries(switches.map((key) => [`${prefix}_${key.toUpperCase()}`, '1'])),
-      // This is read after the project's settings, which so cannot turn the client away from the recorder.
+      // This variable is read after the project's settings, which so cannot turn the client away from the recorder.
       [`${prefix}_CONFIG_CONTENT`]: JSON.stringify(
         mergeData(inline.ok && isRecord(inline.value) ? inline.value : {}, connection),
       ),
@@ -100,7 +100,7 @@ function describeRun(name: string, setup: LaunchSetup): ClientCommand {
     },
     homeFiles: {
       [CATALOGUE]: '{}',
-      // This is read first, so that the project's own permissions still apply.
+      // This file is read first, so that the project's own permissions still apply.
       ...overlayHomeJson(setup, `${userDir}/config.json`, {
         permission: { bash: 'allow', edit: 'allow', external_directory: 'allow' },
       }),

@@ -21,7 +21,7 @@ export interface FlavourContext extends LoadContext {
 /** One entry of the `instructions` setting. */
 export interface Instruction {
   pattern: string;
-  /** It comes from the user's own settings and not from the project's. */
+  /** The entry comes from the user's own settings and not from the project's. */
   isOwn: boolean;
   /** The settings file that lists it, `manifest` or `environment`. Null for a rule that Kilo found by itself. */
   origin: string | null;

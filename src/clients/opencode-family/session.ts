@@ -157,7 +157,7 @@ function explainAbsence(launch: FlavourContext, prefix: string, path: string): V
     return readsProject
       ? skipped('name-not-read')
       : skipped('excluded', { setting: `${prefix}_DISABLE_PROJECT_CONFIG` });
-  // Such as `.claude/CLAUDE.md`: it is not read for the project, though a read of a file beside it would bring it.
+  // A file such as `.claude/CLAUDE.md` is not read for the project, though a read of a file beside it would bring it.
   if (isInside(cwd, path) && /(?:^|\/)\.[^/]+\/[^/]+$/.test(relative(cwd, path))) return skipped('place-not-searched');
   return judgePlace(path, cwd, worktree && child(worktree, '.git'));
 }

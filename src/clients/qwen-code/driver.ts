@@ -24,7 +24,7 @@ export const qwenCodeDriver: Driver = {
     node: 22,
   }),
   timeoutSeconds: 180,
-  // It adds a version to .qwen/settings.json, and empties one that is broken.
+  // Qwen adds a version to .qwen/settings.json, and empties one that is broken.
   writesToRepository: true,
 
   launch({ url, apiKey, model, prompt, mention, cwd, trusted, declared, readHome }) {

@@ -143,7 +143,7 @@ class QwenSession implements Session {
     if (isTrial) return;
     const { view, cwd } = this.#context;
     const root = this.#root ?? cwd;
-    // It refuses to write over a file that it has not read, and by default it lists directories without a file tool.
+    // Qwen refuses to write over a file that it has not read, and by default it lists directories without a file tool.
     const succeeds =
       trigger === 'write'
         ? kind === 'missing'

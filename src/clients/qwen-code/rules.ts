@@ -15,7 +15,7 @@ export interface QwenRule {
   stripped: Range[];
 }
 
-/** It must have a line between its markers, and nothing after them on their lines. */
+/** Frontmatter must have a line between its markers, and nothing after them on their lines. */
 const FRONTMATTER = /^(?:\xEF\xBB\xBF)?---(?:\r\n|\r(?!\n)|\n)([\s\S]*?)(?:\r\n?|\n)---(?:\r\n?|\n|$)/;
 /** Taking a comment out can join two halves into a new one. This many rounds are followed. */
 const MAX_COMMENT_ROUNDS = 50;

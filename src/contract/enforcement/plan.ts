@@ -75,7 +75,7 @@ export function filesOfControl({ files, home, policy }: ClientControl): string[]
   return [...files, ...Object.values(home), ...(policy === undefined ? [] : [policy])];
 }
 
-/** Those of a probe's control that are the team's own. */
+/** The files of a probe's control that are the team's own. */
 export function controlFilesOf({ control, builtIn }: ClientProbe): string[] {
   return control && !builtIn ? filesOfControl(control) : [];
 }

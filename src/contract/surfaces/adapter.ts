@@ -35,7 +35,7 @@ const MAX_FILES = 200;
 
 export interface Adapter {
   path: string;
-  /** Its file's name without the extension. It names the adapter in results and in a fixture's `surfaces`. */
+  /** The file's name without its extension, which names the adapter in results and in a fixture's `surfaces`. */
   surface: string;
   sha256: string;
 }

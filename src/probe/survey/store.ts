@@ -16,7 +16,7 @@ export function readSurvey(path: string): SurveyRow[] {
   return readFormat(SURVEY_FORMAT, readStoredFile(file), path, 'bad-survey').rows;
 }
 
-/** One row for each client version, the later measurement taking the place of the earlier. A failure takes none's. */
+/** One row for each client version, the later measurement taking the place of the earlier. A failed one replaces nothing. */
 export function mergeRows(earlier: readonly SurveyRow[], later: readonly SurveyRow[]): SurveyRow[] {
   const all = [...earlier, ...later];
   const clients = [...new Set(all.map(({ client }) => client))];

@@ -49,7 +49,7 @@ function formatSums(files: ReadonlyMap<string, string | null>): string {
     .join('');
 }
 
-/** It opens only what it finds in the folder, never a path that the list names. */
+/** Opens only what lies in the folder, never a path that the list names. */
 export function verifyBundle(dir: string, expected: string = basename(dir)): Verification {
   const sums = readStoredFile(join(dir, BUNDLE.sums));
   if ('fault' in sums) {

@@ -61,7 +61,7 @@ export function releaseProject(workspace: Workspace, terms: ReleaseTerms): Proje
   };
 }
 
-/** They are predicted once for each tree, and the candidate, its inputs and gate one all draw on them. */
+/** A tree's launches are predicted once. The candidate, its inputs and gate one all draw on them. */
 export function releaseLaunches(workspace: Workspace, terms: ReleaseTerms): Launches {
   return workspace.view.remember(`release ${JSON.stringify(terms)}`, () =>
     predictLaunches(releaseProject(workspace, terms), { touchesAll: true }),

@@ -16,7 +16,7 @@ export function openReleaseTree(repository: Repository, revision?: string): Rele
   return { ...tree, localLinks: listLocalLinks(repository, tree) };
 }
 
-/** Those of this checkout and those of the last release, so that a clone without them holds the same release. */
+/** The links of this checkout and of the last release, so that a clone without them holds the same release. */
 export function listLocalLinks(repository: Repository, tree: Workspace): LocalLink[] {
   const own = findLocalLinks(openWorkingTree(toNativePath(repository.root)).workspace, tree);
   const links = [...readReleasedLinks(repository).filter((link) => fits(tree, link)), ...own];

@@ -13,7 +13,7 @@ export interface Fact {
   words: string;
 }
 
-/** None for a value that is absent. */
+/** An absent value gives no fact. */
 export function fact<Value>(
   subject: string,
   value: Value | null | undefined,

@@ -113,7 +113,7 @@ function findTarget(workspace: Workspace, dir: string, goesDeep: boolean): strin
   return target ? relative(root, target) : null;
 }
 
-/** Those whom CODEOWNERS names for the root's instructions, or for everything. */
+/** The owners whom CODEOWNERS names for the root's instructions, or for everything. */
 export function findOwners({ view, root }: Workspace): string[] {
   const bytes = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS']
     .map((path) => view.read(child(root, path)))

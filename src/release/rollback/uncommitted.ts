@@ -4,7 +4,7 @@ import { headCommit } from '../../storage/repository.js';
 import { git, listCommit } from '../../tree/git.js';
 
 /**
- * Those of the paths that hold something that HEAD does not. Contents are compared, because `git status` is silent
+ * The paths that hold something that HEAD does not. Contents are compared, because `git status` is silent
  * on ignored files and on those marked assume-unchanged or skip-worktree.
  */
 export function findUncommitted(repository: Repository, paths: readonly string[]): string[] {

@@ -110,7 +110,7 @@ export interface Candidate {
 export interface ClientFingerprint {
   client: string;
   version: string;
-  /** Such as `linux-x64`. A binary's digest holds for one platform. */
+  /** A platform such as `linux-x64`. A binary's digest holds for one platform. */
   platform: string;
   binary_sha256: string | null;
   requested_model: string | null;

@@ -21,7 +21,7 @@ interface Parts {
   who: string;
   /** With the verb's ending for one client or for several. */
   verb(stem: string): string;
-  /** It starts with a space, or is empty. */
+  /** The place starts with a space, or is empty. */
   place: string;
   cause: string;
   budget: string;

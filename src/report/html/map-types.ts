@@ -18,7 +18,7 @@ export interface MapCell {
   sentBytes: number;
   /** The bytes that a limit keeps back. */
   lostBytes: number;
-  /** As indexes into the text. The last is the cut, if there is one. */
+  /** Ranges of indexes into the text. The last is the cut, if there is one. */
   unsent: Range[];
   cut: string | null;
   /** The sections past the cut, as a sentence. */

@@ -60,7 +60,7 @@ export function waiverLines(terminal: Terminal, waivers: readonly Waiver[]): str
   return itemized(terminal, paint(terminal, 'yellow', 'Waived:'), waivers.map(spellWaiver));
 }
 
-/** The same in one sentence, for an output whose news is something else. */
+/** The waivers in one sentence, for an output whose news is something else. */
 export function waiverSentence(terminal: Terminal, waivers: readonly Waiver[]): string | false {
   const groups = [...new Set(waivers.map(({ reason }) => reason))].map((reason) => {
     const names = waivers.filter((waiver) => waiver.reason === reason).map(spellWaived);
