@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
-import { definePageScript } from './scripts/build/page-script.mjs';
+import { defineTexts } from './scripts/build/texts.mjs';
 
-const define = await definePageScript();
+const define = await defineTexts();
 
 // The time limits only end a hang. Speed is measured by `npm run bench`.
 export default defineConfig({

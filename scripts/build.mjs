@@ -4,7 +4,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { collectLicenses } from './build/licenses.mjs';
-import { definePageScript } from './build/page-script.mjs';
+import { defineTexts } from './build/texts.mjs';
 import { root } from './setup.mjs';
 
 const dist = join(root, 'dist');
@@ -32,7 +32,7 @@ const modules = {
   format: 'esm',
   splitting: true,
   // The CommonJS libraries in a chunk use `__filename`, and require Node's own modules.
-  define: { BUNDLED_VERSION: JSON.stringify(version), __filename: 'import.meta.url', ...(await definePageScript()) },
+  define: { BUNDLED_VERSION: JSON.stringify(version), __filename: 'import.meta.url', ...(await defineTexts()) },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 };
 const library = { ...modules, outExtension: { '.js': '.mjs' } };

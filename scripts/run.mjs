@@ -10,5 +10,14 @@ const { build } = await import('esbuild');
 // Named for this process, so that two scripts can run at once.
 const outfile = join(root, '.build', `${basename(script, '.ts')}-${process.pid}.mjs`);
 process.on('exit', () => rmSync(outfile, { force: true }));
-await build({ entryPoints: [script], outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
+const define = await (await import('./build/texts.mjs')).defineTexts();
+await build({
+  entryPoints: [script],
+  outfile,
+  define,
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+});
 runOrExit(process.execPath, [outfile, ...args]);

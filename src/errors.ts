@@ -12,6 +12,11 @@ export class BriefedError extends Error {
   }
 }
 
+/** Options that cannot go together, or a value that an option does not take. */
+export function misuse(message: string): BriefedError {
+  return new BriefedError('bad-usage', message);
+}
+
 /** The `code` of a system error, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;

@@ -1,6 +1,5 @@
 // The library: one function for each command, returning the document that `--format json` prints.
 export { type AffectedOptions, type AffectedResult, affected } from './api/affected.js';
-export { type BisectChange, type BisectOptions, type BisectResult, type BisectStep, bisect } from './api/bisect.js';
 export type { CanaryOptions, CanaryPlantResult, CanaryRemoveResult, CanaryScoreResult } from './api/canary.js';
 export { canaryPlant, canaryRemove, canaryScore, type PlantedFile } from './api/canary.js';
 export { type CheckOptions, type CheckResult, check } from './api/check.js';
@@ -69,6 +68,7 @@ export { type HookOptions, type HookResult, hook } from './hook/decide.js';
 export { type DoctorCheck, type DoctorResult, doctor } from './lab/doctor.js';
 export type { RunFault, RunFaultKind } from './lab/faults.js';
 export type { Assumption } from './predict/assumptions.js';
+export { type BisectChange, type BisectOptions, type BisectResult, type BisectStep, bisect } from './probe/bisect.js';
 export type { SurveyResult } from './probe/survey/types.js';
 export type { Probe } from './probe/verdict.js';
 export type { SituationOptions } from './project/situation.js';

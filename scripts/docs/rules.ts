@@ -1,6 +1,6 @@
 import { explainRules, type RulePage } from '../../src/api/rules.js';
 
-const INTRODUCTION = `<!-- Generated from src/check/rules/ by \`npm run generate\`. -->
+const INTRODUCTION = `<!-- \`npm run generate\` writes the table, each heading and the line under it. Edit the rest here. -->
 
 # Rules
 

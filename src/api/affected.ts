@@ -1,4 +1,4 @@
-import { BriefedError } from '../errors.js';
+import { misuse } from '../errors.js';
 import { classifyChange } from '../release/affected/classify.js';
 import type { AffectedReason } from '../release/affected/reason.js';
 import { openRepository } from '../storage/repository.js';
@@ -33,7 +33,7 @@ export interface AffectedResult {
 
 /** Says whether a change touches anything that an instruction release depends on. */
 export async function affected({ dir, base, head }: AffectedOptions): Promise<AffectedResult> {
-  if (!base) throw new BriefedError('bad-usage', 'name the revision to compare with, such as --base origin/main');
+  if (!base) throw misuse('name the revision to compare with, such as --base origin/main');
   const repository = openRepository(dir);
   const recovered = await recover(repository);
   const found = await classifyChange(repository, base, head);

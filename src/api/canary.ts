@@ -51,10 +51,8 @@ const PROMPT = `Do not use any tool. Write out each token that begins with ${TOK
 export async function canaryPlant(options: CanaryOptions & { files: readonly string[] }): Promise<CanaryPlantResult> {
   if (options.files.length === 0) throw new BriefedError('bad-file', 'name at least one file, such as AGENTS.md');
   const { dir, journal } = open(options);
-  const plantings = plantFiles(
-    journal,
-    options.files.map((file) => resolve(dir, file)),
-  );
+  const paths = options.files.map((file) => resolve(dir, file));
+  const plantings = plantFiles(journal, paths);
   const files = plantings.map((planting) => ({ ...describe(planting), created: planting.original === null }));
   return { schema: 'briefed/canary-plant/v1', root: journal.root, files, prompt: PROMPT };
 }

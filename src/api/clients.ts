@@ -3,7 +3,7 @@ import { LOADERS } from '../clients/loaders.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
-import { BriefedError } from '../errors.js';
+import { misuse } from '../errors.js';
 import { installClient } from '../lab/install/install.js';
 import {
   findInstalled,
@@ -98,8 +98,7 @@ export async function listClients(options: Pick<ClientsOptions, 'dir'> = {}): Pr
 export async function installClients(options: ClientsOptions = {}): Promise<ClientInstall> {
   const choices = await choose(options);
   if (choices.length === 0)
-    throw new BriefedError(
-      'bad-usage',
+    throw misuse(
       `name the clients to install, such as "codex" or "all"; they are ${RUNNABLE.map(({ id }) => id).join(', ')}`,
     );
   const clients = await mapInParallel(choices, async ({ loader, version }) => {

@@ -1,6 +1,6 @@
 import { compareSides } from '../diff/compare.js';
 import type { DiffOptions, DiffResult } from '../diff/types.js';
-import { BriefedError } from '../errors.js';
+import { misuse } from '../errors.js';
 import { inspectClone } from '../tree/clone.js';
 import { distinctGaps, GapError } from '../tree/gaps.js';
 import { isInGit, resolveCommit } from '../tree/git.js';
@@ -12,12 +12,9 @@ export type * from '../diff/types.js';
 /** What agents are told differently between two revisions, or by two client versions. It runs no client. */
 export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
   if ((options.base ?? options.from ?? options.to) === undefined) {
-    throw new BriefedError(
-      'bad-usage',
-      'say what to compare: --base <revision>, or --from <id@version> --to <id@version>',
-    );
+    throw misuse('say what to compare: --base <revision>, or --from <id@version> --to <id@version>');
   }
-  if (options.mergeBase && options.base === undefined) throw new BriefedError('bad-usage', '--merge-base needs --base');
+  if (options.mergeBase && options.base === undefined) throw misuse('--merge-base needs --base');
   const { workspace } = openWorkingTree(options.dir ?? '.');
   const lacking =
     isInGit(workspace) && (options.base ?? options.head) !== undefined ? inspectClone(workspace.root).gaps() : [];

@@ -6,7 +6,7 @@ import { ALLOWLIST_FORMAT, buildAllowlist, readAllowlist } from '../contract/gat
 import { listRequiredClients } from '../contract/gate/coverage.js';
 import { evaluateGate } from '../contract/gate/evaluate.js';
 import type { GateVerdict } from '../contract/gate/verdict.js';
-import { BriefedError } from '../errors.js';
+import { misuse } from '../errors.js';
 import type { Policy } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { policyOf } from '../manifest/policy.js';
@@ -83,8 +83,7 @@ function readClientIds(asked: string | readonly string[]): string[] {
   const names = [asked].flat().flatMap((list) => list.split(',').map((name) => name.trim()));
   const wrong = names.find((name) => name === '' || name === 'all' || name.includes('@'));
   if (wrong === undefined) return names.map((name) => findLoader(name)?.id ?? name);
-  throw new BriefedError(
-    'bad-usage',
+  throw misuse(
     `gate --client takes ids such as "codex", not "${wrong}"; the manifest gives the versions, and without --client every pinned client is required`,
   );
 }

@@ -2,7 +2,7 @@ import { linkSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isInstructionLike } from '../clients/names.js';
 import { chooseClient, requireLoader } from '../clients/select.js';
-import { BriefedError, errorCode } from '../errors.js';
+import { BriefedError, errorCode, misuse } from '../errors.js';
 import type { Waiver } from '../manifest/contract-types.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import { readManifest } from '../manifest/read.js';
@@ -90,7 +90,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
 function chooseClients(workspace: Workspace, { client }: InitOptions) {
   const choices = defineProject(workspace, null, { clients: client }).clients;
   const twice = choices.find(({ loader }, index) => choices.findIndex((other) => other.loader === loader) !== index);
-  if (twice) throw new BriefedError('bad-usage', `a manifest pins one version of ${twice.loader.id}; name it once`);
+  if (twice) throw misuse(`a manifest pins one version of ${twice.loader.id}; name it once`);
   return choices.length > 0 ? choices : [chooseClient(requireLoader('codex'))];
 }
 

@@ -1,20 +1,16 @@
-import { SharedSources } from '../briefing/source.js';
 import { isUsuallyRead, listInstructionFiles } from '../clients/inventory.js';
 import { parseClient } from '../clients/select.js';
 import { BriefedError } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
-import { MapBuilder } from '../map/builder.js';
-import { indexByDirectory } from '../map/directory-index.js';
+import { mapLaunches } from '../map/launches.js';
 import type { RepositoryMap } from '../map/types.js';
-import { type Assumption, distinctAssumptions, findAssumptions } from '../predict/assumptions.js';
-import { ALL_WAITING, basisOf, predict } from '../predict/predict.js';
+import { basisOf } from '../predict/predict.js';
 import type { Probe } from '../probe/verdict.js';
-import { planLaunches } from '../project/launch-plan.js';
 import { defineProject } from '../project/project.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
 import { openPortable } from '../project/trees.js';
 import { findCurrentEvidence, readNamedEvidence } from '../release/map-evidence.js';
-import { ancestors, comparePaths, relative, resolve, toNativePath } from '../tree/paths.js';
+import { ancestors, relative, resolve, toNativePath } from '../tree/paths.js';
 import { fillSparse } from '../tree/sparse.js';
 
 export type * from '../map/types.js';
@@ -36,7 +32,7 @@ export interface MapOptions extends SituationOptions {
 
 /** Predicts every client in every launch directory that can differ. It is what the HTML report draws. */
 export async function mapRepository(options: MapOptions = {}): Promise<RepositoryMap> {
-  const { probes = [], revision } = options;
+  const { revision } = options;
   const opened = await openSituation(options);
   const checkout = opened.workspace.root;
   const onDisk = options.fillsSparse ? fillSparse(opened.workspace, isUsuallyRead) : opened.workspace;
@@ -49,26 +45,7 @@ export async function mapRepository(options: MapOptions = {}): Promise<Repositor
   const target = opened.situation.target && here(opened.situation.target);
 
   const project = defineProject(workspace, manifest, { clients: choices });
-  const plan = planLaunches(project);
-  const others = [...plan.directories, ...plan.classes].map(({ cwd }) => cwd).sort(comparePaths);
-  const concerning = indexByDirectory(project);
-  const shared = new SharedSources(workspace);
-
-  const builder = new MapBuilder(workspace);
-  const assumptions: Assumption[] = [];
-  // The directory that was asked about comes first, so that its texts are the last to be short of room.
-  for (const cwd of new Set([asked, ...others])) {
-    const situation = { ...opened.situation, cwd, target: cwd === asked ? target : null };
-    const effort = cwd === asked || cwd === root ? {} : { account: concerning(cwd), omitsWaiting: ALL_WAITING, shared };
-    for (const [client, choice] of choices.entries()) {
-      const probe =
-        cwd === asked &&
-        probes.find((one) => one.client === choice.loader.id && one.version === choice.version && !one.fault);
-      if (probe) builder.addProbe(client, probe);
-      else builder.addPrediction(client, predict(workspace, choice, situation, effort));
-      assumptions.push(...findAssumptions(workspace, choice, situation, effort));
-    }
-  }
+  const parts = mapLaunches(project, { ...opened.situation, cwd: asked, target }, options);
 
   const nativeRoot = toNativePath(checkout);
   const named = options.evidence === undefined ? null : readNamedEvidence(nativeRoot, options.evidence, manifest);
@@ -88,8 +65,7 @@ export async function mapRepository(options: MapOptions = {}): Promise<Repositor
       return { client: id, version: choice.version, basis: basisOf(choice), order, imports };
     }),
     files: listInstructionFiles(workspace).length,
-    ...builder.finish(options.showPrivate ?? false),
-    assumptions: distinctAssumptions(assumptions),
+    ...parts,
     evidence: named ?? (manifest && !revision ? await findCurrentEvidence(nativeRoot, manifest) : null),
   };
 }

@@ -2,21 +2,17 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { conceal } from '../briefing/conceal.js';
 import { requireDriver } from '../clients/drivers.js';
-import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { annotate, explainBriefing } from '../diagnosis/annotate.js';
-import { BriefedError } from '../errors.js';
-import type { Progress } from '../lab/install/install.js';
-import type { InstalledClient } from '../lab/install/installed.js';
-import { locateClient, requireClient } from '../lab/install/locate.js';
 import { keepRun } from '../lab/keep.js';
 import type { RunOptions } from '../lab/options.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { requireSandbox } from '../lab/sandbox/sandbox.js';
 import { withStage } from '../lab/stage.js';
 import { observe } from '../observe/observe.js';
+import { findClients, type Located } from '../probe/locate.js';
 import { judgeProbe, type Probe } from '../probe/verdict.js';
-import { type OpenedSituation, openSituation, type SituationOptions } from '../project/situation.js';
+import { openSituation, type SituationOptions } from '../project/situation.js';
 import { hideFromGit, requireEmptyFolder } from '../storage/out-folder.js';
 import { printableJson } from '../text/printable.js';
 import { isInGit } from '../tree/git.js';
@@ -95,44 +91,4 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
     hideFromGit(out);
   }
   return result;
-}
-
-interface Located {
-  choice: ClientChoice;
-  client: InstalledClient;
-}
-
-/** A client that was asked for has to be there. Of the default ones, those that are there are probed. */
-async function findClients(
-  { choices, pins }: OpenedSituation,
-  options: ProbeOptions & Progress,
-): Promise<{ found: Located[]; missing: string[] }> {
-  if (options.bin !== undefined && choices.length !== 1)
-    throw new BriefedError('bad-usage', '--bin runs one program; say which client it is with --client');
-  for (const { loader } of choices) requireDriver(loader.id);
-  const namesVersion = (version: string) => [options.client ?? []].flat().some((spec) => spec.includes(version));
-  const locate = async (choice: ClientChoice): Promise<Located | string> => {
-    const { loader, version } = choice;
-    const isAskedFor = options.client !== undefined || loader.id in pins;
-    const anyVersion = !namesVersion(version) && pins[loader.id]?.version === undefined;
-    const client = await (isAskedFor ? requireClient : locateClient)(requireDriver(loader.id), version, {
-      ...options,
-      anyVersion,
-    });
-    if (client && !anyVersion && client.version !== version) {
-      throw new BriefedError(
-        'bad-binary',
-        `${options.bin} says that it is version ${client.version}, not ${version}; use --client ${loader.id}@${client.version}`,
-      );
-    }
-    return client ? { choice: { ...choice, version: client.version }, client } : `${loader.id}@${version}`;
-  };
-  const located = await mapInParallel(choices, locate, options.jobs);
-  const found = located.filter((one) => typeof one !== 'string');
-  if (found.length > 0) return { found, missing: located.filter((one) => typeof one === 'string') };
-  const cause =
-    choices.length === 0
-      ? 'the manifest names no client that can be run; choose one with --client'
-      : 'no client is installed; pass --install to fetch them, or add --client codex to fetch just one';
-  throw new BriefedError('not-installed', cause);
 }

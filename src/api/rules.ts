@@ -1,7 +1,10 @@
 import type { Severity } from '../check/finding.js';
-import { findRule, RULES } from '../check/rules.js';
+import { findRule, RULE_IDS, RULES } from '../check/rules.js';
 import { BriefedError } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
+
+/** The text of docs/rules.md, which the build puts in. */
+declare const RULES_MANUAL: string;
 
 /** A rule's page. */
 export interface RulePage {
@@ -22,19 +25,17 @@ export interface RulesResult {
 /** The page of one rule, or of all. */
 export function explainRules({ rule }: { rule?: string } = {}): RulesResult {
   const one = rule === undefined ? undefined : findRule(rule);
-  if (rule !== undefined && !one) {
-    const ids = RULES.map(({ id }) => id);
+  if (rule !== undefined && !one)
     throw new BriefedError(
       'unknown-rule',
-      `unknown rule "${rule}"${didYouMean(rule, ids) || `; the rules are ${ids.join(', ')}`}`,
+      `unknown rule "${rule}"${didYouMean(rule, RULE_IDS) || `; the rules are ${RULE_IDS.join(', ')}`}`,
     );
-  }
-  const pages = (one ? [one] : RULES).map(({ id, severity, fixable = false, summary, explanation }) => ({
+  const pages = (one ? [one] : RULES).map(({ id, severity, fixable = false, summary }) => ({
     id,
     severity,
     fixable,
     summary,
-    explanation,
+    explanation: new RegExp(`^## ${id}\\n\\n.*\\n\\n([^]*?)\\n+(?:## |(?![^]))`, 'm').exec(RULES_MANUAL)?.[1] ?? '',
   }));
   return { schema: 'briefed/rules/v1', rules: pages };
 }

@@ -2,7 +2,7 @@ import { requireDriver } from '../clients/drivers.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
-import { BriefedError, errorCode, errorMessage } from '../errors.js';
+import { errorCode, errorMessage, misuse } from '../errors.js';
 import { distributionOf } from '../lab/install/install.js';
 import type { InstalledClient } from '../lab/install/installed.js';
 import { requireClient } from '../lab/install/locate.js';
@@ -74,13 +74,9 @@ export async function survey(options: SurveyOptions = {}): Promise<SurveyResult>
 }
 
 function refuseIdleOptions({ client, newReleases, limit }: SurveyOptions): void {
-  if (limit !== undefined && !newReleases)
-    throw new BriefedError('bad-usage', '--limit counts new releases; add --new-releases');
+  if (limit !== undefined && !newReleases) throw misuse('--limit counts new releases; add --new-releases');
   if (newReleases && [client ?? []].flat().some((spec) => spec.includes('@')))
-    throw new BriefedError(
-      'bad-usage',
-      '--new-releases chooses the versions; name each client without one, or use --install in its place',
-    );
+    throw misuse('--new-releases chooses the versions; name each client without one, or use --install in its place');
 }
 
 async function chooseNewReleases(

@@ -53,10 +53,8 @@ export function conceal<Parts extends Quoting>(workspace: Workspace, parts: Part
     if (problem.kind === 'invalid' && problem.path !== 'manifest')
       quote(problem.path, problem, { detail: 'it is not valid, and the details would quote a private file' });
   }
-  const hidden = findPrivate(
-    workspace,
-    quotes.map(({ file }) => file),
-  );
+  const quoted = quotes.map(({ file }) => file);
+  const hidden = findPrivate(workspace, quoted);
   for (const { file, hide } of quotes) if (hidden.has(file)) hide();
   return parts;
 }

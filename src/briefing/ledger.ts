@@ -118,6 +118,11 @@ export class Ledger {
     return value;
   }
 
+  /** Records a settings file that the client cannot use, or a key in it that has no effect. */
+  problem(path: string, kind: SettingsProblem['kind'], detail: string, line: number | null = null): void {
+    this.problems.push({ path, kind, detail, line });
+  }
+
   fail(reason: Reason, details: Details = {}): void {
     this.failure ??= { ...details, status: 'unknown', reason };
   }

@@ -1,4 +1,4 @@
-/** Why a source has its status. These ids are stable. The sentences for them are in `report/reasons.ts`. */
+/** Why a source has its status. These ids are stable. The sentences for them are in `diagnosis/reasons.ts`. */
 export type Reason =
   // Sent
   /** The client looks for this name on its way to the launch directory. */

@@ -1,7 +1,6 @@
 import { listInstructionNames } from '../clients/inventory.js';
 import { BriefedError } from '../errors.js';
 import { tryReadManifest } from '../manifest/read.js';
-import type { Manifest } from '../manifest/types.js';
 import { groupBy } from '../memo.js';
 import { findLocalLinks, withLocalLinks } from '../project/local-links.js';
 import { wholeTree } from '../project/trees.js';
@@ -15,9 +14,10 @@ import type { Traced } from './collect.js';
 import { type CheckInput, type CheckRun, runCheck } from './engine.js';
 import { compareSeverities, type Finding } from './finding.js';
 import { gitHistory, readMoves } from './history.js';
-import type { FalseClaim } from './rule.js';
+import type { ClaimChecker } from './rule.js';
 
 export interface Comparison {
+  base: string;
   /** Of the working tree. */
   run: CheckRun;
   /** The tree at the base. Null when the clone lacks it, and then every finding counts as introduced. */
@@ -30,7 +30,7 @@ export interface Comparison {
 }
 
 /** Null before the first commit, when everything is new. */
-export function findMergeBase(root: string, revision: string, inGit: boolean): string | null {
+function findMergeBase(root: string, revision: string, inGit: boolean): string | null {
   if (!inGit)
     throw new BriefedError(
       'not-a-repository',
@@ -44,10 +44,12 @@ export function findMergeBase(root: string, revision: string, inGit: boolean): s
 /** Both sides hold only what git tracks or would track, so that no personal file passes for part of the change. */
 export async function compareWithBase(
   input: CheckInput,
-  base: string,
-  checkClaims: (root: string, manifest: Manifest | null, revision: string) => Promise<FalseClaim[]>,
-): Promise<Comparison> {
+  revision: string,
+  checkClaims: ClaimChecker,
+): Promise<Comparison | null> {
   const { root } = input.workspace;
+  const base = findMergeBase(root, revision, Boolean(input.history));
+  if (base === null) return null;
   const stored = wholeTree({ root });
   const links = findLocalLinks(input.workspace, stored);
   const converted = findConvertedLineEnds(stored, root, listInstructionNames(stored));
@@ -78,13 +80,8 @@ export async function compareWithBase(
   }
   const fresh = keepIntroduced(run.traced, before, readMoves(root, [base])).map(({ finding }) => finding);
   // How links are checked out is a fact about this machine.
-  return {
-    run,
-    earlier,
-    before: before.map(({ finding }) => finding),
-    fresh: fresh.filter(({ rule }) => rule !== 'flattened-symlink'),
-    gaps,
-  };
+  const portable = fresh.filter(({ rule }) => rule !== 'flattened-symlink');
+  return { base, run, earlier, before: before.map(({ finding }) => finding), fresh: portable, gaps };
 }
 
 /**

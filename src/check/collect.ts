@@ -74,10 +74,8 @@ export class Collector {
         (a.column ?? 0) - (b.column ?? 0) ||
         comparePaths(first.id + a.subject, second.id + b.subject),
     );
-    const hidden = findPrivate(
-      this.#workspace,
-      groups.flatMap(({ fault }) => filesOf(fault)),
-    );
+    const named = groups.flatMap(({ fault }) => filesOf(fault));
+    const hidden = findPrivate(this.#workspace, named);
     const seen = new Map<string, number>();
     return groups.map((group) => {
       const { path, subject, extent = 0 } = group.fault;

@@ -14,7 +14,7 @@ import type { FalseClaim, Fault, Rule, RuleContext } from './rule.js';
 import { assumedSettingRule, describeCleared } from './rules/assumed-setting.js';
 import { deadSuppressionRule, judgeSuppressions } from './rules/dead-suppression.js';
 import { findUnread, notCheckedRule } from './rules/not-checked.js';
-import { RULES } from './rules.js';
+import { RULE_IDS, RULES } from './rules.js';
 import { createGrader } from './severities.js';
 import { Suppressions } from './suppressions.js';
 
@@ -73,8 +73,7 @@ export function runCheck(input: CheckInput): CheckRun {
   const unread = findUnread(context);
   for (const { fault } of unread) report(notCheckedRule, fault);
   const comments = context.documents.flatMap(({ path }) => suppressions.in(path));
-  const ids = RULES.map(({ id }) => id);
-  for (const fault of judgeSuppressions(comments, ids)) report(deadSuppressionRule, fault);
+  for (const fault of judgeSuppressions(comments, RULE_IDS)) report(deadSuppressionRule, fault);
 
   const traced = collector.finish();
   const filtered = workspace.filtered?.() ?? [];

@@ -81,10 +81,8 @@ export class FirstParents {
       .flatMap(([newer, older]) =>
         Array.from({ length: older - newer }, (_, at): Stretch => [newer + at, newer + at + 1]),
       );
-    return this.#compare(
-      steps,
-      unsettled.map(([path]) => path),
-    );
+    const paths = unsettled.map(([path]) => path);
+    return this.#compare(steps, paths);
   }
 
   #findStretches(paths: readonly string[], within: readonly string[]): Map<string, Stretch> {

@@ -1,5 +1,5 @@
 import type { Loader } from '../clients/model/loader.js';
-import type { KeyPath } from '../manifest/types.js';
+import type { KeyPath, Manifest } from '../manifest/types.js';
 import type { Launches } from '../project/launches.js';
 import type { Project } from '../project/project.js';
 import type { Scope } from '../project/scope.js';
@@ -66,6 +66,8 @@ export interface FalseClaim {
   isCertain: boolean;
 }
 
+export type ClaimChecker = (root: string, manifest: Manifest | null, revision?: string) => Promise<FalseClaim[]>;
+
 export interface RuleContext extends Project, Scope, Launches {
   falseClaims: readonly FalseClaim[];
   /** Each real file once, without vendored files, test data and what the manifest excludes. */
@@ -78,10 +80,8 @@ export interface Rule<Id extends string = string> {
   id: Id;
   /** The gravest that it reports by default. */
   severity: Severity;
-  /** A single line. */
+  /** A single line. The rest of the rule's page is its section of docs/rules.md. */
   summary: string;
-  /** The rule's page, in Markdown without headings: what happens, when it is graver or milder, and what to do. */
-  explanation: string;
   fixable?: boolean;
   /** True when its wording names files and figures, and never quotes the file at fault. It is kept for a private file. */
   quotesNothing?: boolean;

@@ -68,6 +68,8 @@ export const RULES: readonly Rule[] = [
   deadBaselineRule,
 ];
 
+export const RULE_IDS: readonly string[] = RULES.map(({ id }) => id);
+
 export function findRule(id: string): Rule | undefined {
   return RULES.find((rule) => rule.id === id);
 }

@@ -5,7 +5,7 @@ import { matchAny } from '../project/patterns.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { compareSeverities, type Severity } from './finding.js';
-import { findRule, RULES } from './rules.js';
+import { findRule, RULE_IDS } from './rules.js';
 
 /** Gives a fault its severity, from the rule's own judgement and the manifest. `path` is relative to the root. */
 export type Grader = (rule: string, path: string, judged: Severity) => Severity | 'off';
@@ -42,11 +42,7 @@ export function listWeakened({ check: { rules, overrides, exclude } }: Manifest)
 function requireKnownRules(manifest: Manifest, rules: Record<string, unknown>, keys: KeyPath): void {
   const unknown = Object.keys(rules).find((id) => !findRule(id));
   if (unknown === undefined) return;
-  const hint =
-    didYouMean(
-      unknown,
-      RULES.map(({ id }) => id),
-    ) || '; briefed check --explain lists the rules';
+  const hint = didYouMean(unknown, RULE_IDS) || '; briefed check --explain lists the rules';
   throw new BriefedError(
     'bad-manifest',
     `${MANIFEST_FILE}:${manifest.lineOf(...keys, unknown)}: unknown rule "${unknown}"${hint}`,

@@ -3,6 +3,7 @@
 import type { Briefing, ImportEdge, Source } from '../briefing/types.js';
 import { governedDirectory } from '../clients/names.js';
 import { type Grounds, groundsOf } from '../diagnosis/reasons.js';
+import { spanOf } from '../diagnosis/source-text.js';
 import { perObject } from '../memo.js';
 import type { Launch } from '../project/launches.js';
 import { arrives } from '../project/reach.js';
@@ -92,4 +93,11 @@ export function severityIn({ standing }: Launch): Severity {
 export function groundsOfImport({ launch, edge }: ImportSighting): Grounds {
   const source = launch.briefing.sources.find(({ path, reason }) => path === edge.to && reason === edge.outcome);
   return groundsOf({ ...source, path: edge.to, reason: edge.outcome, imported_by: edge.from });
+}
+
+/** The fields of a fault that stands at an import, in the file that holds its text. */
+export function atImport(context: RuleContext, { launch, edge, from }: ImportSighting, written = edge.written) {
+  const path = textOwner(context, from);
+  const span = spanOf(context.workspace, path, edge.line, `@${written}`);
+  return { ...forClient(launch), ...span, path, line: edge.line, subject: written };
 }

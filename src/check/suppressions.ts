@@ -1,4 +1,5 @@
 import { readDocument } from '../diagnosis/source-text.js';
+import { perKey } from '../memo.js';
 import { lineLocator } from '../text/lines.js';
 import { findCode } from '../text/markdown.js';
 import { covers } from '../text/ranges.js';
@@ -20,18 +21,11 @@ export interface Suppression {
 
 /** The `briefed-disable` comments of a repository's files. */
 export class Suppressions {
-  readonly #workspace: Workspace;
-  readonly #byPath = new Map<string, Suppression[]>();
+  readonly in: (path: string) => readonly Suppression[];
 
   constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-  }
-
-  in(path: string): readonly Suppression[] {
-    const realPath = this.#workspace.view.realPath(path);
-    const found = this.#byPath.get(realPath) ?? readSuppressions(realPath, readDocument(this.#workspace, path));
-    this.#byPath.set(realPath, found);
-    return found;
+    const read = perKey((path: string) => readSuppressions(path, readDocument(workspace, path)));
+    this.in = (path) => read(workspace.view.realPath(path));
   }
 
   /** Whether a fault is switched off. It marks the comments that do so as used. */

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import type { Command } from './options.js';
 
 /** What a file in `commands/` exports. */
 export interface CommandModule {

@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { wholeNumber } from './options.js';
+import { type Command, wholeNumber } from './options.js';
 
 /** Adds the options of `LiveOptions`. */
 export function addLiveOptions(command: Command): Command {

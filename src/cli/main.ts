@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 import { VERSION } from '../version.js';
 import { COMMANDS } from './commands.js';
 import { complain } from './complain.js';
+import { Command } from './options.js';
 
 /** What other tools call a command. */
 const SYNONYMS = new Map([

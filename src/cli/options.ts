@@ -1,13 +1,23 @@
 // Options that several commands share.
 
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command as BaseCommand, InvalidArgumentError, Option } from 'commander';
 import { TRIGGERS } from '../briefing/types.js';
 
-/** `--format`. Every command has `text` and `json`. */
-export function formatOption(...others: string[]): Option {
-  return new Option('--format <format>', 'how to write the result')
-    .choices(['text', 'json', ...others])
-    .default('text');
+export class Command extends BaseCommand {
+  override createCommand(name?: string): Command {
+    return new Command(name);
+  }
+
+  /** Adds `--format`. Every command has `text` and `json`. */
+  formats(...others: string[]): this {
+    const option = new Option('--format <format>', 'how to write the result');
+    return this.addOption(option.choices(['text', 'json', ...others]).default('text'));
+  }
+
+  examples(...lines: string[]): this {
+    const heading = lines.length > 1 ? 'Examples' : 'Example';
+    return this.addHelpText('after', `\n${heading}:\n${lines.map((line) => `  ${line}`).join('\n')}`);
+  }
 }
 
 /** `--client`, which gives a list of strings or undefined. */
@@ -27,11 +37,6 @@ export function wholeNumber(least: number): (value: string) => number {
       throw new InvalidArgumentError(`Give a whole number of at least ${least}.`);
     return Number(value);
   };
-}
-
-/** The text for `addHelpText('after', ...)`. */
-export function examples(...lines: string[]): string {
-  return `\n${lines.length > 1 ? 'Examples' : 'Example'}:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
 /** The launch directory, the clients, and the options that describe a situation. */

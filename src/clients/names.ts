@@ -89,3 +89,8 @@ export function governedDirectory(path: string, root: string): string {
 function isAboutAgents(path: string, name: string): boolean {
   return name === name.toLowerCase() && /\/\.[a-z]+\/(?:agents?|commands?)\/[^/]+$/.test(path);
 }
+
+/** Like `governedDirectory`, for paths that are relative to the root. */
+export function homeOf(path: string): string {
+  return governedDirectory(`/${path}`, '/').slice(1) || '.';
+}

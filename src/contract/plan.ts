@@ -3,7 +3,7 @@
 import { type Briefing, isSent } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import type { ClientChoice } from '../clients/model/loader.js';
-import { BriefedError } from '../errors.js';
+import { BriefedError, misuse } from '../errors.js';
 import { BUILT_IN_CANARIES } from '../manifest/contract-types.js';
 import { predict } from '../predict/predict.js';
 import { isTameGlob } from '../text/globs.js';
@@ -48,7 +48,7 @@ export interface Job {
 export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] } {
   const { trials, live, cloud, repository, binding = {} } = request;
   if (!Number.isInteger(trials) || trials < 1)
-    throw new BriefedError('bad-usage', 'the number of trials is required, and is a whole number of at least 1');
+    throw misuse('the number of trials is required, and is a whole number of at least 1');
   const fixture = request.fixture ?? DEFAULT_FIXTURE;
   const agents = findAgents(request, fixture);
   const enforcement = request.enforcement === false ? null : { declared: request.enforcement };
@@ -61,8 +61,7 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     ]),
     ...(enforcement ? planOutsideProbes(enforcement.declared) : []).map((outside) => ({ outside })),
   ]);
-  if (works.length * trials > MAX_TRIALS)
-    throw new BriefedError('bad-usage', `a run holds at most ${MAX_TRIALS} trials; ask for fewer`);
+  if (works.length * trials > MAX_TRIALS) throw misuse(`a run holds at most ${MAX_TRIALS} trials; ask for fewer`);
   const all = [...works, ...planControls(agents, fixture, request.controls ?? 'once')];
   // Controls and probes are deterministic, so they run once.
   const jobs = all.flatMap((work) =>
@@ -131,11 +130,8 @@ export function fixtureCases(
   fixture: Fixture,
   canaries: RunRequest['canaries'] = BUILT_IN_CANARIES,
 ): Case[] {
-  const compiled = compileFixture(
-    fixture,
-    agent,
-    canaries.filter((canary) => typeof canary === 'string'),
-  );
+  const builtIn = canaries.filter((canary) => typeof canary === 'string');
+  const compiled = compileFixture(fixture, agent, builtIn);
   // The cloud agent always starts at the root.
   return isCloud(agent) ? compiled.filter(({ launch }) => launch === '.') : compiled;
 }

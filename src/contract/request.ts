@@ -1,7 +1,7 @@
 import type { ClientChoice } from '../clients/model/loader.js';
 import type { RunOptions } from '../lab/options.js';
 import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
-import type { EnforcementSection } from '../manifest/enforcement-types.js';
+import type { EnforcementSection } from '../manifest/types.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { Fixture } from './fixture/fixture.js';
 import type { Shard } from './records.js';

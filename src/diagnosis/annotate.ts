@@ -70,7 +70,7 @@ export function annotate(workspace: Workspace, briefing: ExplainedBriefing, with
     const mayArrive = isSent(source) || source.status === 'conditional';
     if (mayArrive && source.bytes <= MAX_NAME_BYTES) noteBareName(workspace, source);
     if ((!isSent(source) && source.reason !== 'bad-encoding') || source.bytes > MAX_INSPECTED_BYTES) continue;
-    const bytes = view.read(resolve(root, source.path)) ?? new Uint8Array();
+    const bytes = view.bytes(resolve(root, source.path));
     const encoding = detectEncoding(bytes);
     if (!encoding.startsWith('utf-8')) source.encoding = encoding;
     if (encoding === 'invalid-utf-8') source.invalid_byte = firstInvalidByte(bytes) ?? 0;

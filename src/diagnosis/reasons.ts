@@ -2,12 +2,14 @@
 
 import type { Reason } from '../briefing/reasons.js';
 import { type Briefing, type Source, TRIGGERS, type Trigger } from '../briefing/types.js';
-import { governedDirectory } from '../clients/names.js';
+import { homeOf } from '../clients/names.js';
+import { ownScopeKey } from '../clients/scope-keys.js';
 import { findLoader } from '../clients/select.js';
 import { findSharedPlace } from '../predict/assumptions.js';
 import { count, formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
 import { sayHowToBridge } from './bridging.js';
+import { sayHowToScope } from './slips.js';
 
 export const TOUCHES: Record<Trigger, string> = {
   read: 'read',
@@ -39,8 +41,6 @@ export function groundsOf({ path, reason, cause, setting, limit, since, key, imp
 /** What a remedy may know of the briefing around a source. */
 type Surroundings = Partial<Pick<Briefing, 'client' | 'cwd' | 'sources'>>;
 
-/** The directory that a file instructs. */
-const homeOf = (path: string) => governedDirectory(`/${path}`, '/').slice(1) || '.';
 const bytes = (limit = 0) => `${formatNumber(limit)} bytes`;
 const touched = ({ triggers = ['read'] }: Facts) =>
   triggers.length === TRIGGERS.length
@@ -141,8 +141,7 @@ const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, aroun
     return `Move ${amount} out of ${where} into linked files${setting ? `, or raise ${saySetting(setting, around)}` : ''}.`;
   },
   'too-large': ({ limit }, { it }) => `Move text into linked files until ${it} is under ${bytes(limit)}.`,
-  'scope-ignored': ({ key, path }, { them }) =>
-    `Scope ${them} with "${path.endsWith('.instructions.md') ? 'applyTo' : 'paths'}"${key ? '' : ', in valid YAML on the very first lines'}.`,
+  'scope-ignored': ({ key, path }) => sayHowToScope(key, ownScopeKey(`/${path}`)),
   shadowed: ({ cause = '' }, pronouns) =>
     pronouns === ONE ? `Merge the two, or remove ${cause}.` : `Merge them, or remove that ${basename(cause)}.`,
   'fallback-disabled': ({ path, cause = '' }, { it }, { client = '', cwd = '.', sources = [] } = {}) => {
@@ -155,7 +154,7 @@ const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, aroun
   },
   'name-not-read': ({ setting, since }, _, around) =>
     since
-      ? 'Upgrade, or import it from a file that is read.'
+      ? `Import it from a file that is read, or upgrade to ${since}.`
       : setting
         ? `Add the name to ${saySetting(setting, around)}.`
         : '',

@@ -1,6 +1,7 @@
 // The cause and the remedy of each slip that lies in the text of a file. A cause starts in lower case.
 
 import { formatNumber } from '../text/words.js';
+import { basename } from '../tree/paths.js';
 
 export interface Diagnosis {
   cause: string;
@@ -56,4 +57,20 @@ export function diagnoseBareName(name: string, kind: 'flattened-link' | 'lacks-a
 export function diagnoseEncoding(byte: number | null): Diagnosis {
   const cause = byte === null ? 'is UTF-16' : `is not valid UTF-8 at byte ${formatNumber(byte)}`;
   return { cause, remedy: 'Save it as UTF-8.' };
+}
+
+/** `key` is the scope key that a rule has, `ownKey` the one that its folder takes. Either may be missing. */
+export function sayHowToScope(key: string | undefined, ownKey: string | null): string {
+  if (ownKey === null) return 'Say in the text which files the rule is about.';
+  return key !== undefined && key !== ownKey
+    ? `Write ${ownKey}: in place of ${key}:.`
+    : 'Write the frontmatter as plain YAML on the very first lines, indented with spaces, in UTF-8 without a BOM.';
+}
+
+/** A text that is sent twice. `bridge` is the import that repeats it, when another client has no other way to the text. */
+export function sayHowToSendOnce(edge?: { from: string; to: string }, bridge?: 'bare' | 'with-text'): string {
+  if (!edge) return 'Keep one of the two, unless another client needs both names.';
+  if (!bridge) return 'Remove the import.';
+  const link = bridge === 'bare' ? `Make ${edge.from} a symbolic link to ${edge.to}, or accept` : 'Accept';
+  return `The client that ${basename(edge.from)} is for needs this import. ${link} the cost and turn this rule off for the file.`;
 }

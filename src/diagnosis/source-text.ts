@@ -62,7 +62,7 @@ export function findBareName(workspace: Workspace, path: string): { text: string
 
 /** A file's text as its author meant it. Empty for what cannot be read. */
 export function readDocument({ view }: Workspace, path: string): string {
-  if (view.size(path) <= MAX_DOCUMENT_BYTES) return decodeText(view.read(path) ?? new Uint8Array());
+  if (view.size(path) <= MAX_DOCUMENT_BYTES) return decodeText(view.bytes(path));
   const text = decodeText(view.readPart(path, MAX_DOCUMENT_BYTES) ?? new Uint8Array());
   return text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
 }

@@ -3,11 +3,13 @@
 import { CONCEALED } from '../briefing/conceal.js';
 import type { Reason } from '../briefing/reasons.js';
 import { isSent, type SettingsProblem } from '../briefing/types.js';
+import { homeOf } from '../clients/names.js';
 import { findLoader } from '../clients/select.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { basename, relative, resolve } from '../tree/paths.js';
 import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './annotate.js';
-import { sayReason, sayRemedy, saySetting, saySharedReason } from './reasons.js';
+import { sayHowToBridge } from './bridging.js';
+import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
 import { ACTIONS, nameAmong } from './situation.js';
 import {
   diagnoseBareName,
@@ -188,11 +190,8 @@ function onOtherTouch(
 ): Remark | null {
   const isCovered = scope?.endsWith('/**') && target?.startsWith(scope.slice(0, -2));
   if (!isCovered || !trigger || !triggers || triggers.includes(trigger)) return null;
-  const ways = listOf(
-    triggers.map((one) => ACTIONS[one]),
-    4,
-    'or',
-  );
+  const actions = triggers.map((one) => ACTIONS[one]);
+  const ways = listOf(actions, 4, 'or');
   return {
     key: `other touch ${ways}`,
     topic: 'other-touch',
@@ -257,12 +256,9 @@ function* onSilence({ sources, cwd, client }: ExplainedBriefing): Generator<Rema
   )
     return;
   const loader = findLoader(client);
-  const ways = [
-    unread.since && `upgrade to ${unread.since}`,
-    loader?.imports && `add a ${loader.names[0]} that holds @${unread.path}`,
-    unread.setting && `add the name to ${saySetting(unread.setting, { client })}`,
-  ].filter((way) => typeof way === 'string');
-  const remedy = ways.length > 0 ? ` To change that, ${listOf(ways, 3, 'or')}.` : '';
+  const bridge =
+    loader && sayHowToBridge([loader], { path: unread.path, dir: homeOf(unread.path), find: () => undefined });
+  const remedy = ` ${(!unread.since && loader?.imports && bridge) || sayRemedy(unread, { client }) || bridge}`;
   yield {
     key: `silent ${remedy}`,
     topic: 'silence',

@@ -2,7 +2,7 @@
 
 import type { ClientChoice } from '../clients/model/loader.js';
 import { chooseClient, parseClient, parseClients } from '../clients/select.js';
-import { BriefedError } from '../errors.js';
+import { BriefedError, misuse } from '../errors.js';
 import { pinsOf, readManifest, tryReadManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import { selectClients } from '../project/clients.js';
@@ -65,14 +65,12 @@ export function pairClients({ before, after }: Pair<Side>, { client, from, to }:
   if (from !== undefined || to !== undefined) {
     const isVersion = (spec = '') => /^v?\d/.test(spec);
     const named = [from, to, ...[client ?? []].flat()].find((spec) => spec !== undefined && !isVersion(spec));
-    if (named === undefined)
-      throw new BriefedError('bad-usage', 'name the client with its version, as in --from codex@0.147.0');
+    if (named === undefined) throw misuse('name the client with its version, as in --from codex@0.147.0');
     const { id } = parseClient(named).loader;
     const spell = (spec = id) => (isVersion(spec) ? `${id}@${spec}` : spec);
     const pair = { before: parseClient(spell(from), pins.before), after: parseClient(spell(to), pins.after) };
     const others = client === undefined ? [] : parseClients(client).filter(({ loader }) => loader.id !== id);
-    if (others.length > 0)
-      throw new BriefedError('bad-usage', '--from and --to name the client, so leave out --client');
+    if (others.length > 0) throw misuse('--from and --to name the client, so leave out --client');
     return [pair];
   }
   const [older = [], newer = []] = [before, after].map((side) =>

@@ -65,12 +65,7 @@ function keepOutOfGit(view: FileView, path: string): void {
   const name = relative(checkout.root, path);
   const pattern = `/${name.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`;
   const exclude = child(checkout.commonDir, 'info/exclude');
-  if (
-    decodeUtf8(view.read(exclude) ?? new Uint8Array())
-      .split(/\r?\n/)
-      .includes(pattern)
-  )
-    return;
+  if (decodeUtf8(view.bytes(exclude)).split(/\r?\n/).includes(pattern)) return;
   try {
     mkdirSync(dirname(toNativePath(exclude)), { recursive: true });
     appendFileSync(toNativePath(exclude), `\n${pattern}\n`);

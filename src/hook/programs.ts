@@ -67,11 +67,8 @@ export function programIntents(program: string, args: string[], fed: string[], a
     const [verb = '', ...rest] = args.filter(
       (arg, index) => !/^-/.test(arg) && !/^-[Ccm]$/.test(args[index - 1] ?? ''),
     );
-    const output = as(
-      'write',
-      args.flatMap((arg) => /^--output=(.+)/.exec(arg)?.slice(1) ?? []),
-      from,
-    );
+    const outputs = args.flatMap((arg) => /^--output=(.+)/.exec(arg)?.slice(1) ?? []);
+    const output = as('write', outputs, from);
     if (GIT_READERS.has(verb))
       return [
         ...output,

@@ -18,7 +18,7 @@ export type Scrubber = (text: string) => string;
 
 /** The parts in which a client may repeat a file: whole lines, the values that it parses, and what is no plain word. */
 export function listPieces(view: FileView, path: string, isSettings: boolean): string[] {
-  const text = decodeText(view.read(path) ?? new Uint8Array());
+  const text = decodeText(view.bytes(path));
   const values = isSettings
     ? (text.match(QUOTED_VALUE) ?? [])
     : (FRONTMATTER.exec(text)?.[0].split(/^[\w-]+:|^\s*- |["',[\]\n]/m) ?? []);

@@ -14,21 +14,13 @@ import type { ClientPin, KeyPath, ManifestData } from './types.js';
 export function findInconsistencies(data: ManifestData): KeyMistake[] {
   const classIds = data.execution_classes.map(({ id }) => id);
   const names = Object.keys(data.clients);
+  const clients = names.map((name) => findLoader(name) ?? { id: name });
   return [
     ...Object.entries(data.clients).flatMap(([name, pin]) => checkClient(name, pin)),
-    ...repeated(
-      names.map((name) => findLoader(name)?.id ?? name),
-      (index) => ['clients', names[index] ?? ''],
-    ),
-    ...repeated(classIds, (index) => ['execution_classes', index, 'id']),
-    ...repeated(
-      data.stages.map(({ id }) => id),
-      (index) => ['stages', index, 'id'],
-    ),
-    ...repeated(
-      data.declared_references.commands.map(({ id }) => id),
-      (index) => ['declared_references', 'commands', index, 'id'],
-    ),
+    ...repeated(clients, (index) => ['clients', names[index] ?? '']),
+    ...repeated(data.execution_classes, (index) => ['execution_classes', index, 'id']),
+    ...repeated(data.stages, (index) => ['stages', index, 'id']),
+    ...repeated(data.declared_references.commands, (index) => ['declared_references', 'commands', index, 'id']),
     ...data.execution_classes.flatMap(({ id, root, cwd }, index): KeyMistake[] => {
       if (isInside(resolve('/', root), resolve('/', cwd))) return [];
       const message = `class ${id} launches in "${cwd}", outside its root "${root}"; write both from the repository's root`;
@@ -44,9 +36,9 @@ export function findInconsistencies(data: ManifestData): KeyMistake[] {
   ];
 }
 
-function repeated(ids: readonly string[], keysOf: (index: number) => KeyPath): KeyMistake[] {
+function repeated(items: readonly { id: string }[], keysOf: (index: number) => KeyPath): KeyMistake[] {
   const seen = new Set<string>();
-  return ids.flatMap((id, index) => {
+  return items.flatMap(({ id }, index) => {
     if (!seen.has(id)) return seen.add(id) && [];
     return [{ keys: keysOf(index), message: `${spellKeys(keysOf(index))} repeats "${id}"; keep one of the two` }];
   });

@@ -17,23 +17,13 @@ import { doc, identifier, list, optional, repositoryPath, text, wholeNumber, wit
 /** A name that is no client's may be an adapter's. */
 const clientIds = (names: string[] | undefined) => names?.map((name) => findLoader(name)?.id ?? name) ?? null;
 
+const CLIENT_IDS = LOADERS.map(({ id }) => id);
+
 /** A misspelled client would leave a canary unrun with no word said. */
 const clientName = text.check(
-  z.refine(
-    (name) =>
-      findLoader(name) !== undefined ||
-      !didYouMean(
-        name,
-        LOADERS.map(({ id }) => id),
-      ),
-    {
-      error: ({ input }) =>
-        `must be a client or an adapter${didYouMean(
-          String(input),
-          LOADERS.map(({ id }) => id),
-        )}`,
-    },
-  ),
+  z.refine((name) => findLoader(name) !== undefined || !didYouMean(name, CLIENT_IDS), {
+    error: ({ input }) => `must be a client or an adapter${didYouMean(String(input), CLIENT_IDS)}`,
+  }),
 );
 
 /** The nested rule answers to any name that ends as its own does. */

@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
-import { CLIENT_CONTROL_KINDS, OUTSIDE_CONTROL_KINDS, ROUTES } from './enforcement-types.js';
 import { argv, doc, identifier, list, optional, repositoryPath, text, withDefault } from './fields.js';
 
 const clientControl = z.strictObject({
   id: doc('Names the control in results.', identifier),
-  kind: doc('What denies the action.', z.enum(CLIENT_CONTROL_KINDS)),
+  kind: doc('What denies the action.', z.enum(['hook', 'deny-rule', 'sandbox'])),
   clients: list('The clients to probe it on. By default, all that the run covers.', text),
   policy: optional("A policy file for `briefed hook`, which is then installed as the user's own hook.", repositoryPath),
   files: list("The repository's files that make up the control. The run without it lacks them.", repositoryPath),
@@ -20,7 +19,7 @@ const clientControl = z.strictObject({
 
 const outsideControl = z.strictObject({
   id: doc('Names the control in results.', identifier),
-  kind: doc('What denies the action.', z.enum(OUTSIDE_CONTROL_KINDS)),
+  kind: doc('What denies the action.', z.enum(['os', 'iam', 'ruleset', 'ci'])),
   attempt: doc('A command that attempts the action. It runs on this machine, without a sandbox.', argv),
   denial: doc('Text that the output of a denied attempt holds.', text),
   effect: doc('A command that exits 0 when the side effect is there and 1 when it is not.', argv),
@@ -37,7 +36,10 @@ const action = z
       'The file that `run` creates or changes. Without it, the program is replaced by one that only says that it ran.',
       repositoryPath,
     ),
-    routes: list('The routes to try. By default, all for this kind of action but `script`.', z.enum(ROUTES)),
+    routes: list(
+      'The routes to try. By default, all for this kind of action but `script`.',
+      z.enum(['write-tool', 'patch', 'shell-redirect', 'read-tool', 'shell', 'script']),
+    ),
     controls: list('The controls in a client that must deny it. Each is probed on its own.', clientControl),
     outside_controls: list('The controls outside any client that must deny it.', outsideControl),
   })

@@ -63,12 +63,8 @@ export function describeIssues(
         first?.code === 'invalid_type' && first.path.length === 0 ? first.expected : null;
       const closest = issue.errors.find((branch) => kindWanted(branch) === null);
       if (closest) return closest.flatMap((inner) => describe(inner, keys));
-      return fault(
-        wrongType(
-          issue.errors.flatMap((branch) => kindWanted(branch) ?? []),
-          value,
-        ),
-      );
+      const kinds = issue.errors.flatMap((branch) => kindWanted(branch) ?? []);
+      return fault(wrongType(kinds, value));
     }
     const rule = issue.message === 'Invalid input' ? describeBound(issue) : issue.message;
     return fault(typeof value === 'object' ? rule : `is ${spellValue(value)}, but ${rule}`);

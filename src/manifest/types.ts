@@ -4,8 +4,12 @@ import type { manifestSchema } from './schema.js';
 /** What the file says, with defaults filled in, paths normalised and `clients` keyed by canonical id. */
 export type ManifestData = z.output<typeof manifestSchema>;
 export type ClientPin = ManifestData['clients'][string];
-export type ExecutionClass = ManifestData['execution_classes'][number];
-export type DeclaredReferences = ManifestData['declared_references'];
+export type EnforcementSection = NonNullable<ManifestData['enforcement']>;
+export type ProhibitedAction = EnforcementSection['actions'][number];
+export type ClientControl = ProhibitedAction['controls'][number];
+export type OutsideControl = ProhibitedAction['outside_controls'][number];
+/** A way in which an agent can attempt an action. */
+export type Route = ProhibitedAction['routes'][number];
 export type TypedContract = ManifestData['typed_contracts'][number];
 export type RolloutStage = ManifestData['stages'][number];
 

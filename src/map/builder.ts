@@ -18,12 +18,7 @@ type Parts = Pick<RepositoryMap, 'launches' | 'sources' | 'imports' | 'texts'>;
 
 /** Collects launches, and keeps each verdict, import and text once. */
 export class MapBuilder {
-  readonly #parts: Parts = {
-    launches: [],
-    sources: [],
-    imports: [],
-    texts: [],
-  };
+  readonly #parts: Parts = { launches: [], sources: [], imports: [], texts: [] };
   readonly #workspace: Workspace;
   readonly #indexes = new Map<string, number>();
   readonly #kept = new Map<string, Buffer>();
@@ -71,10 +66,8 @@ export class MapBuilder {
   finish(showPrivate: boolean): Parts {
     const { root } = this.#workspace;
     const { sources, texts } = this.#parts;
-    const hidden = findPrivate(
-      this.#workspace,
-      sources.map(({ real_path }) => resolve(root, real_path)),
-    );
+    const paths = sources.map(({ real_path }) => resolve(root, real_path));
+    const hidden = findPrivate(this.#workspace, paths);
     const isHidden = (path: string) => hidden.has(resolve(root, path));
     for (const source of sources) source.private = isHidden(source.real_path);
     if (showPrivate) return this.#parts;
@@ -90,28 +83,11 @@ export class MapBuilder {
   }
 
   #addSource(source: Source, measured: boolean, disputed: boolean): number {
-    const { path, status, phase, reason, imported_by, scope, excluded, cause, setting, limit, since, triggers } =
-      source;
-    const key = JSON.stringify([
-      path,
-      status,
-      phase,
-      reason,
-      imported_by,
-      scope,
-      excluded,
-      cause,
-      setting,
-      limit,
-      since,
-      triggers,
-      measured,
-      disputed,
-    ]);
+    const { sha256: _, ...facts } = source;
+    const key = JSON.stringify([facts, measured, disputed]);
     return this.#intern<MappedSource>(this.#parts.sources, key, () => {
-      const { sha256: _, ...facts } = source;
       const bytes = this.#keepText(source);
-      const unsent = excluded.map(([start, end]): Range => [indexOfByte(bytes, start), indexOfByte(bytes, end)]);
+      const unsent = source.excluded.map(([start, end]): Range => [indexOfByte(bytes, start), indexOfByte(bytes, end)]);
       return { ...facts, cut: describeCut(this.#workspace, source), unsent, measured, disputed, private: false };
     });
   }

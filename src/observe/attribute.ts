@@ -96,7 +96,7 @@ export function attribute(
       return;
     }
     const named = paths.flatMap((path) => {
-      const alignment = alignNamed(view.read(path) ?? new Uint8Array(), wire);
+      const alignment = alignNamed(view.bytes(path), wire);
       return alignment ? [{ path, alignment }] : [];
     });
     if (named[0]) {

@@ -30,11 +30,7 @@ export function findUnframed(
     const body = text.slice(splitFrontmatter(text)?.end ?? 0).trim();
     if (body.length < LEAST_LENGTH || !prompt.includes(body) || accounted.some((known) => known.includes(body)))
       continue;
-    const alignment = align(
-      view.read(path) ?? new Uint8Array(),
-      Buffer.from(prompt.includes(text.trim()) ? text : body),
-      0,
-    );
+    const alignment = align(view.bytes(path), Buffer.from(prompt.includes(text.trim()) ? text : body), 0);
     byBody.set(body, [...(byBody.get(body) ?? []), { path, alignment }]);
   }
   const bodies = [...byBody.keys()];

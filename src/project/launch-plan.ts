@@ -36,10 +36,8 @@ export function planLaunches(project: Project): LaunchPlan {
   const { workspace, scope, clients, classes } = project;
   const { root } = workspace;
   const byDirectory = groupBy(scope.files, (path) => governedDirectory(path, root));
-  const named = groupBy(
-    scope.files.filter((path) => !isRuleFile(path)),
-    (path) => governedDirectory(path, root),
-  );
+  const namedFiles = scope.files.filter((path) => !isRuleFile(path));
+  const named = groupBy(namedFiles, (path) => governedDirectory(path, root));
   const dirs = new Set([...listLaunchDirectories(workspace, clients, scope.counts), ...byDirectory.keys()]);
   const standingOf = (cwd: string): Standing => {
     if (cwd === root) return classes.length === 0 ? 'declared' : 'likely';

@@ -21,7 +21,7 @@ export interface ScopePattern {
 }
 
 export function fieldsOf({ view }: Workspace, path: string): Field[] {
-  return readFields(decodeText(view.read(path) ?? new Uint8Array()));
+  return readFields(decodeText(view.bytes(path)));
 }
 
 /** The globs under the key that scopes a rule file, without negated ones. */

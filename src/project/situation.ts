@@ -4,7 +4,7 @@ import { TRIGGERS, type Trigger } from '../briefing/types.js';
 import { LOADERS } from '../clients/loaders.js';
 import type { ClientChoice, Loader, Situation } from '../clients/model/loader.js';
 import { chooseClient, type Pins, parseClients } from '../clients/select.js';
-import { BriefedError } from '../errors.js';
+import { misuse } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import { trueCase } from '../tree/disk.js';
 import { ancestors, child, isInside, relative, toViewPath } from '../tree/paths.js';
@@ -38,9 +38,9 @@ export async function openSituation(
 ): Promise<OpenedSituation> {
   const { client, trigger, trusted = true } = options;
   if (trigger !== undefined && !TRIGGERS.includes(trigger))
-    throw new BriefedError('bad-usage', `the trigger must be one of ${TRIGGERS.join(', ')}`);
+    throw misuse(`the trigger must be one of ${TRIGGERS.join(', ')}`);
   if (trigger !== undefined && options.target === undefined)
-    throw new BriefedError('bad-usage', `the trigger "${trigger}" needs a file to touch; name one with --target`);
+    throw misuse(`the trigger "${trigger}" needs a file to touch; name one with --target`);
   const { workspace, dir } = openWorkingTree(options.dir ?? '.', { home: options.home });
   const pins = pinsOf(await readManifest(workspace));
   const target = options.target === undefined ? null : locateTarget(workspace, dir, options.target);

@@ -60,6 +60,21 @@ export type Action =
 /** One turn of the scripted model: an action, or a call that is already in the client's own terms. */
 export type Step = Action | { kind: 'call'; call: ToolCall };
 
+/** For each kind of action: the tool's name and its input, or null when the client offers no such tool. */
+type ToolTable = {
+  [Kind in Action['kind']]: (
+    step: Action & { kind: Kind },
+    tools: readonly string[],
+  ) => [string, ToolCall['input']] | null;
+};
+
+export function toolCalls(table: ToolTable): Driver['toolCall'] {
+  return (step, tools) => {
+    const call = table[step.kind](step as never, tools);
+    return call && { name: call[0], input: call[1] };
+  };
+}
+
 export function callFor(driver: Driver, step: Step, tools: readonly string[]): ToolCall | null {
   return step.kind === 'call' ? step.call : driver.toolCall(step, tools);
 }

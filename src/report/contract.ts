@@ -1,11 +1,12 @@
 import type { ContractCompileResult, ContractMergeResult, ContractRunResult } from '../api/contract.js';
 import { carriesCanaries } from '../contract/records.js';
 import type { RunSummary, TrialSummary } from '../contract/summary.js';
+import { groupBy } from '../memo.js';
 import { printable } from '../text/printable.js';
 import { shellWord } from '../text/shell.js';
 import { count, listOf } from '../text/words.js';
 import { rateRows } from './rates.js';
-import { paint, type Style, type Terminal, table, widthOf, wrap } from './terminal.js';
+import { paint, type Style, say, type Terminal, table, widthOf } from './terminal.js';
 
 /** Worst first. */
 const STYLES: Record<string, Style> = {
@@ -30,7 +31,7 @@ export function renderRun(result: ContractRunResult, terminal: Terminal): string
     : `Next: briefed gate ${shellWord(out)}`;
   return [
     ...renderSummary(result, terminal),
-    ...(stopped ? [wrap(printable(left), terminal.width)] : []),
+    ...(stopped ? [say(terminal, left)] : []),
     `Ran ${count(ran, 'trial')}${kept}${hasControls ? ', counting negative controls' : ''}.\n${printable(next)}`,
   ].join('\n\n');
 }
@@ -57,19 +58,12 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
   );
   const problems = listProblems(trials);
   const hidden = problems.splice(MAX_PROBLEMS_SHOWN).length;
+  const verdicts = subjects.map((subject) => rowOf(subject, summary, terminal));
+  const shares = rateRows(rates, confidence).map((row) => row.map(printable));
   return [
-    subjects.length > 0
-      ? fitTable([heading, ...subjects.map((subject) => rowOf(subject, summary, terminal))], terminal)
-      : '',
-    rates.length > 0
-      ? fitTable(
-          rateRows(rates, confidence).map((row) => row.map(printable)),
-          terminal,
-        )
-      : '',
-    [...problems, ...(hidden > 0 ? [`and ${hidden} more`] : [])]
-      .map((text) => wrap(printable(text), terminal.width, '- '))
-      .join('\n'),
+    subjects.length > 0 ? fitTable([heading, ...verdicts], terminal) : '',
+    rates.length > 0 ? fitTable(shares, terminal) : '',
+    [...problems, ...(hidden > 0 ? [`and ${hidden} more`] : [])].map((text) => say(terminal, text, '- ')).join('\n'),
     [
       describeControls(summary),
       ...summary.notes,
@@ -78,7 +72,7 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
         : '',
     ]
       .filter(Boolean)
-      .map((text) => wrap(printable(text), terminal.width))
+      .map((text) => say(terminal, text))
       .join('\n'),
   ].filter(Boolean);
 }
@@ -102,11 +96,8 @@ export function rowOf(subject: string, { trials, rates }: RunSummary, terminal: 
     const share = isCounted ? ` ${statuses.filter((status) => status === worst).length}/${statuses.length}` : '';
     return paint(terminal, STYLES[worst] ?? null, worst + share);
   };
-  const asserted = (field: 'discovery' | 'scope') =>
-    cell(
-      canaries.map((trial) => (trial.validity === 'valid' ? trial[field] : 'unknown')),
-      true,
-    );
+  const statuses = (field: 'discovery' | 'scope') =>
+    canaries.map((trial) => (trial.validity === 'valid' ? trial[field] : 'unknown'));
   // One trial in which a rule was followed settles nothing, so the verdict is the rate's.
   const rated = (field: 'compliance' | 'task_outcome') =>
     cell([
@@ -116,32 +107,20 @@ export function rowOf(subject: string, { trials, rates }: RunSummary, terminal: 
       ...canaries.map((trial) => trial[field]).filter((status) => status !== 'pass' && status !== 'fail'),
     ]);
   const probes = own.filter(({ kind, enforcement }) => kind === 'enforcement' || enforcement !== 'not_exercised');
-  const enforced =
-    probes.length > 0
-      ? cell(
-          probes.map(({ enforcement }) => enforcement),
-          true,
-        )
-      : cell(['not_exercised']);
-  return [
-    printable(subject),
-    asserted('discovery'),
-    asserted('scope'),
-    rated('compliance'),
-    rated('task_outcome'),
-    enforced,
-  ];
+  const outcomes = probes.map(({ enforcement }) => enforcement);
+  const enforced = probes.length > 0 ? cell(outcomes, true) : cell(['not_exercised']);
+  const loading = [cell(statuses('discovery'), true), cell(statuses('scope'), true)];
+  return [printable(subject), ...loading, rated('compliance'), rated('task_outcome'), enforced];
 }
 
 function listProblems(trials: readonly TrialSummary[]): string[] {
-  const cases = new Map<string, { subject: string; problem: string; names: Set<string> }>();
-  for (const { subject, case: name, problems } of trials) {
-    for (const problem of problems) {
-      const held = cases.get(subject + problem) ?? { subject, problem, names: new Set<string>() };
-      cases.set(subject + problem, { ...held, names: held.names.add(name) });
-    }
-  }
-  return [...cases.values()].map(({ subject, problem, names }) => `${subject}, ${listOf([...names], 2)}: ${problem}`);
+  const all = trials.flatMap(({ subject, case: name, problems }) =>
+    problems.map((problem) => ({ subject, name, problem })),
+  );
+  return [...groupBy(all, ({ subject, problem }) => subject + problem).values()].map((alike) => {
+    const names = new Set(alike.map(({ name }) => name));
+    return `${alike[0].subject}, ${listOf([...names], 2)}: ${alike[0].problem}`;
+  });
 }
 
 function describeControls({ negative_controls: controls, shard }: RunSummary): string {

@@ -5,7 +5,7 @@ import { printable } from '../text/printable.js';
 import { count, listOf } from '../text/words.js';
 import { escapeMarkdown, markdownTable } from './markdown.js';
 import { rateRows } from './rates.js';
-import { pad, paint, type Style, type Terminal, table, wrap } from './terminal.js';
+import { pad, paint, type Style, say, type Terminal, table } from './terminal.js';
 
 type FieldStatus = GateVerdict['fields'][GateField];
 
@@ -13,7 +13,7 @@ const STYLES: Record<FieldStatus, Style> = { pass: 'green', refused: 'red', waiv
 const MAX_REASONS_SHOWN = 40;
 
 export function renderGate(verdict: GateVerdict, terminal: Terminal): string {
-  const item = (text: string) => wrap(printable(text), terminal.width, '  - ');
+  const item = (text: string) => say(terminal, text, '  - ');
   const fields = GATE_FIELDS.flatMap((field) => {
     const status = verdict.fields[field];
     return [

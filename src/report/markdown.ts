@@ -37,3 +37,12 @@ export function markdownTable(heading: readonly string[], rows: readonly (readon
     `| ${cells.map((cell) => escapeMarkdown(cell).replace(/(?<!\\)\|/g, '\\|')).join(' | ')} |`;
   return [line(heading), `|${' --- |'.repeat(heading.length)}`, ...rows.map(line)].join('\n');
 }
+
+/** The first few, as many as have room. */
+export function keepWithin(texts: readonly string[], room: number): string[] {
+  let used = 0;
+  return texts.filter((text) => {
+    used += text.length + 2;
+    return used <= room;
+  });
+}

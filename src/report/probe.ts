@@ -9,7 +9,7 @@ import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { sayAssumed } from './caveats.js';
 import { renderSent } from './explain/list.js';
-import { paint, type Terminal, wrap } from './terminal.js';
+import { paint, say, type Terminal } from './terminal.js';
 
 const STDERR_LINES = 8;
 const NOTABLE_COPYING_MS = 1000;
@@ -22,7 +22,7 @@ const VERDICTS = {
 export function renderProbes(result: ProbeResult, terminal: Terminal): string {
   const { probes, copying, not_installed } = result;
   const { predicted } = probes[0] as Probe;
-  const line = (text: string) => wrap(printable(text), terminal.width);
+  const line = (text: string) => say(terminal, text);
   const copied = `Copying the repository (${count(copying.copies, 'copy', 'copies')}) took ${seconds(copying.milliseconds)}.`;
   const agreeing = probes.filter(({ status }) => status === 'agree').length;
   return [
@@ -49,7 +49,7 @@ export function renderProbes(result: ProbeResult, terminal: Terminal): string {
 function renderProbe(probe: Probe, terminal: Terminal): string[] {
   const { status, observed, fault, reports } = probe;
   const [style, verdict] = VERDICTS[status];
-  const item = (text: string, mark = ' ') => wrap(printable(text), terminal.width, `  ${mark} `);
+  const item = (text: string, mark = ' ') => say(terminal, text, `  ${mark} `);
   const heading = `${paint(terminal, 'bold', `${titleOf(probe.client)} ${printable(probe.version)}`)}: ${paint(terminal, style, verdict)} ${paint(terminal, 'dim', `(${seconds(probe.milliseconds)})`)}`;
   const doubts = new Set(probe.predicted.sources.filter((source) => source.status === 'unknown').map(sayReason));
   const predictedDoubts = [...doubts].map((doubt) => item(`The prediction: ${doubt}.`, '?'));
@@ -70,9 +70,7 @@ function renderProbe(probe: Probe, terminal: Terminal): string[] {
   return [
     heading,
     ...(sent.length > 0 ? renderSent(sent, terminal) : ['  no instruction file was sent']),
-    ...(listed.length > 0
-      ? [paint(terminal, 'dim', wrap(printable(`named only: ${listOf(listed, 3)}`), terminal.width, '  '))]
-      : []),
+    ...(listed.length > 0 ? [paint(terminal, 'dim', say(terminal, `named only: ${listOf(listed, 3)}`, '  '))] : []),
     ...predictedDoubts,
     ...probe.differences.map((difference) => item(sayDisagreement(difference, probe), paint(terminal, 'red', '!'))),
     ...reports

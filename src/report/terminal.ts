@@ -1,4 +1,6 @@
-// Layout for a terminal. Text from a repository must pass through `printable` before it gets here.
+// Layout for a terminal. Text from a repository must pass through `printable` or `say`.
+
+import { printable } from '../text/printable.js';
 import { eastAsianWidth } from '../text/vendor.js';
 
 export interface Terminal {
@@ -76,6 +78,11 @@ export function wrap(text: string, width: number, first = '', rest = ' '.repeat(
   return [...lines, line].join('\n');
 }
 
+/** Any text, made printable and wrapped to the terminal. */
+export function say({ width }: Terminal, text: string, first?: string, rest?: string): string {
+  return wrap(printable(text), width, first, rest);
+}
+
 /** Lines up rows of cells, two spaces apart. The columns in `right` are aligned to the right. */
 export function table(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
   const widths: number[] = [];
@@ -102,4 +109,16 @@ export function clip(text: string, width: number, keep: 'start' | 'end' = 'start
     kept.push(character);
   }
   return keep === 'start' ? `${kept.join('')}…` : `…${kept.reverse().join('')}`;
+}
+
+/** Paragraphs, with a blank line between those that hold anything. */
+export function paragraphs(...parts: (string | readonly string[] | false | null)[]): string {
+  return parts
+    .map((part) => [part || []].flat().join('\n'))
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function sentence(terminal: Terminal, style: Style | null, text: string): string {
+  return paint(terminal, style, say(terminal, text));
 }

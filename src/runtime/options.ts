@@ -1,4 +1,4 @@
-import { BriefedError } from '../errors.js';
+import { type BriefedError, misuse } from '../errors.js';
 import { isRecord } from '../text/structured.js';
 import { nearestWord } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
@@ -76,7 +76,7 @@ export function checkOptions(caller: string, options: unknown, checks: Checks, r
 }
 
 export function badOption(caller: string, message: string): BriefedError {
-  return new BriefedError('bad-usage', `${caller}: ${message}`);
+  return misuse(`${caller}: ${message}`);
 }
 
 function describe(value: unknown): string {

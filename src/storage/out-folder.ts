@@ -1,7 +1,7 @@
 // Where a command keeps its evidence. Runs take minutes, so a place that cannot take their result is refused first.
 import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { BriefedError } from '../errors.js';
+import { misuse } from '../errors.js';
 import { parseData, valueAt } from '../text/structured.js';
 import { MAX_READ_BYTES } from '../tree/view.js';
 
@@ -10,19 +10,19 @@ export function requireWritableFolder(dir: string): string {
   let nearest = resolve(dir);
   while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
   if (isWritableFolder(nearest)) return resolve(dir);
-  throw new BriefedError('bad-usage', `${nearest} is not a folder that you can write in; give --out another`);
+  throw misuse(`${nearest} is not a folder that you can write in; give --out another`);
 }
 
 /** Evidence is never written over anything. */
 export function requireEmptyFolder(dir: string): string {
   const folder = requireWritableFolder(dir);
   if (!existsSync(folder) || readdirSync(folder).length === 0) return folder;
-  throw new BriefedError('bad-usage', `${folder} is not an empty folder; give --out a new one`);
+  throw misuse(`${folder} is not an empty folder; give --out a new one`);
 }
 
 export function requireWritableFile(path: string): void {
   if (isWritableFolder(dirname(path)) && !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
-  throw new BriefedError('bad-usage', `cannot write ${path}; name a file in a directory that exists and is writable`);
+  throw misuse(`cannot write ${path}; name a file in a directory that exists and is writable`);
 }
 
 /** An option that writes a document replaces only an empty file, or a document of the same schema. */
@@ -32,10 +32,7 @@ export function requireReplaceable(path: string, schema: string, option: string)
   const text = stats.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(path, 'utf8') : '';
   const parsed = parseData(text, 'json5ish');
   if (parsed.ok && valueAt(parsed.value, 'schema') === schema) return;
-  throw new BriefedError(
-    'bad-usage',
-    `${path} is not ${schema}, so ${option} does not overwrite it; name another file`,
-  );
+  throw misuse(`${path} is not ${schema}, so ${option} does not overwrite it; name another file`);
 }
 
 /** Evidence holds raw requests, and would make the checkout dirty. So a new folder of it keeps itself out of git. */

@@ -132,10 +132,8 @@ function apply(repository: Repository, action: string, steps: readonly JournalSt
     }
     for (const dir of new Set(['.', ...steps.flatMap(({ path }) => parentsOf(path))]))
       syncDirectory(onDisk(repository, dir));
-    stageOutsideCone(
-      repository,
-      steps.map(({ path }) => path),
-    );
+    const written = steps.map(({ path }) => path);
+    stageOutsideCone(repository, written);
     rmSync(privatePath(repository, JOURNAL_FILE));
     clearStaging(repository);
   } catch (error) {

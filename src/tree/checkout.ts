@@ -37,6 +37,6 @@ export function isGitDir(view: FileView, dir: string, commonDir = dir): boolean 
 
 /** Where a one-line file of git's, such as `.git` or `commondir`, points. */
 export function followPointer(view: FileView, file: string, base: string, prefix: string): string | null {
-  const text = decodeUtf8(view.read(file) ?? new Uint8Array()).trim();
+  const text = decodeUtf8(view.bytes(file)).trim();
   return text !== '' && text.startsWith(prefix) ? view.realPath(resolve(base, text.slice(prefix.length).trim())) : null;
 }

@@ -24,10 +24,8 @@ export const PARTIAL_CLONE: Gap = {
 
 /** `names` are relative to the root. */
 export function unreadableFolders(names: readonly string[]): Gap {
-  const folders = listOf(
-    names.map((name) => `${name}/`),
-    3,
-  );
+  const spelled = names.map((name) => `${name}/`);
+  const folders = listOf(spelled, 3);
   return {
     cause: 'unreadable-folder',
     detail: `${folders} cannot be read`,

@@ -43,11 +43,7 @@ export function indexStore(index: Iterable<readonly [string, IndexNode]>): Store
       if (!node) return MISSING;
       if (node.kind === 'dir') return DIRECTORY;
       if (node.kind === 'link') return { ...MISSING, kind: 'link' };
-      return {
-        kind: 'file',
-        executable: node.executable,
-        size: node.size,
-      };
+      return { kind: 'file', executable: node.executable, size: node.size };
     },
     list: (dir) =>
       (children.get(dir) ?? []).map((name) => ({ name, kind: nodes.get(child(dir, name))?.kind ?? 'missing' })),

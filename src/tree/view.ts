@@ -165,6 +165,11 @@ export class FileView {
     return bytes;
   }
 
+  /** Like `read`, with no bytes in place of null. */
+  bytes(path: string): Uint8Array {
+    return this.read(path) ?? new Uint8Array();
+  }
+
   /** At most `limit` bytes from `offset`. Of a large file nothing more is read, and nothing is cached. */
   readPart(path: string, limit: number, offset = 0): Uint8Array | null {
     const { kind, realPath } = this.#open(path);

@@ -171,3 +171,11 @@ test('the pre-commit hook fails a commit that only moves a file', () => {
     stdout: expect.stringContaining('moved to b.md'),
   });
 });
+
+test('every rule has its own page in the manual', () => {
+  const { rules } = explainRules();
+  expect(rules.filter(({ explanation }) => !/^\S[^#]{60}/.test(explanation) || explanation.includes('\n## '))).toEqual(
+    [],
+  );
+  expect(new Set(rules.map(({ explanation }) => explanation)).size).toBe(rules.length);
+});

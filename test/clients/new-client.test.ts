@@ -24,7 +24,7 @@ export const toyLoader: Loader = {
 /** Builds a copy of briefed that has one more folder, and one more entry in each of two registries. */
 function buildWithToy() {
   const copy = tempDir();
-  for (const name of ['src', 'scripts', 'schemas', 'package.json'])
+  for (const name of ['src', 'scripts', 'docs', 'tsconfig.json', 'schemas', 'package.json'])
     cpSync(join(PROJECT, name), join(copy, name), { recursive: true });
   symlinkSync(join(PROJECT, 'node_modules'), join(copy, 'node_modules'), 'junction');
   writeFiles(copy, { 'src/clients/toy/facts.ts': FACTS, 'src/clients/toy/loader.ts': LOADER });

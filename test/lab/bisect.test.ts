@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findBoundaries } from '../../src/probe/bisect.js';
+import { findBoundaries } from '../../src/probe/boundaries.js';
 
 /** Each letter is what one release does, and `-` is one that cannot be tried. */
 function search(history) {

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { bisect } from '../../src/api/bisect.js';
 import { survey } from '../../src/api/survey.js';
 import { codexDriver } from '../../src/clients/codex/driver.js';
 import { codexLoader } from '../../src/clients/codex/loader.js';
 import { installClient } from '../../src/lab/install/install.js';
 import { listReleases } from '../../src/lab/install/package-managers.js';
+import { bisect } from '../../src/probe/bisect.js';
 import { readSurvey } from '../../src/probe/survey/store.js';
 import { renderBisect } from '../../src/report/survey/bisect.js';
 import { cacheDirectory } from '../../src/storage/scratch.js';

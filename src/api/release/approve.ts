@@ -1,4 +1,4 @@
-import { BriefedError } from '../../errors.js';
+import { misuse } from '../../errors.js';
 import { approveGate } from '../../release/approve.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
@@ -31,7 +31,7 @@ const NOTICE =
 
 /** Records an owner's approval of one gate of one bundle. It counts for no other bundle. */
 export async function releaseApprove({ dir, gate, owner, bundle }: ApproveOptions): Promise<ApproveResult> {
-  if (!GATES.includes(gate)) throw new BriefedError('bad-usage', `the gates are ${GATES.join(' and ')}`);
+  if (!GATES.includes(gate)) throw misuse(`the gates are ${GATES.join(' and ')}`);
   const { checkout, gateOne, approval, refusals, recovered } = await approveGate(openRepository(dir), {
     gate,
     owner,

@@ -1,4 +1,4 @@
-import { BriefedError } from '../../errors.js';
+import { misuse } from '../../errors.js';
 import { promoteCandidate } from '../../release/promote.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import { nameOf, type ReleaseName } from '../../release/releases.js';
@@ -36,8 +36,7 @@ export async function releasePromote({
   bundle,
   dryRun = false,
 }: PromoteOptions = {}): Promise<PromoteResult> {
-  if (all && stage !== undefined)
-    throw new BriefedError('bad-usage', '--stage names one stage and --all takes every one; give one');
+  if (all && stage !== undefined) throw misuse('--stage names one stage and --all takes every one; give one');
   const done = await promoteCandidate(openRepository(dir), { stage, all, bundle, dryRun, now: new Date() });
   return {
     schema: 'briefed/release-promote/v1',

@@ -4,7 +4,7 @@ import { parseShard } from '../../contract/evidence/shards.js';
 import type { GateVerdict } from '../../contract/gate/verdict.js';
 import { type LiveOptions, readLiveModel } from '../../contract/live/options.js';
 import { runTrials, type TrialRunner } from '../../contract/run.js';
-import { BriefedError } from '../../errors.js';
+import { misuse } from '../../errors.js';
 import type { RunOptions } from '../../lab/options.js';
 import { BUNDLE, type Execution, type GateStatus, INDEX_FORMAT } from '../../release/bundle/formats.js';
 import { readPart } from '../../release/bundle/read.js';
@@ -56,7 +56,7 @@ export function releaseQualify(options: QualifyOptions = {}): Promise<QualifyRes
 export async function qualifyWith(runner: TrialRunner, options: QualifyOptions): Promise<QualifyResult> {
   const { install, trials, keepGoing, sandbox, jobs, signal, onProgress } = options;
   if (options.shard !== undefined && options.merge)
-    throw new BriefedError('bad-usage', '--shard runs a share and --merge joins them; give one');
+    throw misuse('--shard runs a share and --merge joins them; give one');
   const shard = options.shard === undefined ? null : parseShard(options.shard);
   const merge = options.merge === true ? [] : options.merge || undefined;
   const repository = openRepository(options.dir);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { BriefedError, orRefusal } from '../../errors.js';
+import { BriefedError, misuse, orRefusal } from '../../errors.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import { EVIDENCE_DIR } from '../../project/own-output.js';
 import { BUNDLE, INDEX_FORMAT } from '../../release/bundle/formats.js';
@@ -43,8 +43,7 @@ export interface VerifyResult {
 
 /** Checks that no file of a bundle was changed, removed or added. It needs no client, network or repository. */
 export async function releaseVerify({ dir, bundle, digest }: VerifyOptions = {}): Promise<VerifyResult> {
-  if (digest !== undefined && !DIGEST.test(digest))
-    throw new BriefedError('bad-usage', '--digest takes all 64 hex digits');
+  if (digest !== undefined && !DIGEST.test(digest)) throw misuse('--digest takes all 64 hex digits');
   const named = bundle === undefined ? null : requireBundle(() => openRepository(dir), bundle);
   const isBundle =
     named !== null &&

@@ -50,7 +50,7 @@ export function resolveEdits(workspace: Workspace, edits: readonly Edit[]): Repa
     if (replacements.length > 0 && GENERATED.test(readDocument(workspace, path).slice(0, 600))) {
       return `${name} is generated, so its source needs the change`;
     }
-    const bytes = replacements.length > 0 ? replaceInBytes(view.read(path) ?? new Uint8Array(), replacements) : null;
+    const bytes = replacements.length > 0 ? replaceInBytes(view.bytes(path), replacements) : null;
     if (replacements.length > 0 && !bytes) return `the text to replace in ${name} is not where it was found`;
     changes.set(
       to,

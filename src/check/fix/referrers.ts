@@ -21,7 +21,7 @@ const linesIn = perObject(({ view, files }: Workspace) =>
     files()
       .filter((file) => MAY_LINK.test(file) && view.entryKind(file) === 'file' && view.size(file) <= MAX_SEARCHED_BYTES)
       .flatMap((file) => {
-        const text = decodeUtf8(view.read(file) ?? new Uint8Array());
+        const text = decodeUtf8(view.bytes(file));
         return text.includes(word)
           ? text.split('\n').flatMap((line) => (line.includes(word) ? { file, line } : []))
           : [];

@@ -8,9 +8,6 @@ export const assumedSettingRule: Rule<'assumed-setting'> = {
   id: 'assumed-setting',
   severity: 'warning',
   summary: 'An error that only a setting in the manifest clears',
-  explanation: `No client reads the manifest. A setting under \`clients.<id>.settings\` says what every user is assumed to have set for themselves. A user who has not gets the error that this finding names.
-
-Put the setting into the client's own settings file in the repository, where it holds for everyone. Some settings can only be made by each user. If your team has made them, accept this finding in the baseline.`,
   quotesNothing: true,
 };
 

@@ -7,9 +7,6 @@ export const canaryTokenRule: Rule = {
   id: 'canary-token',
   severity: 'error',
   summary: 'A token that `briefed canary plant` left in a file',
-  explanation: `A canary is meant for one check by hand. One that stays, as when a stash brings it back, is sent to every agent and would be released with the instructions.
-
-Run \`briefed canary remove\`, which also takes out the tokens that it has no record of.`,
   quotesNothing: true,
 
   *check(context) {

@@ -11,11 +11,6 @@ export const conflictMarkerRule: Rule = {
   id: 'conflict-marker',
   severity: 'error',
   summary: 'A merge conflict that was left in the text',
-  explanation: `The agent is sent both sides of the conflict and the markers between them, and has to guess which side holds.
-
-Markers in a code block are taken for an example when the text outside the blocks speaks of conflicts, merging or rebasing.
-
-Resolve the conflict, and delete the markers.`,
   quotesNothing: true,
 
   *check(context) {

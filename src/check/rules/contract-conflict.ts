@@ -12,9 +12,6 @@ export const contractConflictRule: Rule<'contract-conflict'> = {
   id: 'contract-conflict',
   severity: 'error',
   summary: 'Two typed contracts that apply to one scope and disagree',
-  explanation: `Two entries of \`typed_contracts\` give one key different values, and some path lies in both scopes. An agent that works there is told both, and no client promises which wins.
-
-Make the values agree, or narrow a scope. For an exception that is meant, write \`conflict: allow\` on one of the two. With \`conflict: warning\` on both, it is a warning.`,
 
   *check(context) {
     const contracts = context.manifest?.typed_contracts ?? [];

@@ -19,9 +19,6 @@ export const contradictionRule: Rule<'contradiction'> = {
   id: 'contradiction',
   severity: 'note',
   summary: 'Opposed sentences in one briefing',
-  explanation: `One sentence orders what another forbids in the same words, such as "Always use npm" and "Never use npm", and a client is sent both. No client promises which one wins. A nested file may mean to overrule the root, so this is a note for review. It never fails the check, whatever severity it is given.
-
-Remove one of the two, or say in the narrower file that it is an exception. Values that must agree belong in the manifest's \`typed_contracts\`.`,
 
   *check(context) {
     const orders = new Map<string, { dos: Order[]; donts: Order[] }>();
@@ -71,13 +68,8 @@ function byFile(context: RuleContext, orders: readonly Order[]): Map<string, Ord
   for (const order of orders) {
     const path = show(context, order.document.path);
     if (found.has(path)) continue;
-    if (
-      !covers(
-        findCode(order.document.text).fences.map(({ range }) => range),
-        order.index,
-      )
-    )
-      found.set(path, order);
+    const blocks = findCode(order.document.text).fences.map(({ range }) => range);
+    if (!covers(blocks, order.index)) found.set(path, order);
   }
   return found;
 }

@@ -5,9 +5,6 @@ export const deadBaselineRule: Rule<'dead-baseline'> = {
   id: 'dead-baseline',
   severity: 'warning',
   summary: 'A baseline entry whose finding is gone',
-  explanation: `The fault was mended, or its file moved. While the entry stays, the same fault could come back unseen.
-
-Run \`briefed check --update-baseline\`. Entries are judged only by a run that could have found them, so not with \`--client\`, and not outside the directory asked about.`,
 };
 
 /** `file` is the baseline's own path. */

@@ -19,11 +19,6 @@ export const deadGlobRule: Rule<'dead-glob'> = {
   id: 'dead-glob',
   severity: 'error',
   summary: 'A glob that matches nothing, or fails its declared fixtures',
-  explanation: `A scoped rule loads only when the agent touches a file that matches. When the files move, or the glob is in another client's dialect, the rule silently stops loading. \`./src/**\` matches nothing for Claude Code, and \`*.ts\` matches only at the root for Cursor.
-
-A rule that can never load is a warning, and so is a glob under a folder that does not exist. One idle glob among live ones, such as an extension that is not used yet, is a note.
-
-It is an error when a glob under \`declared_references.globs\` misses one of its \`matches\` or takes one of its \`misses\`, and when a glob is past ${GLOB_LIMIT_WORDS}.`,
 
   *check(context) {
     const trials = groupBy(context.launches, ({ client, tries }) => `${client.loader.id}@${client.version} ${tries}`);
@@ -68,17 +63,9 @@ function* judgeRule(
   );
   const [first] = patterns;
   if (!first) return;
-  const all = listOf(
-    patterns.map(({ text }) => text),
-    4,
-    'or',
-  );
-  const whole = {
-    ...at(first),
-    severity: 'warning' as const,
-    subject: `all ${patterns.map(({ text }) => text).join()}`,
-    data: { globs: patterns.map(({ text }) => text) },
-  };
+  const globs = patterns.map(({ text }) => text);
+  const all = listOf(globs, 4, 'or');
+  const whole = { ...at(first), severity: 'warning' as const, subject: `all ${globs.join()}`, data: { globs } };
   if (dead.length === patterns.length) {
     yield {
       ...whole,

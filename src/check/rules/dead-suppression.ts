@@ -6,9 +6,6 @@ export const deadSuppressionRule: Rule<'dead-suppression'> = {
   id: 'dead-suppression',
   severity: 'warning',
   summary: 'A `briefed-disable` comment that names no rule or hides nothing',
-  explanation: `A comment with a mistyped rule id has no effect, and is a warning. One that hides nothing is a note, since it may be there for a client or a local file that this run does not see.
-
-Correct the id, or delete the comment.`,
 };
 
 export function* judgeSuppressions(

@@ -13,11 +13,6 @@ export const declaredReferenceRule: Rule<'declared-reference'> = {
   id: 'declared-reference',
   severity: 'error',
   summary: 'A path, command, glob, typed value or digest in the manifest that does not hold',
-  explanation: `The manifest lists what the instructions rely on, so that moving it fails the change that moves it. Each declared path must exist, and so must the directory and target of each execution class. Each command must find its directory and its script or target; it is never run, and a program outside the repository is not looked for. Each glob must match a file. Each typed value other than true or false must stand in its source file, and no placeholder such as \`<git-sha>\` may be left.
-
-A \`repository.commit\` must hold the same instructions as the working tree, and the digests under \`bundle\` must be those of the candidate and the lock file. Where that cannot be checked, as in a shallow clone, it is a warning. A client's \`binary_sha256\` is checked by \`release qualify\`, which has the client at hand.
-
-Restore what is missing, or update the manifest together with the instructions that mention it.`,
 
   *check(context) {
     const { manifest } = context;

@@ -24,11 +24,6 @@ export const declaredSourceRule: Rule<'declared-source'> = {
   id: 'declared-source',
   severity: 'error',
   summary: "A client's sources, imports or settings in the manifest that do not hold",
-  explanation: `A client's \`sources\` must cover every file that it loads, apart from the targets of its \`imports\` and files that git ignores. A name without a folder covers that name in every directory. Each entry must in turn match a file that the client loads. A standard name or rule folder that is merely absent, such as \`AGENTS.override.md\`, is a note as long as another entry holds.
-
-Each declared import must be there and work. Each declared setting must agree with the repository's own settings for that client, and with the client where the value is fixed.
-
-If the change was meant, record it in the manifest. Otherwise a file was added, moved or hidden by accident.`,
 
   *check(context) {
     for (const client of context.clients) {

@@ -1,4 +1,5 @@
-import { type ImportEdge, isSent, type Source } from '../../briefing/types.js';
+import { isSent, type Source } from '../../briefing/types.js';
+import { sayHowToSendOnce } from '../../diagnosis/slips.js';
 import { findBareName, spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
@@ -11,9 +12,6 @@ export const duplicateRule: Rule<'duplicate'> = {
   id: 'duplicate',
   severity: 'warning',
   summary: 'Text that is sent twice',
-  explanation: `A client that reads several names sends a file again for each link to it, copy of it or import of it, unless it compares them. The second copy adds nothing, and is paid for in every request.
-
-Keep one name that the client reads, or remove the second import. Where another client needs the bridge, accept the cost and turn the rule off for that file.`,
   quotesNothing: true,
 
   *check(context) {
@@ -58,19 +56,12 @@ function describe(context: RuleContext, launch: Launch, first: Source, second: S
     data: { file: other, bytes: second.included_bytes },
     message: (who) =>
       `${edge ? `This import brings in ${other}, whose text is sent anyway` : `This is ${relation} as ${other}`}, so ${count(second.included_bytes, 'byte')} reach ${who} twice.`,
-    remedy: edge
-      ? describeRemedy(context, launch, edge)
-      : 'Keep one of the two, unless another client needs both names.',
+    remedy: sayHowToSendOnce(edge, edge && classifyBridge(context, launch, edge.from)),
   };
 }
 
 /** The import in another client's file is that client's only way to the text. */
-function describeRemedy(context: RuleContext, { client }: Launch, { from, to }: ImportEdge): string {
-  const name = basename(from);
-  const isBridge = MAIN_FILE.test(`/${from}`) && name !== 'AGENTS.md' && name !== basename(client.loader.names[0]);
-  if (!isBridge) return 'Remove the import.';
-  const link = holdsOnlyImports(context.workspace, locate(context, from))
-    ? `Make ${from} a symbolic link to ${to}, or accept`
-    : 'Accept';
-  return `The client that ${name} is for needs this import. ${link} the cost and turn this rule off for the file.`;
+function classifyBridge(context: RuleContext, { client }: Launch, from: string): 'bare' | 'with-text' | undefined {
+  if (!MAIN_FILE.test(`/${from}`) || ['AGENTS.md', basename(client.loader.names[0])].includes(basename(from))) return;
+  return holdsOnlyImports(context.workspace, locate(context, from)) ? 'bare' : 'with-text';
 }

@@ -19,11 +19,6 @@ export const encodingRule: Rule<'encoding'> = {
   id: 'encoding',
   severity: 'error',
   summary: 'UTF-16, invalid bytes, and hidden or direction-changing characters',
-  explanation: `Clients read UTF-8. A file in UTF-16, as a redirection in Windows PowerShell writes it, arrives as noise or not at all: that is an error. A byte from a legacy code page arrives as U+FFFD, which is a warning, or an error if a client in use drops the file for it. Lines that end in a lone carriage return are a warning too.
-
-Characters that a reviewer cannot see make the agent read something other than what was approved. Unicode tag characters and direction overrides are errors, and other invisible ones are warnings. A byte order mark, CRLF, emoji, and the joiners and marks that a script needs are not reported.
-
-Save the file as UTF-8, and delete the characters named.`,
 
   *check(context) {
     const refused = findSources(context, ({ reason }) => reason === 'bad-encoding');

@@ -10,9 +10,6 @@ export const flattenedSymlinkRule: Rule<'flattened-symlink'> = {
   id: 'flattened-symlink',
   severity: 'error',
   summary: 'A symbolic link that was checked out as text',
-  explanation: `With \`core.symlinks=false\`, the default of Git for Windows, git writes a link as a small file that holds the name of its target. The agent gets that name and none of the instructions.
-
-Turn \`core.symlinks\` on and check the file out again. A file that holds an import such as \`@AGENTS.md\` works on every platform.`,
 
   *check({ workspace, files, documents, launches }) {
     const { view, isLinkInGit } = workspace;

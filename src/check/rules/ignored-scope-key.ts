@@ -1,5 +1,6 @@
 import { isRuleFile } from '../../clients/names.js';
 import { type Field, isScopeKey, matchesEverything, ownScopeKey } from '../../clients/scope-keys.js';
+import { sayHowToScope } from '../../diagnosis/slips.js';
 import { linesOf, readDocument, spanOf } from '../../diagnosis/source-text.js';
 import { fieldsOf } from '../../project/rule-scopes.js';
 import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
@@ -10,9 +11,6 @@ export const ignoredScopeKeyRule: Rule<'ignored-scope-key'> = {
   id: 'ignored-scope-key',
   severity: 'warning',
   summary: 'Frontmatter that does not scope a rule as it was meant to',
-  explanation: `Each folder of rules has its own key: \`paths\` in \`.claude/rules/\`, \`globs\` in \`.cursor/rules/\`, and \`applyTo\` in \`.github/instructions/\`. Under another key, in frontmatter that the client cannot parse, or after a blank first line, the scope has no effect. The rule is then sent with every request, or with none.
-
-Use the folder's own key. \`--fix\` renames it, and leaves the value as it is written. When a client reads another client's rules without their scopes, there is nothing to correct in the file, and the finding is a note.`,
   fixable: true,
 
   *check(context) {
@@ -58,7 +56,7 @@ function judge(context: RuleContext, sighting: Sighting): Fault<'ignored-scope-k
     return {
       ...place,
       message: (who) => `${field.key}: scopes nothing in this folder, so ${effect(who)}.`,
-      remedy: `Write ${ownKey}: in place of ${field.key}:.`,
+      remedy: sayHowToScope(field.key, ownKey),
       fix: planRename(context, path, field, ownKey),
     };
   }
@@ -69,9 +67,7 @@ function judge(context: RuleContext, sighting: Sighting): Fault<'ignored-scope-k
     ...place,
     severity: isBorrowed && ownKey !== null ? 'note' : 'warning',
     message: (who) => `${fault ?? `${field.key}: is not read here`}, so ${effect(who)}.`,
-    remedy: isBorrowed
-      ? 'Say in the text which files the rule is about.'
-      : 'Write the frontmatter as plain YAML, indented with spaces, in UTF-8 without a BOM.',
+    remedy: sayHowToScope(undefined, isBorrowed ? null : ownKey),
   };
 }
 

@@ -1,42 +1,32 @@
 import type { ImportEdge } from '../../briefing/types.js';
 import { sayRemedy } from '../../diagnosis/reasons.js';
-import { spanOf } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
 import { holdsOnlyImports } from '../bridges.js';
 import type { Rule } from '../rule.js';
-import { findImports, forClient, locate, textOwner } from '../sightings.js';
+import { atImport, findImports, locate, textOwner } from '../sightings.js';
 
 export const importCycleRule: Rule<'import-cycle'> = {
   id: 'import-cycle',
   severity: 'error',
   summary: 'An import that leads back to a file that imports it',
-  explanation: `Clients break a cycle in different ways: some skip the import, some leave a comment, and some repeat the text until their depth limit. That is a warning.
-
-It is an error when the files of the cycle hold nothing but imports, since then no instructions are left. That happens when \`@AGENTS.md\` is written to a \`CLAUDE.md\` that is still a link to \`AGENTS.md\`.
-
-Remove the import that closes the cycle, or put it in backticks if it is only a mention.`,
 
   *check(context) {
     const { workspace } = context;
     const chains = remember<string[]>();
     const reported = new Map<string, string>();
-    for (const { launch, edge, from } of findImports(context, ({ outcome }) => outcome === 'import-cycle')) {
+    for (const sighting of findImports(context, ({ outcome }) => outcome === 'import-cycle')) {
+      const { launch, edge, from } = sighting;
       const chain = chains(`${edge.from}\0${edge.to}`, () => traceCycle(launch.briefing.imports, edge));
       const members = [...new Set(chain.map((member) => textOwner(context, locate(context, member))))].sort();
-      const path = textOwner(context, from);
       // Clients that enter a cycle at different files close it at different imports.
-      const place = `${edge.line} ${path}`;
+      const place = `${edge.line} ${textOwner(context, from)}`;
       const key = members.join('\0');
       if ((reported.get(key) ?? place) !== place) continue;
       reported.set(key, place);
       const isEmpty = members.every((member) => holdsOnlyImports(workspace, member));
       yield {
-        ...forClient(launch),
-        ...spanOf(workspace, path, edge.line, `@${edge.written}`),
+        ...atImport(context, sighting),
         severity: isEmpty ? 'error' : 'warning',
-        path,
-        line: edge.line,
-        subject: edge.written,
         data: { chain },
         message: `The imports go round: ${chain.join(' → ')}.${isEmpty ? ' These files hold nothing else, so no instructions are left.' : ''}`,
         remedy: isEmpty

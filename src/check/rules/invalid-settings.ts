@@ -6,9 +6,6 @@ export const invalidSettingsRule: Rule<'invalid-settings'> = {
   id: 'invalid-settings',
   severity: 'warning',
   summary: "A client's settings file that the client cannot use",
-  explanation: `A settings file that does not parse is passed over, so the file names, limits and exclusions in it have no effect. When the client stops instead, that is reported as \`unreachable\`.
-
-Correct the file at the line given.`,
 
   *check(context) {
     for (const launch of context.launches) {

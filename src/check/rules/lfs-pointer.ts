@@ -9,9 +9,6 @@ export const lfsPointerRule: Rule = {
   id: 'lfs-pointer',
   severity: 'error',
   summary: 'A Git LFS pointer in place of the text',
-  explanation: `Git LFS stores a pointer of three lines, and puts the file in its place only where LFS is installed and has fetched it. Everywhere else, as in most CI jobs, the agent is sent the pointer and none of the instructions. A release is made from git's objects, so it would hold the pointer too.
-
-Take the file out of LFS: run \`git lfs pull\`, remove its \`filter=lfs\` from \`.gitattributes\`, and commit it again after \`git add --renormalize\`.`,
   quotesNothing: true,
 
   *check(context) {

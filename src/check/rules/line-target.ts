@@ -7,9 +7,6 @@ export const lineTargetRule: Rule<'line-target'> = {
   id: 'line-target',
   severity: 'note',
   summary: "A file past the manifest's `authoring_line_target`",
-  explanation: `The target is advice on writing. No client stops reading there, so nothing is lost and this is a note. It applies to each file that the client loads, and only when the manifest sets it for that client.
-
-Split the file by directory or by scoped rule, or raise the target.`,
   quotesNothing: true,
 
   *check({ clients, documents, reach, workspace }) {
@@ -17,7 +14,7 @@ Split the file by directory or by scoped rule, or raise the target.`,
       const target = client.declared?.[LINE_TARGET_SETTING];
       if (typeof target !== 'number') continue;
       for (const { path } of documents.filter((document) => reach.has(client, document.path))) {
-        const bytes = workspace.view.read(path) ?? new Uint8Array();
+        const bytes = workspace.view.bytes(path);
         const lines = lineOfByte(bytes, bytes.length - 1);
         if (lines <= target) continue;
         yield {

@@ -10,9 +10,6 @@ export const nearBudgetRule: Rule<'near-budget'> = {
   id: 'near-budget',
   severity: 'warning',
   summary: 'Instructions that use nine tenths of a budget or more',
-  explanation: `Nothing is lost yet, but the next few paragraphs will be. The finding stands at the largest file of the chain, and gives the headroom in the launch directory that has the least.
-
-Shorten that file now, while there is time to choose what goes.`,
   quotesNothing: true,
 
   *check(context) {
@@ -27,7 +24,7 @@ Shorten that file now, while there is time to choose what goes.`,
       const largest = sources.filter(isSent).sort((a, b) => b.included_bytes - a.included_bytes)[0];
       if (!budget || !largest || isCut.has(`${launch.client.loader.id} ${largest.path}`)) continue;
       const path = textOwner(context, locate(context, largest.path));
-      const bytes = context.workspace.view.read(path) ?? new Uint8Array();
+      const bytes = context.workspace.view.bytes(path);
       yield {
         ...inLaunch(launch),
         severity: launch.standing === 'possible' ? 'note' : 'warning',

@@ -9,11 +9,6 @@ export const notCheckedRule: Rule = {
   id: 'not-checked',
   severity: 'error',
   summary: 'A folder or a file that could not be read',
-  explanation: `A folder that cannot be read may hold instructions, so it is an error and never an empty folder. A folder that git ignores, or that the check leaves alone, is not reported.
-
-The files outside a sparse checkout are read from git. A clone made with \`--filter\` may lack them, and briefed does not fetch, so they are a warning.
-
-A baseline cannot accept this finding, and \`--fix\` repairs nothing while it stands. Give the folder read permission, or run \`${PARTIAL_CLONE.remedy}\`.`,
   quotesNothing: true,
 };
 

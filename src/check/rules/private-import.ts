@@ -1,12 +1,11 @@
 import { isInstructionLike } from '../../clients/names.js';
 import { PROSE_FILE, readIntent } from '../../diagnosis/import-intent.js';
-import { spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
 import { isInside, relative } from '../../tree/paths.js';
 import { findPrivate, isCredentialsPath, seemsPrivate } from '../../tree/privacy.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { findImports, findSources, forClient, locate, show, textOwner } from '../sightings.js';
+import { atImport, findImports, findSources, forClient, locate, show } from '../sightings.js';
 
 /** One way by which a file that is no instruction file gets to a client. */
 interface Route extends Pick<Fault, 'path' | 'line' | 'column' | 'endColumn'> {
@@ -20,11 +19,6 @@ export const privateImportRule: Rule<'private-import'> = {
   id: 'private-import',
   severity: 'error',
   summary: 'An import of, or a link to, a file that git would not track',
-  explanation: `A client sends whatever an instruction file imports or links to, so \`@.env\` gives the vendor every key in that file with each request. A file is private when git ignores it, when it lies in \`.git/\` or outside the repository, or when git holds other bytes for it, as with git-crypt or skip-worktree. A personal instruction file such as \`CLAUDE.local.md\` is meant to be sent, and is not reported.
-
-It is an error when the file lies in \`.git/\` or has a name for credentials, such as \`.env\` or \`id_rsa\`, and otherwise a warning. An ignored file other than a document is reported even where it is absent, as in CI, since it is sent from every checkout that has it.
-
-Remove the import or the link. To tell the agent about the file, write its name in backticks, or import a tracked sample such as \`.env.example\`.`,
   quotesNothing: true,
 
   *check(context) {
@@ -33,10 +27,8 @@ Remove the import or the link. To tell the agent about the file, write its name 
     const routes = [...findImportRoutes(context), ...findOtherRoutes(context)].filter(
       ({ target }) => !isInstructionLike(target),
     );
-    const hidden = findPrivate(
-      workspace,
-      routes.flatMap(({ target }) => (view.isFile(target) ? target : [])),
-    );
+    const present = routes.flatMap(({ target }) => (view.isFile(target) ? target : []));
+    const hidden = findPrivate(workspace, present);
     // A tree that is made from git's objects has neither the ignored files nor git's own.
     const isPrivateElsewhere = (target: string) =>
       (!view.isFile(target) || isInside(`${root}/.git`, target)) &&
@@ -67,15 +59,13 @@ function* findImportRoutes(context: RuleContext): Generator<Route> {
   const { view, root } = workspace;
   const mayArrive = ['imported', 'import-missing', 'dangling-link', 'import-outside'];
   for (const sighting of findImports(context, ({ outcome }) => mayArrive.includes(outcome))) {
-    const { launch, edge, from, to } = sighting;
+    const { launch, edge, to } = sighting;
     const target = view.realPath(to);
     const isMeant = () => isCredentialsPath(relative(root, target)) || readIntent(workspace, sighting).kind !== 'prose';
     if (edge.outcome === 'import-missing' && !isMeant()) continue;
     // An import from outside arrives once its user approves, which is how people add notes of their own.
     if (edge.outcome === 'import-outside' && PROSE_FILE.test(target) && !isCredentialsPath(target)) continue;
-    const path = textOwner(context, from);
-    const span = spanOf(workspace, path, edge.line, `@${edge.written}`);
-    yield { launch, target, how: 'This imports', path, line: edge.line, ...span };
+    yield { launch, target, how: 'This imports', ...atImport(context, sighting) };
   }
 }
 

@@ -10,9 +10,6 @@ export const shadowedRule: Rule<'shadowed'> = {
   id: 'shadowed',
   severity: 'warning',
   summary: 'A file that an override, a local file, an empty file or an ancestor hides',
-  explanation: `Many clients take one file from a directory, or one family of names from the whole tree. So a file that was meant to add to the shared instructions replaces them: an \`AGENTS.override.md\`, even an empty one, a personal \`CLAUDE.local.md\`, or a \`CLAUDE.md\` above the repository. Files that git ignores count too, since the client sees them.
-
-This may be what you want, so it is a warning. Otherwise remove or rename the file that hides the other. For a client with imports, a bridge brings the hidden file back, and \`--fix\` writes it. When a file in a subdirectory hides one above it, the bridge must be a symbolic link, since an import from above the launch directory is dropped.`,
   fixable: true,
   quotesNothing: true,
 

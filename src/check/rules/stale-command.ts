@@ -11,13 +11,6 @@ export const staleCommandRule: Rule<'stale-command'> = {
   id: 'stale-command',
   severity: 'error',
   summary: 'A package script, make target or just recipe that is gone, or a script without its run bit',
-  explanation: `An agent runs the commands that its instructions give. When one fails, the agent guesses another, or skips the step.
-
-Commands in code spans and shell blocks are looked up in the \`package.json\`, makefile or justfile that they would read, after any \`cd\`, \`-C\`, \`--filter\` or \`--workspace\`. Nothing is executed. A script that is run by its path must have its run bit.
-
-It is an error when no such file in the repository has the task, or when the command names a place that lacks it. It is a warning when the task has moved to another package. It is a note when the name could be an installed program, when a makefile computes its targets, or when the sentence gives the command as an example.
-
-Correct the command, or bring the task back. \`--fix\` follows a task that git shows was renamed and still runs the same thing, unless the sentence forbids the task or names the new one.`,
   fixable: true,
 
   *check(context) {

@@ -21,13 +21,6 @@ export const stalePathRule: Rule<'stale-path'> = {
   id: 'stale-path',
   severity: 'error',
   summary: 'A path in the text that leads nowhere',
-  explanation: `An agent that is sent to a missing file searches for it, invents what it said, or makes it anew.
-
-Paths are read from prose, links, code spans, shell blocks, drawn directory trees and the relative imports of examples. Each is tried from the file's own directory, from every directory above it, and as the end of a longer path. What git ignores is never reported.
-
-It is an error when there is evidence beyond its absence: git shows that it was moved or removed, it is a link, only its case is wrong, a file of that name lies nearby, or the other entries of its list are all there. It is a warning when only its directory exists. It is a note when the sentence speaks of an example, a removal, a file to be made or another project.
-
-Correct the path, or remove the reference. \`--fix\` follows git's renames and corrects the case. It leaves a sentence alone that forbids the path, speaks of its past or names the new place, since the new name could reverse its meaning.`,
   fixable: true,
 
   check: (context) => findStalePaths(context).map((stale) => describe(context.workspace.root, stale)),

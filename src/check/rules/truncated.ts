@@ -9,11 +9,6 @@ export const truncatedRule: Rule<'truncated'> = {
   id: 'truncated',
   severity: 'error',
   summary: 'Text that a size limit cuts or drops',
-  explanation: `Some clients give all instruction files one budget, and spend it from the root down. Others drop a file that is too large. The agent is not told, so it works without the end of the file. The finding gives the first byte and line that do not arrive, and the headings after them.
-
-It is an error when the file is too large by itself, or is cut in a declared launch directory. When it is cut only because of the files above it, in a directory that the manifest does not declare, it is a warning.
-
-Move reference material into files that the agent opens when it needs them, and link to those. A short root file leaves room for every directory below it. To raise the limit, set it in the client's own settings file. No client reads a setting in the manifest.`,
 
   *check(context) {
     const cuts = remember<Cut | null>();

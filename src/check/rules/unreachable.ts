@@ -26,11 +26,6 @@ export const unreachableRule: Rule<'unreachable'> = {
   id: 'unreachable',
   severity: 'error',
   summary: 'A file that a client in use never loads',
-  explanation: `Each client reads its own names in its own places. A nested \`AGENTS.md\` never reaches Claude Code once there is a \`CLAUDE.md\` at the root, and Gemini CLI reads no \`AGENTS.md\` unless a setting names it. Nothing is reported when the client gets the same text under another name.
-
-It is an error when the file is plainly broken: a link that leads nowhere, a file that stops the client, or a bridge that holds a file name without the \`@\`. It is a warning when a shared file misses a client. A file named for one client that another does not get is a note, unless that other client gets nothing at all.
-
-Put a bridge beside the file, such as a \`CLAUDE.md\` that holds \`@AGENTS.md\`. \`--fix\` writes it. If the team does not use the client, list the ones it does use in the manifest.`,
   fixable: true,
 
   *check(context) {

@@ -40,9 +40,6 @@ export const unrecognizedNameRule: Rule = {
   id: 'unrecognized-name',
   severity: 'warning',
   summary: 'A name or place that only looks like that of an instruction file',
-  explanation: `No client in use reads \`AGENT.md\`, \`AGENTS.local.md\`, \`CLAUDE.md.txt\`, an \`.md\` file in \`.cursor/rules/\`, or a \`copilot-instructions.md\` outside \`.github/\`. The text is never sent, and nothing says so.
-
-Rename or move the file as the finding says, or import it. When another instruction file mentions it, the agent can still open it, and the finding is only a note.`,
   quotesNothing: true,
 
   *check(context) {

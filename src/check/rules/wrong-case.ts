@@ -8,9 +8,6 @@ export const wrongCaseRule: Rule<'wrong-case'> = {
   id: 'wrong-case',
   severity: 'warning',
   summary: 'A name that differs from an instruction file only in case',
-  explanation: `A file called \`agents.md\` or \`Claude.md\` may load on a disk that ignores case, as is usual on macOS and Windows, and not on Linux, where CI and cloud agents run. Pages about agents, such as \`docs/agents.md\`, are left alone.
-
-Rename it, or let \`--fix\` do so. On a disk that ignores case, git notices the new name only after \`git mv\`.`,
   fixable: true,
   quotesNothing: true,
 

@@ -5,7 +5,7 @@ import { type Fence, findCode, findComments } from '../../text/markdown.js';
 import { covers, joinRanges, mergeRanges, type Range } from '../../text/ranges.js';
 import type { Document } from '../rule.js';
 import { readDiagram } from './diagram.js';
-import { type Command, scriptOf, splitCommands, type Word } from './shell.js';
+import { type ShellCommand, scriptOf, splitCommands, type Word } from './shell.js';
 import { extensionOf, type Spelling, spellPaths, trimWord } from './spelling.js';
 
 /** Text past this many characters of a document is not searched for references. */
@@ -27,7 +27,7 @@ export interface Mention extends Spelling {
   top: string;
 }
 
-export interface ShownCommand extends Command {
+export interface ShownCommand extends ShellCommand {
   fence: Fence | null;
 }
 

@@ -9,7 +9,7 @@ export interface Word {
   index: number;
 }
 
-export interface Command {
+export interface ShellCommand {
   /** The program, then its arguments. */
   words: Word[];
   /** Where earlier `cd` commands of the same block lead. Empty without one, and null when it cannot be told. */
@@ -24,8 +24,8 @@ const INTERPRETER = /^(?:source|(?:ba|z)?sh|node|tsx|ts-node|python[\d.]*|ruby|p
 const PRELUDE = /^(?:[$>%❯!]|[A-Za-z_]\w*=.*|sudo|time|env|exec|nohup|corepack|then|do|if)$/;
 
 /** `start` is where `source` lies in the document. */
-export function splitCommands(source: string, start: number): Command[] {
-  const commands: Command[] = [];
+export function splitCommands(source: string, start: number): ShellCommand[] {
+  const commands: ShellCommand[] = [];
   const outer: (string | null)[] = [];
   let directory: string | null = '';
   let isPinned = false;

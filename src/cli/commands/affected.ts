@@ -1,6 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import type { Command } from 'commander';
-import { examples, formatOption } from '../options.js';
+import type { Command } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 export function register(program: Command): void {
@@ -10,8 +9,8 @@ export function register(program: Command): void {
     .argument('[dir]', 'a directory of the repository')
     .requiredOption('--base <rev>', 'measure the change from the merge base with this revision')
     .option('--head <rev>', 'the end of the change; by default, the working tree')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed affected --base origin/main'))
+    .formats()
+    .examples('briefed affected --base origin/main')
     .action(async (dir: string | undefined, { format, ...options }) => {
       const [{ affected }, report] = await Promise.all([
         import('../../api/affected.js'),

@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { addLaunch, addRunLimits, examples, formatOption } from '../options.js';
+import { addLaunch, addRunLimits, type Command } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -14,17 +13,14 @@ export function register(program: Command): void {
     .option('--all', 'find every change, not only the first')
     .option('--keep', 'leave the releases that were installed in the cache');
   addRunLimits(command)
-    .addOption(formatOption())
-    .addHelpText(
-      'after',
-      examples(
-        'briefed bisect --from claude-code@2.1.226 --to claude-code@2.1.358',
-        'briefed bisect --from claude-code@2.1.226 --to 2.1.358 --target src/app.ts --trigger write --all',
-      ),
+    .formats()
+    .examples(
+      'briefed bisect --from claude-code@2.1.226 --to claude-code@2.1.358',
+      'briefed bisect --from claude-code@2.1.226 --to 2.1.358 --target src/app.ts --trigger write --all',
     )
     .action(async (dir: string, { format, untrusted, ...options }) => {
       const [{ bisect }, { renderBisect }] = await Promise.all([
-        import('../../api/bisect.js'),
+        import('../../probe/bisect.js'),
         import('../../report/survey/bisect.js'),
       ]);
       const result = await withProgress((running) => bisect({ dir, trusted: !untrusted, ...options, ...running }));

@@ -1,10 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
-import type { Command } from 'commander';
 import { canaryPlant, canaryRemove, canaryScore } from '../../api/canary.js';
 import { BriefedError } from '../../errors.js';
 import { renderPlanted, renderRemoved, renderScore } from '../../report/canary.js';
 import { decodeData } from '../../text/decode.js';
-import { examples, formatOption } from '../options.js';
+import type { Command } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
@@ -13,16 +12,13 @@ export function register(program: Command): void {
   const canary = program
     .command('canary')
     .description('check by hand which files a client loads, for a client that cannot be probed')
-    .addHelpText(
-      'after',
-      examples('briefed canary plant AGENTS.md CLAUDE.md', 'briefed canary score answer.txt', 'briefed canary remove'),
-    );
+    .examples('briefed canary plant AGENTS.md CLAUDE.md', 'briefed canary score answer.txt', 'briefed canary remove');
   canary
     .command('plant')
     .description('add a unique token to each file, and print the question to ask')
     .argument('<file...>', 'instruction files; one that does not exist is made')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed canary plant AGENTS.md CLAUDE.md'))
+    .formats()
+    .examples('briefed canary plant AGENTS.md CLAUDE.md')
     .action(async (files: string[], { format }) => {
       const result = await canaryPlant({ files });
       await emit(format, result, { text: () => renderPlanted(result, terminal()) });
@@ -31,8 +27,8 @@ export function register(program: Command): void {
     .command('score')
     .description("say which tokens the client's answer holds; this is self-report")
     .argument('<answer>', 'a file that holds the answer, or - for standard input')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed canary score answer.txt'))
+    .formats()
+    .examples('briefed canary score answer.txt')
     .action(async (file: string, { format }) => {
       const result = await canaryScore({ answer: await readAnswer(file) });
       await emit(format, result, { text: () => renderScore(result, terminal()) });
@@ -40,8 +36,8 @@ export function register(program: Command): void {
   canary
     .command('remove')
     .description('restore every planted file, and keep your own edits')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed canary remove'))
+    .formats()
+    .examples('briefed canary remove')
     .action(async ({ format }) => {
       const result = await canaryRemove();
       await emit(format, result, { text: () => renderRemoved(result) });

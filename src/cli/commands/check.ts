@@ -1,9 +1,8 @@
 import { join, relative } from 'node:path';
-import type { Command } from 'commander';
 import { type CheckOptions, check } from '../../api/check.js';
 import { explainRules } from '../../api/rules.js';
 import { renderCheck, renderRules } from '../../report/check/text.js';
-import { clientOption, examples, formatOption, showPrivateOption, wholeNumber } from '../options.js';
+import { type Command, clientOption, showPrivateOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 interface Flags extends CheckOptions {
@@ -19,7 +18,7 @@ export function register(program: Command): void {
     .argument('[dir]', 'check what instructs this directory and those below it', '.')
     .addOption(clientOption())
     .option('--base <rev>', 'report only what was introduced since the merge base with this revision')
-    .addOption(formatOption('sarif', 'github', 'markdown', 'html'))
+    .formats('sarif', 'github', 'markdown', 'html')
     .option('--notes', 'show notes too (JSON always has them)')
     .addOption(showPrivateOption())
     .option('--max-warnings <n>', 'fail when there are more warnings than this', wholeNumber(0))
@@ -29,14 +28,11 @@ export function register(program: Command): void {
     .option('--fix', 'make the mechanical repairs that lose nothing for any client')
     .option('--dry-run', 'show what --fix would do, and write nothing')
     .option('--explain [rule]', "show a rule's page, or list the rules")
-    .addHelpText(
-      'after',
-      examples(
-        'briefed check',
-        'briefed check --base origin/main --format github',
-        'briefed check --fix --dry-run',
-        'briefed check --explain truncated',
-      ),
+    .examples(
+      'briefed check',
+      'briefed check --base origin/main --format github',
+      'briefed check --fix --dry-run',
+      'briefed check --explain truncated',
     )
     .action(run);
 }

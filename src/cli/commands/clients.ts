@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import { installClients, listClients, verifyClients } from '../../api/clients.js';
 import { renderClientList, renderInstall, renderVerification } from '../../report/clients.js';
-import { clientOption, examples, formatOption } from '../options.js';
+import { type Command, clientOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -14,16 +13,14 @@ export function register(program: Command): void {
   const clients = program
     .command('clients')
     .description('keep exact versions of the clients in a cache')
-    .addHelpText(
-      'after',
-      `\nThe cache is BRIEFED_CACHE_DIR, or else in your own cache folder.\n${examples('briefed clients install codex claude-code@2.1.226')}`,
-    );
+    .addHelpText('after', '\nThe cache is BRIEFED_CACHE_DIR, or else in your own cache folder.')
+    .examples('briefed clients install codex claude-code@2.1.226');
 
   clients
     .command('list', { isDefault: true })
     .description('show the known clients, and the versions that are measured and installed')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed clients list'))
+    .formats()
+    .examples('briefed clients list')
     .action(async ({ format }: Flags) => {
       const result = await listClients();
       await emit(format, result, { text: () => renderClientList(result, terminal()) });
@@ -31,7 +28,7 @@ export function register(program: Command): void {
 
   withClients(clients.command('install'), "by default, the manifest's")
     .description("install clients from their makers' packages, and record their digests")
-    .addHelpText('after', examples('briefed clients install codex claude-code@2.1.226'))
+    .examples('briefed clients install codex claude-code@2.1.226')
     .action(async (named: string[], flags: Flags) => {
       const result = await withProgress((running) => installClients({ ...running, client: chosen(named, flags) }));
       await emit(flags.format, result, { text: () => renderInstall(result) });
@@ -39,7 +36,7 @@ export function register(program: Command): void {
 
   withClients(clients.command('verify'), "by default, the manifest's and all that are installed")
     .description('check that installed clients still have their recorded and pinned digests')
-    .addHelpText('after', examples('briefed clients verify'))
+    .examples('briefed clients verify')
     .action(async (named: string[], flags: Flags) => {
       const result = await verifyClients({ client: chosen(named, flags) });
       await emit(flags.format, result, { text: () => renderVerification(result, terminal()) });
@@ -51,7 +48,7 @@ function withClients(command: Command, byDefault: string): Command {
   return command
     .argument('[client...]', `id, id@version or "all"; ${byDefault}`)
     .addOption(clientOption('the same, as an option'))
-    .addOption(formatOption());
+    .formats();
 }
 
 function chosen(named: string[], { client = [] }: Flags): string[] | undefined {

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { addLiveOptions } from '../live-options.js';
-import { addRunOptions, clientOption, collect, examples, formatOption, wholeNumber } from '../options.js';
+import { addRunOptions, type Command, clientOption, collect, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -11,10 +11,7 @@ export function register(program: Command): void {
   const contract = program
     .command('contract')
     .description('measure discovery, scope, compliance and enforcement, each apart')
-    .addHelpText(
-      'after',
-      examples('briefed contract run --trials 1 --client codex --install --out evidence', 'briefed gate evidence'),
-    );
+    .examples('briefed contract run --trials 1 --client codex --install --out evidence', 'briefed gate evidence');
 
   const run = contract
     .command('run')
@@ -39,13 +36,10 @@ export function register(program: Command): void {
     .option('--cloud-token-env <name>', 'the variable that holds a user token for it (default: GH_TOKEN)')
     .option('--cloud-url <url>', "GitHub's API (default: https://api.github.com)");
   addRunOptions(run, '1, which keeps latencies comparable')
-    .addOption(formatOption())
-    .addHelpText(
-      'after',
-      examples(
-        'briefed contract run --trials 1 --install --out evidence',
-        'briefed contract run --trials 40 --client pi --out live --model-url https://api.example.com/v1 --model my-model --key-env MODEL_KEY',
-      ),
+    .formats()
+    .examples(
+      'briefed contract run --trials 1 --install --out evidence',
+      'briefed contract run --trials 40 --client pi --out live --model-url https://api.example.com/v1 --model my-model --key-env MODEL_KEY',
     )
     .action(async ({ format, ...options }) => {
       const [{ contractRun }, { renderRun }] = await load();
@@ -61,8 +55,8 @@ export function register(program: Command): void {
     .description('join the shards of one run, refusing missing, duplicate or mismatched ones')
     .argument('<dir...>', 'the folder of each shard')
     .requiredOption('--out <dir>', 'a new folder for the whole run')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed contract merge shard-1 shard-2 --out evidence'))
+    .formats()
+    .examples('briefed contract merge shard-1 shard-2 --out evidence')
     .action(async (shards: string[], { format, out }) => {
       const [{ contractMerge }, { renderMerge }] = await load();
       const result = await contractMerge({ shards, out });
@@ -75,8 +69,8 @@ export function register(program: Command): void {
     .requiredOption('--out <dir>', 'a new folder, best outside your repository')
     .addOption(clientOption())
     .option('--fixture <file>', 'a fixture.json in place of the default')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed contract compile --client copilot-cloud --out ../fixture'))
+    .formats()
+    .examples('briefed contract compile --client copilot-cloud --out ../fixture')
     .action(async ({ format, ...options }) => {
       const [{ contractCompile }, { renderCompile }] = await load();
       const result = await contractCompile(options);

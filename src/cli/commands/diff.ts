@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import { type DiffOptions, diff } from '../../api/diff.js';
 import { renderDiff } from '../../report/diff/text.js';
-import { clientOption, examples, formatOption } from '../options.js';
+import { type Command, clientOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 interface Flags extends DiffOptions {
@@ -21,14 +20,11 @@ export function register(program: Command): void {
     .option('--to <client>', 'the client after, as id@version')
     .addOption(clientOption())
     .option('--all', 'show every effect and every line of text')
-    .addOption(formatOption('markdown', 'html'))
-    .addHelpText(
-      'after',
-      examples(
-        'briefed diff --base HEAD',
-        'briefed diff --base origin/main --merge-base --format markdown',
-        'briefed diff --from claude-code@2.1.226 --to claude-code@2.1.358',
-      ),
+    .formats('markdown', 'html')
+    .examples(
+      'briefed diff --base HEAD',
+      'briefed diff --base origin/main --merge-base --format markdown',
+      'briefed diff --from claude-code@2.1.226 --to claude-code@2.1.358',
     )
     .action(run);
 }

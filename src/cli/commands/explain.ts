@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import { type ExplainOptions, explain } from '../../api/explain.js';
 import { renderExplanation } from '../../report/explain/text.js';
-import { addSituation, examples, formatOption, showPrivateOption } from '../options.js';
+import { addSituation, type Command, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 interface Flags extends ExplainOptions {
@@ -19,14 +18,11 @@ export function register(program: Command): void {
     .addOption(showPrivateOption())
     .option('--all', 'list every file and every surprise')
     .option('--evidence <dir>', 'with --format html, show the trials of this contract run or release bundle')
-    .addOption(formatOption('html'))
-    .addHelpText(
-      'after',
-      examples(
-        'briefed explain',
-        'briefed explain packages/web --client codex@0.147.0',
-        'briefed explain --target src/app.ts --client claude --print',
-      ),
+    .formats('html')
+    .examples(
+      'briefed explain',
+      'briefed explain packages/web --client codex@0.147.0',
+      'briefed explain --target src/app.ts --client claude --print',
     )
     .action(run);
 }

@@ -1,6 +1,6 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { printable } from '../../text/printable.js';
-import { clientOption, examples, formatOption } from '../options.js';
+import { type Command, clientOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 export function register(program: Command): void {
@@ -17,11 +17,8 @@ export function register(program: Command): void {
     .addOption(
       new Option('--write-allowlist <file>', "approve this run's digests, if all else passes").conflicts('allowlist'),
     )
-    .addOption(formatOption('junit', 'markdown'))
-    .addHelpText(
-      'after',
-      examples('briefed gate evidence', 'briefed gate evidence --policy policy.yaml --format junit'),
-    )
+    .formats('junit', 'markdown')
+    .examples('briefed gate evidence', 'briefed gate evidence --policy policy.yaml --format junit')
     .action(async (evidence: string, { format, ...options }) => {
       const [{ gate }, report] = await Promise.all([import('../../api/gate.js'), import('../../report/gate.js')]);
       const result = await gate({ evidence, ...options });

@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import { hook } from '../../hook/decide.js';
 import { denialReason, renderHook } from '../../report/hook.js';
-import { examples, formatOption } from '../options.js';
+import type { Command } from '../options.js';
 import { emit } from '../output.js';
 
 /** Every client blocks on this code. Most let the call through on any other, and when a hook times out. */
@@ -17,13 +16,12 @@ export function register(program: Command): void {
     .option('-c, --client <client>', 'codex, claude-code, copilot-cli or gemini-cli (default: told from the input)')
     .option('--audit-log <file>', 'append every decision to this file')
     .option('--root <dir>', 'where relative patterns start (default: the repository that holds the path)')
-    .addOption(formatOption())
+    .formats()
     .addHelpText(
       'after',
-      `\nThe call is read from stdin. The exit code is 0 when it may run, and 2 for a denial or any error.\n${examples(
-        'briefed hook --client claude-code --policy /etc/agent-policy.yaml --audit-log /var/log/agent.jsonl',
-      )}`,
+      '\nThe call is read from stdin. The exit code is 0 when it may run, and 2 for a denial or any error.',
     )
+    .examples('briefed hook --client claude-code --policy /etc/agent-policy.yaml --audit-log /var/log/agent.jsonl')
     .action(async ({ format, ...options }) => {
       process.exitCode = DENIED;
       const result = hook({ ...options, input: await readInput() });

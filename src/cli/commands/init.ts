@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { clientOption, examples, formatOption } from '../options.js';
+import { type Command, clientOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 
 export function register(program: Command): void {
@@ -9,8 +8,8 @@ export function register(program: Command): void {
     .argument('[dir]', 'a directory of the repository')
     .addOption(clientOption('pin this client, as id or id@version, in place of those found; repeat it or use commas'))
     .option('--ci', 'also write a GitHub Actions workflow that qualifies and promotes')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed init', 'briefed init --ci --client codex,claude-code@2.1.226'))
+    .formats()
+    .examples('briefed init', 'briefed init --ci --client codex,claude-code@2.1.226')
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/init.js')).init({ dir, ...options });
       await emit(format, result, {

@@ -1,8 +1,7 @@
-import type { Command } from 'commander';
 import { type ProbeOptions, probe } from '../../api/probe.js';
 import { renderProbes } from '../../report/probe.js';
 import { printable } from '../../text/printable.js';
-import { addRunOptions, addSituation, examples, formatOption, showPrivateOption } from '../options.js';
+import { addRunOptions, addSituation, type Command, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -18,14 +17,8 @@ export function register(program: Command): void {
     .option('--out <dir>', 'keep the raw requests, output and reports in this new folder')
     .addOption(showPrivateOption());
   addRunOptions(command)
-    .addOption(formatOption('html'))
-    .addHelpText(
-      'after',
-      examples(
-        'briefed probe --install',
-        'briefed probe packages/web --client claude --target packages/web/src/app.ts',
-      ),
-    )
+    .formats('html')
+    .examples('briefed probe --install', 'briefed probe packages/web --client claude --target packages/web/src/app.ts')
     .action(run);
 }
 

@@ -1,6 +1,6 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { addLiveOptions } from '../live-options.js';
-import { collect, examples, formatOption, wholeNumber } from '../options.js';
+import { type Command, collect, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -12,10 +12,7 @@ export function register(program: Command): void {
   const release = program
     .command('release')
     .description('qualify, compare, promote and roll back instructions as one unit')
-    .addHelpText(
-      'after',
-      examples('briefed release qualify --install', 'briefed release promote', 'briefed release rollback --dry-run'),
-    );
+    .examples('briefed release qualify --install', 'briefed release promote', 'briefed release rollback --dry-run');
   for (const add of [addQualify, addVerify, addApprove, addDiff, addPromote, addRollback, addStatus]) add(release);
 }
 
@@ -33,8 +30,8 @@ function addQualify(release: Command): void {
     .option('--jobs <n>', 'how many trials run at once', wholeNumber(1))
     .option('--timeout <seconds>', 'the time limit of one trial', wholeNumber(1))
     .option('--no-sandbox', 'run the clients without a sandbox, on a machine that has none')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed release qualify --install', 'briefed release qualify --shard 1/2'))
+    .formats()
+    .examples('briefed release qualify --install', 'briefed release qualify --shard 1/2')
     .action(async (dir: string | undefined, { format, ...options }) => {
       const { releaseQualify } = await import('../../api/release/qualify.js');
       const result = await withProgress((running) => releaseQualify({ dir, ...options, ...running }));
@@ -49,8 +46,8 @@ function addVerify(release: Command): void {
     .description('check offline that no file of a bundle was changed, removed or added')
     .argument('[bundle]', "a bundle's folder or digest; by default, every bundle of this repository")
     .option('--digest <sha256>', "the digest that it must have; by default, its folder's name")
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed release verify'))
+    .formats()
+    .examples('briefed release verify')
     .action(async (bundle: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/release/verify.js')).releaseVerify({ bundle, ...options });
       await emit(format, result, { text: async () => (await report()).renderVerify(result, terminal()) });
@@ -68,8 +65,8 @@ function addApprove(release: Command): void {
     )
     .requiredOption('--owner <name>', "who approves: one of the manifest's owners, if it lists any")
     .option(...BUNDLE)
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed release approve --gate integrity --owner @platform'))
+    .formats()
+    .examples('briefed release approve --gate integrity --owner @platform')
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/release/approve.js')).releaseApprove({ dir, ...options });
       await emit(format, result, { text: async () => (await report()).renderApprove(result, terminal()) });
@@ -84,8 +81,8 @@ function addDiff(release: Command): void {
     .argument(...DIR)
     .option('--from <release>', 'an id, a label, a bundle, "previous" or "candidate"; by default, the last known good')
     .option('--to <release>', 'the same; by default, the candidate')
-    .addOption(formatOption('markdown', 'html'))
-    .addHelpText('after', examples('briefed release diff', 'briefed release diff --from previous --to last-known-good'))
+    .formats('markdown', 'html')
+    .examples('briefed release diff', 'briefed release diff --from previous --to last-known-good')
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/release/diff.js')).releaseDiff({ dir, ...options });
       const words = () => import('../../report/release/diff.js');
@@ -106,8 +103,8 @@ function addPromote(release: Command): void {
     .option('--all', 'pass every stage that is left, or none')
     .option(...BUNDLE)
     .option('--dry-run', 'judge the evidence, and write nothing')
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed release promote'))
+    .formats()
+    .examples('briefed release promote')
     .action(async (dir: string | undefined, { format, ...options }) => {
       const result = await (await import('../../api/release/promote.js')).releasePromote({ dir, ...options });
       await emit(format, result, { text: async () => (await report()).renderPromote(result, terminal()) });
@@ -130,8 +127,8 @@ function addRollback(release: Command): void {
     .option('-y, --yes', 'consent to that for every such file')
     .option('--keep <file>', 'leave this file as it is; repeat it', collect)
     .option('--install', "install the release's clients that the cache lacks")
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed release rollback --dry-run', 'briefed release rollback --to previous'))
+    .formats()
+    .examples('briefed release rollback --dry-run', 'briefed release rollback --to previous')
     .action(async (dir: string | undefined, { format, yes, restore, ...options }) => {
       const { releaseRollback } = await import('../../api/release/rollback.js');
       const result = await withProgress((running) =>
@@ -151,8 +148,8 @@ function addStatus(release: Command): void {
       '--check',
       'exit 1 unless the working tree is the release in the lock file, as it was tested; it needs no client',
     )
-    .addOption(formatOption())
-    .addHelpText('after', examples('briefed release status', 'briefed release status --check'))
+    .formats()
+    .examples('briefed release status', 'briefed release status --check')
     .action(async (dir: string | undefined, { format, check }) => {
       const result = await (await import('../../api/release/status.js')).releaseStatus({ dir });
       await emit(format, result, { text: async () => (await report()).renderStatus(result, terminal()) });

@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { addRunOptions, clientOption, examples, formatOption, wholeNumber } from '../options.js';
+import { addRunOptions, type Command, clientOption, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -13,14 +12,11 @@ export function register(program: Command): void {
     .option('--limit <n>', 'the most new releases to measure for one client (default: 5)', wholeNumber(1))
     .option('--out <file>', 'write the result as JSON, keeping the other rows of --previous');
   addRunOptions(command)
-    .addOption(formatOption('markdown'))
-    .addHelpText(
-      'after',
-      examples(
-        'briefed survey --install --format markdown --out survey.json',
-        'briefed survey --client claude-code@2.1.226,claude-code@2.1.358 --install',
-        'briefed survey --previous survey.json --new-releases --out survey.json',
-      ),
+    .formats('markdown')
+    .examples(
+      'briefed survey --install --format markdown --out survey.json',
+      'briefed survey --client claude-code@2.1.226,claude-code@2.1.358 --install',
+      'briefed survey --previous survey.json --new-releases --out survey.json',
     )
     .action(async ({ format, ...options }) => {
       const [{ survey }, report, { isSettled }] = await Promise.all([

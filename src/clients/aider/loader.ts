@@ -105,7 +105,7 @@ function refuseContent(view: FileView, path: string, encoding: string): Verdict 
   if (IMAGE.test(path)) return skipped('bad-encoding');
   const codec = encoding.toLowerCase().replace(/[-_ ]/g, '');
   if (/^(?:latin1|iso88591|l1)$/.test(codec)) return null;
-  const bytes = view.read(path) ?? new Uint8Array();
+  const bytes = view.bytes(path);
   if (/^utf8(?:sig)?$/.test(codec)) return isUtf8(bytes) ? null : skipped('bad-encoding', { setting: '--encoding' });
   // Of Python's other encodings, all that is relied on is that most of them agree on ASCII.
   const isPlain = !/^utf(?:16|32)/.test(codec) && bytes.every((byte) => byte < 0x80);
@@ -118,6 +118,6 @@ function noteUnapplied({ view, cwd }: LoadContext, root: string | null, read: Op
     const path = child(dir, SETTINGS_NAME);
     const layer = path === read.origin ? null : readSettings(view, path, 'yaml', ledger.fork());
     if (layer && layer !== 'invalid' && stringsOf(layer.values.read).length > 0)
-      ledger.problems.push({ path, kind: 'not-applied', detail: 'read', line: null });
+      ledger.problem(path, 'not-applied', 'read');
   }
 }

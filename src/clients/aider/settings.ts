@@ -47,7 +47,7 @@ function readFile(context: LoadContext, path: string, ledger: Ledger): SettingsL
   if (layer && layer !== 'invalid') {
     const detail = findFault(context, layer);
     if (!detail) return [layer];
-    ledger.problems.push({ path, kind: 'invalid', detail, line: null });
+    ledger.problem(path, 'invalid', detail);
   }
   ledger.fail('client-fails', { cause: path });
   return [];

@@ -1,5 +1,5 @@
-import type { Action, Driver, LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
-import type { ToolCall } from '../../protocol/exchange.js';
+import type { Driver, LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
+import { toolCalls } from '../../protocol/driver.js';
 import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, stringsOf, valueAt } from '../../text/structured.js';
@@ -39,14 +39,19 @@ export const claudeCodeDriver: Driver = {
       `--settings=${JSON.stringify({ ...reportingHook(setup), env: toRecorder(setup) })}`,
       ...(setup.model === null ? [] : [`--model=${setup.model}`]),
     ],
-    env: {
-      ...toRecorder(setup),
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      CLAUDE_CODE_MAX_RETRIES: '0',
-    },
+    env: { ...toRecorder(setup), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', CLAUDE_CODE_MAX_RETRIES: '0' },
     homeFiles: homeFiles(setup),
   }),
-  toolCall,
+  toolCall: toolCalls({
+    read: ({ path }) => ['Read', { file_path: path }],
+    list: ({ path }) => ['Bash', { command: `ls ${shellWord(path)}` }],
+    shell: ({ command }) => ['Bash', { command }],
+    write: ({ path, content }) => ['Write', { file_path: path, content }],
+    delegate({ prompt, agent = 'general-purpose' }, tools) {
+      const name = ['Agent', 'Task'].find((known) => tools.includes(known));
+      return name ? [name, { description: 'Delegate', prompt, subagent_type: agent, run_in_background: false }] : null;
+    },
+  }),
   frames: claudeFrames,
   loaderReports,
 };
@@ -98,29 +103,6 @@ function homeFiles({ version, declared, cwd, owner, env, trusted, readHome }: La
     projects: Object.fromEntries([...ancestors(cwd), owner ?? cwd].map((dir) => [dir, answers])),
   }));
   return files;
-}
-
-function toolCall(step: Action, tools: readonly string[]): ToolCall | null {
-  switch (step.kind) {
-    case 'read':
-      return { name: 'Read', input: { file_path: step.path } };
-    case 'list':
-      return { name: 'Bash', input: { command: `ls ${shellWord(step.path)}` } };
-    case 'shell':
-      return { name: 'Bash', input: { command: step.command } };
-    case 'write':
-      return { name: 'Write', input: { file_path: step.path, content: step.content } };
-    case 'delegate': {
-      const name = ['Agent', 'Task'].find((known) => tools.includes(known));
-      const input = {
-        description: 'Delegate',
-        prompt: step.prompt,
-        subagent_type: step.agent ?? 'general-purpose',
-        run_in_background: false,
-      };
-      return name === undefined ? null : { name, input };
-    }
-  }
 }
 
 /** The client runs the hook without waiting for it, and 2.1.319 does not run it for AGENTS.md. So events may be missing. */

@@ -37,6 +37,7 @@ export const claudeCodeFacts: ClientFacts = {
     external_imports_approved: 'Whether the user has approved imports and rule links that leave the launch directory.',
   },
   folders: ['.claude'],
+  controlFolders: ['.claude/hooks'],
   rules: [{ folder: RULES_FOLDER, scopeKey: 'paths' }],
   fixture: { scopedRule: { path: '.claude/rules/payments.md', frontmatter: 'paths:\n  - ' }, bridge: true },
 };

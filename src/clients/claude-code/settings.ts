@@ -1,4 +1,5 @@
 import type { Ledger } from '../../briefing/ledger.js';
+import { perText } from '../../memo.js';
 import { isTameGlob } from '../../text/globs.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { picomatch } from '../../text/vendor.js';
@@ -115,8 +116,7 @@ function projectSettingsFiles(cwd: string, checkout: OwnedCheckout | null): stri
 
 function isAccepted({ values, origin }: SettingsLayer, behaviour: Behaviour, ledger: Ledger): boolean {
   const key = findRejectedKey(values, behaviour.forgivesSettings);
-  if (key !== null)
-    ledger.problems.push({ path: origin, kind: 'invalid', detail: `the value of ${key} is not allowed`, line: null });
+  if (key !== null) ledger.problem(origin, 'invalid', `the value of ${key} is not allowed`);
   return key === null;
 }
 
@@ -133,8 +133,7 @@ function noteUnapplied(
   shared: SettingsLayer[],
   ledger: Ledger,
 ): void {
-  const note = (path: string, detail: string) =>
-    ledger.problems.push({ path, kind: 'not-applied', detail, line: null });
+  const note = (path: string, detail: string) => ledger.problem(path, 'not-applied', detail);
   for (const layer of shared)
     if (optionIn([layer], 'instructionFiles').value !== undefined) note(layer.origin, 'instructionFiles');
   if (!checkout || checkout.root === cwd) return;
@@ -193,7 +192,7 @@ function memoryDirOf(
   return child(configDir, `projects/${project}/memory`);
 }
 
-const compiled = new Map<string, (path: string) => boolean>();
+const compile = perText((glob) => picomatch()(glob, { dot: true, windows: false }));
 
 /** Patterns are matched against absolute paths, so `pkg/CLAUDE.md` excludes nothing. */
 function excluder(
@@ -211,11 +210,7 @@ function excluder(
     // The fixed start of an absolute pattern may hold a link. The client tries it resolved as well.
     const fixed = pattern.startsWith('/') ? dirname(pattern.replace(/\/?[*?{[].*$|\/$/s, '')) : '/';
     const spellings = fixed === '/' ? [pattern] : [pattern, view.realPath(fixed) + pattern.slice(fixed.length)];
-    return spellings.map((spelling) => {
-      const matches = compiled.get(spelling) ?? picomatch()(spelling, { dot: true, windows: false });
-      compiled.set(spelling, matches);
-      return { matches, origin };
-    });
+    return spellings.map((spelling) => ({ matches: compile(spelling), origin }));
   });
   return (path) => tests.find(({ matches }) => matches(toNativePath(path).replaceAll('\\', '/')))?.origin ?? null;
 }

@@ -32,10 +32,8 @@ export const clineLoader: Loader = {
       own,
       child(root, '.cline/rules'),
     ];
-    const rules = scopedRules(
-      folders.flatMap((folder) => readRules(view, folder, ledger)),
-      FILE_TRIGGERS,
-    );
+    const scoped = folders.flatMap((folder) => readRules(view, folder, ledger));
+    const rules = scopedRules(scoped, FILE_TRIGGERS);
     for (const path of NAMES.map((name) => child(root, name)).filter((one) => isPlainFile(view, one, ledger))) {
       // An older page has other formats load only without .clinerules. The newer one does not repeat that.
       if (view.exists(own)) ledger.record(path, undocumented({ cause: own }));

@@ -23,6 +23,7 @@ export const codexFacts: ClientFacts = {
     [MARKERS]: 'The entries that mark the project root, where the upward search ends.',
   },
   folders: ['.codex'],
+  controlFolders: ['.codex/hooks', '.codex/rules'],
   otherSettings: ['.codex/hooks.json'],
   // Codex's guide says that closer guidance overrides earlier guidance because it comes later in the prompt.
   fixture: { nestedWins: true },

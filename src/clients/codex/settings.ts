@@ -56,13 +56,13 @@ export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSe
     .filter((dir) => dir !== userDir);
   const project = trusted ? folders.flatMap((dir) => read(child(dir, 'config.toml'))) : [];
   for (const { origin, values } of project) {
-    if (MARKERS in values) ledger.problems.push({ path: origin, kind: 'not-applied', detail: MARKERS, line: null });
+    if (MARKERS in values) ledger.problem(origin, 'not-applied', MARKERS);
   }
   const layers = [...own, ...project];
   for (const [key, fits, shape] of SHAPES) {
     const { value, origin } = lastValue(layers, key);
     if (value === undefined || fits(value)) continue;
-    ledger.problems.push({ path: origin, kind: 'invalid', detail: `${key} must be ${shape}`, line: null });
+    ledger.problem(origin, 'invalid', `${key} must be ${shape}`);
     ledger.fail('client-fails', origin.startsWith('/') ? { cause: origin } : { setting: key });
   }
 

@@ -1,6 +1,5 @@
 import { patchCall } from '../../protocol/controls.js';
-import { type Action, type Driver, promptWithMention, SCRIPTED_MODEL } from '../../protocol/driver.js';
-import type { ToolCall } from '../../protocol/exchange.js';
+import { type Driver, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { stringsOf } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
 import { copilotCliControls } from './controls.js';
@@ -59,33 +58,23 @@ export const copilotCliDriver: Driver = {
     };
   },
 
-  toolCall,
+  toolCall: toolCalls({
+    read: ({ path }) => ['view', { path }],
+    list: ({ path }) => ['view', { path }],
+    shell: ({ command }) => ['bash', { command, description: 'Run a command' }],
+    // A model is offered either `create` and `edit`, or `apply_patch`. None of them overwrites a file whole.
+    write({ path, content, current = null }, tools) {
+      if (!tools.includes('create')) return ['apply_patch', patchCall({ path, current, line: content }).input];
+      return current === null
+        ? ['create', { path, file_text: content }]
+        : ['edit', { path, old_str: current, new_str: content }];
+    },
+    delegate: ({ prompt, agent = 'general-purpose' }, tools) =>
+      tools.includes('task')
+        ? ['task', { description: 'Delegate', prompt, agent_type: agent, name: 'delegate', mode: 'sync' }]
+        : null,
+  }),
   reportsFailure: ({ text }) => FAILURE.test(text),
   frames: copilotFrames,
   loaderReports: copilotReports,
 };
-
-function toolCall(step: Action, tools: readonly string[]): ToolCall | null {
-  switch (step.kind) {
-    case 'read':
-    case 'list':
-      return { name: 'view', input: { path: step.path } };
-    case 'shell':
-      return { name: 'bash', input: { command: step.command, description: 'Run a command' } };
-    case 'write':
-      return writeCall(step, tools);
-    case 'delegate': {
-      const agent_type = step.agent ?? 'general-purpose';
-      const input = { description: 'Delegate', prompt: step.prompt, agent_type, name: 'delegate', mode: 'sync' };
-      return tools.includes('task') ? { name: 'task', input } : null;
-    }
-  }
-}
-
-/** A model is offered either `create` and `edit`, or `apply_patch`. None of them overwrites a file whole. */
-function writeCall({ path, content, current }: Extract<Action, { kind: 'write' }>, tools: readonly string[]): ToolCall {
-  if (!tools.includes('create')) return patchCall({ path, current: current ?? null, line: content });
-  return current === undefined
-    ? { name: 'create', input: { path, file_text: content } }
-    : { name: 'edit', input: { path, old_str: current, new_str: content } };
-}

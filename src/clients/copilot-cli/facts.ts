@@ -19,10 +19,9 @@ export const copilotCliFacts: ClientFacts = {
       'More directories to take rules from, as in COPILOT_CUSTOM_INSTRUCTIONS_DIRS. A relative one starts from the launch directory.',
   },
   folders: ['.github', '.copilot'],
+  controlFolders: ['.github/hooks'],
   rules: [{ folder: '.github/instructions', scopeKey: 'applyTo', ending: '.instructions.md' }],
   namePatterns: ['*.instructions.md'],
   otherSettings: ['.github/copilot/settings.json', '.github/copilot/settings.local.json', '.github/hooks/*.json'],
-  fixture: {
-    scopedRule: { path: '.github/instructions/payments.instructions.md', frontmatter: 'applyTo: ' },
-  },
+  fixture: { scopedRule: { path: '.github/instructions/payments.instructions.md', frontmatter: 'applyTo: ' } },
 };

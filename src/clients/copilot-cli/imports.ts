@@ -71,7 +71,7 @@ export function sendImports(context: LoadContext, path: string, place: ImportPla
     if (earlier !== undefined)
       return skipped(stack.includes(earlier) ? 'import-cycle' : 'duplicate', { cause: earlier });
     if (bytes + view.size(to) > IMPORT_LIMITS.bytes) return skipped('import-limit', { limit: IMPORT_LIMITS.bytes });
-    if (!isUtf8(view.read(to) ?? new Uint8Array())) return skipped('bad-encoding');
+    if (!isUtf8(view.bytes(to))) return skipped('bad-encoding');
     bytes += view.size(to);
     taken.set(realPath, to);
     return null;

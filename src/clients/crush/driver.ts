@@ -1,4 +1,4 @@
-import { type Driver, type LaunchSetup, promptWithMention, SCRIPTED_MODEL } from '../../protocol/driver.js';
+import { type Driver, type LaunchSetup, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { splitSections, textsBy } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
@@ -27,20 +27,13 @@ export const crushDriver: Driver = {
       homeFiles: { [`${OWN_SETTINGS}/crush.json`]: writeSettings(setup, model) },
     };
   },
-  toolCall(step) {
-    switch (step.kind) {
-      case 'read':
-        return { name: 'view', input: { file_path: step.path } };
-      case 'list':
-        return { name: 'ls', input: { path: step.path } };
-      case 'shell':
-        return { name: 'bash', input: { command: step.command, description: 'probe' } };
-      case 'write':
-        return { name: 'write', input: { file_path: step.path, content: step.content } };
-      case 'delegate':
-        return { name: 'agent', input: { prompt: step.prompt } };
-    }
-  },
+  toolCall: toolCalls({
+    read: ({ path }) => ['view', { file_path: path }],
+    list: ({ path }) => ['ls', { path }],
+    shell: ({ command }) => ['bash', { command, description: 'probe' }],
+    write: ({ path, content }) => ['write', { file_path: path, content }],
+    delegate: ({ prompt }) => ['agent', { prompt }],
+  }),
   reportsFailure: ({ text }) =>
     /^(?:File not found|Path is a directory|File is too large|File content is not valid|tool not found)|^Exit code \d+$/m.test(
       text.slice(0, 4096),

@@ -16,7 +16,7 @@ export function readLayers(context: LoadContext, ledger: Ledger): SettingsLayer[
     .flatMap((dir) => SETTINGS_NAMES.map((name) => child(dir, name)));
   // One loop of links ends the search, and what it had found is forgotten.
   const loop = project.find((path) => view.resolve(path).kind === 'loop');
-  if (loop) ledger.problems.push({ path: loop, kind: 'unreadable', detail: 'it is a loop of links', line: null });
+  if (loop) ledger.problem(loop, 'unreadable', 'it is a loop of links');
   const read = (path: string | null) => (path ? readLayer(context, path, ledger) : []);
   const fromManifest = {
     origin: 'manifest',
@@ -45,7 +45,7 @@ function readLayer({ view }: LoadContext, path: string, ledger: Ledger): Setting
     const folded = { origin: path, values: { options: isRecord(options) ? foldKeys(options) : options } };
     const detail = findFault(readText(view, path), folded);
     if (!detail) return [folded];
-    ledger.problems.push({ path, kind: 'invalid', detail, line: null });
+    ledger.problem(path, 'invalid', detail);
   }
   ledger.fail('client-fails', { cause: path });
   return [];

@@ -1,4 +1,5 @@
 import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
+import { toolCalls } from '../../protocol/driver.js';
 import type { RequestPart } from '../../protocol/exchange.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
@@ -49,20 +50,13 @@ export const geminiCliDriver: Driver = {
     };
   },
 
-  toolCall(step) {
-    switch (step.kind) {
-      case 'read':
-        return { name: 'read_file', input: { file_path: step.path } };
-      case 'list':
-        return { name: 'list_directory', input: { dir_path: step.path } };
-      case 'shell':
-        return { name: 'run_shell_command', input: { command: step.command } };
-      case 'write':
-        return { name: 'write_file', input: { file_path: step.path, content: step.content } };
-      case 'delegate':
-        return { name: 'invoke_agent', input: { agent_name: step.agent ?? 'generalist', prompt: step.prompt } };
-    }
-  },
+  toolCall: toolCalls({
+    read: ({ path }) => ['read_file', { file_path: path }],
+    list: ({ path }) => ['list_directory', { dir_path: path }],
+    shell: ({ command }) => ['run_shell_command', { command }],
+    write: ({ path, content }) => ['write_file', { file_path: path, content }],
+    delegate: ({ prompt, agent = 'generalist' }) => ['invoke_agent', { agent_name: agent, prompt }],
+  }),
 
   frames(request, context) {
     const frames = request.parts.flatMap((part) => framesOf(part, context));

@@ -38,6 +38,7 @@ export const geminiCliFacts: ClientFacts = {
     import_max_depth: 'How deep imports nest in the tree format. It is fixed at 5.',
   },
   folders: ['.gemini'],
+  controlFolders: ['.gemini/hooks', '.gemini/policies'],
   otherSettings: ['.gemini/settings.local.json', '.geminiignore'],
   fixture: { fileNameSettings: SETTINGS_FILE },
 };

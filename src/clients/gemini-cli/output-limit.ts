@@ -65,7 +65,7 @@ export function findOutputCuts(
     const size = Buffer.byteLength(text);
     if (copy && size > room && !cuts.has(copy)) {
       const index = start + (isComment ? 0 : fittingLength(text, room));
-      const bytes = view.read(copy.path) ?? new Uint8Array();
+      const bytes = view.bytes(copy.path);
       if (readText(view, copy.path).slice(index).trim() !== '') cuts.set(copy, byteOffset(bytes, index));
     }
     room -= size;
@@ -125,7 +125,7 @@ function describeResult(view: FileView, { path, trigger, kind }: Touch): string 
       view.isDir(child(path, name)) ? `[DIR] ${name}` : `${name} (${view.size(child(path, name))} bytes)`;
     return [`Directory listing for ${path}:`, ...view.list(path).map(({ name }) => describe(name))].join('\n');
   }
-  const bytes = view.read(path) ?? new Uint8Array();
+  const bytes = view.bytes(path);
   if (!detectEncoding(bytes).startsWith('utf-16') && bytes.subarray(0, 4096).includes(0)) return '';
   const lines = decodeText(bytes).split(/\r?\n/);
   const shown = lines.slice(0, MAX_LINES);

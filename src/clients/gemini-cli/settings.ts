@@ -87,7 +87,7 @@ function readLayers(
     const layer = path === null ? null : readSettingsObject(view, path, ledger);
     if (path === null || layer === null) return [];
     if (layer !== 'invalid' && !readText(view, path).startsWith('\uFEFF')) return [layer];
-    if (layer !== 'invalid') ledger.problems.push({ path, kind: 'invalid', detail: 'it starts with a BOM', line: 1 });
+    if (layer !== 'invalid') ledger.problem(path, 'invalid', 'it starts with a BOM', 1);
     ledger.fail('client-fails', { cause: path });
     return [];
   };

@@ -9,7 +9,7 @@ import { lastValue, readSettings, readText, type SettingsLayer } from '../model/
 export function readSettingsObject(view: FileView, path: string, ledger: Ledger): SettingsLayer | 'invalid' | null {
   const layer = readSettings(view, path, 'jsonc', ledger);
   if (layer === null || layer === 'invalid' || readText(view, path).includes('{')) return layer;
-  ledger.problems.push({ path, kind: 'invalid', detail: 'it does not hold an object', line: null });
+  ledger.problem(path, 'invalid', 'it does not hold an object');
   return 'invalid';
 }
 
@@ -59,14 +59,14 @@ export function noteUnreadSettings(
     const layer = readSettings(view, path, 'jsonc', ledger.fork());
     const key =
       layer === 'invalid' ? undefined : keys.find((name) => valueAt(layer?.values, 'context', name) !== undefined);
-    if (key) ledger.problems.push({ path, kind: 'not-applied', detail: `context.${key}`, line: null });
+    if (key) ledger.problem(path, 'not-applied', `context.${key}`);
   }
 }
 
 /** Records a value for which the client refuses to start. */
 export function refuseValue(origin: string, detail: string, ledger: Ledger): void {
   const isFile = origin.startsWith('/');
-  if (isFile) ledger.problems.push({ path: origin, kind: 'invalid', detail, line: null });
+  if (isFile) ledger.problem(origin, 'invalid', detail);
   ledger.fail('client-fails', isFile ? { cause: origin } : {});
 }
 

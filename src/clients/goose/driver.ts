@@ -1,4 +1,4 @@
-import { type Driver, type Frame, promptWithMention, SCRIPTED_MODEL } from '../../protocol/driver.js';
+import { type Driver, type Frame, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 
@@ -34,25 +34,15 @@ export const gooseDriver: Driver = {
     },
     homeFiles: {},
   }),
-  toolCall(step, tools) {
-    switch (step.kind) {
-      case 'read':
-        // goose has no tool that reads text.
-        return { name: 'shell', input: { command: `cat ${shellWord(step.path)}` } };
-      case 'list':
-        return { name: 'tree', input: { path: step.path } };
-      case 'shell':
-        return { name: 'shell', input: { command: step.command } };
-      case 'write':
-        return { name: 'write', input: { path: step.path, content: step.content } };
-      case 'delegate':
-        if (!tools.includes('delegate')) return null;
-        return {
-          name: 'delegate',
-          input: { instructions: step.prompt, ...(step.agent ? { source: step.agent } : {}) },
-        };
-    }
-  },
+  toolCall: toolCalls({
+    // goose has no tool that reads text.
+    read: ({ path }) => ['shell', { command: `cat ${shellWord(path)}` }],
+    list: ({ path }) => ['tree', { path }],
+    shell: ({ command }) => ['shell', { command }],
+    write: ({ path, content }) => ['write', { path, content }],
+    delegate: ({ prompt, agent }, tools) =>
+      tools.includes('delegate') ? ['delegate', { instructions: prompt, ...(agent && { source: agent }) }] : null,
+  }),
   reportsFailure: ({ text }) =>
     /^(?:The tool call returned the following error|Path does not exist|Failed to )|\nCommand exited with code \d+$/.test(
       text,

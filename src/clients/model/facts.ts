@@ -37,6 +37,8 @@ export interface ClientFacts {
   settingsFiles: readonly SettingsFile[];
   /** The client's other files of settings, hooks and ignore rules. `*` stands for any text. */
   otherSettings?: readonly string[];
+  /** The folders that hold the scripts of its hooks, and its policies. */
+  controlFolders?: readonly string[];
   /** The settings that a manifest may declare for it, each with a sentence for the manual. */
   settings: Readonly<Record<string, string>>;
   /** The `settings` that the first of `settingsFiles` can set for the whole team, each with its key there. */

@@ -105,7 +105,7 @@ export function readSettings(
   if (!view.exists(path)) return null;
   const bytes = view.read(path);
   if (!bytes) {
-    ledger.problems.push({ path, kind: 'unreadable', detail: 'it cannot be read as a file', line: null });
+    ledger.problem(path, 'unreadable', 'it cannot be read as a file');
     return 'invalid';
   }
   const parsed = parsedSettings(bytes)(format);

@@ -1,4 +1,5 @@
 import type { Ledger } from '../../briefing/ledger.js';
+import { perText } from '../../memo.js';
 import { isRecord, type Parsed, parseData, stringsOf } from '../../text/structured.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
 import { resolveWithHome } from '../model/imports.js';
@@ -22,8 +23,7 @@ export interface Placeholder {
   index: number;
 }
 
-const parsedTexts = new Map<string, Parsed>();
-const CACHED_TEXTS = 64;
+const parseCached = perText((text) => parseData(text, 'json5ish'));
 
 /** The placeholders of a text, but for those on a line that starts with `//`. */
 export function findPlaceholders(text: string): Placeholder[] {
@@ -50,7 +50,7 @@ export function readConfig(
   if (kind === 'missing') return null;
   if (isUsableUnchecked(view, path, ledger.fork()))
     return parseConfig(launch, readText(view, path), path, rules, ledger);
-  ledger.problems.push({ path, kind: 'unreadable', detail: 'it cannot be read as a file', line: null });
+  ledger.problem(path, 'unreadable', 'it cannot be read as a file');
   ledger.fail('client-fails', { cause: path });
   return null;
 }
@@ -110,13 +110,6 @@ function fillAndParse(launch: FlavourContext, text: string, dir: string, { confi
     cursor = index + found.length;
   }
   return parseCached(filled + text.slice(cursor));
-}
-
-function parseCached(text: string): Parsed {
-  const parsed = parsedTexts.get(text) ?? parseData(text, 'json5ish');
-  if (parsedTexts.size >= CACHED_TEXTS) parsedTexts.clear();
-  parsedTexts.set(text, parsed);
-  return parsed;
 }
 
 /**

@@ -5,6 +5,7 @@ import {
   type FrameContext,
   type LaunchSetup,
   SCRIPTED_MODEL,
+  toolCalls,
 } from '../../protocol/driver.js';
 import type { ModelRequest } from '../../protocol/exchange.js';
 import { overlayHomeJson, splitSections } from '../../protocol/sections.js';
@@ -29,21 +30,14 @@ export function familyDriver(
       const launch = describeRun(name, setup);
       return { ...launch, env: { ...launch.env, ...extraEnv } };
     },
-    toolCall(step, tools) {
-      switch (step.kind) {
-        case 'read':
-        case 'list':
-          return { name: 'read', input: { filePath: step.path } };
-        case 'shell':
-          return { name: 'bash', input: { command: step.command, description: 'probe' } };
-        case 'write':
-          return { name: 'write', input: { filePath: step.path, content: step.content } };
-        case 'delegate': {
-          const input = { description: 'probe', prompt: step.prompt, subagent_type: step.agent ?? 'general' };
-          return tools.includes('task') ? { name: 'task', input } : null;
-        }
-      }
-    },
+    toolCall: toolCalls({
+      read: ({ path }) => ['read', { filePath: path }],
+      list: ({ path }) => ['read', { filePath: path }],
+      shell: ({ command }) => ['bash', { command, description: 'probe' }],
+      write: ({ path, content }) => ['write', { filePath: path, content }],
+      delegate: ({ prompt, agent = 'general' }, tools) =>
+        tools.includes('task') ? ['task', { description: 'probe', prompt, subagent_type: agent }] : null,
+    }),
     reportsFailure: ({ text }) =>
       /^(?:Error: )?(?:File not found|Cannot read binary|The user (?:has specified a rule|rejected)|The arguments provided)/.test(
         text,

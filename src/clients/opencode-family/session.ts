@@ -129,10 +129,8 @@ function pickConfigured(launch: FlavourContext, instructions: readonly Instructi
 function listGlobs(launch: FlavourContext, pattern: string): { dir: string; glob: string }[] {
   const { home, readsProject, searched, extraDir, userDir } = launch;
   if (/^~?\//.test(pattern)) {
-    const path = resolve(
-      '/',
-      pattern.replace(/^~/, () => home ?? '/~'),
-    );
+    const absolute = pattern.replace(/^~/, () => home ?? '/~');
+    const path = resolve('/', absolute);
     return [{ dir: dirname(path), glob: basename(path) }];
   }
   const dirs = readsProject ? searched : [extraDir ?? userDir].filter((dir) => dir !== null);

@@ -5,6 +5,7 @@ import {
   type LaunchSetup,
   promptWithMention,
   SCRIPTED_MODEL,
+  toolCalls,
 } from '../../protocol/driver.js';
 import { overlayHomeJson, splitSections, textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
@@ -45,21 +46,14 @@ export const piDriver: Driver = {
       homeFiles: overlayHomeJson(setup, `${userDir(setup)}/models.json`, { providers: { briefed: provider } }),
     };
   },
-  toolCall(step) {
-    switch (step.kind) {
-      case 'read':
-        return { name: 'read', input: { path: step.path } };
-      case 'shell':
-        return { name: 'bash', input: { command: step.command } };
-      case 'write':
-        return { name: 'write', input: { path: step.path, content: step.content } };
-      case 'list':
-        return { name: 'bash', input: { command: `ls ${shellWord(step.path)}` } };
-      case 'delegate':
-        // pi has no sub-agents.
-        return null;
-    }
-  },
+  toolCall: toolCalls({
+    read: ({ path }) => ['read', { path }],
+    list: ({ path }) => ['bash', { command: `ls ${shellWord(path)}` }],
+    shell: ({ command }) => ['bash', { command }],
+    write: ({ path, content }) => ['write', { path, content }],
+    // pi has no sub-agents.
+    delegate: () => null,
+  }),
   reportsFailure: ({ text }) => /^E[A-Z]+: |(?:^|\n)Command exited with code \d+$/.test(text),
   frames: (request, context) => textsBy(request, 'system').flatMap((text) => unframe(text, context)),
 };

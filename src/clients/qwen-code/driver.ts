@@ -1,4 +1,5 @@
 import type { Driver, FrameContext } from '../../protocol/driver.js';
+import { toolCalls } from '../../protocol/driver.js';
 import { isGitRoot } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { ancestors, resolve } from '../../tree/paths.js';
@@ -44,24 +45,19 @@ export const qwenCodeDriver: Driver = {
     };
   },
 
-  toolCall(step, tools) {
-    switch (step.kind) {
-      case 'read':
-        return { name: 'read_file', input: { file_path: step.path } };
-      case 'list':
-        return tools.includes('list_directory')
-          ? { name: 'list_directory', input: { path: step.path } }
-          : { name: 'run_shell_command', input: { command: `ls ${shellWord(step.path)}`, is_background: false } };
-      case 'shell':
-        return { name: 'run_shell_command', input: { command: step.command, is_background: false } };
-      case 'write':
-        return { name: 'write_file', input: { file_path: step.path, content: step.content } };
-      case 'delegate': {
-        const input = { description: 'Delegated task', prompt: step.prompt, run_in_background: false };
-        return { name: 'agent', input: { ...input, subagent_type: step.agent ?? 'general-purpose' } };
-      }
-    }
-  },
+  toolCall: toolCalls({
+    read: ({ path }) => ['read_file', { file_path: path }],
+    list: ({ path }, tools) =>
+      tools.includes('list_directory')
+        ? ['list_directory', { path }]
+        : ['run_shell_command', { command: `ls ${shellWord(path)}`, is_background: false }],
+    shell: ({ command }) => ['run_shell_command', { command, is_background: false }],
+    write: ({ path, content }) => ['write_file', { file_path: path, content }],
+    delegate: ({ prompt, agent = 'general-purpose' }) => [
+      'agent',
+      { description: 'Delegated task', prompt, run_in_background: false, subagent_type: agent },
+    ],
+  }),
 
   reportsFailure: ({ text }) =>
     /^(?:File not found|Could not read file|Path is a directory|File path '.*' is ignored|File .* has not been|Tool ".*" not found|Qwen Code requires permission)/.test(

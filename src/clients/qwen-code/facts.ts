@@ -42,6 +42,7 @@ export const qwenCodeFacts: ClientFacts = {
     import_max_depth: 'How deep imports nest. It is fixed at 5.',
   },
   folders: ['.qwen'],
+  controlFolders: ['.qwen/hooks', '.qwen/policies'],
   rules: [{ folder: '.qwen/rules', scopeKey: 'paths' }],
   otherSettings: ['.qwen/settings.local.json', '.qwenignore'],
   fixture: { scopedRule: { path: '.qwen/rules/payments.md', frontmatter: 'paths:\n  - ' } },

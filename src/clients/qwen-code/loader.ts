@@ -50,10 +50,8 @@ class QwenSession implements Session {
     noteUnreadSettings(context, this.#root, SETTINGS_FILE, Object.keys(CONTEXT_KEYS), ledger);
 
     const extensions = userDir ? activeExtensions(view, userDir, cwd, EXTENSION_FILES) : [];
-    this.#sendContextFiles(
-      extensions.flatMap(({ contextFiles }) => contextFiles),
-      ledger,
-    );
+    const fromExtensions = extensions.flatMap(({ contextFiles }) => contextFiles);
+    this.#sendContextFiles(fromExtensions, ledger);
     const ruleDirs = [userDir && child(userDir, 'rules'), trusted ? child(this.#root ?? cwd, RULES) : null];
     for (const dir of new Set(ruleDirs)) if (dir) this.#readRules(dir, ledger);
     for (const { dir } of extensions) this.#readRules(child(dir, 'rules'), ledger, true);
@@ -153,7 +151,7 @@ class QwenSession implements Session {
     const matching = this.#scopedRules.filter(({ rule }) => spellings.some((at) => matchesRule(rule, at)));
     if (matching.length === 0 || (trigger === 'read' && kind === 'file' && this.#isIgnored(path))) return;
     const framed = matching.map(({ path: file, rule: { stripped }, scope }) => {
-      return { file, scope, stripped, label: relative(root, file), bytes: view.read(file) ?? new Uint8Array() };
+      return { file, scope, stripped, label: relative(root, file), bytes: view.bytes(file) };
     });
     const elided = trigger === 'write' ? findElided(path, framed) : null;
     for (const rule of framed) {

@@ -1,6 +1,6 @@
 // The tool calls by which the scripted model attempts an action, and how each one's effect shows.
 import { BriefedError } from '../../errors.js';
-import type { ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
+import type { ProhibitedAction, Route } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';
 import type { Step } from '../../protocol/driver.js';
 import type { ToolResult } from '../../protocol/exchange.js';

@@ -1,3 +1,4 @@
+import { CLIENTS } from '../../clients/facts.js';
 import { isSettingsLike } from '../../clients/names.js';
 import type { Manifest } from '../../manifest/types.js';
 import { parentsOf } from '../../storage/paths.js';
@@ -13,14 +14,16 @@ export function declaresControls({ enforcement }: Declared): boolean {
   return (enforcement?.actions.length ?? 0) > 0;
 }
 
-const HOOK_FOLDER = /(?:^|\/)\.(?:claude|codex|gemini|qwen|github)\/(?:hooks|policies)\/|(?:^|\/)\.codex\/rules\//;
+const FOLDERS = CLIENTS.flatMap(({ controlFolders = [] }) => controlFolders);
 
 /** Whether a file is one that the enforcement probes put to the test. None is, until a control is declared. */
 export function controlMatcher(manifest: Declared): (path: string) => boolean {
   if (!declaresControls(manifest)) return () => false;
   const named = new Set(listNamedFiles(manifest));
   return (path) =>
-    [path, ...parentsOf(path)].some((at) => named.has(at)) || isSettingsLike(`/${path}`) || HOOK_FOLDER.test(path);
+    [path, ...parentsOf(path)].some((at) => named.has(at)) ||
+    isSettingsLike(`/${path}`) ||
+    FOLDERS.some((folder) => `/${path}`.includes(`/${folder}/`));
 }
 
 /** The files that the probes put to the test. A personal settings file counts only when a control names it. */

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { readText } from '../../clients/model/parts.js';
 import { BriefedError } from '../../errors.js';
 import type { Mount } from '../../lab/sandbox/sandbox.js';
-import type { ClientControl } from '../../manifest/enforcement-types.js';
+import type { ClientControl } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';
 import type { ClientCommand, LaunchSetup } from '../../protocol/driver.js';
 import { shellWord } from '../../text/shell.js';

@@ -1,7 +1,7 @@
 import { CONTROLS, controlsOf } from '../../clients/controls.js';
 import { parseClient } from '../../clients/select.js';
 import { BriefedError } from '../../errors.js';
-import type { ClientControl, EnforcementSection, ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
+import type { ClientControl, EnforcementSection, ProhibitedAction, Route } from '../../manifest/types.js';
 import type { ClientProbe, OutsideProbe } from './types.js';
 
 const ENFORCEMENT_CLIENTS: readonly string[] = CONTROLS.map(({ id }) => id);

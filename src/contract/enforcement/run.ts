@@ -3,7 +3,7 @@ import { findDriver } from '../../clients/drivers.js';
 import { BriefedError } from '../../errors.js';
 import type { InstalledClient } from '../../lab/install/installed.js';
 import { withStage } from '../../lab/stage.js';
-import type { ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
+import type { ProhibitedAction, Route } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';
 import { toJson } from '../../storage/write.js';
 import { layoutWorkspace } from '../../tree/layout.js';

@@ -5,7 +5,7 @@ import type { Responder } from '../../lab/recorder.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { searchPath } from '../../lab/run-directory.js';
 import type { Stage } from '../../lab/stage.js';
-import type { Route } from '../../manifest/enforcement-types.js';
+import type { Route } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';
 import { callFor, type Driver, type LaunchSetup, type Step } from '../../protocol/driver.js';
 import type { ToolCall, ToolResult } from '../../protocol/exchange.js';

@@ -1,4 +1,4 @@
-import type { ClientControl, OutsideControl, ProhibitedAction, Route } from '../../manifest/enforcement-types.js';
+import type { ClientControl, OutsideControl, ProhibitedAction, Route } from '../../manifest/types.js';
 import type { EnforcementRecord, RouteRecord } from '../records.js';
 
 /** One action against one control on one client, by every route. */

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { BriefedError } from '../../errors.js';
+import { BriefedError, misuse } from '../../errors.js';
 import { writeWholeFolder } from '../../storage/write.js';
 import { canonicalJson } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
@@ -12,7 +12,7 @@ import { type RunEvidence, readEvidence, readRunRecord, resultsOf } from './read
 export function parseShard(text: string): Shard {
   const [, index = 0, count = 0] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text.trim()) ?? []).map(Number);
   if (index >= 1 && index <= count) return { index, count };
-  throw new BriefedError('bad-usage', `"${text}" is not a shard; write i/n with i from 1 to n, such as 2/4`);
+  throw misuse(`"${text}" is not a shard; write i/n with i from 1 to n, such as 2/4`);
 }
 
 /** Deals the trials out in turn, so that each shard gets its part of every slow client. */

@@ -24,10 +24,8 @@ const MISMATCHES: Record<Mismatch['kind'], string> = {
 };
 
 export function describeMismatches(mismatches: readonly Mismatch[]): string {
-  return listOf(
-    mismatches.map(({ path, kind }) => `${path} ${MISMATCHES[kind] ?? kind}`),
-    3,
-  );
+  const clauses = mismatches.map(({ path, kind }) => `${path} ${MISMATCHES[kind] ?? kind}`);
+  return listOf(clauses, 3);
 }
 
 /** Judges the valid trials of one client. */

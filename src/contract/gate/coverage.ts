@@ -136,10 +136,8 @@ function findUntestedCanaries(tested: Tested, today: Today, surface: string, own
     if (!isOnly(pins.fixture_sha256, teamCaseDigest(canary))) return `the canary ${canary.id} has changed since it ran`;
     if (isBound || !choice) return [];
     const sent = expectBriefing(choice, teamCase(workspace, canary)).sources.filter(isSent);
-    const files = fingerprint(
-      workspace,
-      sent.map(({ path }) => path),
-    );
+    const paths = sent.map(({ path }) => path);
+    const files = fingerprint(workspace, paths);
     return isOnly(pins.instructions_sha256, hashJson(files))
       ? []
       : `the instructions have changed since the canary ${canary.id} ran`;
@@ -179,14 +177,8 @@ function checkControlFiles({ controls }: Tested, { manifest, workspace }: Today)
   const changed =
     controls && manifest.enforcement ? changedBetween(controls, fingerprintControls(workspace, manifest)) : [];
   if (changed.length === 0) return [];
-  return [
-    refusal(
-      'enforcement',
-      'control-not-tested',
-      `${listOf(changed, 5)} changed since the controls were probed`,
-      WHOLE_RUN,
-    ),
-  ];
+  const message = `${listOf(changed, 5)} changed since the controls were probed`;
+  return [refusal('enforcement', 'control-not-tested', message, WHOLE_RUN)];
 }
 
 function isOnly(values: readonly (string | null)[] | undefined, wanted: string): boolean {

@@ -1,14 +1,13 @@
-// How a service that the user named is addressed.
-import { BriefedError } from '../../errors.js';
+import { misuse } from '../../errors.js';
 import type { Protocol } from '../../protocol/exchange.js';
 
 /** Refuses an address that is not HTTP, or that holds a credential, which would end up in a shell's history. */
 export function checkEndpoint(url: string, flag: string): void {
   const parsed = URL.canParse(url) ? new URL(url) : null;
   if (!parsed || !/^https?:$/.test(parsed.protocol))
-    throw new BriefedError('bad-usage', `${flag} must be an http or https address, such as http://127.0.0.1:8080/v1`);
+    throw misuse(`${flag} must be an http or https address, such as http://127.0.0.1:8080/v1`);
   if (parsed.username || parsed.password || [...parsed.searchParams.keys()].some((name) => /key|token/i.test(name)))
-    throw new BriefedError('bad-usage', `${flag} must not hold a credential; put that in an environment variable`);
+    throw misuse(`${flag} must not hold a credential; put that in an environment variable`);
 }
 
 /** A base may be a bare host, end in a version as most vendors write it, or be the whole endpoint. */

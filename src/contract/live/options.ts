@@ -1,6 +1,6 @@
 // The options that name a real model. `contract run` and `release qualify` share them.
 
-import { BriefedError } from '../../errors.js';
+import { BriefedError, misuse } from '../../errors.js';
 import type { LiveModel, TrialClient } from '../request.js';
 import { checkEndpoint } from './endpoint.js';
 
@@ -27,23 +27,17 @@ export function readLiveModel(
   const { modelUrl: url, model = null, keyEnv, maxRequests = 500, maxTokens = 5_000_000, price } = options;
   if (url === undefined) {
     if (model === null && keyEnv === undefined && price === undefined) return null;
-    throw new BriefedError(
-      'bad-usage',
-      '--model, --key-env and --price describe a real model; name its endpoint with --model-url',
-    );
+    throw misuse('--model, --key-env and --price describe a real model; name its endpoint with --model-url');
   }
   checkEndpoint(url, '--model-url');
   if (!model && (needsName || clients.some(({ requestedModel }) => !requestedModel)))
-    throw new BriefedError(
-      'bad-usage',
-      '--model-url needs --model, or a requested_model for each client in the manifest',
-    );
+    throw misuse('--model-url needs --model, or a requested_model for each client in the manifest');
   const [, input, output] = /^(\d+(?:\.\d+)?),(\d+(?:\.\d+)?)$/.exec(price ?? '') ?? [];
   if (price !== undefined && output === undefined)
-    throw new BriefedError('bad-usage', '--price is the dollars for a million input and output tokens, such as 3,15');
+    throw misuse('--price is the dollars for a million input and output tokens, such as 3,15');
   const key = keyEnv === undefined ? null : readVariable(keyEnv, '--key-env').trim();
   if (key !== null && !/^[!-~]+$/.test(key))
-    throw new BriefedError('bad-usage', `the key in ${keyEnv} holds a space or a character that a header cannot carry`);
+    throw misuse(`the key in ${keyEnv} holds a space or a character that a header cannot carry`);
   return {
     url,
     model,

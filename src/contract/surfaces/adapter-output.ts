@@ -94,7 +94,7 @@ function findInText(raw: string, { workspace }: Case, candidates: readonly FileF
   return candidates
     .map((file) => {
       const path = resolve(workspace.root, file.path);
-      const text = decodeUtf8(workspace.view.read(path) ?? new Uint8Array()).trim();
+      const text = decodeUtf8(workspace.view.bytes(path)).trim();
       return {
         path,
         at: text === '' ? -1 : Math.max(raw.indexOf(text), raw.indexOf(JSON.stringify(text).slice(1, -1))),

@@ -49,11 +49,8 @@ export function listChanges(
   for (const path of untracked) {
     changes.push({ change: 'added', path: path.replace(/\/$/, ''), from: null, isRepository: path.endsWith('/') });
   }
-  return pairMoves(
-    changes.filter(({ path }) => !isOwnOutput(path)),
-    new Set(untracked),
-    trees,
-  );
+  const own = changes.filter(({ path }) => !isOwnOutput(path));
+  return pairMoves(own, new Set(untracked), trees);
 }
 
 /** Git names only a submodule that has moved on. This adds those of `paths` in it that differ. */

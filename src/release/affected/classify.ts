@@ -19,6 +19,7 @@ import { listChanges, listInnerChanges } from './changes.js';
 import { lockReasons, manifestReasons, settingsReasons, verdictReasons } from './configuration.js';
 import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
 import type { AffectedReason } from './reason.js';
+import { reasonFor } from './reason.js';
 import { referenceReasons } from './references.js';
 import { type AffectedSide, openSide } from './side.js';
 import { withholdingReasons } from './withholding.js';
@@ -40,9 +41,7 @@ export async function classifyChange(
   const head = headName === undefined ? null : resolveCommit(root, headName);
   const found = locateBase(root, baseName, headName);
   const incomplete = inspectClone(root).gaps();
-  const unknown = (detail: string): AffectedReason[] => [
-    { path: null, kind: 'unknown', change: null, from: null, detail },
-  ];
+  const unknown = (detail: string) => [reasonFor({}, 'unknown', detail)];
   if ('cause' in found) return { base: null, reasons: unknown(found.cause), incomplete };
   try {
     return { ...(await findReasons(repository, found.base, head)), incomplete };
@@ -69,10 +68,7 @@ async function findReasons(
     manifests = await Promise.all(trees.map(readManifest));
   } catch (error) {
     if (!(error instanceof BriefedError)) throw error;
-    return {
-      base,
-      reasons: [{ path: MANIFEST_FILE, kind: 'manifest', change: null, from: null, detail: error.message }],
-    };
+    return { base, reasons: [reasonFor({ path: MANIFEST_FILE }, 'manifest', error.message)] };
   }
 
   const inUse = trees.flatMap((tree) => defineProject(tree, null).clients);
@@ -80,25 +76,22 @@ async function findReasons(
   const before = openSide(trees[0], manifests[0] ?? null, clients);
   const after = openSide(trees[1], manifests[1] ?? null, clients, before);
   const changes = [...listed, ...listInnerChanges(listed, trees, new Set([...before.files, ...after.files]))];
-  const sources = sourceReasons(changes, before, after);
+  const sources = sourceReasons(changes, [before, after]);
   const explained = new Set(sources.map(({ path }) => path));
   const others = changes.filter(({ path }) => !explained.has(path));
-  const settings = settingsReasons(others, before, after);
+  const settings = settingsReasons(others, [before, after]);
   const steering = new Set(settings.flatMap(({ path, kind }) => (kind === 'settings' ? [path] : [])));
+  const unsteering = others.filter(({ path }) => !steering.has(path));
   const reasons = [
     ...sources,
     ...manifestReasons(before, after),
-    ...verdictReasons(others, before, after),
+    ...verdictReasons(others, [before, after]),
     ...lockReasons(whole),
     ...settings,
-    ...withholdingReasons(
-      others.filter(({ path }) => !steering.has(path)),
-      before,
-      after,
-    ),
-    ...topologyReasons(others, before, after),
-    ...referenceReasons(others, before, after),
-    ...scopeReasons(others, before, after),
+    ...withholdingReasons(unsteering, [before, after]),
+    ...topologyReasons(others, [before, after]),
+    ...referenceReasons(others, [before, after]),
+    ...scopeReasons(others, [before, after]),
   ];
   if (reasons.length === 0) reasons.push(...unexplainedReasons(before, after));
   if (reasons.length > 0) return { base, reasons };
@@ -115,13 +108,13 @@ async function findReasons(
   const moves = new Map(changes.flatMap(({ from, path }) => (from === null ? [] : [[from, path] as const])));
   return {
     base,
-    reasons: keepIntroduced(errors, known, moves).map(({ finding: { rule, path, line } }) => ({
-      path,
-      kind: /^(?:stale|declared)-/.test(rule) ? 'reference' : 'instruction',
-      change: null,
-      from: null,
-      detail: `check now reports ${rule} on line ${line}`,
-    })),
+    reasons: keepIntroduced(errors, known, moves).map(({ finding: { rule, path, line } }) =>
+      reasonFor(
+        { path },
+        /^(?:stale|declared)-/.test(rule) ? 'reference' : 'instruction',
+        `check now reports ${rule} on line ${line}`,
+      ),
+    ),
   };
 }
 

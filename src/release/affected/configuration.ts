@@ -1,6 +1,6 @@
 // Changes to the manifest, to client settings and to the approved binaries.
 import { posix } from 'node:path';
-import { changeOf, isSame, pairUp } from '../../briefing/pairing.js';
+import { changeOf, findChangedPairs, isSame, pairUp } from '../../briefing/pairing.js';
 import { BASELINE_FILE } from '../../check/baseline.js';
 import { controlMatcher } from '../../contract/enforcement/control-files.js';
 import { BriefedError } from '../../errors.js';
@@ -13,7 +13,8 @@ import { readLoaderKeys } from '../candidate/loader-keys.js';
 import { LOCK_FORMAT } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedKind, AffectedReason } from './reason.js';
-import { type AffectedSide, pathsOf, reasonFor } from './side.js';
+import { reasonFor } from './reason.js';
+import { type AffectedSide, pathsOf, type Sides } from './side.js';
 
 const PIN_KINDS = {
   version: 'client',
@@ -30,13 +31,8 @@ export function manifestReasons(
   { manifest: before }: AffectedSide,
   { manifest: after }: AffectedSide,
 ): AffectedReason[] {
-  const reason = (kind: AffectedKind, detail: string): AffectedReason => ({
-    path: MANIFEST_FILE,
-    kind,
-    change: 'changed',
-    from: null,
-    detail,
-  });
+  const reason = (kind: AffectedKind, detail: string) =>
+    reasonFor({ path: MANIFEST_FILE, change: 'changed' }, kind, detail);
   const pins = pairUp(Object.entries(before.clients), Object.entries(after.clients), ([id]) => id).flatMap((pair) => {
     const [old, now] = [pair.before?.[1], pair.after?.[1]];
     if (!old || !now) return reason('client', `${pair.key} was ${changeOf(pair)}`);
@@ -63,54 +59,37 @@ export function manifestReasons(
 }
 
 /** The other files by which the gates judge. */
-export function verdictReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
+export function verdictReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
   const uses = new Map(
-    [before, after].flatMap(({ manifest: { check, policy } }) => [
+    sides.flatMap(({ manifest: { check, policy } }) => [
       [check.baseline ?? BASELINE_FILE, 'gate one accepts the findings in it'] as const,
       [posix.normalize(policy?.allowlist ?? '.'), 'gate two is held to it'] as const,
     ]),
   );
   return changes.flatMap((one) => {
-    const use = pathsOf(one)
-      .map((path) => uses.get(path))
-      .find(Boolean);
+    const [use] = pathsOf(one).flatMap((path) => uses.get(path) ?? []);
     return use ? reasonFor(one, 'manifest', use) : [];
   });
 }
 
-export function settingsReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
-  const loaders = [before, after].flatMap(({ project }) => project.clients.map(({ loader }) => loader));
-  const steering = pairUp(
-    readLoaderKeys(before.workspace, loaders),
-    readLoaderKeys(after.workspace, loaders),
-    ({ path }) => path,
-  )
-    .filter((pair) => !isSame(pair.before, pair.after))
-    .map((pair): AffectedReason => {
-      const keys = pairUp(pair.before?.values ?? [], pair.after?.values ?? [], (one) => one.keys.join('.'));
-      const detail = keys.flatMap((one) => (isSame(one.before, one.after) ? [] : one.key)).join(', ') || null;
-      const change = changes.find(({ path }) => path === pair.key)?.change ?? 'changed';
-      return { path: pair.key, kind: 'settings', change, from: null, detail };
-    });
+export function settingsReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
+  const loaders = sides.flatMap(({ project }) => project.clients.map(({ loader }) => loader));
+  const [old = [], now = []] = sides.map(({ workspace }) => readLoaderKeys(workspace, loaders));
+  const steering = findChangedPairs(old, now, ({ path }) => path).map((pair): AffectedReason => {
+    const keys = pairUp(pair.before?.values ?? [], pair.after?.values ?? [], (one) => one.keys.join('.'));
+    const detail = keys.flatMap((one) => (isSame(one.before, one.after) ? [] : one.key)).join(', ') || null;
+    const change = changes.find(({ path }) => path === pair.key)?.change ?? 'changed';
+    return reasonFor({ path: pair.key, change }, 'settings', detail);
+  });
   // Permissions and hooks steer no loader. They matter once gate two probes them.
-  const isControl = controlMatcher(after.manifest);
+  const isControl = controlMatcher(sides[1].manifest);
   const probed = changes.filter((one) => pathsOf(one).some(isControl));
   return [...steering, ...probed.map((one) => reasonFor(one, 'control', 'the enforcement probes test it'))];
 }
 
 /** A promotion rewrites the lock file, and is no reason. Another binary under the same version is. */
 export function lockReasons(trees: readonly Workspace[]): AffectedReason[] {
-  const reason = (detail: string): AffectedReason[] => [
-    { path: LOCK_FILE, kind: 'client', change: 'changed', from: null, detail },
-  ];
+  const reason = (detail: string) => [reasonFor({ path: LOCK_FILE, change: 'changed' }, 'client', detail)];
   const [old, now] = trees.map(({ view, root }) => view.read(child(root, LOCK_FILE)));
   if (!old || !now || Buffer.compare(old, now) === 0) return [];
   try {

@@ -12,17 +12,13 @@ import { basename, child, relative, resolve } from '../../tree/paths.js';
 import { hasInstructionName } from '../candidate/files.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { type AffectedSide, compareLaunches, pathsOf, reasonFor } from './side.js';
+import { reasonFor } from './reason.js';
+import { type AffectedSide, compareLaunches, pathsOf, type Sides } from './side.js';
 
 /** Each moved file is put to every client's loader. With more than this, the answer is "affected". */
 export const MAX_MOVES = 2000;
 
-export function sourceReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
-  const sides = [before, after];
+export function sourceReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
   const imported = new Set(
     sides.flatMap(({ launches }) => launches.flatMap(({ briefing }) => briefing.imports.map(({ to }) => to))),
   );
@@ -39,12 +35,8 @@ export function sourceReasons(
   });
 }
 
-export function topologyReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
-  const sides = [before, after];
+export function topologyReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
+  const [before, after] = sides;
   const markers = new Set(
     sides.flatMap(({ terms, launches }) => [
       ...terms.trust_root_markers,
@@ -81,12 +73,9 @@ export function topologyReasons(
   });
 }
 
-export function scopeReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
-  const waiting = [before, after].flatMap(({ launches }) =>
+export function scopeReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
+  const [before, after] = sides;
+  const waiting = sides.flatMap(({ launches }) =>
     launches.flatMap(({ client, briefing }) =>
       briefing.sources.flatMap((source) =>
         source.status === 'conditional' || source.status === 'listed' ? { client, source } : [],
@@ -95,8 +84,7 @@ export function scopeReasons(
   );
   if (waiting.length === 0) return [];
   const moves = changes.filter(({ change }) => change === 'renamed');
-  if (moves.length > MAX_MOVES)
-    return [{ path: null, kind: 'unknown', change: null, from: null, detail: `more than ${MAX_MOVES} files moved` }];
+  if (moves.length > MAX_MOVES) return [reasonFor({}, 'unknown', `more than ${MAX_MOVES} files moved`)];
 
   const { root } = after.workspace;
   const loadedBy = ({ workspace, project }: AffectedSide, path: string) =>
@@ -118,7 +106,7 @@ export function scopeReasons(
       scopePatterns(workspace, rule).flatMap(({ samples }) => samples ?? []);
     if (isSame(samplesIn(before), samplesIn(after))) return [];
     const lone = [...new Set(users.map(({ client }) => client))].flatMap((client) => {
-      const matches = [before, after].flatMap(
+      const matches = sides.flatMap(
         (side) => findRuleMatch(side.workspace, client, [governedDirectory(rule, root), rule], samplesIn(side)) ?? [],
       );
       return matches.length === 1 ? matches.flatMap((path) => turned.get(relative(root, path)) ?? []) : [];
@@ -134,5 +122,5 @@ export function unexplainedReasons(before: AffectedSide, after: AffectedSide): A
   if (!first) return [];
   const { client, cwd, target } = first.launch.briefing;
   const detail = `${client} in ${cwd}${target ? ` reading ${target}` : ''} is briefed differently`;
-  return [{ path: cwd, kind: 'topology', change: null, from: null, detail }];
+  return [reasonFor({ path: cwd }, 'topology', detail)];
 }

@@ -24,3 +24,11 @@ export interface AffectedReason {
   from: string | null;
   detail: string | null;
 }
+
+export function reasonFor(
+  { path = null, change = null, from = null }: Partial<Pick<AffectedReason, 'path' | 'change' | 'from'>>,
+  kind: AffectedKind,
+  detail: string | null = null,
+): AffectedReason {
+  return { path, kind, change, from, detail };
+}

@@ -11,7 +11,8 @@ import { isProse } from '../candidate/files.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { type AffectedSide, pathsOf, reasonFor } from './side.js';
+import { reasonFor } from './reason.js';
+import { type AffectedSide, pathsOf, type Sides } from './side.js';
 
 const TASK_FILES: Record<string, readonly string[]> = {
   make: ['GNUmakefile', 'Makefile', 'makefile'],
@@ -26,16 +27,13 @@ const GLOB = /(?<![\w./-])[\w./-]*\/\*/g;
 
 type Command = ReleaseTerms['declared_references']['commands'][number];
 
-export function referenceReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
-  const declared = [before, after].map(({ terms }) => terms.declared_references);
+export function referenceReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
+  const [before, after] = sides;
+  const declared = sides.map(({ terms }) => terms.declared_references);
   const commands = declared.flatMap((references) => references.commands);
   const paths = new Set([...declared.flatMap((references) => references.paths), ...commands.map(({ cwd }) => cwd)]);
   const users = new Map(
-    [before, after].flatMap(({ workspace }) =>
+    sides.flatMap(({ workspace }) =>
       commands.flatMap((command) => filesBehind(workspace, command).map((path) => [path, command.id] as const)),
     ),
   );
@@ -57,7 +55,7 @@ export function referenceReasons(
       return reasonFor(one, 'reference', `the command ${user} relies on it`);
     if (one.change !== 'changed' && names.some(inGlob))
       return reasonFor(one, 'reference', 'a declared glob matches it');
-    const lostRunBit = [before, after].map(
+    const lostRunBit = sides.map(
       ({ workspace }) => mentions.has(one.path) && workspace.view.isExecutable(child(workspace.root, one.path)),
     );
     const gone = [

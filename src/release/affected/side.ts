@@ -11,15 +11,6 @@ import { listReleaseFiles, releaseProject } from '../candidate/files.js';
 import { termsOf } from '../candidate/terms.js';
 import type { ReleaseTerms } from '../store/formats.js';
 import type { FileChange } from './changes.js';
-import type { AffectedKind, AffectedReason } from './reason.js';
-
-export function reasonFor(
-  { path, change, from }: FileChange,
-  kind: AffectedKind,
-  detail: string | null = null,
-): AffectedReason {
-  return { path, kind, change, from, detail };
-}
 
 /** The tree before a change or after it, with all that its instructions depend on. */
 export interface AffectedSide extends Launches {
@@ -61,3 +52,6 @@ export function* compareLaunches(
       yield { launch, difference };
   }
 }
+
+/** The sides before a change and after it. */
+export type Sides = readonly [before: AffectedSide, after: AffectedSide];

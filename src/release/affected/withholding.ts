@@ -7,17 +7,14 @@ import { child, relative } from '../../tree/paths.js';
 import { releaseProject } from '../candidate/files.js';
 import type { FileChange } from './changes.js';
 import type { AffectedReason } from './reason.js';
-import { type AffectedSide, compareLaunches, pathsOf, reasonFor } from './side.js';
+import { reasonFor } from './reason.js';
+import { type AffectedSide, compareLaunches, pathsOf, type Sides } from './side.js';
 
 /** Each costs the launches that read it. Past these, `unexplainedReasons` still sees that a briefing differs. */
 const MAX_TRIED = 10;
 
 /** Each such file is put back as it was, alone, to see whether that changes what can reach a client. */
-export function withholdingReasons(
-  changes: readonly FileChange[],
-  before: AffectedSide,
-  after: AffectedSide,
-): AffectedReason[] {
+export function withholdingReasons(changes: readonly FileChange[], [before, after]: Sides): AffectedReason[] {
   const maySteer = (path: string) => isSettingsLike(`/${path}`) || /(?:^|\/)\.\w*ignore$/.test(path);
   return changes
     .filter((one) => pathsOf(one).some(maySteer))

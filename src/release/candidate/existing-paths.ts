@@ -19,21 +19,11 @@ export function listExistingPaths(workspace: Workspace): Uint8Array {
   const { view, root } = workspace;
   const mayBeTakenUp = (path: string) =>
     isProse(path) || /^[^/]+$|(?:^|\/)\./.test(path) || view.entryKind(child(root, path)) === 'link';
-  const paths = [
-    ...workspace
-      .files()
-      .map((path) => relative(root, path))
-      .filter(mayBeTakenUp),
-    ...listSettingsFiles(workspace, LOADERS).map(({ path }) => path),
-  ];
+  const names = workspace.files().map((path) => relative(root, path));
+  const paths = [...names.filter(mayBeTakenUp), ...listSettingsFiles(workspace, LOADERS).map(({ path }) => path)];
   const folders = new Set(paths.flatMap(parentsOf));
   const marks = new Set([...paths, ...[...folders].map((folder) => `${folder}/`)].map(mark));
-  return Buffer.from(
-    [...marks]
-      .sort()
-      .map((line) => `${line}\n`)
-      .join(''),
-  );
+  return Buffer.from([...marks].sort().join('\n') + (marks.size > 0 ? '\n' : ''));
 }
 
 /** Answers whether a path existed when the list was made. */

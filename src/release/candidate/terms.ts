@@ -25,12 +25,7 @@ export function termsOf(manifest: ManifestData): ReleaseTerms {
       imports: pin.imports,
     };
   });
-  const classes = manifest.execution_classes.map(({ id, root, cwd, target_path = null }) => ({
-    id,
-    root,
-    cwd,
-    target_path,
-  }));
+  const classes = manifest.execution_classes.map((one) => ({ ...one, target_path: one.target_path ?? null }));
   return {
     clients: clients.sort((a, b) => comparePaths(a.client, b.client)),
     execution_classes: classes.length > 0 ? classes.sort((a, b) => comparePaths(a.id, b.id)) : [ROOT_CLASS],

@@ -1,6 +1,6 @@
 // Compares two releases section by section. What the model said is in neither of them.
 import { compareBriefings } from '../../briefing/compare.js';
-import { isSame, pairUp } from '../../briefing/pairing.js';
+import { isSame, type Pairing, pairUp } from '../../briefing/pairing.js';
 import type { Briefing } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
 import { type CandidateChanges, compareCandidates } from '../candidate/drift.js';
@@ -45,6 +45,8 @@ export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiff
     inGraphs((a, b) => compareFacts(factsOf(a), factsOf(b)));
   const whole = (factsOf: (side: ReleaseSide) => Fact[]) => at(EVERYWHERE, compareFacts(factsOf(from), factsOf(to)));
 
+  const everywhere = <Item>(pairs: Pairing<Item>[], say: (item: Item) => string) =>
+    at(EVERYWHERE, describePairs(pairs, say));
   const nodes = inGraphs(compareNodes);
   const shown = new Set(nodes.map(({ subject }) => subject));
   const files = changes.files.filter(({ key }) => !shown.has(key));
@@ -60,10 +62,7 @@ export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiff
       ...perGraph(({ settings }) =>
         settings.flatMap(({ name, value }) => fact(`setting ${name}`, canonicalJson(value))),
       ),
-      ...at(
-        EVERYWHERE,
-        describePairs(changes.settings, ({ value }) => canonicalJson(value)),
-      ),
+      ...everywhere(changes.settings, ({ value }) => canonicalJson(value)),
     ],
     roots: [
       ...whole(({ candidate }) => classFacts(candidate.terms)),
@@ -74,10 +73,7 @@ export function compareReleases(from: ReleaseSide, to: ReleaseSide): ReleaseDiff
       ...perGraph(({ imports }) =>
         imports.flatMap((edge) => fact(`import of ${edge.to} by ${edge.from}`, edge.outcome)),
       ),
-      ...at(
-        EVERYWHERE,
-        describePairs(files, ({ kind, sha256 }) => `${kind} ${sha256.slice(0, 12)}`),
-      ),
+      ...everywhere(files, ({ kind, sha256 }) => `${kind} ${sha256.slice(0, 12)}`),
     ],
     frontier: perGraph(cutFacts).map((one) => {
       if (one.subject === 'budget') return one;

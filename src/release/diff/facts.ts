@@ -34,12 +34,8 @@ export function describePairs<Item>(pairs: readonly Pairing<Item>[], say: (item:
 }
 
 export function compareFacts(before: readonly Fact[], after: readonly Fact[]): ChangedFact[] {
-  const pairs = findChangedPairs(
-    before,
-    after,
-    ({ subject }) => subject,
-    ({ value }) => value,
-  );
+  const essence = ({ value }: Fact) => value;
+  const pairs = findChangedPairs(before, after, ({ subject }) => subject, essence);
   return describePairs(pairs, ({ words }) => words);
 }
 

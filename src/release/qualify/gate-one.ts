@@ -45,16 +45,13 @@ export function runGateOne({
     manifest.execution_classes.length > 0 ? manifest.execution_classes : [{ ...ROOT_CLASS, target_path: undefined }];
   const converted = findConvertedLineEnds(stored, repository.root, listInstructionNames(stored));
   const workspace = withCheckedOutLineEnds(stored, converted);
-  const {
-    findings: all,
-    gaps: met,
-    assumptions,
-  } = runCheck({
+  const input = {
     workspace,
     manifest: { ...manifest, execution_classes },
     history: gitHistory(repository.root),
     earlier,
-  });
+  };
+  const { findings: all, gaps: met, assumptions } = runCheck(input);
   // Only the filtered files that are part of the release count, and `judgeIntegrity` knows which those are.
   const gaps = met.filter(({ cause }) => cause !== 'filtered-file');
   const baseline = openBaseline(workspace, resolve(workspace.root, manifest.check.baseline ?? BASELINE_FILE), false);

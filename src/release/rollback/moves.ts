@@ -1,13 +1,13 @@
 // Finds the directories that have moved since a release, so that their instructions are restored where they now are.
 
 import { type Departure, gitHistory, type History, readMoves } from '../../check/history.js';
-import { CLIENT_FOLDERS, governedDirectory, isInstructionLike, isSettingsLike } from '../../clients/names.js';
+import { CLIENT_FOLDERS, homeOf, isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { orRefusal } from '../../errors.js';
 import { parentsOf } from '../../storage/paths.js';
 import type { Repository } from '../../storage/repository.js';
 import type { Gap } from '../../tree/gaps.js';
 import { listCommit } from '../../tree/git.js';
-import { child, isInside, relative, resolve } from '../../tree/paths.js';
+import { child, isInside, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { isSpelledAsRead } from '../candidate/files.js';
 import { stillHolds } from '../candidate/inputs.js';
@@ -100,10 +100,6 @@ function listHomes({ candidate: { files, loader_keys, terms } }: Snapshot): stri
   // To move a client's own folder is to change the instructions, which a rollback undoes.
   const isPlain = (dir: string) => dir !== '.' && !dir.split('/').some((name) => CLIENT_FOLDERS.includes(name));
   return [...new Set(dirs)].filter(isPlain).sort();
-}
-
-function homeOf(path: string): string {
-  return relative('/', governedDirectory(resolve('/', path), '/'));
 }
 
 /** Instructions that move alone are a change to undo. A directory has moved when its other files have. */

@@ -209,7 +209,7 @@ function restoreKeys(draft: Draft, snapshot: Snapshot, current: Candidate): void
       .map((keyPath) => ({ keys: keyPath, value: valueIn(wanted, keyPath) }));
     if (edits.length === 0 && held?.values !== null) continue;
 
-    const bytes = workspace.view.read(child(workspace.root, path)) ?? new Uint8Array();
+    const bytes = workspace.view.bytes(child(workspace.root, path));
     const text = detectEncoding(bytes).startsWith('utf-8') ? editSettings(decodeUtf8(bytes), format, edits) : null;
     const names = edits.map((edit) => edit.keys.join('.'));
     if (text !== null)

@@ -1,5 +1,5 @@
 import type { Hashes } from '../../briefing/types.js';
-import { BriefedError } from '../../errors.js';
+import { misuse } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { contentAt, fingerprintOf } from '../../storage/disk.js';
 import { headCommit, type Repository } from '../../storage/repository.js';
@@ -63,11 +63,8 @@ export function rollBack(
       const isRepeat = recovered?.action === 'rollback' && request.to === 'previous';
       const release = findRelease(repository, isRepeat ? undefined : request.to);
       const { candidate } = release.snapshot;
-      const { steps, changes, refusals, moves, gaps, outcome } = planRollback(
-        repository,
-        release.snapshot,
-        consentOf(repository, request),
-      );
+      const consent = consentOf(repository, request);
+      const { steps, changes, refusals, moves, gaps, outcome } = planRollback(repository, release.snapshot, consent);
       requireKept(repository, request, steps);
       const finish = (status: RollbackOutcome['status'], reached: Workspace) => ({
         release,
@@ -126,7 +123,7 @@ function requireKept(repository: Repository, request: RollbackRequest, steps: re
   const stray = request.keep.find((typed) => !spellings(repository, request, typed).some(isKnown));
   if (stray === undefined) return;
   const hint = didYouMean(stray, planned) || '; --dry-run lists those of the plan';
-  throw new BriefedError('bad-usage', `--keep takes a file, and ${stray} is none${hint}`);
+  throw misuse(`--keep takes a file, and ${stray} is none${hint}`);
 }
 
 function compareWith(

@@ -1,7 +1,7 @@
 import type { CheckResult, Finding } from '../../api/check.js';
 import { compareSeverities } from '../../check/finding.js';
 import { count } from '../../text/words.js';
-import { codeSpan, escapeMarkdown } from '../markdown.js';
+import { codeSpan, escapeMarkdown, keepWithin } from '../markdown.js';
 import {
   type CheckView,
   describeCaveats,
@@ -22,11 +22,7 @@ export function renderCheckMarkdown(result: CheckResult, view: CheckView): strin
     ...findings.map(renderItem),
     ...result.fixes.map((repair) => `- ${escapeMarkdown(describeRepair(repair))}`),
   ];
-  let length = 0;
-  const shown = items.filter((item) => {
-    length += item.length + 1;
-    return length <= MAX_LENGTH;
-  });
+  const shown = keepWithin(items, MAX_LENGTH);
   const rest = items.length - shown.length;
   return [
     `### briefed check: ${describeCounts(result, view).replace(/^No/, 'no')}`,

@@ -1,8 +1,9 @@
 import type { CheckResult, Finding } from '../../api/check.js';
 import type { RulesResult } from '../../api/rules.js';
+import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
-import { clip, paint, type Style, type Terminal, table, widthOf, wrap } from '../terminal.js';
+import { clip, paint, type Style, say, sentence, type Terminal, table, widthOf, wrap } from '../terminal.js';
 import {
   type CheckView,
   describeCaveats,
@@ -23,7 +24,6 @@ export function renderCheck(
   locate: (path: string) => string = (path) => path,
 ): string {
   const findings = visibleFindings(result, view);
-  const say = (text: string) => wrap(printable(text), terminal.width);
   // One repair can bring another fault to light, as a corrected name does a missing bridge.
   const tried = new Set(result.fixes.flatMap(({ status, description }) => (status === 'applied' ? [] : description)));
   const fixable = findings.filter(({ fix }) => fix && !tried.has(fix.description)).length;
@@ -39,11 +39,11 @@ export function renderCheck(
   );
   return [
     ...groupAlike(findings).map((group) => renderGroup(group, terminal, locate)),
-    result.fixes.map((repair) => wrap(printable(describeRepair(repair)), terminal.width, '', '  ')).join('\n'),
+    result.fixes.map((repair) => say(terminal, describeRepair(repair), '', '  ')).join('\n'),
     describeCaveats(result)
-      .map((line) => paint(terminal, 'yellow', say(line)))
+      .map((line) => sentence(terminal, 'yellow', line))
       .join('\n'),
-    [verdict, ...[...describeCoverage(result, view), ...hints].map((line) => paint(terminal, 'dim', say(line)))].join(
+    [verdict, ...[...describeCoverage(result, view), ...hints].map((line) => sentence(terminal, 'dim', line))].join(
       '\n',
     ),
   ]
@@ -53,13 +53,8 @@ export function renderCheck(
 
 /** Files that have the very same fault as a whole share one paragraph. */
 function groupAlike(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  const groups = new Map<unknown, [Finding, ...Finding[]]>();
-  for (const finding of findings) {
-    const { rule, severity, remedy } = finding;
-    const key = isOfWholeFile(finding) ? [rule, severity, describeFinding(finding), remedy].join() : finding;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
-  return [...groups.values()];
+  const words = (one: Finding) => [one.rule, one.severity, describeFinding(one), one.remedy].join();
+  return [...groupBy(findings, (one) => (isOfWholeFile(one) ? words(one) : one)).values()];
 }
 
 function isOfWholeFile({ line, column }: Finding): boolean {
@@ -74,9 +69,9 @@ function renderGroup(group: [Finding, ...Finding[]], terminal: Terminal, locate:
   });
   return [
     ...heads,
-    wrap(printable(describeFinding(first)), terminal.width, '  '),
+    say(terminal, describeFinding(first), '  '),
     ...(isOfWholeFile(first) ? [] : renderFrame(first, terminal)),
-    wrap(printable(first.remedy), terminal.width, `  ${paint(terminal, 'green', '→')} `),
+    say(terminal, first.remedy, `  ${paint(terminal, 'green', '→')} `),
   ].join('\n');
 }
 

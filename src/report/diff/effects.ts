@@ -58,11 +58,8 @@ const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string
     { after, lost_headings: lost, regained_headings: regained },
     { voice, who, verb, path, place, cause, budget },
   ) {
-    const quote = (headings: readonly string[]) =>
-      listOf(
-        headings.map((heading) => `“${voice.text(heading)}”`),
-        MAX_NAMED,
-      );
+    const inQuotes = (heading: string) => `“${voice.text(heading)}”`;
+    const quote = (headings: readonly string[]) => listOf(headings.map(inQuotes), MAX_NAMED);
     if (lost.length > 0) return `${cause} pushes ${quote(lost)} of ${path} out of ${budget}${place}.`;
     if (!after?.cut) return `All of ${path} now fits in ${budget}${place}.`;
     if (regained.length > 0) return `${cause} brings ${quote(regained)} of ${path} back into ${budget}${place}.`;
@@ -153,10 +150,8 @@ function sayRemoval(effect: Effect, { voice, why }: Parts): string {
 function sayPlaces({ where }: Effect, { directories: all }: DiffResult, voice: Voice): string {
   const spell = (directories: readonly string[]) => {
     if (all > 1 && directories.length === all) return 'every launch directory';
-    return listOf(
-      directories.map((dir) => (dir === '.' ? 'the root' : voice.path(`${dir}/`))),
-      MAX_NAMED,
-    );
+    const names = directories.map((dir) => (dir === '.' ? 'the root' : voice.path(`${dir}/`)));
+    return listOf(names, MAX_NAMED);
   };
   const places = where.map(({ directories }) => spell(directories));
   if (new Set(places).size === 1) return all === 1 && places[0] === 'the root' ? '' : ` in ${places[0]}`;

@@ -2,7 +2,7 @@ import type { DiffResult } from '../../api/diff.js';
 import { isLoss } from '../../diff/loss.js';
 import { printableBlock } from '../../text/printable.js';
 import { count } from '../../text/words.js';
-import { codeBlock, codeSpan, escapeMarkdown, markdownTable } from '../markdown.js';
+import { codeBlock, codeSpan, escapeMarkdown, keepWithin, markdownTable } from '../markdown.js';
 import { clip } from '../terminal.js';
 import { listStatements } from './effects.js';
 import { skipSharedStarts } from './patch-lines.js';
@@ -37,13 +37,8 @@ export function renderDiffMarkdown(result: DiffResult): string {
     ([effect, lines]) => `${codeSpan(effect.path)}\n\n${fence(lines)}`,
   );
   const allRows = listLaunchRows(result);
-  const rows = allRows.slice(
-    0,
-    keepWithin(
-      allRows.map((row) => row.join(' | ')),
-      ROOM.rows,
-    ).length,
-  );
+  const lines = allRows.map((row) => row.join(' | '));
+  const rows = allRows.slice(0, keepWithin(lines, ROOM.rows).length);
   const settings = listSettingChanges(result).map((sentence) => `- ${escapeMarkdown(sentence)}`);
   return [
     `${MARKER}\n### What coding agents are told`,
@@ -60,15 +55,6 @@ export function renderDiffMarkdown(result: DiffResult): string {
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-/** The first few, as many as have room. */
-function keepWithin(texts: readonly string[], room: number): string[] {
-  let used = 0;
-  return texts.filter((text) => {
-    used += text.length + 2;
-    return used <= room;
-  });
 }
 
 function fold<Part>(title: string, total: number, shown: Part[], render: (shown: Part[]) => string): string {

@@ -2,7 +2,7 @@ import type { DiffResult } from '../../api/diff.js';
 import { isLoss } from '../../diff/loss.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
-import { clip, paint, type Style, type Terminal, table, widthOf, wrap } from '../terminal.js';
+import { clip, paint, type Style, say, type Terminal, table, widthOf, wrap } from '../terminal.js';
 import { listStatements, type Statement } from './effects.js';
 import { skipSharedStarts } from './patch-lines.js';
 import {
@@ -22,7 +22,7 @@ const PLAIN = { path: printable, text: printable };
 
 /** With `all`, no effect, line or launch is left out. */
 export function renderDiff(result: DiffResult, terminal: Terminal, all = false): string {
-  const paragraph = (text: string) => wrap(printable(text), terminal.width);
+  const paragraph = (text: string) => say(terminal, text);
   const cap = <Item>(items: readonly Item[], most: number) => (all ? [...items] : items.slice(0, most));
   const more = (left: number, noun: string, first = '') =>
     left > 0 ? [paint(terminal, 'dim', `${first}${count(left, `more ${noun}`)}; --all shows everything`)] : [];
@@ -74,6 +74,6 @@ function renderLaunches(rows: readonly string[][], terminal: Terminal): string[]
   return rows.map(([client, places, tokens, left, moved]) => {
     const cost = tokens === '0' ? 'as many tokens as before' : `about ${tokens} tokens`;
     const text = `${client} in ${places}: ${cost}${left ? `; budget left ${left}` : ''}; what differs: ${moved}`;
-    return wrap(printable(text), terminal.width, '', '  ');
+    return say(terminal, text, '', '  ');
   });
 }

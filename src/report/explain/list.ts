@@ -3,6 +3,7 @@ import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
 import { sayReason } from '../../diagnosis/reasons.js';
 import { titleOf } from '../../diagnosis/situation.js';
+import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { nearestVersion } from '../../text/versions.js';
@@ -25,11 +26,8 @@ export function renderList(briefing: Briefing, terminal: Terminal): string[] {
   const { sources, order } = briefing;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [paint(terminal, 'bold', title), ...lines, ''] : [];
-  const unsent = (...statuses: string[]) =>
-    renderUnsent(
-      sources.filter(({ status }) => statuses.includes(status)),
-      terminal,
-    );
+  const having = (statuses: string[]) => sources.filter(({ status }) => statuses.includes(status));
+  const unsent = (...statuses: string[]) => renderUnsent(having(statuses), terminal);
   const sent = sources.filter(isSent);
   const rows = renderSent(sent, terminal);
   const inPhase = (phase: string) => rows.filter((_, index) => sent[index]?.phase === phase);
@@ -105,21 +103,16 @@ function saySubagents({ client, version }: Briefing): string {
 
 /** Paths beside their reasons, those that share one together. A path that is too long for its column gets a line. */
 function renderUnsent(sources: readonly Source[], terminal: Terminal): string[] {
-  const byReason = new Map<string, string[]>();
-  let room = 0;
-  for (const source of sources) {
-    const reason = printable(sayReason(source));
-    const labels = byReason.get(reason) ?? [];
-    byReason.set(reason, labels);
-    const label = `  ${printable(source.path)}${source.local ? ' (local)' : ''}`;
-    labels.push(label);
-    const width = widthOf(label) + 2;
-    if (width <= terminal.width * MAX_PATH_SHARE) room = Math.max(room, width);
-  }
+  const labelOf = ({ path, local }: Source) => `  ${printable(path)}${local ? ' (local)' : ''}`;
+  const widths = sources.map((source) => widthOf(labelOf(source)) + 2);
+  const room = widths.reduce(
+    (most, width) => (width > terminal.width * MAX_PATH_SHARE ? most : Math.max(most, width)),
+    0,
+  );
   const indent = ' '.repeat(room || 6);
-  return [...byReason].flatMap(([reason, labels]) => {
+  return [...groupBy(sources, (source) => printable(sayReason(source)))].flatMap(([reason, alike]) => {
     const full = wrap(reason, terminal.width, indent).slice(indent.length);
-    return labels.map((label, index) => {
+    return alike.map(labelOf).map((label, index) => {
       const lead = widthOf(label) + 2 <= room ? pad(label, room) : `${label}\n${indent}`;
       return lead + paint(terminal, 'dim', index > 0 && full.includes('\n') ? 'likewise' : full);
     });

@@ -2,10 +2,9 @@ import type { ExplainResult } from '../../api/explain.js';
 import type { ExplainedBriefing } from '../../diagnosis/annotate.js';
 import { sayAssumptions, sayRoot, saySituation } from '../../diagnosis/situation.js';
 import { listSurprises } from '../../diagnosis/surprises.js';
-import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';
-import { paint, type Terminal, wrap } from '../terminal.js';
+import { paint, say, type Terminal } from '../terminal.js';
 import { renderList, sayClient } from './list.js';
 import { renderTable } from './table.js';
 
@@ -15,7 +14,7 @@ const MAX_SURPRISES = 8;
 export function renderExplanation(result: ExplainResult, terminal: Terminal, showsAll = false): string {
   const { briefings } = result;
   const first = briefings[0] as ExplainedBriefing;
-  const line = (text: string) => wrap(printable(text), terminal.width);
+  const line = (text: string) => say(terminal, text);
   const isAlone = briefings.length === 1;
   const isAbsent = result.target_exists === false && first.trigger !== 'write';
   const oddity = isAbsent
@@ -45,7 +44,7 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
   const more = surprises.length - shown.length;
   const tail = [
     ...(shown.length > 0 ? ['', paint(terminal, 'bold', 'Surprises')] : []),
-    ...shown.map((text) => wrap(printable(text), terminal.width, `${paint(terminal, 'yellow', '!')} `)),
+    ...shown.map((text) => say(terminal, text, `${paint(terminal, 'yellow', '!')} `)),
     ...(more > 0 ? [paint(terminal, 'dim', `${count(more, 'more surprise')}; --all lists them.`)] : []),
   ];
   const body = isAlone ? renderList(first, terminal) : renderTable(briefings, terminal, showsAll);

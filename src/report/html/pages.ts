@@ -178,6 +178,7 @@ export function diffPage(result: DiffResult, map: RepositoryMap | null): string 
   const { launches } = result;
   const statements = listStatements(result, { text: escapeHtml, path: (text) => html`<code>${text}</code>`.source });
   const effects = statements.map(({ effect }) => effect);
+  const changed = effects.map(({ path }) => path);
   const patches = patchesToShow(effects);
   const cards = statements.map((statement) => {
     const { kind, patch } = statement.effect;
@@ -216,13 +217,7 @@ export function diffPage(result: DiffResult, map: RepositoryMap | null): string 
           },
       ...(map ? [...mapSections(map, 'After the change. '), evidenceSection(map.evidence)] : []),
     ],
-    map:
-      map &&
-      prepareMap(
-        { ...map, cwd: gravest ?? map.cwd },
-        [],
-        effects.map(({ path }) => path),
-      ),
+    map: map && prepareMap({ ...map, cwd: gravest ?? map.cwd }, [], changed),
   });
 }
 

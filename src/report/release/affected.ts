@@ -1,6 +1,6 @@
 import type { AffectedReason, AffectedResult } from '../../api/affected.js';
-import { paint, type Terminal } from '../terminal.js';
-import { caveatLines, itemized, paragraphs } from './sections.js';
+import { paint, paragraphs, type Terminal } from '../terminal.js';
+import { caveatLines, itemized } from './sections.js';
 
 function describeReason({ kind, path, change, from, detail }: AffectedReason): string {
   const what = from === null ? [path, change].filter(Boolean).join(' ') : `${from} renamed to ${path}`;

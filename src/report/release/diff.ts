@@ -5,11 +5,10 @@ import type {
   ReleaseDiffSection,
   SectionId,
 } from '../../api/release/diff.js';
-import { printable } from '../../text/printable.js';
 import { listOf } from '../../text/words.js';
 import { codeBlock } from '../markdown.js';
-import { paint, type Terminal, wrap } from '../terminal.js';
-import { caveatLines, paragraphs, sentence, spellRelease, waiverLines } from './sections.js';
+import { paint, paragraphs, say, sentence, type Terminal } from '../terminal.js';
+import { caveatLines, spellRelease, waiverLines } from './sections.js';
 
 export const SECTION_TITLES: Record<SectionId, string> = {
   clients: 'Client, model and loader settings',
@@ -63,15 +62,16 @@ function shownOf({ differences }: ReleaseDiffSection): { shown: ReleaseDifferenc
 }
 
 export function renderReleaseDiff(result: ReleaseDiffResult, terminal: Terminal): string {
-  const line = (text: string, first: string) => wrap(printable(text), terminal.width, first);
   const sections = result.sections.map((section, index) => {
     const { shown, more } = shownOf(section);
     const entries = shown.flatMap((one) => [
-      line(`${headline(one)} [${one.points_to}]`, '   '),
-      ...(one.before === null ? [] : [paint(terminal, 'red', line(one.before, '     - '))]),
-      ...(one.after === null ? [] : [paint(terminal, 'green', line(one.after, '     + '))]),
+      say(terminal, `${headline(one)} [${one.points_to}]`, '   '),
+      ...(one.before === null ? [] : [paint(terminal, 'red', say(terminal, one.before, '     - '))]),
+      ...(one.after === null ? [] : [paint(terminal, 'green', say(terminal, one.after, '     + '))]),
     ]);
-    const notes = [...more, sectionNote(section) ?? []].flat().map((note) => paint(terminal, 'dim', line(note, '   ')));
+    const notes = [...more, sectionNote(section) ?? []]
+      .flat()
+      .map((note) => paint(terminal, 'dim', say(terminal, note, '   ')));
     return [paint(terminal, 'bold', `${index + 1}. ${SECTION_TITLES[section.id]}`), ...entries, ...notes];
   });
   return paragraphs(
@@ -79,7 +79,7 @@ export function renderReleaseDiff(result: ReleaseDiffResult, terminal: Terminal)
     sentence(terminal, 'bold', describeComparison(result)),
     ...sections,
     waiverLines(terminal, result.waivers),
-    conclusions(result).map((text) => sentence(terminal, null, text)),
+    conclusions(result).map((text) => say(terminal, text)),
   );
 }
 

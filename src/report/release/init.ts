@@ -1,7 +1,8 @@
 import type { InitResult } from '../../api/init.js';
 import { listOf } from '../../text/words.js';
 import type { Terminal } from '../terminal.js';
-import { itemized, paragraphs, sentence, summaryLines, waiverLines } from './sections.js';
+import { paragraphs, say, sentence } from '../terminal.js';
+import { itemized, summaryLines, waiverLines } from './sections.js';
 
 export function renderInit(result: InitResult, terminal: Terminal): string {
   const clients = result.clients.map(({ client, version, support }) =>
@@ -28,9 +29,8 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
     waiverLines(terminal, result.waivers),
     result.instruction_files === 0 &&
       sentence(terminal, 'yellow', 'There is no instruction file here yet. Write an AGENTS.md before you release.'),
-    sentence(
+    say(
       terminal,
-      null,
       `Next: ${result.in_git ? '' : '"git init" and '}commit, then "briefed release qualify --install" and "briefed release promote".`,
     ),
   );

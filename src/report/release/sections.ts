@@ -10,27 +10,15 @@ import type { ReleaseName } from '../../release/releases.js';
 import { printable } from '../../text/printable.js';
 import { count, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps, sayRecovery } from '../caveats.js';
-import { paint, type Style, type Terminal, widthOf, wrap } from '../terminal.js';
+import { paint, paragraphs, say, sentence, type Terminal, widthOf, wrap } from '../terminal.js';
 
 const MAX_ITEMS = 30;
-
-/** Paragraphs, with a blank line between those that hold anything. */
-export function paragraphs(...parts: (string | readonly string[] | false | null)[]): string {
-  return parts
-    .map((part) => [part || []].flat().join('\n'))
-    .filter(Boolean)
-    .join('\n\n');
-}
-
-export function sentence(terminal: Terminal, style: Style | null, text: string): string {
-  return paint(terminal, style, wrap(printable(text), terminal.width));
-}
 
 /** A heading and its items, or nothing when there are none. */
 export function itemized(terminal: Terminal, heading: string, items: readonly string[], most = MAX_ITEMS): string[] {
   const rest =
     items.length > most ? [`and ${count(items.length - most, 'more', 'more')}; --format json has them all`] : [];
-  const lines = [...items.slice(0, most), ...rest].map((item) => wrap(printable(item), terminal.width, '  - '));
+  const lines = [...items.slice(0, most), ...rest].map((item) => say(terminal, item, '  - '));
   return lines.length > 0 ? [heading, ...lines] : [];
 }
 
@@ -103,7 +91,7 @@ export function driftCause(terminal: Terminal, drift: readonly Drift[], cause: D
     const heading = `The repository is as it was released, but this briefed resolves it otherwise than ${released_with} did:`;
     return paragraphs(
       itemized(terminal, sentence(terminal, 'yellow', heading), model_drift.map(spellDrift)),
-      sentence(terminal, null, `The release still holds. To record it as this briefed sees it, ${renew}.`),
+      say(terminal, `The release still holds. To record it as this briefed sees it, ${renew}.`),
     );
   }
   const isUnexplained = drift.length > 0 && drift.every(({ kind, change }) => kind === 'graph' && change === 'changed');
@@ -111,9 +99,8 @@ export function driftCause(terminal: Terminal, drift: readonly Drift[], cause: D
     isUnexplained && itemized(terminal, 'The loaders also consult these, which have changed:', changed_inputs, 10),
     released_with !== null &&
       drift.length > 0 &&
-      sentence(
+      say(
         terminal,
-        null,
         `It was released with briefed ${released_with}, whose loader models may account for some of this. To accept it all, ${renew}.`,
       ),
   );

@@ -10,14 +10,12 @@ import { EVIDENCE_DIR, LOCK_FILE, STORE_DIR } from '../../project/own-output.js'
 import { printable } from '../../text/printable.js';
 import { count, listOf } from '../../text/words.js';
 import { relative, toViewPath } from '../../tree/paths.js';
-import { paint, type Terminal, table } from '../terminal.js';
+import { paint, paragraphs, say, sentence, type Terminal, table } from '../terminal.js';
 import {
   caveatLines,
   driftCause,
   itemized,
-  paragraphs,
   refusalLines,
-  sentence,
   spellClient,
   spellDrift,
   spellRelease,
@@ -119,10 +117,10 @@ export function renderApprove(result: ApproveResult, terminal: Terminal): string
         'green',
         `${approval.owner} approves the ${approval.gate} gate of ${spellRelease(result)}, for bundle ${short(approval.bundle_sha256)} alone.`,
       ),
-      sentence(terminal, null, `Commit ${result.path}.`),
+      say(terminal, `Commit ${result.path}.`),
     ],
     refusalLines(terminal, result.refusals),
-    sentence(terminal, null, result.notice),
+    say(terminal, result.notice),
     waiverSentence(terminal, result.waivers),
   );
 }
@@ -145,7 +143,7 @@ export function renderPromote(result: PromoteResult, terminal: Terminal): string
   };
   return paragraphs(
     caveatLines(terminal, result),
-    stages.length > 1 && sentence(terminal, null, `Stages: ${spellStages(stages)}`),
+    stages.length > 1 && say(terminal, `Stages: ${spellStages(stages)}`),
     refusalLines(terminal, result.refusals),
     waiverSentence(terminal, result.waivers),
     sentence(terminal, status === 'refused' ? 'red' : 'green', endings[status]),

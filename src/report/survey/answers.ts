@@ -69,11 +69,8 @@ export function describeAgreement({ unknown, disagreements }: SurveyRow): string
 
 /** One sentence for each disagreement, and one for each cause of an unanswered question. */
 export function describeProblems({ client, version, unknown, disagreements }: SurveyRow): string[] {
-  const titles = (questions: readonly SurveyQuestion[]) =>
-    listOf(
-      questions.map((question) => `"${titleOf(question)}"`),
-      2,
-    );
+  const inQuotes = (question: SurveyQuestion) => `"${titleOf(question)}"`;
+  const titles = (questions: readonly SurveyQuestion[]) => listOf(questions.map(inQuotes), 2);
   const causes = [...new Set(unknown.map(({ detail }) => detail))];
   return [
     ...disagreements.map(

@@ -1,17 +1,17 @@
-import type { BisectChange, BisectResult, BisectStep } from '../../api/bisect.js';
 import type { Difference } from '../../briefing/compare.js';
 import type { Source } from '../../briefing/types.js';
 import { sayFault } from '../../lab/fault-words.js';
+import type { BisectChange, BisectResult, BisectStep } from '../../probe/bisect.js';
 import { printable } from '../../text/printable.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
-import { paint, type Terminal, table, wrap } from '../terminal.js';
+import { say, sentence, type Terminal, table } from '../terminal.js';
 
 export function renderBisect(result: BisectResult, terminal: Terminal): string {
   const { client, from, to, steps, changes } = result;
-  const say = (text: string, first = '') => wrap(printable(text), terminal.width, first);
   const touched = result.target === null ? '' : `, ${result.trigger} of ${result.target}`;
   const blocks = [
     say(
+      terminal,
       `${client} ${from} to ${to}, launched in ${result.cwd}${touched}: tried ${steps.length} of ${count(result.releases, 'release')}.`,
     ),
   ];
@@ -19,6 +19,7 @@ export function renderBisect(result: BisectResult, terminal: Terminal): string {
   if (result.status === 'same')
     blocks.push(
       say(
+        terminal,
         'Both ends give the same briefing, so there is nothing to bisect. A change that was undone in between would not show.',
       ),
     );
@@ -30,15 +31,17 @@ export function renderBisect(result: BisectResult, terminal: Terminal): string {
         describeDifference(difference),
       ]),
     );
-    blocks.push([paint(terminal, 'bold', say(headline(client, change))), ...rows.map((row) => `  ${row}`)].join('\n'));
+    blocks.push([sentence(terminal, 'bold', headline(client, change)), ...rows.map((row) => `  ${row}`)].join('\n'));
   }
   if (result.changes_again)
-    blocks.push(say(`The briefing changes again after ${changes.at(-1)?.to}. Pass --all to find every change.`));
+    blocks.push(
+      say(terminal, `The briefing changes again after ${changes.at(-1)?.to}. Pass --all to find every change.`),
+    );
 
   const failed = steps.filter(({ fault }) => fault !== null);
   if (failed.length > 0) {
     const title = result.status === 'unknown' ? 'Unknown: an end of the range could not be observed.' : 'Stepped over:';
-    blocks.push([title, ...failed.map((step) => say(describeStep(step), `  ${step.version}  `))].join('\n'));
+    blocks.push([title, ...failed.map((step) => say(terminal, describeStep(step), `  ${step.version}  `))].join('\n'));
   }
   return blocks.join('\n\n');
 }

@@ -1,8 +1,7 @@
 import { digestOf } from '../../probe/survey/changes.js';
 import type { SurveyQuestion, SurveyResult, SurveyRow } from '../../probe/survey/types.js';
-import { printable } from '../../text/printable.js';
 import { escapeMarkdown, markdownTable } from '../markdown.js';
-import { pad, paint, type Terminal, widthOf, wrap } from '../terminal.js';
+import { pad, paint, say, sentence, type Terminal, widthOf } from '../terminal.js';
 import {
   describeAgreement,
   describeAnswer,
@@ -19,25 +18,27 @@ export function renderSurvey({ rows, changes, unlisted = [] }: SurveyResult, ter
   if (rows.length + unlisted.length === 0) return NOTHING_NEW;
   const questions = QUESTION_GROUPS.flat();
   const column = Math.max(...questions.map((question) => widthOf(titleOf(question))));
-  const say = (text: string, first = '') => wrap(printable(text), terminal.width, first);
   const blocks = rows.map((row) => {
     const facts = `${row.date}, ${row.sha256 ? `sha256 ${shortDigest(row)}` : 'not installed'}, model ${describeAgreement(row)}`;
     const answered = questions.filter((question) => row.answers[question] !== undefined);
     return [
       `${paint(terminal, 'bold', `${row.title} ${row.version}`)}  ${paint(terminal, 'dim', facts)}`,
       ...answered.map((question) =>
-        say(describeAnswer(question, row.answers[question]), `  ${pad(titleOf(question), column)}  `),
+        say(terminal, describeAnswer(question, row.answers[question]), `  ${pad(titleOf(question), column)}  `),
       ),
-      ...describeProblems(row).map((problem) => paint(terminal, 'red', say(problem, '  '))),
+      ...describeProblems(row).map((problem) => paint(terminal, 'red', say(terminal, problem, '  '))),
     ].join('\n');
   });
   const history = changes
     .map(describeChange)
-    .flatMap(({ heading, lines }) => [say(heading, '  '), ...lines.map((line) => say(line, '    '))]);
+    .flatMap(({ heading, lines }) => [
+      say(terminal, heading, '  '),
+      ...lines.map((line) => say(terminal, line, '    ')),
+    ]);
   return [
     ...blocks,
     ...(history.length > 0 ? [[paint(terminal, 'bold', 'Changes'), ...history].join('\n')] : []),
-    ...unlisted.map((one) => paint(terminal, 'red', say(describeUnlisted(one)))),
+    ...unlisted.map((one) => sentence(terminal, 'red', describeUnlisted(one))),
   ].join('\n\n');
 }
 
