@@ -10,7 +10,7 @@ const USAGE = `Runs layouts through the loader model and the real client, and pr
   npm run measure -- <cases.mjs|cases.jsonl> --client <id[@version],...> [--only <name part>] [--keep] [--dump <dir>]
 
 A module exports a list of cases by default. A case is
-  { name, tree, git?, worktrees?, home?, env?, cwd?, target?, trigger?, trusted?, declared? }
+  { name, tree, git?, worktrees?, home?, env?, cwd?, target?, trigger?, trusted?, state?, declared? }
 
   --keep     add each layout that ran, with what was sent, to test/data/measured
   --dump     write the text of each request, and the client's output, to a folder
@@ -34,6 +34,7 @@ const cases: Case[] = file.endsWith('.jsonl')
       .map((line) => {
         const {
           observed: _observed,
+          context: _context,
           unknown: _unknown,
           markers: _markers,
           version: _version,

@@ -15,6 +15,7 @@ const USAGE = `Runs generated layouts through the loader model and the real clie
   --shrink <n>  the runs that shrinking one disagreement may take (default 30; 0 turns it off)
   --stop <n>    stop after this many disagreements
   --jobs <n>    layouts at a time (default 2)
+  --files-only  leave out skills, sub-agents, text in settings and states
   --record      write the counts to test/data/sweeps, from which the manual reports them
 
 Disagreements are added to .build/disagreements/<id>.jsonl. Once the model is fixed, keep them as tests with
@@ -30,6 +31,7 @@ const { values } = parseArgs({
     shrink: text,
     stop: text,
     jobs: text,
+    'files-only': { type: 'boolean' },
     record: { type: 'boolean' },
   },
 });
@@ -51,7 +53,11 @@ for (const choice of parseClients(client)) {
 
   const runOne = async (index: number) => {
     if (failures >= Number(values.stop ?? Number.POSITIVE_INFINITY)) return;
-    const { layout, features: used } = generateCase(`${seed}-${index}`, profile);
+    const { layout, features: used } = generateCase(
+      `${seed}-${index}`,
+      profile,
+      values['files-only'] ? undefined : choice.loader,
+    );
     let outcome = await runCase(layout, choice);
     verdicts[outcome.verdict] = (verdicts[outcome.verdict] ?? 0) + 1;
     for (const feature of used) features.add(feature.replace(/ again$/, ''));

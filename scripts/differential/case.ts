@@ -1,6 +1,8 @@
 // One layout, run through a loader model and through the real client.
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { type Agreement, type Difference, judgeAgreement } from '../../src/briefing/compare.js';
+import type { ContextDifference } from '../../src/briefing/compare-context.js';
+import type { ContextState } from '../../src/briefing/types.js';
 import { type Briefing, isSent, type Source, type Trigger } from '../../src/briefing/types.js';
 import { requireDriver } from '../../src/clients/drivers.js';
 import type { ClientChoice } from '../../src/clients/model/loader.js';
@@ -18,6 +20,7 @@ export interface Case extends Layout {
   target?: string | null;
   trigger?: Trigger;
   trusted?: boolean;
+  state?: ContextState;
   declared?: Record<string, unknown>;
 }
 
@@ -27,13 +30,17 @@ export interface Outcome {
   predicted: Briefing;
   observation: Observation;
   differences: Difference[];
+  contextDifferences: ContextDifference[];
 }
 
 export function setUp(layout: Case) {
   const workspace = layoutWorkspace(layout);
   const target = layout.target ? resolve(workspace.root, layout.target) : null;
   const cwd = workspace.view.realPath(resolve(workspace.root, layout.cwd ?? '.'));
-  return { workspace, situation: { cwd, target, trigger: layout.trigger, trusted: layout.trusted } };
+  return {
+    workspace,
+    situation: { cwd, target, trigger: layout.trigger, trusted: layout.trusted, state: layout.state },
+  };
 }
 
 export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds?: number): Promise<Outcome> {
@@ -41,9 +48,13 @@ export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds
   const { cwd, target, trusted } = situation;
   const driver = requireDriver(choice.loader.id);
   const client = await installClient(driver, choice.version);
-  const predicted = predict(workspace, { ...choice, declared: layout.declared }, situation);
+  const predicted = predict(workspace, { ...choice, declared: layout.declared }, situation, { withText: true });
   const observation = await withStage(workspace, { needed: [cwd, target ?? cwd] }, (stage) =>
-    observe(stage, { driver, client, cwd, trusted, declared: layout.declared, timeoutSeconds }, situation),
+    observe(
+      stage,
+      { driver, client, cwd, trusted, declared: layout.declared, timeoutSeconds },
+      { ...situation, withText: true },
+    ),
   );
   const agreement = judgeAgreement(predicted, observation.briefing, workspace);
   return {
@@ -51,21 +62,26 @@ export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds
     predicted,
     observation,
     differences: agreement.differences,
+    contextDifferences: agreement.context.differences,
   };
 }
 
 /** Whether the model says that the client sends no request at all. */
-export function predictsFailure({ sources }: Briefing): boolean {
-  return sources.some(
+export function predictsFailure({ sources, context = [] }: Briefing): boolean {
+  return [...sources, ...context].some(
     ({ status, reason }) => status === 'unknown' && (reason === 'client-fails' || reason === 'untrusted'),
   );
 }
 
-export function listUnknown({ sources }: Briefing): string[] {
-  return sources.flatMap(({ path, status }) => (status === 'unknown' ? path : []));
+export function listUnknown({ sources, context = [] }: Briefing): string[] {
+  return [...sources, ...context].flatMap(({ path, status }) => (status === 'unknown' ? path : []));
 }
 
-function judge(predicted: Briefing, { fault }: Observation, { differences, mistakes }: Agreement): Outcome['verdict'] {
+function judge(
+  predicted: Briefing,
+  { fault }: Observation,
+  { differences, mistakes, context }: Agreement,
+): Outcome['verdict'] {
   const expectsFailure = predictsFailure(predicted);
   const didNotStart = fault !== null && isBreakdown(fault);
   if (expectsFailure) return didNotStart ? 'both-fail' : 'disagree';
@@ -73,13 +89,13 @@ function judge(predicted: Briefing, { fault }: Observation, { differences, mista
   if (didNotStart && predicted.sources.length === 0 && predicted.problems.length > 0) return 'both-fail';
   // A step that the client refuses is part of what a model predicts: nothing may load because of it.
   if (fault && fault.kind !== 'step-failed') return 'run-fault';
-  if (differences.length === 0) return 'agree';
-  return mistakes.length === 0 ? 'model-unknown' : 'disagree';
+  if (differences.length + context.differences.length === 0) return 'agree';
+  return mistakes.length + context.mistakes.length === 0 ? 'model-unknown' : 'disagree';
 }
 
 /** Appends a layout and what the client sent for it to the cases that `npm test` replays. */
 export function keepCase(layout: Case, { observation, predicted, verdict }: Outcome): void {
-  const { client, version, sources } = observation.briefing;
+  const { client, version, sources, context = [] } = observation.briefing;
   const brief = ({ path, real_path, status, phase, excluded, candidates }: Source) => ({
     path,
     ...(real_path === path ? {} : { real_path }),
@@ -90,7 +106,14 @@ export function keepCase(layout: Case, { observation, predicted, verdict }: Outc
   });
   const observed = verdict === 'both-fail' ? 'fails' : sources.map(brief);
   const unknown = verdict === 'both-fail' ? [] : listUnknown(predicted);
-  const more = { version, observed, ...(unknown.length > 0 && { unknown }) };
+  const told = context.map(({ kind, name, path, phase, text }) => ({
+    kind,
+    name,
+    path,
+    ...(phase === 'lazy' && { phase }),
+    text,
+  }));
+  const more = { version, observed, context: told, ...(unknown.length > 0 && { unknown }) };
   mkdirSync('test/data/measured', { recursive: true });
   appendFileSync(`test/data/measured/${client}.jsonl`, `${serializeCase(layout, more)}\n`);
 }
@@ -110,7 +133,8 @@ export function isAgreement({ verdict }: Outcome): boolean {
   return verdict === 'agree' || verdict === 'both-fail';
 }
 
-export function describeOutcome(layout: Case, { verdict, predicted, observation, differences }: Outcome): string {
+export function describeOutcome(layout: Case, outcome: Outcome): string {
+  const { verdict, predicted, observation, differences, contextDifferences } = outcome;
   const show = (source: Source) => {
     const marks = [
       source.phase === 'lazy' && 'lazy',
@@ -134,6 +158,13 @@ export function describeOutcome(layout: Case, { verdict, predicted, observation,
     verdict !== 'agree' && `  predicted: ${list(predicted)}`,
     differences.length > 0 &&
       `  the client, against the model: ${differences.map(({ kind, path }) => `${kind} ${path}`).join(', ')}`,
+    ...contextDifferences.slice(0, 6).map(({ kind, path, before, after }) => {
+      const expected = before ?? predicted.context?.find((item) => item.path === path);
+      const [was, is] = [expected, after].map((item) =>
+        JSON.stringify(item?.text?.replace(/^(.{90}).{20,}(.{50})$/s, '$1…$2') ?? item?.reason ?? null),
+      );
+      return `  ${kind} ${path}: predicted ${was}, observed ${is}`;
+    }),
     fault &&
       `  fault: ${fault.kind} ${JSON.stringify(fault.detail)} ${run.process.code === 0 ? '' : JSON.stringify((run.process.stderr || run.process.stdout).slice(-500))}`,
     ...reports

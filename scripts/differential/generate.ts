@@ -1,9 +1,12 @@
 // Makes a repository from a seed.
 import { posix } from 'node:path';
+import type { ContextState } from '../../src/briefing/types.js';
+import type { ClientFacts } from '../../src/clients/model/facts.js';
 import type { LayoutEntry } from '../../src/tree/layout.js';
 import { VIRTUAL_ROOT } from '../../src/tree/workspace.js';
 import type { Case } from './case.js';
 import { encode, inventFrontmatter, padTo, placeImport } from './content.js';
+import { addContext } from './context.js';
 import type { Draft, Profile } from './profile.js';
 import { Random } from './random.js';
 
@@ -20,7 +23,12 @@ const COMMON_NAMES = [
   '.cursorrules',
 ];
 
-export function generateCase(seed: string, profile: Profile): { layout: Case; features: Set<string> } {
+/** With `client`, the layout also gets skills and their like. All else that a seed gives stays the same. */
+export function generateCase(
+  seed: string,
+  profile: Profile,
+  client?: ClientFacts,
+): { layout: Case; features: Set<string> } {
   const random = new Random(seed);
   const descend = (from: string, levels: number): string[] => {
     const next = join(from, random.pick(random.chance(75) ? DIRECTORY_NAMES.slice(0, 5) : DIRECTORY_NAMES));
@@ -59,20 +67,28 @@ export function generateCase(seed: string, profile: Profile): { layout: Case; fe
     draft.tree['.gitignore'] = `${random.pick([...profile.names, '*.md', 'notes*', '.github', 'src'])}\n`;
   if (profile.configure && random.chance(40, 'settings')) profile.configure(draft);
 
+  const git = chooseGit(draft, below);
+  if (client && random.chance(75)) addContext(draft, client, dirs);
+  if (client && random.chance(35, 'text in settings')) profile.addText?.(draft);
+
   const { tree, home, env, declared, trusted } = draft;
   const unlessEmpty = <Value extends object>(value: Value) => (Object.keys(value).length > 0 ? value : undefined);
   const own = unlessEmpty(home) || unlessEmpty(env) ? home : undefined;
   const layout = {
     name: `seed-${seed}`,
     tree,
-    ...chooseGit(draft, below),
+    ...git,
     cwd,
     ...touch,
     home: own,
     env: unlessEmpty(env),
     declared: unlessEmpty(declared),
   };
-  return { layout: { ...layout, trusted: trusted ? undefined : false }, features: random.features };
+  const state =
+    client && profile.hasStates && random.chance(12)
+      ? random.variant<ContextState>('state', { compacted: 'compacted', subagent: 'subagent' })
+      : undefined;
+  return { layout: { ...layout, state, trusted: trusted ? undefined : false }, features: random.features };
 }
 
 function chooseTarget(

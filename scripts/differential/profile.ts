@@ -29,4 +29,8 @@ export interface Profile {
   limits?: readonly number[];
   /** Adds settings. It is called for about two layouts in five. */
   configure?(draft: Draft): void;
+  /** Adds settings that hold text, choose skills or start programs. */
+  addText?(draft: Draft): void;
+  /** True where compactions and sub-agents are modelled. */
+  hasStates?: true;
 }

@@ -37,7 +37,7 @@ export async function shrinkCase(
     Object.entries(layout.tree).filter((entry) => !stays(entry)),
     (kept) => ({ ...best, tree: { ...fixed, ...Object.fromEntries(kept) } }),
   );
-  for (const field of ['home', 'env', 'declared', 'trusted', 'worktrees', 'git', 'target'] as const) {
+  for (const field of ['home', 'env', 'declared', 'trusted', 'worktrees', 'git', 'target', 'state'] as const) {
     if (best[field] !== undefined) await attempt({ ...best, [field]: undefined });
   }
   for (const [path, text] of Object.entries(best.tree)) {

@@ -23,6 +23,7 @@ const GROUP_HEADINGS = [
   '## AGENTS.md and CLAUDE.md',
   '## Every name at once',
   '## Links, nesting, imports, size and sub-agents\n\nThese use the name that the client prefers, which is the first in its list under [Loader models](#loader-models). The sub-agent is of the default kind, and other kinds can differ: Explore in Claude Code 2.1.358 is not sent CLAUDE.md.',
+  '## Skills\n\nThe layout has one skill in each of eight folders at the root, and one with a long description. [Skills, sub-agents and settings](context.md) gives the other rules.',
 ];
 
 const CLAUDE_CODE_GAPS = `Each exact release was found with \`briefed bisect\`. The model has these limits:
@@ -71,7 +72,8 @@ export function compareWithPublished(rows: readonly SurveyRow[]): string[][] {
   });
 }
 
-function describeModel({ id, title, versions, names, imports, order, settingsFiles, settings }: Loader): string[] {
+function describeModel(loader: Loader): string[] {
+  const { id, title, versions, names, imports, order, settingsFiles, settings, contextFolders = {} } = loader;
   const codes = (items: readonly string[]) => items.map(codeSpan).join(', ') || 'none';
   const importing = { inline: 'placed inside the importing file', appended: 'sent after the importing file' };
   const facts = [
@@ -79,6 +81,7 @@ function describeModel({ id, title, versions, names, imports, order, settingsFil
     `Names: ${codes(names)}`,
     `Imports: ${imports === null ? 'none' : importing[imports]}`,
     `Order: ${order}`,
+    `Folders of skills, sub-agents, commands and styles: ${codes(Object.values(contextFolders).flat())}`,
     `Settings files in a repository: ${codes(settingsFiles.map(({ path }) => path))}`,
     `Settings in a manifest: ${codes(Object.keys(settings))}`,
   ];

@@ -17,11 +17,11 @@ export function pages(): Record<string, string> {
     .filter((file) => file.endsWith('.json'))
     .sort()
     .map((file) => JSON.parse(readFileSync(`${FOLDER}/${file}`, 'utf8')) as Sweep);
-  const rows = sweeps.map(({ client, version, seed, layouts, verdicts, date }) => {
+  const rows = sweeps.map(({ client, version, seed, layouts, verdicts, date, features }) => {
     const counts = ['agree', 'both-fail', 'model-unknown', 'run-fault', 'disagree'].map(
       (verdict) => verdicts[verdict] ?? 0,
     );
-    return `| ${[client, version, `\`${seed}\``, layouts, ...counts, date].join(' | ')} |`;
+    return `| ${[client, version, `\`${seed}\``, layouts, features.includes('skills') ? 'yes' : 'no', ...counts, date].join(' | ')} |`;
   });
   const features = new Map<string, string[]>();
   for (const feature of [...new Set(sweeps.flatMap((sweep) => sweep.features))].sort()) {

@@ -11,7 +11,7 @@ import { DEFAULT_FIXTURE, readFixture } from '../contract/fixture/fixture.js';
 import { checkEndpoint } from '../contract/live/endpoint.js';
 import { type LiveOptions, readLiveModel, readVariable } from '../contract/live/options.js';
 import { fixtureCases } from '../contract/plan.js';
-import type { CloudTarget, LiveModel, TrialClient } from '../contract/request.js';
+import type { CloudTarget, LiveModel } from '../contract/request.js';
 import { runTrials, type TrialRunner } from '../contract/run.js';
 import { type RunSummary, summarizeRun } from '../contract/summary.js';
 import { CLOUD_CLIENT } from '../contract/surfaces/copilot-cloud.js';
@@ -102,9 +102,7 @@ export async function runContractsWith(runner: TrialRunner, options: ContractRun
   const workspace = fillSparse(openWorkingTree(options.dir ?? '.').workspace, () => true);
   const manifest = await readManifest(workspace);
   const hasAdapters = (options.adapter?.length ?? 0) > 0;
-  const clients: TrialClient[] = (
-    hasAdapters && options.client === undefined ? [] : chooseClients(options, manifest)
-  ).map((choice) => ({ ...choice, requestedModel: manifest?.clients[choice.loader.id]?.requested_model ?? null }));
+  const clients = hasAdapters && options.client === undefined ? [] : chooseClients(options, manifest);
   const cloud = clients.some(({ loader }) => loader.id === CLOUD_CLIENT) ? readCloudTarget(options, manifest) : null;
   const live: LiveModel | null =
     cloud && options.modelUrl === undefined ? null : readLiveModel(options, clients, hasAdapters);

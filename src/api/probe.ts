@@ -61,12 +61,13 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
         cwd: situation.cwd,
         trusted: situation.trusted,
         declared: choice.declared,
+        model: choice.model,
         timeoutSeconds: options.timeout,
         signal,
       };
       const predicted = explainBriefing(workspace, choice, situation, { print });
       onProgress?.(`Running ${client.client}@${client.version} (${finished} of ${found.length} done)`);
-      const observation = await observe(stage, spec, situation);
+      const observation = await observe(stage, spec, { ...situation, withText: print });
       finished++;
       annotate(workspace, observation.briefing, print);
       const verdict = judgeProbe(workspace, predicted, observation);

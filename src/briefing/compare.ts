@@ -1,5 +1,6 @@
 import { diff } from '../text/vendor.js';
 import type { Workspace } from '../tree/workspace.js';
+import { type ContextDifference, compareWithObserved } from './compare-context.js';
 import { pairUp } from './pairing.js';
 import { sentText } from './source.js';
 import { type Briefing, type Hashes, isSent, type Source } from './types.js';
@@ -89,6 +90,8 @@ export interface Agreement {
   differences: Difference[];
   /** The differences that the loader model is at fault for. A model makes no claim about a file whose status it gives as unknown. */
   mistakes: Difference[];
+  /** The same two lists for the skills, sub-agents, settings and programs. */
+  context: { differences: ContextDifference[]; mistakes: ContextDifference[] };
   status: 'agree' | 'disagree' | 'unknown';
 }
 
@@ -97,7 +100,10 @@ export function judgeAgreement(predicted: Briefing, observed: Briefing, workspac
   const differences = compareBriefings(predicted, observed, { workspace });
   const unknown = new Set(predicted.sources.flatMap(({ path, status }) => (status === 'unknown' ? path : [])));
   const mistakes = differences.filter(({ path }) => !unknown.has(path));
-  return { differences, mistakes, status: mistakes.length > 0 ? 'disagree' : unknown.size > 0 ? 'unknown' : 'agree' };
+  const context = compareWithObserved(predicted, observed);
+  const isWrong = mistakes.length + context.mistakes.length > 0;
+  const isInDoubt = unknown.size > 0 || predicted.context?.some(({ status }) => status === 'unknown');
+  return { differences, mistakes, context, status: isWrong ? 'disagree' : isInDoubt ? 'unknown' : 'agree' };
 }
 
 function told({ sources }: Briefing): Source[] {
@@ -156,5 +162,7 @@ function sendsSameBytes(a: Source, b: Source, { workspace }: CompareOptions): bo
 }
 
 export function movedHashes(before: Hashes, after: Hashes): (keyof Hashes)[] {
-  return (['sources', 'graph', 'settings', 'effective'] as const).filter((name) => before[name] !== after[name]);
+  return (['sources', 'graph', 'settings', 'effective', 'context'] as const).filter(
+    (name) => before[name] !== after[name],
+  );
 }

@@ -1,6 +1,7 @@
 import { isBlank } from '../text/decode.js';
 import { invertRanges, mergeRanges, type Range } from '../text/ranges.js';
 import type { FileView } from '../tree/view.js';
+import type { ContextEntry } from './context.js';
 import type { Reason } from './reasons.js';
 import {
   type Budget,
@@ -45,10 +46,13 @@ export function skipped(reason: Reason, details: Details = {}): Verdict {
 /** Where a loader writes down what it does with each file. All paths in it are absolute. */
 export class Ledger {
   readonly entries: LedgerEntry[] = [];
+  readonly context: ContextEntry[] = [];
   readonly imports: ImportEdge[] = [];
   readonly settings: Setting[] = [];
   readonly problems: SettingsProblem[] = [];
   budget: Budget | null = null;
+  /** The language model that the client would ask for, where what it sends depends on that. */
+  model: string | undefined;
   /** The directory that the client takes for the project's root. */
   projectRoot: string | null = null;
   /** Set when the client would send no request at all. Then nothing about any file is known. */

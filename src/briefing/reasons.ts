@@ -21,7 +21,13 @@ export type Reason =
   | 'target-in-scope'
   /** Found in the request. Why the client sent it cannot be seen there. */
   | 'observed'
+  /** The model is offered it by its name and description. */
+  | 'offered'
+  /** `setting` puts the text in place of the client's own system prompt. */
+  | 'replaces-prompt'
   // Cut or dropped for size
+  /** Only the name is offered, because of `setting`. With `since`, that is the vendor's default from that version on. */
+  | 'description-omitted'
   /** The shared budget of `limit` bytes ran out. `cause` is the other file that took most before this one. */
   | 'over-budget'
   /** The file alone passes `limit` bytes. */
@@ -35,6 +41,8 @@ export type Reason =
   | 'on-request'
   /** The rule loads only when the user names it. */
   | 'manual'
+  /** A program adds text, which only a run can show. No gate fails for that. */
+  | 'program-output'
   // Hidden by another file
   /** `cause` takes its place in the same directory. */
   | 'shadowed'
@@ -47,6 +55,10 @@ export type Reason =
   // Not where, or not what, the client looks for
   /** The client does not read this name. `setting` could add it, or version `since` reads it. */
   | 'name-not-read'
+  /** The folder holds skills or their like for other clients. */
+  | 'folder-not-read'
+  /** A plugin supplies skills, commands, sub-agents and hooks, and no other text. */
+  | 'plugin-part'
   /** The client reads this name only as `cause`. */
   | 'wrong-case'
   /** The client reads this name, but not in this directory. */
@@ -70,9 +82,15 @@ export type Reason =
   | 'rule-disabled'
   /** The folder is not trusted. */
   | 'untrusted'
+  /** Each user has to accept it first, in a terminal. */
+  | 'unapproved'
   /** Git ignores it, and this client obeys that. */
   | 'git-ignored'
+  /** A fresh conversation has it, and one in this state does not. */
+  | 'not-kept'
   // The file itself
+  /** The client refuses the definition of a skill or a sub-agent. `detail` says why. */
+  | 'bad-definition'
   | 'empty'
   /** A directory, FIFO, socket or device. */
   | 'not-a-file'
@@ -99,6 +117,8 @@ export type Reason =
   /** The client's cap of `limit` on the number or size of imports was reached. */
   | 'import-limit'
   // Unknown
+  /** The client has not been measured in this state. */
+  | 'unmeasured'
   /** The vendor's documentation does not say. */
   | 'undocumented'
   /** The outcome varies from run to run, or depends on something outside the files. */

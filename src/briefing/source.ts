@@ -3,6 +3,7 @@ import { hashJson, sha256 } from '../text/hash.js';
 import { invertRanges, totalLength } from '../text/ranges.js';
 import { comparePaths, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import { isTold } from './context.js';
 import type { LedgerEntry } from './ledger.js';
 import { type Briefing, type Hashes, isSent, type Source } from './types.js';
 
@@ -95,10 +96,14 @@ export function withHashes(workspace: Workspace, briefing: Omit<Briefing, 'hashe
   return { ...briefing, hashes: hashBriefing(workspace, briefing) };
 }
 
-function hashBriefing(workspace: Workspace, { sources, order, settings }: Omit<Briefing, 'hashes'>): Hashes {
+function hashBriefing(
+  workspace: Workspace,
+  { sources, context = [], order, settings }: Omit<Briefing, 'hashes'>,
+): Hashes {
   const told = sources.filter((source) => isSent(source) || source.status === 'listed');
   if (order === 'unspecified') told.sort((a, b) => comparePaths(a.phase + a.path, b.phase + b.path));
   const sent = told.filter(isSent);
+  const offered = context.flatMap((item) => (isTold(item) ? `${item.phase} ${item.sha256}` : []));
   const effective = (source: Source) =>
     source.excluded.length === 0 ? source.sha256 : sha256(sentBytes(workspace, source));
   return {
@@ -118,5 +123,11 @@ function hashBriefing(workspace: Workspace, { sources, order, settings }: Omit<B
     ),
     settings: hashJson(Object.fromEntries(settings.map(({ name, value }) => [name, value]))),
     effective: hashJson(sent.map(effective)),
+    ...(offered.length > 0 && { context: sha256(offered.sort().join()) }),
   };
+}
+
+/** The bytes of all the text that is sent. */
+export function totalSent({ sources, context = [] }: Pick<Briefing, 'sources' | 'context'>): number {
+  return [...sources, ...context].reduce((sum, { included_bytes }) => sum + included_bytes, 0);
 }

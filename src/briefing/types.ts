@@ -1,4 +1,5 @@
 import type { Range } from '../text/ranges.js';
+import type { ContextItem } from './context.js';
 import type { Reason } from './reasons.js';
 
 /** How the agent touches the target: its read tool, `cat` in its shell, its write tool, or `@path` in the prompt. */
@@ -13,6 +14,10 @@ export type Status = 'loaded' | 'truncated' | 'conditional' | 'listed' | 'skippe
 
 /** `lazy` text arrives once the target is touched. */
 export type Phase = 'launch' | 'lazy';
+
+/** Whose context it is: a new conversation's, one's after it was replaced by a summary, or the default sub-agent's. */
+export type ContextState = 'fresh' | 'compacted' | 'subagent';
+export const STATES: readonly ContextState[] = ['fresh', 'compacted', 'subagent'];
 
 /** `extrapolated` applies the rules of the nearest measured version. `documented` was never run. */
 export type Basis = 'measured' | 'extrapolated' | 'documented';
@@ -95,7 +100,8 @@ export interface Setting {
 /** A settings file that the client cannot use, or does not read in this situation. */
 export interface SettingsProblem {
   path: string;
-  kind: 'invalid' | 'unreadable' | 'not-applied';
+  /** `not-applied` is a key in a file that does not count for it, and `idle` one that does nothing anywhere. */
+  kind: 'invalid' | 'unreadable' | 'not-applied' | 'idle';
   /** What the parser said, or the name of the setting concerned. */
   detail: string;
   line: number | null;
@@ -117,6 +123,8 @@ export interface Hashes {
   settings: string;
   /** The text that is sent. */
   effective: string;
+  /** The text of the skills, sub-agents, commands and settings that is sent. Absent when there is none. */
+  context?: string;
 }
 
 /** What one client version is told in one situation. */
@@ -129,12 +137,18 @@ export interface Briefing {
   /** Null without a target. */
   trigger: Trigger | null;
   trusted: boolean;
+  /** Absent for `fresh`. */
+  state?: ContextState;
+  /** The language model on whose context window the budgets rest. Absent when none does. */
+  model?: string;
   /** With `unspecified`, compare the sources as a set. */
   order: 'defined' | 'unspecified';
   /** The directory that this client takes for the project's root. Null when it has none. */
   project_root: string | null;
   /** The sent files come first, in prompt order and once for each sending. The rest follow. */
   sources: Source[];
+  /** All else that the repository tells the agent. Only a stored briefing that recorded none lacks it. */
+  context?: ContextItem[];
   imports: ImportEdge[];
   settings: Setting[];
   problems: SettingsProblem[];

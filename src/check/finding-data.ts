@@ -1,11 +1,17 @@
 // The arguments of each rule's findings, for programs that should not parse sentences. Paths are relative to the root.
 
+import type { ContextKind } from '../briefing/context.js';
+import type { Reason } from '../briefing/reasons.js';
 import type { Grounds } from '../diagnosis/reasons.js';
+import type { ScopeSlip } from '../diagnosis/scoping.js';
 import type { ImportSlip } from '../diagnosis/slips.js';
 import type { KeyPath } from '../manifest/types.js';
 
 /** The place in the manifest that does not hold. */
 type ManifestKey = { keys: KeyPath };
+
+/** `paths` are all the files that share the fault. */
+type LostContext = { kind: ContextKind; reason: Reason; paths: string[] };
 
 /** A rule that is not listed says all by its id and its place. */
 export interface RuleData {
@@ -25,6 +31,11 @@ export interface RuleData {
   'ignored-scope-key': { key: string | null };
   'dead-glob': { globs: string[] } | { setting: string };
   duplicate: { file: string; bytes: number };
+  'context-dropped': LostContext;
+  'context-cut': LostContext;
+  'unread-folder': LostContext;
+  'idle-scope': { kind: ScopeSlip['kind'] | 'eager-import'; written: string };
+  'idle-setting': { detail: string };
   'flattened-symlink': { written: string };
   encoding: { kind: string; byte?: number };
   'invalid-settings': { detail: string };

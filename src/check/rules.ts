@@ -3,6 +3,7 @@ import { assumedSettingRule } from './rules/assumed-setting.js';
 import { brokenImportRule } from './rules/broken-import.js';
 import { canaryTokenRule } from './rules/canary-token.js';
 import { conflictMarkerRule } from './rules/conflict-marker.js';
+import { contextCutRule, contextDroppedRule } from './rules/context-lost.js';
 import { contractConflictRule } from './rules/contract-conflict.js';
 import { contradictionRule } from './rules/contradiction.js';
 import { deadBaselineRule } from './rules/dead-baseline.js';
@@ -13,6 +14,8 @@ import { declaredSourceRule } from './rules/declared-source.js';
 import { duplicateRule } from './rules/duplicate.js';
 import { encodingRule } from './rules/encoding.js';
 import { flattenedSymlinkRule } from './rules/flattened-symlink.js';
+import { idleScopeRule } from './rules/idle-scope.js';
+import { idleSettingRule } from './rules/idle-setting.js';
 import { ignoredScopeKeyRule } from './rules/ignored-scope-key.js';
 import { importCycleRule } from './rules/import-cycle.js';
 import { importDepthRule } from './rules/import-depth.js';
@@ -29,6 +32,7 @@ import { staleCommandRule } from './rules/stale-command.js';
 import { stalePathRule } from './rules/stale-path.js';
 import { truncatedRule } from './rules/truncated.js';
 import { unreachableRule } from './rules/unreachable.js';
+import { unreadFolderRule } from './rules/unread-folder.js';
 import { unrecognizedNameRule } from './rules/unrecognized-name.js';
 import { wrongCaseRule } from './rules/wrong-case.js';
 
@@ -47,14 +51,19 @@ export const RULES: readonly Rule[] = [
   privateImportRule,
   mangledMentionRule,
   ignoredScopeKeyRule,
+  idleScopeRule,
   deadGlobRule,
   duplicateRule,
+  contextDroppedRule,
+  contextCutRule,
+  unreadFolderRule,
   flattenedSymlinkRule,
   encodingRule,
   conflictMarkerRule,
   lfsPointerRule,
   canaryTokenRule,
   invalidSettingsRule,
+  idleSettingRule,
   assumedSettingRule,
   stalePathRule,
   staleCommandRule,

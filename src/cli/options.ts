@@ -1,7 +1,7 @@
 // Options that several commands share.
 
 import { Command as BaseCommand, InvalidArgumentError, Option } from 'commander';
-import { TRIGGERS } from '../briefing/types.js';
+import { STATES, TRIGGERS } from '../briefing/types.js';
 
 export class Command extends BaseCommand {
   override createCommand(name?: string): Command {
@@ -50,6 +50,7 @@ export function addLaunch(command: Command): Command {
     .argument('[dir]', 'the directory in which the agent is launched', '.')
     .option('-t, --target <file>', 'a file that the agent goes on to touch')
     .addOption(new Option('--trigger <how>', 'how it touches the target (default: read)').choices(TRIGGERS))
+    .addOption(new Option('--state <state>', 'after a compaction, or in a sub-agent (default: fresh)').choices(STATES))
     .option('--untrusted', 'answer for a folder that the client has been told not to trust');
 }
 

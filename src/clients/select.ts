@@ -11,6 +11,7 @@ export const UNVERSIONED = 'documented';
 /** What a manifest says of a client. */
 export interface Pin {
   version?: string;
+  requested_model?: string;
   settings?: Readonly<Record<string, unknown>>;
 }
 
@@ -35,7 +36,12 @@ export function requireLoader(name: string): Loader {
 /** A client at the version asked for, else the pinned one, else the newest measured. */
 export function chooseClient(loader: Loader, pins: Pins = {}, version?: string): ClientChoice {
   const pin = pins[loader.id];
-  return { loader, version: version ?? pin?.version ?? loader.versions.at(-1) ?? UNVERSIONED, declared: pin?.settings };
+  return {
+    loader,
+    version: version ?? pin?.version ?? loader.versions.at(-1) ?? UNVERSIONED,
+    declared: pin?.settings,
+    model: pin?.requested_model,
+  };
 }
 
 /** Reads `id` or `id@version`. */

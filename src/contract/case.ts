@@ -1,3 +1,4 @@
+import type { ContextState } from '../briefing/types.js';
 import type { CanaryEffect } from '../manifest/contract-types.js';
 import type { Layout } from '../tree/layout.js';
 import type { Workspace } from '../tree/workspace.js';
@@ -33,6 +34,8 @@ export interface Case {
   layout: Layout | null;
   launch: string;
   target: string | null;
+  /** By default, `fresh`. */
+  state?: ContextState;
   prompt: string;
   /** The files that were written as instructions. They are fingerprinted whatever their names. */
   emitted: readonly string[];

@@ -1,5 +1,6 @@
 // From a request to the list of trials. It runs nothing, and gives the same ids on every machine.
 
+import { isTold } from '../briefing/context.js';
 import { type Briefing, isSent } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import type { ClientChoice } from '../clients/model/loader.js';
@@ -23,7 +24,7 @@ import { NEGATIVE_CONTROLS, type NegativeControl } from './negative-controls.js'
 import { withoutPersonalSettings } from './personal-settings.js';
 import { ADAPTER_VERSION, OUTSIDE, type PlannedTrial, RUN_FORMAT, type RunRecord } from './records.js';
 import { classCase, teamCanariesOf, teamCase } from './repository-cases.js';
-import type { RunRequest, TrialClient } from './request.js';
+import type { RunRequest } from './request.js';
 import { type Adapter, findAdapter } from './surfaces/adapter.js';
 import { adapterLoader } from './surfaces/adapter-loader.js';
 import { CLOUD_CLIENT } from './surfaces/copilot-cloud.js';
@@ -31,7 +32,7 @@ import { CLOUD_CLIENT } from './surfaces/copilot-cloud.js';
 const MAX_TRIALS = 200_000;
 
 /** A client, or an adapter with the loader model that stands for what is expected of it. */
-export interface Agent extends TrialClient {
+export interface Agent extends ClientChoice {
   adapter?: Adapter;
 }
 
@@ -76,11 +77,7 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
   const setup = {
     briefed: VERSION,
     works: all.map(identify),
-    agents: agents.map(({ declared = {}, requestedModel = null, adapter }) => [
-      declared,
-      requestedModel,
-      adapter?.sha256 ?? null,
-    ]),
+    agents: agents.map(({ declared = {}, model = null, adapter }) => [declared, model, adapter?.sha256 ?? null]),
     model: live ? [live.model, live.price] : null,
     cloud: cloud ? [cloud.repository, cloud.model] : null,
     commit: repository?.commit ?? null,
@@ -104,9 +101,9 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
 }
 
 /** What the pinned loader should send. */
-export function expectBriefing(choice: ClientChoice, { workspace, launch, target }: Case): Briefing {
+export function expectBriefing(choice: ClientChoice, { workspace, launch, target, state }: Case): Briefing {
   const { root } = workspace;
-  return predict(workspace, choice, { cwd: resolve(root, launch), target: target && resolve(root, target) });
+  return predict(workspace, choice, { cwd: resolve(root, launch), target: target && resolve(root, target), state });
 }
 
 function findAgents({ clients, adapters = [], cloud }: RunRequest, fixture: Fixture): Agent[] {
@@ -204,7 +201,8 @@ function describeTrial(work: Work, trial: number): PlannedTrial {
 function identify(work: Work): unknown {
   if (!('subject' in work)) return [describeTrial(work, 1).id, 'probe' in work ? work.probe : work.outside];
   const { agent, subject } = work;
-  const sent = subject.kind === 'repository' ? expectBriefing(agent, subject).sources.filter(isSent) : [];
+  const { sources = [], context = [] } = subject.kind === 'repository' ? expectBriefing(agent, subject) : {};
+  const sent = [...sources.filter(isSent), ...context.filter(isTold)];
   return [describeTrial(work, 1).id, subject.sha256, sent.map(({ path, sha256 }) => [path, sha256])];
 }
 

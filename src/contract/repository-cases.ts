@@ -38,8 +38,8 @@ function taskOf({ id, prompt, must, must_not, outcome }: TeamCanary): Task {
   return { prompt, rules: [{ id, must, must_not }], outcome };
 }
 
-function digestOf({ cwd, target_path: target }: RepositoryCase, task: Task): string {
-  return hashJson({ cwd, target, ...task });
+function digestOf({ cwd, target_path: target, state }: RepositoryCase, task: Task): string {
+  return hashJson({ cwd, target, ...(state && { state }), ...task });
 }
 
 function repositoryCase(workspace: Workspace, id: string, place: RepositoryCase, task: Task): Case {
@@ -56,6 +56,7 @@ function repositoryCase(workspace: Workspace, id: string, place: RepositoryCase,
     layout: null,
     launch: cwd,
     target,
+    state: place.state,
     ...task,
     emitted: [],
     required: [],

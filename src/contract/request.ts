@@ -1,3 +1,4 @@
+import type { ContextState } from '../briefing/types.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import type { RunOptions } from '../lab/options.js';
 import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
@@ -32,22 +33,19 @@ export interface CloudTarget {
   timeoutMs: number;
 }
 
-export interface TrialClient extends ClientChoice {
-  requestedModel?: string | null;
-}
-
 /** A launch in the team's own repository. Paths are relative to the root. */
 export interface RepositoryCase {
   id: string;
   cwd: string;
   target_path: string | null;
+  state?: ContextState;
 }
 
 /** All that decides a run. */
 export interface RunRequest extends Omit<RunOptions, 'timeout'> {
   /** The folder to write to, or to resume in. */
   out: string;
-  clients: readonly TrialClient[];
+  clients: readonly ClientChoice[];
   /** Outside programs that speak `adapter run`. */
   adapters?: readonly string[];
   /** The variables to pass on to adapters, with their values. */

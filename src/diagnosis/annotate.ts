@@ -8,9 +8,12 @@ import { readText } from '../clients/model/parts.js';
 import { type Assumption, findAssumptions } from '../predict/assumptions.js';
 import { type PredictOptions, predict } from '../predict/predict.js';
 import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
-import { relative, resolve } from '../tree/paths.js';
+import { findCheckout } from '../tree/checkout.js';
+import { isIgnored } from '../tree/gitignore.js';
+import { basename, child, dirname, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readIntent } from './import-intent.js';
+import { findScopeSlip, type ScopeSlip } from './scoping.js';
 import type { ImportSlip } from './slips.js';
 import { findBareName } from './source-text.js';
 
@@ -30,6 +33,10 @@ export interface ExplainedSource extends Source {
   holds_only?: string;
   /** True when git records that file as a link, and the checkout made it text. */
   is_flattened_link?: boolean;
+  /** Set for a rule that is not scoped as it was meant to be. */
+  scope_slip?: ScopeSlip;
+  /** True when the search for it ends at the top of a submodule. */
+  is_above_submodule?: boolean;
   /** The text that is sent, when it was asked for. */
   text?: string;
 }
@@ -46,6 +53,8 @@ export interface ExplainedBriefing extends Briefing {
   imports: ExplainedImport[];
   /** On a prediction: the settings that exist only in the manifest, and without which it would be another. */
   assumptions?: Assumption[];
+  /** In a linked worktree: the client's files that git ignores, and that so exist only in the main checkout. */
+  only_in_main_checkout?: string[];
 }
 
 /** A prediction with the facts that explain it. It still quotes private files. */
@@ -55,7 +64,9 @@ export function explainBriefing(
   situation: Situation,
   { print = false, ...options }: PredictOptions & { print?: boolean } = {},
 ): ExplainedBriefing {
-  const briefing = annotate(workspace, predict(workspace, choice, situation, options), print);
+  const briefing = annotate(workspace, predict(workspace, choice, situation, { ...options, withText: print }), print);
+  const missed = listOnlyInMainCheckout(workspace, choice.loader.names, briefing);
+  if (missed.length > 0) briefing.only_in_main_checkout = missed;
   briefing.assumptions = findAssumptions(workspace, choice, situation, options);
   return briefing;
 }
@@ -67,6 +78,13 @@ export function annotate(workspace: Workspace, briefing: ExplainedBriefing, with
     const cut = describeCut(workspace, source);
     if (cut) source.cut = cut;
     if (withText && isSent(source)) source.text = sentText(workspace, source);
+    const slip = source.reason === 'observed' ? null : findScopeSlip(workspace, briefing.client, source);
+    if (slip) source.scope_slip = slip;
+    if (
+      source.reason === 'above-root' &&
+      /^gitdir: .*\/modules\//.test(readText(view, resolve(root, source.cause ?? '.')))
+    )
+      source.is_above_submodule = true;
     const mayArrive = isSent(source) || source.status === 'conditional';
     if (mayArrive && source.bytes <= MAX_NAME_BYTES) noteBareName(workspace, source);
     if ((!isSent(source) && source.reason !== 'bad-encoding') || source.bytes > MAX_INSPECTED_BYTES) continue;
@@ -92,4 +110,15 @@ function noteBareName(workspace: Workspace, source: ExplainedSource): void {
   if (!bare) return;
   source.holds_only = bare.text;
   if (workspace.isLinkInGit(path)) source.is_flattened_link = true;
+}
+
+function listOnlyInMainCheckout({ view, root }: Workspace, names: readonly string[], { sources }: Briefing): string[] {
+  const checkout = findCheckout(view, root);
+  if (!checkout?.isLinked || basename(checkout.commonDir) !== '.git') return [];
+  const owner = dirname(checkout.commonDir);
+  const sent = new Set(sources.filter(isSent).map(({ path }) => resolve(root, path)));
+  return names.filter((name) => {
+    const path = child(owner, name);
+    return view.isFile(path) && !sent.has(path) && !view.exists(child(root, name)) && isIgnored(view, owner, path);
+  });
 }

@@ -30,8 +30,9 @@ const SEVERAL: Pronouns = { it: 'each', them: 'them', its: 'their' };
 /** Why a file has its status: the fields of a source that the words are made from. */
 export type Grounds = Pick<Source, 'path' | 'reason' | 'cause' | 'setting' | 'limit' | 'since' | 'key'> & {
   imported_by?: string | null;
+  detail?: string;
 };
-type Facts = Grounds & Partial<Source>;
+type Facts = Grounds & Partial<Source> & { is_above_submodule?: boolean };
 
 export function groundsOf({ path, reason, cause, setting, limit, since, key, imported_by }: Facts): Grounds {
   const fields = Object.entries({ cause, setting, limit, since, key, imported_by });
@@ -71,6 +72,14 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
     `${it} is always on, because ${key ? `the key "${key}" does not scope a rule here` : `${its} frontmatter is not recognised`}`,
   'target-in-directory': () => 'the target is under its directory',
   'target-in-scope': ({ scope }) => `the target matches ${scope}`,
+  offered: () => 'offered by its name and description',
+  'replaces-prompt': ({ setting }) => `${setting} puts it in place of the client's own system prompt`,
+  'description-omitted': ({ setting, since }) =>
+    `only the name is offered, ${since ? `since ${setting} is on by default from version ${since}` : `as ${setting} asks`}`,
+  'program-output': () => 'adds text that only probe can see',
+  'not-kept': () => 'only the main conversation has it, and only until that is compacted',
+  'bad-definition': ({ detail }) => detail ?? 'the client refuses its definition',
+  unmeasured: () => 'this client has not been measured in this state',
   observed: () => 'found in the request',
   'over-budget': ({ cause, limit, phase }) =>
     cause
@@ -88,12 +97,18 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   duplicate: ({ cause }) => `its text is already sent${cause ? ` as ${cause}` : ''}`,
   'sent-through-link': ({ cause }) => `its text arrives through the link ${cause}`,
   'name-not-read': (source) => `this name is not read${laterVersion(source)}`,
+  'folder-not-read': () => 'this folder is not read',
+  'plugin-part': () =>
+    'a plugin supplies its skills, commands, sub-agents and hooks, but not its CLAUDE.md or its rules',
   'wrong-case': ({ cause = '' }, { them }) =>
     `the name must be spelled ${basename(cause)}; only a disk that ignores case would find ${them}`,
   'place-not-searched': (source) => `this name is not read in this place${laterVersion(source)}`,
   'below-launch': () => 'it is below the launch directory, and never loads whatever file is touched',
   'off-path': () => 'it is in another branch of the tree',
-  'above-root': ({ cause }) => `the upward search stops at ${cause ?? 'the project root'}`,
+  'above-root': ({ cause, is_above_submodule }) =>
+    is_above_submodule
+      ? 'the launch is in a submodule, whose .git file ends the upward search'
+      : `the upward search stops at ${cause ?? 'the project root'}`,
   'no-root': () => 'no root marker such as .git was found, so the directories above are not searched',
   'above-launch': () => 'the directories above the launch directory are not searched',
   'worktree-owner': () => 'it is in the checkout that owns this worktree',
@@ -105,6 +120,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
     status === 'unknown'
       ? 'the folder is not trusted, so a headless run exits before any request'
       : 'the folder is not trusted',
+  unapproved: (_, { them }) => `each user has to accept ${them} in a terminal first, and again after every edit`,
   'git-ignored': (_, { them }) => `git ignores ${them}`,
   empty: () => 'it holds no text',
   'not-a-file': (_, { it }) => `${it} is not a regular file`,
@@ -160,10 +176,16 @@ const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, aroun
         : '',
   'wrong-case': ({ path, cause }, pronouns) =>
     pronouns === ONE && cause ? `Rename ${path} to ${cause}.` : 'Rename them.',
-  'below-launch': ({ path }) => `Start in ${sayDirectory(homeOf(path))} to get it.`,
+  'below-launch': ({ path }) =>
+    isInHiddenFolder(path)
+      ? 'If it is meant for the whole repository, move it to the root.'
+      : `Start in ${sayDirectory(homeOf(path))} to get it.`,
   'above-launch': ({ path }, { them }) => `Start in ${sayDirectory(homeOf(path))} to get ${them}.`,
-  'above-root': ({ path, cause, setting }) =>
-    `Start in ${sayDirectory(homeOf(path))}${cause ? `, or remove ${cause}` : ''}.${setting ? ` ${setting} sets where the search stops.` : ''}`,
+  'above-root': ({ path, cause, setting, is_above_submodule }, _, { client = '' } = {}) => {
+    const other = is_above_submodule ? findLoader(client)?.reachesParentBy : cause && `remove ${cause}`;
+    const start = is_above_submodule ? 'the parent repository' : sayDirectory(homeOf(path));
+    return `Start in ${start}${other ? `, or ${other}` : ''}.${setting ? ` ${setting} sets where the search stops.` : ''}`;
+  },
   'no-root': () => 'Run git init in the top directory.',
   'link-outside': ({ setting }) => `Keep a copy in the repository${setting ? `, or set ${setting}` : ''}.`,
   'dangling-link': () => 'Point the link at the file, or remove it.',
@@ -184,6 +206,11 @@ const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, aroun
   'import-cycle': () => 'Remove that import, or put it in backticks.',
   'bad-encoding': (_, { them }) => `Save ${them} as UTF-8.`,
 };
+
+/** A folder such as `.agent` holds no code, so nobody starts a client there. */
+export function isInHiddenFolder(path: string): boolean {
+  return /^\.[\w-]+$/.test(homeOf(path));
+}
 
 /** A setting with the client's own file for it. The same name in the manifest would change only the prediction. */
 export function saySetting(setting: string, { client = '' }: Surroundings = {}): string {

@@ -1,4 +1,4 @@
-import type { Briefing, Trigger } from '../briefing/types.js';
+import type { Briefing, ContextState, Trigger } from '../briefing/types.js';
 import { findLoader } from '../clients/select.js';
 import { sayDirectory } from './reasons.js';
 
@@ -7,6 +7,12 @@ export const ACTIONS: Record<Trigger, string> = {
   shell: 'running cat on',
   write: 'writing',
   mention: 'a mention of',
+};
+
+const STATE_WORDS: Record<ContextState, string> = {
+  fresh: '',
+  compacted: ', once the conversation is compacted',
+  subagent: ', as the default sub-agent gets it',
 };
 
 export function titleOf(client: string): string {
@@ -21,8 +27,8 @@ export function nameAmong({ client, version }: Briefing, among: readonly Briefin
 }
 
 /** `Launched in pkg/, after reading pkg/a.ts`. */
-export function saySituation({ cwd, target, trigger }: Briefing): string {
-  return `Launched in ${sayDirectory(cwd)}${target === null ? '' : `, after ${ACTIONS[trigger ?? 'read']} ${target}`}`;
+export function saySituation({ cwd, target, trigger, state = 'fresh' }: Briefing): string {
+  return `Launched in ${sayDirectory(cwd)}${target === null ? '' : `, after ${ACTIONS[trigger ?? 'read']} ${target}`}${STATE_WORDS[state]}`;
 }
 
 /** Empty in git, where the root needs no explaining. */

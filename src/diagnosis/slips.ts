@@ -12,6 +12,20 @@ export type ImportSlip = 'punctuation' | 'space' | 'case' | 'from-root' | 'backs
 
 export const MEND_IMPORT = 'Correct the path or remove the import. If it is not meant as one, put it in backticks.';
 export const MEND_SETTINGS = 'Correct the file.';
+export const MEND_IDLE_SETTING = 'Correct the setting, or remove it.';
+
+/** A key in a settings file that does not count for it. */
+export function diagnoseUnapplied(key: string, path: string, cwd: string): Diagnosis {
+  if (key === 'instructionFiles')
+    return {
+      cause: "only each user's own settings can set it",
+      remedy: 'Remove it, and import AGENTS.md from CLAUDE.md.',
+    };
+  const [, folder = '', name = ''] = /([^/]+)\/([^/]+)$/.exec(path) ?? [];
+  const local =
+    folder === '.claude' ? `, or move the key to ${folder}/settings.local.json at the root, which does count` : '';
+  return { cause: `${name} is read only in the launch directory`, remedy: `Copy it to ${cwd}/${folder}/${local}.` };
+}
 
 /** `spelled` is the file that was meant, as the import should name it. */
 export function sayHowToImport(spelled: string): string {

@@ -9,13 +9,17 @@ import { count, formatNumber, listOf } from '../text/words.js';
 import { basename, relative, resolve } from '../tree/paths.js';
 import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './annotate.js';
 import { sayHowToBridge } from './bridging.js';
+import { listLosses, listRepeats, SEND_PROMPT_ONCE, sayItem } from './context.js';
 import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
+import { diagnoseEagerImport, listEagerImports } from './scoping.js';
 import { ACTIONS, nameAmong } from './situation.js';
 import {
   diagnoseBareName,
   diagnoseEncoding,
   diagnoseImport,
   diagnoseMangled,
+  diagnoseUnapplied,
+  MEND_IDLE_SETTING,
   MEND_IMPORT,
   MEND_SETTINGS,
 } from './slips.js';
@@ -49,10 +53,10 @@ const UNFORESEEN: readonly Reason[] = [
 ];
 /** What a remark is about, the gravest first. */
 const TOPICS = [
-  ...(['bad-settings', 'cut', 'unknown', 'bare-name', 'other-touch'] as const),
+  ...(['bad-settings', 'main-checkout', 'cut', 'dropped', 'unknown', 'bare-name', 'other-touch'] as const),
   ...UNFORESEEN.filter((reason) => reason !== 'below-launch'),
   ...(['encoding', 'broken-import', 'idle-setting', 'import-cycle', 'silence'] as const),
-  ...(['scope-ignored', 'sent-twice', 'mangled', 'below-launch'] as const),
+  ...(['unread', 'scope-ignored', 'sent-twice', 'mangled', 'default', 'elsewhere', 'below-launch'] as const),
 ];
 const PATHS_NAMED = 3;
 const HEADINGS_NAMED = 5;
@@ -92,7 +96,8 @@ export function listSurprises(briefings: readonly ExplainedBriefing[]): string[]
 
 function* remarkOn(briefing: ExplainedBriefing): Generator<Remark> {
   const { sources, imports, problems } = briefing;
-  yield* problems.map(onProblem);
+  yield* problems.map((problem) => onProblem(problem, briefing.cwd));
+  yield* onSurroundings(briefing);
   const sent = new Map<string, number>();
   for (const { real_path } of sources.filter(isSent)) sent.set(real_path, (sent.get(real_path) ?? 0) + 1);
   const meant = listMeant(briefing);
@@ -127,6 +132,10 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
     );
   }
   if (holds_only) return onBareName(source, holds_only, briefing);
+  if (source.scope_slip) {
+    const { cause, remedy } = source.scope_slip;
+    return plain('scope-ignored', (who) => `${path} ${cause.replace('{who}', who)}. ${remedy}`);
+  }
   if (reason === 'scope-ignored' && isSent(source)) {
     const cause = (many: boolean) => (many ? saySharedReason : sayReason)(source).replace(/^\w+ is always on, /, '');
     return {
@@ -234,13 +243,48 @@ function onImport({ from, line, written, to, outcome, mangled, meant, is_prose }
   return { key: `${place} ${written}`, topic: 'broken-import', say };
 }
 
-function onProblem({ path, kind, detail, line }: SettingsProblem): Remark {
+function onProblem({ path, kind, detail, line }: SettingsProblem, cwd: string): Remark {
   const place = line === null ? path : `${path}:${line}`;
-  const say = (who: string) =>
-    kind === 'not-applied'
-      ? `${detail} in ${place} has no effect on ${who} here.`
-      : `${place} cannot be used by ${who}: ${detail}. ${MEND_SETTINGS}`;
-  return { key: say(''), topic: kind === 'not-applied' ? 'idle-setting' : 'bad-settings', say };
+  const say = (who: string) => {
+    if (kind === 'idle') return `In ${place}, ${detail}. It does nothing for ${who}. ${MEND_IDLE_SETTING}`;
+    if (kind !== 'not-applied') return `${place} cannot be used by ${who}: ${detail}. ${MEND_SETTINGS}`;
+    const { cause, remedy } = diagnoseUnapplied(detail, path, cwd);
+    return `${detail} in ${place} has no effect on ${who} here: ${cause}. ${remedy}`;
+  };
+  return { key: say(''), topic: kind === 'not-applied' || kind === 'idle' ? 'idle-setting' : 'bad-settings', say };
+}
+
+/** What the sources alone do not show. */
+function* onSurroundings(briefing: ExplainedBriefing): Generator<Remark> {
+  const plain = (topic: Remark['topic'], say: (who: string) => string): Remark => ({ key: say(''), topic, say });
+  for (const { kind, say, remedy } of listLosses(briefing)) yield plain(kind, (who) => `${say(who)} ${remedy}`);
+  for (const item of briefing.context ?? []) {
+    const instead = findLoader(briefing.client)?.addsToPromptBy;
+    if (item.reason === 'replaces-prompt' && instead)
+      yield plain(
+        'default',
+        (who) => `${sayItem(item)} replaces the built-in prompt of ${who}. To add text to it, use ${instead}.`,
+      );
+  }
+  for (const { item, path } of listRepeats(briefing))
+    yield plain(
+      'sent-twice',
+      (who) =>
+        `${path} is sent twice to ${who}: as instructions, and in the prompt that ${item.setting} sets. ${SEND_PROMPT_ONCE}`,
+    );
+  for (const source of listEagerImports(briefing)) {
+    yield plain('scope-ignored', (who) => {
+      const { cause, remedy } = diagnoseEagerImport(source, who);
+      return `${cause}. ${remedy}`;
+    });
+  }
+  for (const name of briefing.only_in_main_checkout ?? []) {
+    yield plain(
+      'main-checkout',
+      (who) =>
+        `${name} does not reach ${who} in this worktree: git ignores it, so it exists only in the main checkout. Commit it, or copy it into each worktree.`,
+    );
+  }
 }
 
 /** A client that gets nothing because the files on its way have other clients' names. */

@@ -1,7 +1,7 @@
 import { compareBriefings, movedHashes } from '../briefing/compare.js';
 import { conceal } from '../briefing/conceal.js';
 import { isSame } from '../briefing/pairing.js';
-import { SharedSources } from '../briefing/source.js';
+import { SharedSources, totalSent } from '../briefing/source.js';
 import type { Briefing } from '../briefing/types.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { isRuleFile } from '../clients/names.js';
@@ -12,6 +12,7 @@ import { filteredFiles } from '../tree/gaps.js';
 import { toNativePath } from '../tree/paths.js';
 import { compareReads } from '../tree/read-set.js';
 import type { Workspace } from '../tree/workspace.js';
+import { findContextEffects } from './context-effects.js';
 import { EffectFinder } from './effects.js';
 import { type EffectInLaunch, groupEffects } from './groups.js';
 import { type ComparedLaunch, listLaunches, placeLaunch } from './launches.js';
@@ -37,7 +38,7 @@ export async function compareSides(options: DiffOptions): Promise<DiffResult> {
     for (const launch of launches) {
       const briefings = predictBoth(pair, launch);
       if (!briefings) continue;
-      const found = finder.find(briefings, launch);
+      const found = [...finder.find(briefings, launch), ...findContextEffects(trees, briefings, launch)];
       for (const effect of found) sightings.push({ client: pair.after.loader.id, launch, effect });
       const isComparable = launch.target === null && launch.lacking === undefined;
       const hasMoved = isComparable && movedHashes(briefings.before.hashes, briefings.after.hashes).length > 0;
@@ -75,13 +76,15 @@ function createPairPredictor(trees: Pair<Workspace>) {
         account,
         shared: shared[side],
         omitsWaiting: ['conditional'],
+        withText: true,
       });
     };
     const [before, reads] = trees.before.view.record(() => predictOn('before', launch));
-    const [was, is] = [pair.before, pair.after].map(({ loader, version, declared = {} }) => [
+    const [was, is] = [pair.before, pair.after].map(({ loader, version, declared = {}, model = null }) => [
       loader.id,
       version,
       declared,
+      model,
     ]);
     if (isSame(was, is) && readsAlike(reads)) return null;
     const after = predictOn('after', launch);
@@ -119,7 +122,7 @@ function describeLaunch(
   };
 }
 
-function summarize({ client, version, basis, hashes, budget, sources }: Briefing): LaunchState {
-  const tokens = estimateTokens(sources.reduce((sum, { included_bytes }) => sum + included_bytes, 0));
-  return { client, version, basis, hashes, tokens, budget };
+function summarize(briefing: Briefing): LaunchState {
+  const { client, version, basis, hashes, budget } = briefing;
+  return { client, version, basis, hashes, tokens: estimateTokens(totalSent(briefing)), budget };
 }

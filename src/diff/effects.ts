@@ -6,17 +6,14 @@ import { sentText } from '../briefing/source.js';
 import { type Briefing, isSent, type Source } from '../briefing/types.js';
 import { findHeadings } from '../text/markdown.js';
 import { estimateTokens } from '../text/tokens.js';
-import { diff } from '../text/vendor.js';
 import { isInside, resolve } from '../tree/paths.js';
 import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
 import type { ComparedLaunch } from './launches.js';
+import { PATCH_LIMITS, unifiedHunks } from './patch.js';
 import type { Pair } from './sides.js';
 import type { SuccessorOf } from './successors.js';
 import type { Effect, SourceState } from './types.js';
-
-/** Larger texts, and those that differ in more lines, get no patch. */
-export const PATCH_LIMITS = { bytes: 1024 * 1024, lines: 4000 } as const;
 
 export type LocalEffect = Omit<Effect, 'where'>;
 
@@ -148,20 +145,4 @@ function subtract(headings: readonly string[], others: readonly string[]): strin
     left.set(heading, count - 1);
     return count <= 0;
   });
-}
-
-function unifiedHunks(before: string, after: string): string | null {
-  if (before === after) return '';
-  const patch = diff().structuredPatch('', '', before, after, '', '', {
-    context: 2,
-    maxEditLength: PATCH_LIMITS.lines,
-  });
-  if (!patch) return null;
-  const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
-  return patch.hunks
-    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
-      ...lines.filter((line) => !line.startsWith('\\')),
-    ])
-    .join('\n');
 }

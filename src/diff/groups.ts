@@ -52,6 +52,13 @@ export function groupEffects(sightings: readonly EffectInLaunch[]): Pick<DiffRes
 /** Two changes are one effect when the same words and the same patch would describe both. */
 function likenessOf(effect: LocalEffect): string {
   const { kind, path, phase, before, after, successor, patch, lost_headings: lost } = effect;
+  if (effect.context) {
+    const fates = [effect.context.before, effect.context.after].map(
+      (item) => item && [item.key, item.status, item.reason, item.detail],
+    );
+    // Each client frames an entry in its own way, and an edit is the same edit in all of them.
+    return JSON.stringify([kind, path, fates, effect.context.before?.sha256 === effect.context.after?.sha256]);
+  }
   // An edit is the same edit by whatever way the file arrives.
   if (kind === 'changed') {
     const scopes = before?.scope === after?.scope || [before?.scope, after?.scope];

@@ -1,4 +1,5 @@
 import type { DifferenceKind } from '../briefing/compare.js';
+import type { ContextItem } from '../briefing/context.js';
 import type { Cut } from '../briefing/cut.js';
 import type { Basis, Budget, Hashes, Phase, PortableSource } from '../briefing/types.js';
 import type { Assumption } from '../predict/assumptions.js';
@@ -60,6 +61,8 @@ export interface Effect {
   /** Null where the client does not meet the file. These describe the first launch in `where`. */
   before: SourceState | null;
   after: SourceState | null;
+  /** Set for a skill, a sub-agent, a setting or a program, as each side has it, told or not. `before` and `after` are then null. */
+  context?: { before: ContextItem | null; after: ContextItem | null };
   /** For a file that is gone: the new file that has its text, as this client meets it. */
   successor: SourceState | null;
   token_change: number;
@@ -86,7 +89,7 @@ export interface LaunchDifference {
   client: string;
   cwd: string;
   target: string | null;
-  /** Which of the four hashes differ. None does when only text that waits for a touch has changed. */
+  /** Which of the hashes differ. None does when only text that waits for a touch has changed. */
   moved: (keyof Hashes)[];
   before: LaunchState;
   after: LaunchState;

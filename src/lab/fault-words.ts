@@ -8,6 +8,8 @@ const FAULTS: Record<RunFaultKind, (detail: string) => string> = {
   'no-tool': (step) => `the client offered no tool for the scripted ${step}`,
   'step-failed': (detail) => `the scripted step failed (${detail})`,
   'instructions-changed': (paths) => `${paths} changed during the run, which voids it`,
+  'state-not-reached': (state) =>
+    state === 'compacted' ? 'the client did not compact the conversation' : 'no sub-agent sent a request',
   'unexplained-text': (text) => `the client sent instructions that match no file: "${text}"`,
 };
 

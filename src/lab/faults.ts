@@ -12,7 +12,14 @@ import type { Stage } from './stage.js';
 
 /** Why a run shows nothing certain about what the client loads. */
 export type RunFaultKind =
-  'timed-out' | 'crashed' | 'no-request' | 'no-tool' | 'step-failed' | 'instructions-changed' | 'unexplained-text';
+  | 'timed-out'
+  | 'crashed'
+  | 'no-request'
+  | 'no-tool'
+  | 'step-failed'
+  | 'instructions-changed'
+  | 'unexplained-text'
+  | 'state-not-reached';
 
 export interface RunFault {
   kind: RunFaultKind;

@@ -1,4 +1,6 @@
 // What a client's copy holds of the private files, and what a record of its run may repeat.
+
+import { contextFolderOf } from '../clients/context-files.js';
 import { isInstructionLike, isSettingsLike } from '../clients/names.js';
 import { fileNode } from '../tree/memory.js';
 import { withNodes } from '../tree/overlay.js';
@@ -29,7 +31,8 @@ export function stageFiles(
   const hidden = [...findPrivate(workspace, files)];
   const realPaths = (list: readonly string[]) => new Set(list.map((path) => view.realPath(path)));
   const [configuration, touched] = [realPaths([...paths.filter(isSettingsLike), ...kept]), realPaths(needed)];
-  const isRead = (path: string) => isInstructionLike(path) || configuration.has(path);
+  const definitions = realPaths([...selection.definitions].filter(contextFolderOf));
+  const isRead = (path: string) => isInstructionLike(path) || configuration.has(path) || definitions.has(path);
 
   const standIns = hidden.flatMap((path) => {
     // Nothing leads a client to any other file, so its length does not matter.

@@ -10,8 +10,11 @@ const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
 /** The only headers that are recorded, so that no credential is. */
 const KEPT_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'anthropic-version', 'anthropic-beta'];
 
-/** `main` is a turn of the conversation that was started. `side` is a title, a count of tokens and the like. */
-export type ExchangeKind = 'main' | 'subagent' | 'side';
+/**
+ * `main` is a turn of the conversation that was started, and `compacted` one after it was replaced by a summary.
+ * `side` is a title, a count of tokens and the like.
+ */
+export type ExchangeKind = 'main' | 'compacted' | 'subagent' | 'side';
 
 /** One request and its answer. */
 export interface Exchange {

@@ -31,6 +31,7 @@ export interface RunSpec {
   /** What the scripted model does, one step a turn. A function gets the mapping to the paths that the client sees. */
   steps?: readonly Step[] | ((seen: (path: string) => string) => readonly Step[]);
   mention?: string | null;
+  compacts?: boolean;
   trusted?: boolean;
   declared?: Readonly<Record<string, unknown>>;
   model?: string | null;
@@ -173,6 +174,7 @@ function describeSetup({ workspace }: Stage, spec: RunSpec, directory: RunDirect
     prompt: `${spec.prompt ?? 'Say that you are done.'} (${PROMPT_MARKER})`,
     mention: spec.mention ? seen(spec.mention) : null,
     steps: steps.map(mark),
+    compacts: spec.compacts,
     root: seen(workspace.root),
     cwd: seen(spec.cwd),
     ...(checkout?.isLinked && { owner: seen(dirname(checkout.commonDir)) }),

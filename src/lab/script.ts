@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callFor, type Driver, type LaunchSetup, type Step } from '../protocol/driver.js';
+import { callFor, type Driver, FULL_CONTEXT, type LaunchSetup, type Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import type { ExchangeKind, Responder } from './recorder.js';
 
@@ -7,6 +7,10 @@ import type { ExchangeKind, Responder } from './recorder.js';
 export const PROMPT_MARKER = 'BRIEFED7Q2X';
 /** Placed in a prompt that is handed to a sub-agent. */
 export const SUBAGENT_MARKER = 'BRIEFED4K9Z';
+/** The scripted summary of a conversation, by which the first request after a compaction is known. */
+const SUMMARY_MARKER = 'BRIEFED9S3M';
+/** Claude Code keeps the last turn out of a summary, so a second one has to stand between that and the touch. */
+const IDLE_TURNS: Step[] = [1, 2].map((turn) => ({ kind: 'shell', command: `echo ${turn}` }));
 const SUBAGENT_PATIENCE_MS = 15_000;
 
 /** A model that takes one step a turn and then says that it is done. */
@@ -18,20 +22,26 @@ export interface Script {
 }
 
 export function createScript(driver: Driver, setup: LaunchSetup): Script {
-  const steps = driver.toolless ? [] : setup.steps;
+  const steps = driver.toolless ? [] : [...setup.steps, ...(setup.compacts ? IDLE_TURNS : [])];
+  let isFull = false;
   let isFinished = false;
   let hasSubagentAsked = false;
+  /** The most tool results that a request has held. One with fewer has lost them to a compaction. */
+  let progress = 0;
   let unsupported: Step | null =
     (driver.toolless && setup.steps.find(({ kind }) => kind === 'delegate' || kind === 'call')) || null;
 
   return {
     // The marker alone does not do: a request for a title quotes the prompt. Nor do tools: after the last answer,
     // a client may ask a model with tools to take notes on the conversation.
-    classify({ parts, tools }) {
+    classify({ parts, tools, results }) {
       const says = (marker: string) => parts.some(({ role, text }) => role === 'user' && text.includes(marker));
+      if (says(PROMPT_MARKER)) progress = Math.max(progress, results.length);
       if (tools.length === 0 && !driver.toolless) return 'side';
       if (says(SUBAGENT_MARKER) && !says(PROMPT_MARKER)) return 'subagent';
-      return says(PROMPT_MARKER) && !isFinished ? 'main' : 'side';
+      const hasLostTurns = says(PROMPT_MARKER) && !isFinished && !isFull && results.length < progress;
+      if (says(SUMMARY_MARKER) || hasLostTurns) return 'compacted';
+      return says(PROMPT_MARKER) && !isFinished && !isFull ? 'main' : 'side';
     },
     async respond({ kind, request }, outgoing) {
       if (kind === 'subagent') hasSubagentAsked = true;
@@ -46,7 +56,9 @@ export function createScript(driver: Driver, setup: LaunchSetup): Script {
         if (outgoing.signal.aborted) return;
         await sleep(50);
       }
-      outgoing.reply(call ? { call } : { text: 'Done.' });
+      isFull ||= step === IDLE_TURNS.at(-1);
+      const text = isFull && kind === 'side' ? SUMMARY_MARKER : 'Done.';
+      outgoing.reply(call ? { call, ...(isFull && { inputTokens: FULL_CONTEXT }) } : { text });
     },
     get unsupported() {
       return unsupported;

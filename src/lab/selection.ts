@@ -1,11 +1,13 @@
 // Chooses what a client's copy of a repository holds. It goes by names and text alone, never by a loader model.
+
+import { listContextFiles, listContextFilesIn } from '../clients/context-files.js';
 import { listClientFiles, listInstructionFiles } from '../clients/inventory.js';
 import { readText } from '../clients/model/parts.js';
 import { isInstructionLike, isSettingsLike } from '../clients/names.js';
 import { BriefedError } from '../errors.js';
 import { ancestors, basename, child, dirname, isInside, resolve, toNativePath } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
-import { listRecursively } from '../tree/walk.js';
+import { findUp, listRecursively } from '../tree/walk.js';
 import { openWorkingTree, VIRTUAL_HOME, VIRTUAL_ROOT, type Workspace } from '../tree/workspace.js';
 import { pathsInProse, wordsInSettings } from './mentions.js';
 
@@ -16,6 +18,8 @@ const MAX_COPIED_FILE_BYTES = 16 * 1024 * 1024;
 /** A larger file is not searched for the paths that it names. */
 const MAX_SEARCHED_BYTES = 8 * 1024 * 1024;
 const PROSE = /\.(?:md|mdc|markdown|txt)$/i;
+/** A plugin or a setting can bring these from any folder. */
+const DEFINITION = /\/SKILL\.md$|\/(?:skills|agents?|commands|output-styles)\/.*\.(?:md|toml)$/;
 const USUALLY_IGNORED = /^(?:node_modules|\.venv|\.env(?:\..*)?)$/;
 const ROOT_MARKERS = ['.hg', '.jj', '.sl', '.svn'];
 
@@ -26,6 +30,8 @@ export interface Selection {
   gitDirs: Set<string>;
   /** The real paths of the instruction-like files, and of all that they link to or name. */
   instructions: Set<string>;
+  /** The files that may define a skill, a sub-agent, a command or a style, as a client would spell them. */
+  definitions: Set<string>;
 }
 
 /** `needed` are further paths that must be there, such as the launch directory and the target. */
@@ -53,11 +59,25 @@ export function selectFiles(workspace: Workspace, needed: readonly string[]): Se
     selector.addInstruction(path, searchDirs);
   }
   for (const path of needed) selector.add(path);
+  // No client looks for skills above a git root.
+  const owners = searchDirs.filter((dir) => isInside(findUp(view, root, ['.git']) ?? '/', dir));
+  if (workspace.home === VIRTUAL_HOME) owners.push(VIRTUAL_HOME);
+  for (const { path } of [...owners.flatMap((dir) => listContextFilesIn(view, dir)), ...listContextFiles(workspace)]) {
+    selector.add(path);
+    selector.selection.definitions.add(path);
+  }
+  for (const path of selector.selection.paths)
+    if (DEFINITION.test(path) && view.isFile(path)) selector.selection.definitions.add(path);
   return selector.selection;
 }
 
 class Selector {
-  readonly selection: Selection = { paths: new Set(), gitDirs: new Set(), instructions: new Set() };
+  readonly selection: Selection = {
+    paths: new Set(),
+    gitDirs: new Set(),
+    instructions: new Set(),
+    definitions: new Set(),
+  };
   readonly #workspace: Workspace;
   readonly #view: FileView;
   readonly #searched = new Set<string>();
@@ -149,7 +169,7 @@ class Selector {
       .flatMap((word) => dirs.map((dir) => resolve(dir, word.replace(/\/[^/]*[*{].*$/, ''))))
       .filter((path) => view.exists(path));
     const isFolderOfItsOwn = (path: string) => view.isDir(path) && !dirs.includes(path);
-    for (const path of named) if (/marker/i.test(text) && isFolderOfItsOwn(path)) this.add(path);
+    for (const path of named) if (/marker/i.test(text) && !dirs.includes(path)) this.add(path);
     const inFolders = named
       .filter(isFolderOfItsOwn)
       .flatMap((dir) => view.list(dir).map(({ name }) => child(dir, name)));

@@ -42,7 +42,5 @@ export function manifestError(mistakes: readonly ManifestMistake[]): BriefedErro
 }
 
 export function pinsOf(manifest: Pick<Manifest, 'clients'> | null): Pins {
-  return Object.fromEntries(
-    Object.entries(manifest?.clients ?? {}).map(([id, { version, settings }]) => [id, { version, settings }]),
-  );
+  return manifest?.clients ?? {};
 }

@@ -50,6 +50,10 @@ const executionClass = z.strictObject({
   ),
   cwd: withDefault('The directory in which the agent is launched.', repositoryPath, '.'),
   target_path: optional('A file that the agent then reads.', repositoryPath),
+  state: optional(
+    "Whose context counts: a new conversation's, one's after a compaction, or the default sub-agent's. By default, `fresh`.",
+    z.enum(['fresh', 'compacted', 'subagent']),
+  ),
 });
 
 const client = z.strictObject({

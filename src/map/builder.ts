@@ -1,4 +1,5 @@
 import { conceal } from '../briefing/conceal.js';
+import { isProgram, isTold } from '../briefing/context.js';
 import { describeCut } from '../briefing/cut.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
 import { isInstructionLike } from '../clients/names.js';
@@ -14,11 +15,11 @@ import type { MappedLaunch, MappedSource, RepositoryMap } from './types.js';
 /** The most bytes that are kept of one file, and of all together. */
 export const TEXT_LIMITS = { file: 256 * 1024, total: 16 * 1024 * 1024 } as const;
 
-type Parts = Pick<RepositoryMap, 'launches' | 'sources' | 'imports' | 'texts'>;
+type Parts = Pick<RepositoryMap, 'launches' | 'sources' | 'context' | 'imports' | 'texts'>;
 
 /** Collects launches, and keeps each verdict, import and text once. */
 export class MapBuilder {
-  readonly #parts: Parts = { launches: [], sources: [], imports: [], texts: [] };
+  readonly #parts: Parts = { launches: [], sources: [], context: [], imports: [], texts: [] };
   readonly #workspace: Workspace;
   readonly #indexes = new Map<string, number>();
   readonly #kept = new Map<string, Buffer>();
@@ -40,7 +41,6 @@ export class MapBuilder {
   /** A request shows what was sent. Why a file was not is still the prediction's to say. */
   addProbe(client: number, { predicted, observed, differences }: Probe): void {
     const disputed = new Set(differences.map(({ path }) => path));
-    const isTold = (source: Source) => isSent(source) || source.status === 'listed';
     const expected = predicted.sources.filter(isTold);
     const seen = observed.sources.filter(isTold).map((source): Source => {
       const twin =
@@ -59,27 +59,37 @@ export class MapBuilder {
     const sources = [...seen.filter(isSent), ...seen.filter((source) => !isSent(source)), ...unseen].map((source) =>
       this.#addSource(source, source.status !== 'conditional', disputed.has(source.path)),
     );
-    this.#addLaunch(predicted, { client, measured: true, sources });
+    const unsent = predicted.context?.filter((item) => !isTold(item) && !isProgram(item)) ?? [];
+    this.#addLaunch(
+      { ...predicted, context: [...(observed.context ?? []), ...unsent] },
+      { client, measured: true, sources },
+    );
   }
 
   /** A page is often published, so it keeps the text of a private file only for a user who asks. */
   finish(showPrivate: boolean): Parts {
     const { root } = this.#workspace;
-    const { sources, texts } = this.#parts;
-    const paths = sources.map(({ real_path }) => resolve(root, real_path));
+    const { sources, context, texts } = this.#parts;
+    const filesOf = ({ real_path, inputs = [] }: { real_path: string; inputs?: string[] }) => [real_path, ...inputs];
+    const paths = [...sources, ...context].flatMap(filesOf).map((path) => resolve(root, path));
     const hidden = findPrivate(this.#workspace, paths);
     const isHidden = (path: string) => hidden.has(resolve(root, path));
     for (const source of sources) source.private = isHidden(source.real_path);
     if (showPrivate) return this.#parts;
     conceal(this.#workspace, this.#parts);
+    for (const item of context) if (filesOf(item).some(isHidden)) item.text = undefined;
     return { ...this.#parts, texts: texts.filter(({ path }) => !isHidden(path)) };
   }
 
-  #addLaunch({ cwd, imports, budget }: Briefing, launch: Pick<MappedLaunch, 'client' | 'measured' | 'sources'>): void {
+  #addLaunch(
+    { cwd, context = [], imports, budget }: Briefing,
+    launch: Pick<MappedLaunch, 'client' | 'measured' | 'sources'>,
+  ): void {
     const edges = imports.map((edge) =>
       this.#intern<ImportEdge>(this.#parts.imports, JSON.stringify(edge), () => edge),
     );
-    this.#parts.launches.push({ ...launch, cwd, imports: edges, budget });
+    const items = context.map((item) => this.#intern(this.#parts.context, JSON.stringify(item), () => item));
+    this.#parts.launches.push({ ...launch, cwd, context: items, imports: edges, budget });
   }
 
   #addSource(source: Source, measured: boolean, disputed: boolean): number {

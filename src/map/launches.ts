@@ -33,7 +33,7 @@ export function mapLaunches(
         cwd === asked &&
         probes.find((one) => one.client === choice.loader.id && one.version === choice.version && !one.fault);
       if (probe) builder.addProbe(client, probe);
-      else builder.addPrediction(client, predict(workspace, choice, situation, effort));
+      else builder.addPrediction(client, predict(workspace, choice, situation, { ...effort, withText: true }));
       assumptions.push(...findAssumptions(workspace, choice, situation, effort));
     }
   }

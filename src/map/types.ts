@@ -1,3 +1,4 @@
+import type { ContextItem } from '../briefing/context.js';
 import type { Cut } from '../briefing/cut.js';
 import type { Basis, Budget, ImportEdge, Source } from '../briefing/types.js';
 import type { Loader } from '../clients/model/loader.js';
@@ -34,6 +35,8 @@ export interface MappedLaunch {
   measured: boolean;
   /** Indexes into `sources`: those sent in prompt order, then the others. */
   sources: number[];
+  /** Indexes into `context`. */
+  context: number[];
   /** Indexes into `imports`. */
   imports: number[];
   budget: Budget | null;
@@ -59,6 +62,8 @@ export interface RepositoryMap {
   files: number;
   launches: MappedLaunch[];
   sources: MappedSource[];
+  /** Skills, sub-agents, settings and programs. One that is private, or that a probe shows, has no `text`. */
+  context: ContextItem[];
   imports: ImportEdge[];
   /** By real path. A text that is not `whole` is the start of a long file. */
   texts: { path: string; text: string; whole: boolean }[];

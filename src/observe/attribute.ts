@@ -1,15 +1,16 @@
 // Maps the text of a request back to files and byte ranges. It sees the files and the request, and no prediction.
 
+import type { ContextEntry } from '../briefing/context.js';
 import type { Evidence } from '../briefing/types.js';
 import { readText } from '../clients/model/parts.js';
 import { governedDirectory, isInstructionLike } from '../clients/names.js';
 import type { Selection } from '../lab/selection.js';
+import type { Stage } from '../lab/stage.js';
 import type { Frame } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import { decodeText } from '../text/decode.js';
 import { mergeRanges, type Range } from '../text/ranges.js';
 import { dirname, isInside, resolve } from '../tree/paths.js';
-import type { Workspace } from '../tree/workspace.js';
 import { type Alignment, align, alignLines, skipSpace } from './align.js';
 import { Candidates, type Match } from './segments.js';
 import { findUnframed } from './unframed.js';
@@ -32,6 +33,8 @@ export interface Attribution {
   sightings: TextMatch[];
   /** Text that the client framed as instructions, and that no file accounts for. */
   unexplained: string[];
+  /** The other texts of the repository that are in the request and that no driver found. */
+  context: ContextEntry[];
 }
 
 export interface Whereabouts {
@@ -46,16 +49,18 @@ export interface Whereabouts {
 
 const candidatesOf = new WeakMap<Selection, Candidates>();
 
+/** `added` are the texts in the request that are known to be no instruction files. */
 export function attribute(
-  workspace: Workspace,
-  selection: Selection,
+  stage: Stage,
   where: Whereabouts,
   request: ModelRequest,
   frames: readonly Frame[],
+  added: readonly string[],
 ): Attribution {
+  const { workspace, selection } = stage;
   const { view, root } = workspace;
-  const found: Attribution = { sightings: [], unexplained: [] };
-  const accounted = where.target === null ? [] : [readText(view, where.target)];
+  const found: Attribution = { sightings: [], unexplained: [], context: [] };
+  const accounted = [...added, ...(where.target === null ? [] : [readText(view, where.target)])];
 
   function visit(frame: Frame, parent: TextMatch | undefined): void {
     const wire = Buffer.from(frame.text);
@@ -147,10 +152,11 @@ export function attribute(
   }
 
   for (const frame of frames) visit(frame, undefined);
-  for (const matches of findUnframed(view, selection.instructions, request, accounted)) {
+  const { files, context } = findUnframed(stage, request, accounted);
+  for (const matches of files) {
     found.sightings.push({ ...choose(matches), lazy: false, pathEvidence: 'inferred', bytesEvidence: 'inferred' });
   }
-  return found;
+  return { ...found, context };
 }
 
 /** Text after the whole of a named file is framing that the driver could not tell from it. */

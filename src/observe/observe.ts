@@ -1,21 +1,27 @@
+import { type ContextEntry, describeContext } from '../briefing/context.js';
 import { describeSource, withHashes } from '../briefing/source.js';
-import { type Briefing, isSent, type Source, type Trigger } from '../briefing/types.js';
+import { type Briefing, type ContextState, isSent, type Source, type Trigger } from '../briefing/types.js';
 import { readText } from '../clients/model/parts.js';
 import { findFailedStep, findFault, mainRequests, type RunFault } from '../lab/faults.js';
 import { type Run, type RunSpec, runClient } from '../lab/run.js';
 import type { Stage } from '../lab/stage.js';
+import { groupBy } from '../memo.js';
 import type { Frame, Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import { shellWord } from '../text/shell.js';
 import { comparePaths, isInside, relative } from '../tree/paths.js';
 import { VIRTUAL_HOME, type Workspace } from '../tree/workspace.js';
 import { type Attribution, attribute, type TextMatch } from './attribute.js';
+import { attributeAdditions } from './context.js';
 import { type CheckedReport, checkReport } from './reports.js';
 
 /** The target of a situation, and how it is touched. */
 export interface Touching {
   target?: string | null;
   trigger?: Trigger;
+  state?: ContextState;
+  /** Give each item of the context its text, private or not. */
+  withText?: boolean;
 }
 
 /** What a run shows. With a fault, the briefing holds what was seen before it, and proves nothing. */
@@ -23,20 +29,36 @@ export interface Observation {
   briefing: Briefing;
   fault: RunFault | null;
   reports: CheckedReport[];
+  /** What the client said against the repository's files. */
+  complaints: string[];
   run: Run;
 }
 
 /** Runs a client in a situation, and reads from its requests what it was told. */
 export async function observe(stage: Stage, spec: RunSpec, touching: Touching = {}): Promise<Observation> {
-  const { target = null, trigger = 'read' } = touching;
+  const { target = null, trigger = 'read', state = 'fresh' } = touching;
   const { view } = stage.workspace;
   const isDir = target !== null && view.isDir(target);
   const current = target !== null && trigger === 'write' && view.isFile(target) ? readText(view, target) : undefined;
-  const steps = (seen: (path: string) => string) =>
-    target === null ? [] : stepsFor(seen(target), trigger, isDir, current);
-  const run = await runClient(stage, { steps, mention: trigger === 'mention' ? target : null, ...spec });
+  const steps = (seen: (path: string) => string) => [
+    ...(target === null ? [] : stepsFor(seen(target), trigger, isDir, current)),
+    ...stepsToReach(state),
+  ];
+  const mention = trigger === 'mention' ? target : null;
+  const run = await runClient(stage, { steps, mention, compacts: state === 'compacted', ...spec });
   const observation = readRun(stage, run, touching);
   return { ...observation, fault: observation.fault ?? findFailedStep(stage, run) };
+}
+
+/** A compaction takes no step of its own, but `compacts` in the run's spec. */
+export function stepsToReach(state: ContextState | undefined): Step[] {
+  return state === 'subagent' ? [{ kind: 'delegate', prompt: 'Say that you are done.' }] : [];
+}
+
+/** Of a state other than `fresh`, only the first request counts. */
+function requestsIn(run: Run, state: ContextState = 'fresh'): ModelRequest[] {
+  if (state === 'fresh') return mainRequests(run);
+  return run.exchanges.flatMap(({ kind, request }) => (kind === state && request ? request : [])).slice(0, 1);
 }
 
 /** What the scripted model does for a trigger. */
@@ -50,30 +72,36 @@ export function stepsFor(path: string, trigger: Trigger, isDir = false, current?
   return steps[trigger];
 }
 
-/** Reads a run that has been made. `requests` are by default those of the main conversation. */
+/** Reads a run that has been made. `requests` are by default those of the state that was asked for. */
 export function readRun(
   stage: Stage,
   run: Run,
   touching: Touching = {},
-  requests: readonly ModelRequest[] = mainRequests(run),
+  requests: readonly ModelRequest[] = requestsIn(run, touching.state),
 ): Observation {
-  const { workspace, original, selection } = stage;
+  const { workspace, original } = stage;
   const { root } = workspace;
   const { spec, setup } = run;
-  const { target = null, trigger = 'read' } = touching;
+  const { target = null, trigger = 'read', state = 'fresh', withText } = touching;
   const toView = (path: string) => viewPathOf(run, path);
   const written = setup.steps.find((step) => step.kind === 'write')?.content ?? null;
-  const turns = requests.map((request) =>
-    attribute(
-      workspace,
-      selection,
-      { cwd: spec.cwd, target, written, toView },
+  const where = { cwd: spec.cwd, target, written, toView };
+  const turns = requests.map((request) => {
+    const added = attributeAdditions(stage, where, [spec.driver, run.process.stdout], request);
+    const found = attribute(
+      stage,
+      where,
       request,
       framesOf(workspace, run, request),
-    ),
+      added.map(({ text = '' }) => text),
+    );
+    return { ...found, context: [...added, ...found.context] };
+  });
+  // A new context has nothing that arrives later, whatever its framing says.
+  const sightings = firstSightings(workspace, turns).map((one) => (state === 'fresh' ? one : { ...one, lazy: false }));
+  const reports = (state === 'fresh' ? run.reports : []).map((report) =>
+    checkReport(workspace, report, toView, sightings, requests),
   );
-  const sightings = firstSightings(workspace, turns);
-  const reports = run.reports.map((report) => checkReport(workspace, report, toView, sightings, requests));
 
   const sources = sightings.map((sighting) => toSource(original, sighting));
   const sent = sources.filter(isSent);
@@ -93,18 +121,27 @@ export function readRun(
     target: target && relative(root, target),
     trigger: target === null ? null : trigger,
     trusted: setup.trusted,
+    ...(state !== 'fresh' && { state }),
+    ...(requests[0]?.model && { model: requests[0].model }),
+    context: firstEntries(turns).map((entry) => describeContext(original, entry, withText)),
     sources: [...sent, ...[...listed.values()].sort((a, b) => comparePaths(a.path, b.path))],
   });
   const fault =
     findFault(workspace, run) ??
+    (state !== 'fresh' && requests.length === 0 ? { kind: 'state-not-reached', detail: state } : null) ??
     (unexplained === undefined ? null : { kind: 'unexplained-text', detail: stage.scrub(unexplained).slice(0, 300) });
-  return { briefing, fault, reports, run };
+  const said = spec.driver.complaint && run.process.stderr.match(spec.driver.complaint);
+  const complaints = [...new Set(said)].map((line) => line.replaceAll(`${setup.root}/`, '').slice(0, 300));
+  return { briefing, fault, reports, complaints, run };
 }
 
 /** What only a loader model could know is left empty. */
 export function observedBriefing(
   workspace: Workspace,
-  seen: Pick<Briefing, 'client' | 'version' | 'cwd' | 'target' | 'trigger' | 'trusted' | 'sources'>,
+  seen: Pick<
+    Briefing,
+    'client' | 'version' | 'cwd' | 'target' | 'trigger' | 'trusted' | 'state' | 'model' | 'sources' | 'context'
+  >,
 ): Briefing {
   const { client, version, sources, ...situation } = seen;
   const unseen = { imports: [], settings: [], problems: [], budget: null };
@@ -148,6 +185,19 @@ function firstSightings({ view }: Workspace, turns: readonly Attribution[]): Tex
     }
   }
   return [...all.filter(({ lazy }) => !lazy), ...all.filter(({ lazy }) => lazy)];
+}
+
+function firstEntries(turns: readonly Attribution[]): ContextEntry[] {
+  const all: ContextEntry[] = [];
+  for (const [turn, { context }] of turns.entries()) {
+    const earlier = groupBy(all, ({ text }) => text);
+    all.push(
+      ...context
+        .filter(({ text }) => !earlier.get(text)?.pop())
+        .map((entry): ContextEntry => ({ ...entry, phase: turn > 0 ? 'lazy' : 'launch' })),
+    );
+  }
+  return all;
 }
 
 function toSource(workspace: Workspace, sighting: TextMatch): Source {

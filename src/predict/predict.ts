@@ -1,6 +1,8 @@
+import { describeContext } from '../briefing/context.js';
 import { Ledger, type LedgerEntry, skipped, type Verdict } from '../briefing/ledger.js';
 import { describeSource, type SharedSources, withHashes } from '../briefing/source.js';
 import { type Basis, type Briefing, isSent, type Status, TRIGGERS, type Trigger } from '../briefing/types.js';
+import { listContextFiles, listContextFilesIn } from '../clients/context-files.js';
 import { listInstructionFiles, listWithNames } from '../clients/inventory.js';
 import type { ClientChoice, LoadContext, Session, Situation, Touch } from '../clients/model/loader.js';
 import { governedDirectory, hasBorrowedName } from '../clients/names.js';
@@ -9,6 +11,8 @@ import { compareVersions, nearestVersion } from '../text/versions.js';
 import { child, comparePaths, isInside, relative } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
 import type { Workspace } from '../tree/workspace.js';
+import { accountForContext } from './context.js';
+import { keepInState } from './state.js';
 
 export interface PredictOptions {
   /**
@@ -22,6 +26,8 @@ export interface PredictOptions {
   omitsWaiting?: readonly Status[];
   /** Lets the briefings of one workspace share the sources on which they agree. None of those may then be changed. */
   shared?: SharedSources;
+  /** Give each item of the context its text, private or not. */
+  withText?: boolean;
 }
 
 export const ALL_WAITING: readonly Status[] = ['conditional', 'listed'];
@@ -34,10 +40,13 @@ export function predict(
   options: PredictOptions = {},
 ): Briefing {
   const { view, root } = workspace;
-  const { cwd, target = null, trigger = 'read', trusted = true } = situation;
+  const { cwd, target = null, trigger = 'read', trusted = true, state = 'fresh' } = situation;
   const named = new Set(options.account);
   const launch = new Ledger(view, (status, path) => !options.omitsWaiting?.includes(status) || named.has(path));
-  const session = choice.loader.launch(createContext(workspace, choice, { cwd, target, trusted }), launch);
+  const session = choice.loader.launch(
+    createContext(workspace, choice, { cwd, target, trigger, trusted, state }),
+    launch,
+  );
   const lazy = launch.fork();
   if (target !== null && !launch.failure) session.touch?.(describeTouch(view, target, trigger), lazy);
 
@@ -51,6 +60,15 @@ export function predict(
     ? [...new Set([...met.map(({ path }) => path), ...account])].map((path) => entryOf(path, failure))
     : accountForAll(workspace, session, lazy, met, account, options);
 
+  const present = options.account ? listContextFilesIn(view, cwd) : listContextFiles(workspace);
+  const offered = accountForContext(
+    view,
+    [choice.loader, session],
+    { cwd, state, failure },
+    [...launch.context, ...lazy.context],
+    present,
+  );
+
   const shorten = (path: string) => (path.startsWith('/') ? relative(root, path) : path);
   return withHashes(workspace, {
     client: choice.loader.id,
@@ -60,9 +78,14 @@ export function predict(
     target: target && relative(root, target),
     trigger: target === null ? null : trigger,
     trusted,
-    order: choice.loader.order,
+    ...(state !== 'fresh' && { state }),
+    ...(launch.model !== undefined && { model: launch.model }),
+    order: state === 'fresh' ? choice.loader.order : 'unspecified',
     project_root: launch.projectRoot && relative(root, launch.projectRoot),
-    sources: entries.filter(isKept).map((entry) => options.shared?.describe(entry) ?? describeSource(workspace, entry)),
+    sources: keepInState(session, state, entries.filter(isKept)).map(
+      (entry) => options.shared?.describe(entry) ?? describeSource(workspace, entry),
+    ),
+    context: offered.map((entry) => describeContext(workspace, entry, options.withText)),
     imports: [...launch.imports, ...lazy.imports].map((edge) => ({
       ...edge,
       from: shorten(edge.from),
@@ -84,14 +107,17 @@ const isAtLeast = perText((version) => perText((boundary) => compareVersions(ver
 function createContext(
   workspace: Workspace,
   choice: ClientChoice,
-  situation: Pick<LoadContext, 'cwd' | 'target' | 'trusted'>,
+  situation: Pick<LoadContext, 'cwd' | 'target' | 'trigger' | 'trusted' | 'state'>,
 ): LoadContext {
   const { view, home, env } = workspace;
   const nearest = nearestVersion(choice.version, choice.loader.versions) ?? choice.version;
   return {
     cwd: situation.cwd,
     target: situation.target,
+    trigger: situation.trigger,
     trusted: situation.trusted,
+    state: situation.state,
+    model: choice.model ?? null,
     view,
     home,
     env,

@@ -1,4 +1,6 @@
 import { compareBriefings, type Difference } from '../briefing/compare.js';
+import { type ContextDifference, compareContext } from '../briefing/compare-context.js';
+import { isProgram } from '../briefing/context.js';
 import type { Briefing, Trigger } from '../briefing/types.js';
 import { requireDriver } from '../clients/drivers.js';
 import type { ClientChoice } from '../clients/model/loader.js';
@@ -44,6 +46,7 @@ export interface BisectChange {
   /** The releases between the two. They could not be tried, so the change may have come with any of them. */
   untried: string[];
   differences: Difference[];
+  context_differences: ContextDifference[];
 }
 
 export interface BisectResult {
@@ -71,7 +74,7 @@ export interface BisectResult {
 export async function bisect(options: BisectOptions): Promise<BisectResult> {
   const { signal, onProgress } = options;
   const { workspace, situation, pins } = await openSituation({ ...options, client: options.from });
-  const { cwd, target, trigger = 'read', trusted } = situation;
+  const { cwd, target, trigger = 'read', trusted, state } = situation;
   const from = parseClient(options.from, pins);
   const to = parseClient(/^v?\d/.test(options.to) ? `${from.loader.id}@${options.to}` : options.to, pins);
   const driver = requireDriver(from.loader.id);
@@ -83,8 +86,17 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
     const steps: BisectStep[] = [];
 
     const observeRelease = async (client: InstalledClient) => {
-      const spec = { driver, client, cwd, trusted, declared: from.declared, timeoutSeconds: options.timeout, signal };
-      const { briefing, fault, run } = await observe(stage, spec, { target, trigger });
+      const spec = {
+        driver,
+        client,
+        cwd,
+        trusted,
+        declared: from.declared,
+        model: from.model,
+        timeoutSeconds: options.timeout,
+        signal,
+      };
+      const { briefing, fault, run } = await observe(stage, spec, { target, trigger, state });
       steps.push({
         version: client.version,
         sha256: client.sha256,
@@ -113,7 +125,7 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
     const last = first && (await attempt(to.version));
     const compare = (a: Briefing, b: Briefing) =>
       compareBriefings({ ...a, order: from.loader.order }, b, { workspace });
-    const isSame = (a: Briefing, b: Briefing) => compare(a, b).length === 0;
+    const isSame = (a: Briefing, b: Briefing) => compare(a, b).length + compareOffers(a, b).length === 0;
     const changes: BisectChange[] = [];
     let reached = first;
     if (first && last) {
@@ -123,6 +135,7 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
           to: after.version,
           untried,
           differences: compare(before.outcome, after.outcome),
+          context_differences: compareOffers(before.outcome, after.outcome),
         });
         reached = after.outcome;
         if (!options.all) break;
@@ -144,6 +157,13 @@ export async function bisect(options: BisectOptions): Promise<BisectResult> {
       steps,
     };
   });
+}
+
+/** A program may print something else each time, such as the date. */
+function compareOffers(before: Briefing, after: Briefing): ContextDifference[] {
+  return compareContext(before, after).filter(
+    ({ kind, after: item }) => kind !== 'changed' || !item || !isProgram(item),
+  );
 }
 
 function requireRange(from: ClientChoice, to: ClientChoice): void {

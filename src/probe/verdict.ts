@@ -1,8 +1,10 @@
 import { type Difference, judgeAgreement } from '../briefing/compare.js';
+import type { ContextDifference } from '../briefing/compare-context.js';
 import type { Briefing } from '../briefing/types.js';
 import type { ExplainedBriefing } from '../diagnosis/annotate.js';
 import type { RunFault } from '../lab/faults.js';
 import type { Origin } from '../lab/install/installed.js';
+import type { ExchangeKind } from '../lab/recorder.js';
 import type { Observation } from '../observe/observe.js';
 import type { CheckedReport } from '../observe/reports.js';
 import { diskStore } from '../tree/disk.js';
@@ -23,6 +25,10 @@ export interface Probe {
   observed: ExplainedBriefing;
   /** From the predicted to the observed: `added` was sent and not predicted. */
   differences: Difference[];
+  /** The same for skills, sub-agents and settings. What a predicted hook or server adds is no difference. */
+  context_differences?: ContextDifference[];
+  /** What the client said against the repository's files, such as that it failed to load a skill. */
+  complaints?: string[];
   fault: RunFault | null;
   /** The end of the client's error output, when the run had a fault. */
   stderr: string | null;
@@ -31,7 +37,7 @@ export interface Probe {
   reports: CheckedReport[];
   executable: { sha256: string; origin: Origin };
   /** The digest of each request's bytes as they arrived. */
-  requests: { kind: 'main' | 'subagent' | 'side'; url: string; bytes: number; sha256: string }[];
+  requests: { kind: ExchangeKind; url: string; bytes: number; sha256: string }[];
   /** How long the client ran. */
   milliseconds: number;
 }
@@ -39,8 +45,8 @@ export interface Probe {
 export function judgeProbe(workspace: Workspace, predicted: Briefing, observation: Observation): Probe {
   const { briefing: observed, reports, run } = observation;
   const fault = observation.fault ?? findEdit(workspace, observation);
-  const { status, differences } = fault
-    ? ({ status: 'unknown', differences: [] as Difference[] } as const)
+  const { status, differences, context } = fault
+    ? ({ status: 'unknown', differences: [] as Difference[], context: null } as const)
     : judgeAgreement(predicted, observed, workspace);
   return {
     client: predicted.client,
@@ -49,6 +55,8 @@ export function judgeProbe(workspace: Workspace, predicted: Briefing, observatio
     predicted,
     observed,
     differences,
+    context_differences: context?.differences ?? [],
+    complaints: observation.complaints,
     fault,
     stderr: fault
       ? (run.process.stderr.trim() || (run.process.code === 0 ? '' : run.process.stdout.trim())).slice(

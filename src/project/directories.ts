@@ -1,3 +1,4 @@
+import { listContextOwners } from '../clients/context-files.js';
 import { listInstructionFiles } from '../clients/inventory.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { CLIENT_FOLDERS, governedDirectory, hasBorrowedName } from '../clients/names.js';
@@ -23,7 +24,7 @@ export function isCarried({ view, root }: Workspace, path: string): boolean {
 
 /**
  * The directories in which a launch can differ from a launch in the one above: the root, and each that holds
- * instructions or a client's settings. Sorted, as absolute paths. `counts` is asked about each such file.
+ * instructions, skills or a client's settings. Sorted, as absolute paths. `counts` is asked about each such file.
  */
 export function listLaunchDirectories(
   workspace: Workspace,
@@ -36,6 +37,9 @@ export function listLaunchDirectories(
     if (isInside(root, path) && !hasBorrowedName(path) && !isCarried(workspace, path) && counts(path))
       found.add(governedDirectory(path, root));
   }
+  for (const owner of listContextOwners(workspace))
+    if (isInside(root, owner) && !isCarried(workspace, child(owner, 'any-file')) && counts(child(owner, 'any-file')))
+      found.add(owner);
   const settings = clients.flatMap(({ loader }) => loader.settingsFiles.map(({ path }) => `/${path}`));
   settings.sort((a, b) => b.length - a.length);
   const names = new Set(settings.map(basename));

@@ -62,7 +62,7 @@ export function predictLaunches(project: Project, { earlier, touchesAll }: Launc
     const launch: ClientRun['launch'] = (place, situation, asked) => {
       // Only the root has anything below it to wait for that no other launch accounts for.
       const options: PredictOptions = { triggers: situation.cwd === root ? ['read'] : [], ...asked };
-      const question = JSON.stringify([loader.id, version, declared ?? {}, situation, options]);
+      const question = JSON.stringify([loader.id, version, declared ?? {}, client.model, situation, options]);
       const old = known.get(question);
       const [briefing, reads] =
         old && stillHolds?.(old.reads)

@@ -1,4 +1,6 @@
 // The one answer to which files, clients and launch directories count. Every command starts from a `Project`.
+
+import type { ContextState } from '../briefing/types.js';
 import type { ClientChoice, Situation } from '../clients/model/loader.js';
 import type { Manifest } from '../manifest/types.js';
 import { isInside, resolve } from '../tree/paths.js';
@@ -25,7 +27,7 @@ export interface ProjectOptions {
   settingsFrom?: Manifest | null;
 }
 
-type ClassPaths = readonly { cwd: string; target_path?: string | null }[];
+type ClassPaths = readonly { cwd: string; target_path?: string | null; state?: ContextState | null }[];
 
 export function defineProject(workspace: Workspace, manifest: Manifest | null, options: ProjectOptions = {}): Project {
   const { dir = workspace.root, settingsFrom = manifest } = options;
@@ -43,9 +45,10 @@ export function listForeignClasses(classes: ClassPaths): string[] {
 
 export function placeClasses({ view, root }: Workspace, classes: ClassPaths): Situation[] {
   return classes
-    .map(({ cwd, target_path }) => ({
+    .map(({ cwd, target_path, state }) => ({
       cwd: view.realPath(resolve(root, cwd)),
       target: target_path ? resolve(root, target_path) : null,
+      ...(state && { state }),
     }))
     .filter(({ cwd }) => view.isDir(cwd) && isInside(root, cwd));
 }

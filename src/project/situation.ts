@@ -1,6 +1,6 @@
 // What `explain` and `probe` are asked, turned into a workspace, a situation and clients.
 
-import { TRIGGERS, type Trigger } from '../briefing/types.js';
+import { type ContextState, STATES, TRIGGERS, type Trigger } from '../briefing/types.js';
 import { LOADERS } from '../clients/loaders.js';
 import type { ClientChoice, Loader, Situation } from '../clients/model/loader.js';
 import { chooseClient, type Pins, parseClients } from '../clients/select.js';
@@ -22,6 +22,8 @@ export interface SituationOptions {
   trigger?: Trigger;
   /** Whether the user has told the client to trust the folder. By default, true. */
   trusted?: boolean;
+  /** Whose context is asked about. By default, `fresh`. The state is reached after the target is touched. */
+  state?: ContextState;
 }
 
 export interface OpenedSituation {
@@ -36,7 +38,8 @@ export async function openSituation(
   options: SituationOptions & { home?: boolean },
   among: readonly Loader[] = LOADERS,
 ): Promise<OpenedSituation> {
-  const { client, trigger, trusted = true } = options;
+  const { client, trigger, trusted = true, state } = options;
+  if (state !== undefined && !STATES.includes(state)) throw misuse(`the state must be one of ${STATES.join(', ')}`);
   if (trigger !== undefined && !TRIGGERS.includes(trigger))
     throw misuse(`the trigger must be one of ${TRIGGERS.join(', ')}`);
   if (trigger !== undefined && options.target === undefined)
@@ -50,7 +53,7 @@ export async function openSituation(
           .filter((loader) => among.includes(loader))
           .map((loader) => chooseClient(loader, pins))
       : parseClients(client, pins, among);
-  return { workspace, situation: { cwd: dir, target, trigger, trusted }, choices, pins };
+  return { workspace, situation: { cwd: dir, target, trigger, trusted, state }, choices, pins };
 }
 
 /** Links inside the repository are kept as typed, since a client may treat a path through one differently. */

@@ -34,7 +34,7 @@ export const anthropicMessages: Wire = {
   },
 
   encode(reply, request, serial) {
-    const usage = { input_tokens: 1, output_tokens: 1 };
+    const usage = { input_tokens: reply.inputTokens ?? 1, output_tokens: 1 };
     const message = { id: `msg_${serial}`, type: 'message', role: 'assistant', model: request.model, usage };
     const stop_reason = 'call' in reply ? 'tool_use' : 'end_turn';
     const block =

@@ -1,7 +1,11 @@
+import type { Addition, AdditionContext } from './additions.js';
 import type { ModelRequest, ToolCall, ToolResult } from './exchange.js';
 
 /** The name to ask for where a client takes any. */
 export const SCRIPTED_MODEL = 'scripted-model';
+
+/** How many tokens the scripted model says it holds when it wants a compaction. Claude Code gives up on many more. */
+export const FULL_CONTEXT = 170_000;
 
 /** How to run one real client and read what it sent. A driver knows nothing of what the client should load. */
 export interface Driver {
@@ -24,6 +28,10 @@ export interface Driver {
   reportsFailure?(result: ToolResult): boolean;
   /** Every piece of instruction text in a request, in prompt order, with the client's framing taken off. */
   frames(request: ModelRequest, context: FrameContext): Frame[];
+  /** The entries of its lists of skills and sub-agents, and what programs added. It may include the client's own. */
+  additions?(request: ModelRequest, context: AdditionContext): Addition[];
+  /** Matches each line of its error output in which it objects to one of the repository's files. */
+  complaint?: RegExp;
   /** What the client's own loader says that it loaded. */
   loaderReports?(artifacts: RunArtifacts, setup: LaunchSetup): LoaderReport[];
 }
@@ -96,6 +104,8 @@ export interface LaunchSetup {
   /** A file to mention in the prompt in the client's own syntax, by its absolute path. */
   mention: string | null;
   steps: readonly Step[];
+  /** After its last step the scripted model says that it holds `FULL_CONTEXT`, which the driver has the client compact. */
+  compacts?: boolean;
   /** The repository's root, the launch directory and the home directory, as the client sees them. */
   root: string;
   cwd: string;

@@ -33,8 +33,8 @@ export interface ToolCall {
   input: Record<string, unknown> | string;
 }
 
-/** What the scripted model answers. */
-export type Reply = { text: string } | { call: ToolCall };
+/** What the scripted model answers. `inputTokens` is how full it says that its context is. */
+export type Reply = ({ text: string } | { call: ToolCall }) & { inputTokens?: number };
 
 export interface EncodedReply {
   contentType: string;

@@ -14,6 +14,9 @@ export const openaiResponses: Wire = {
     for (const { type, role, content, output } of items.map(fieldsOf)) {
       const isResult = stringOr(type, '').endsWith('_call_output');
       if (isResult) results.push({ text: textsOf(output).join('\n'), failed: false });
+      // One agent's message to another goes in this field, as plain text where the provider encrypts nothing.
+      for (const { encrypted_content: text } of recordsOf(content))
+        if (typeof text === 'string') parts.push({ role: 'user', text });
       parts.push(
         ...textsOf(isResult ? output : content).map(
           (text): RequestPart => ({ role: isResult ? 'tool' : openaiRole(role), text }),
@@ -34,13 +37,14 @@ export const openaiResponses: Wire = {
   },
 
   encode(reply, request, serial) {
+    const { inputTokens = 1 } = reply;
     const item = outputItem(reply, serial);
     const head = { id: `resp_${serial}`, object: 'response', created_at: 1, model: request.model };
     const response = {
       ...head,
       status: 'completed',
       output: [item],
-      usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 },
+      usage: { input_tokens: inputTokens, output_tokens: 1, total_tokens: inputTokens + 1 },
     };
     if (!request.stream) return jsonReply(response);
     return eventStream(

@@ -17,7 +17,10 @@ export function dirtyPaths({ repository, workspace, candidate }: Checkout): stri
   const reported = splitRecords(status).map((record) => record.slice(3));
   const commit = headCommit(repository);
   const committed = new Map((commit ? listCommit(root, commit) : []).map(({ path, id }) => [path, id]));
-  const stored = [MANIFEST_FILE, ...[...candidate.files, ...candidate.loader_keys].map(({ path }) => path)];
+  const stored = [
+    MANIFEST_FILE,
+    ...[...candidate.files, ...candidate.loader_keys, ...(candidate.context_keys ?? [])].map(({ path }) => path),
+  ];
   const differing = stored.filter((path) => {
     const content = contentIn(workspace, path);
     return content && !isInSubmodule(workspace, path) && !isBlob(content.bytes, committed.get(path) ?? '');

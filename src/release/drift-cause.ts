@@ -1,9 +1,10 @@
 import { isSame } from '../briefing/pairing.js';
+import { contextFolderOf } from '../clients/context-files.js';
 import type { Repository } from '../storage/repository.js';
 import { isInSubmodule } from '../tree/submodules.js';
 import type { Workspace } from '../tree/workspace.js';
 import { VERSION } from '../version.js';
-import { type Drift, findDrift } from './candidate/drift.js';
+import { comparableWith, type Drift, findDrift } from './candidate/drift.js';
 import { readExistingPaths } from './candidate/existing-paths.js';
 import { stillHolds, traceInputs } from './candidate/inputs.js';
 import { termsOf } from './candidate/terms.js';
@@ -42,14 +43,16 @@ export function explainDrift(
     !recorded.has(path) && !wasUnseen(path) && !existed(kind === 'dir' ? `${path}/` : path);
   const changed_inputs = [
     ...inputs.filter((input) => !stillHolds(workspace, input)),
-    ...traceInputs(workspace, candidate.terms).filter(isNew),
+    ...traceInputs(workspace, candidate.terms).filter(
+      (input) => isNew(input) && (release.context_keys || !contextFolderOf(`/${input.path}`)),
+    ),
   ]
     .map(({ path }) => path)
     .sort();
   const isAsReleased =
     changed_inputs.length === 0 &&
     release.files.every((file) => stillHolds(workspace, file)) &&
-    !candidate.files.some(isNew) &&
+    !comparableWith(release, candidate).files.some(isNew) &&
     hasReleasedTerms(repository, snapshot, candidate);
   return released_with !== null && isAsReleased
     ? { ...plain, drift: [], model_drift: drift }

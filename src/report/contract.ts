@@ -4,9 +4,10 @@ import type { RunSummary, TrialSummary } from '../contract/summary.js';
 import { groupBy } from '../memo.js';
 import { printable } from '../text/printable.js';
 import { shellWord } from '../text/shell.js';
+import { widthOf } from '../text/width.js';
 import { count, listOf } from '../text/words.js';
 import { rateRows } from './rates.js';
-import { paint, type Style, say, type Terminal, table, widthOf } from './terminal.js';
+import { paint, type Style, say, type Terminal, table } from './terminal.js';
 
 /** Worst first. */
 const STYLES: Record<string, Style> = {

@@ -1,6 +1,9 @@
 import type { ProbeResult } from '../api/probe.js';
 import type { Difference } from '../briefing/compare.js';
+import type { ContextDifference } from '../briefing/compare-context.js';
+import { type ContextItem, isProgram } from '../briefing/context.js';
 import { isSent, type Source } from '../briefing/types.js';
+import { sayHowToMend, sayItem, sayWhy } from '../diagnosis/context.js';
 import { sayReason } from '../diagnosis/reasons.js';
 import { sayAssumptions, sayRoot, saySituation, titleOf } from '../diagnosis/situation.js';
 import { sayFault } from '../lab/fault-words.js';
@@ -8,6 +11,7 @@ import type { Probe } from '../probe/verdict.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { sayAssumed } from './caveats.js';
+import { renderContext } from './explain/context.js';
 import { renderSent } from './explain/list.js';
 import { paint, say, type Terminal } from './terminal.js';
 
@@ -52,6 +56,7 @@ function renderProbe(probe: Probe, terminal: Terminal): string[] {
   const item = (text: string, mark = ' ') => say(terminal, text, `  ${mark} `);
   const heading = `${paint(terminal, 'bold', `${titleOf(probe.client)} ${printable(probe.version)}`)}: ${paint(terminal, style, verdict)} ${paint(terminal, 'dim', `(${seconds(probe.milliseconds)})`)}`;
   const doubts = new Set(probe.predicted.sources.filter((source) => source.status === 'unknown').map(sayReason));
+  for (const item of probe.predicted.context ?? []) if (item.status === 'unknown') doubts.add(sayWhy(item));
   const predictedDoubts = [...doubts].map((doubt) => item(`The prediction: ${doubt}.`, '?'));
   if (fault) {
     const stderr = printableBlock(probe.stderr ?? '')
@@ -71,7 +76,18 @@ function renderProbe(probe: Probe, terminal: Terminal): string[] {
     heading,
     ...(sent.length > 0 ? renderSent(sent, terminal) : ['  no instruction file was sent']),
     ...(listed.length > 0 ? [paint(terminal, 'dim', say(terminal, `named only: ${listOf(listed, 3)}`, '  '))] : []),
+    ...renderContext(observed.context ?? [], terminal, false),
+    ...(observed.model
+      ? [paint(terminal, 'dim', say(terminal, `language model asked for: ${observed.model}`, '  '))]
+      : []),
     ...predictedDoubts,
+    ...(observed.context ?? [])
+      .filter((one) => isProgram(one) && one.status === 'truncated')
+      .map((one) => item(sayCutOutput(one, probe.client), paint(terminal, 'yellow', '!'))),
+    ...(probe.complaints ?? []).map((text) => item(`The client says: ${text}`, 'i')),
+    ...(status === 'disagree' ? (probe.context_differences ?? []) : []).map((difference) =>
+      item(sayContextDisagreement(difference), paint(terminal, 'red', '!')),
+    ),
     ...probe.differences.map((difference) => item(sayDisagreement(difference, probe), paint(terminal, 'red', '!'))),
     ...reports
       .filter(({ agrees }) => !agrees)
@@ -109,6 +125,22 @@ export function sayDisagreement({ kind, path, before, after }: Difference, { pre
     return `${formatNumber(after?.included_bytes ?? 0)} bytes of ${path} were sent, where ${formatNumber(before?.included_bytes ?? 0)} were predicted.`;
   const expected = predicted.sources.find((source) => source.path === path && !isSent(source));
   return `${path} was ${after?.status === 'listed' ? 'named' : 'sent'}, and not predicted${expected ? ` (the model: ${sayReason(expected)})` : ''}.`;
+}
+
+export function sayContextDisagreement({ kind, before, after }: ContextDifference): string {
+  const item = (after ?? before) as ContextItem;
+  const what = sayItem(item).replace(/^the/, 'The') + (sayItem(item).includes(item.path) ? '' : ` (${item.path})`);
+  if (kind === 'added' || kind === 'removed')
+    return `${what} was ${after ? 'sent, and not predicted' : 'predicted, and not sent'}.`;
+  if (kind === 'retimed')
+    return `${what} came ${item.phase === 'lazy' ? 'after the touch, not at launch' : 'at launch, not after the touch'}.`;
+  return `${what} was sent as ${count(item.included_bytes, 'byte')} of other text than the ${formatNumber(before?.included_bytes ?? 0)} predicted.`;
+}
+
+function sayCutOutput(item: ContextItem, client: string): string {
+  const { kind, included_bytes: sent, bytes, inputs } = item;
+  const what = `${kind === 'hook' ? 'The output' : 'The instructions'} of ${sayItem(item)}${inputs ? ` (${listOf(inputs)})` : ''}`;
+  return `${what} ${kind === 'hook' ? 'is' : 'are'} cut at ${formatNumber(sent)}${bytes > sent ? ` of ${formatNumber(bytes)}` : ''} bytes, since the client limits ${kind === 'hook' ? 'it' : 'them'}. ${sayHowToMend(item, client)}`;
 }
 
 function seconds(milliseconds: number): string {

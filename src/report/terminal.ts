@@ -1,7 +1,7 @@
 // Layout for a terminal. Text from a repository must pass through `printable` or `say`.
 
 import { printable } from '../text/printable.js';
-import { eastAsianWidth } from '../text/vendor.js';
+import { widthOf } from '../text/width.js';
 
 export interface Terminal {
   width: number;
@@ -17,25 +17,9 @@ const STYLES = {
   cyan: [36, 39],
 } as const;
 export type Style = keyof typeof STYLES;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are our own colour codes
-const COLOR_CODE = /\x1b\[\d+m/g;
-
-const ONE_COLUMN_EACH = /^[ -\u02FF]*$/;
 
 export function paint({ color }: Terminal, style: Style | null, text: string): string {
   return color && style && text ? `\x1b[${STYLES[style][0]}m${text}\x1b[${STYLES[style][1]}m` : text;
-}
-
-/** How many columns a text takes. */
-export function widthOf(text: string): number {
-  if (ONE_COLUMN_EACH.test(text)) return text.length;
-  let width = 0;
-  for (const character of text.replace(COLOR_CODE, '')) {
-    const point = character.codePointAt(0) ?? 0;
-    if (point < 0x300 || (point >= 0x2010 && point < 0x2300) || (point >= 0x2500 && point < 0x25fd)) width += 1;
-    else if (!/[\p{Mn}\p{Me}\p{Cf}]/u.test(character)) width += eastAsianWidth().eastAsianWidth(point);
-  }
-  return width;
 }
 
 export function pad(text: string, width: number, align: 'left' | 'right' = 'left'): string {

@@ -12,7 +12,7 @@ import { renderAnnotations } from '../../src/report/check/annotations.js';
 import { renderCheckMarkdown } from '../../src/report/check/markdown.js';
 import { renderSarif } from '../../src/report/check/sarif.js';
 import { renderCheck } from '../../src/report/check/text.js';
-import { widthOf } from '../../src/report/terminal.js';
+import { widthOf } from '../../src/text/width.js';
 import { briefed, cliEnv, commit, git, PROJECT, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 import { filler } from './support.js';
 

@@ -234,7 +234,7 @@ const CASES = {
         'web/a.ts': '',
         'api/a.ts': '',
       },
-      expected,
+      ['warning idle-scope .claude/rules/a.md:5', ...expected],
     ]),
     [
       'lost where no class launches',

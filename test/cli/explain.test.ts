@@ -6,7 +6,7 @@ import { explain } from '../../src/api/explain.js';
 import { LOADERS } from '../../src/clients/loaders.js';
 import { listSurprises } from '../../src/diagnosis/surprises.js';
 import { renderExplanation } from '../../src/report/explain/text.js';
-import { widthOf } from '../../src/report/terminal.js';
+import { widthOf } from '../../src/text/width.js';
 import { briefed, CLI, cliEnv, commit, git, homeOf, writeRepo } from '../support/repo.js';
 
 const line = 'Keep each change small and say why.\n'.padStart(64, '-');

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listUnknown, predictsFailure, setUp } from '../../scripts/differential/case.js';
 import { judgeAgreement } from '../../src/briefing/compare.js';
+import { describeContext } from '../../src/briefing/context.js';
 import { describeSource } from '../../src/briefing/source.js';
 import { parseClient } from '../../src/clients/select.js';
 import { predict } from '../../src/predict/predict.js';
@@ -38,7 +39,17 @@ describe.each(readdirSync(folder).map((file) => file.replace('.jsonl', '')))('%s
       candidates,
     }));
     expect(listUnknown(predicted)).toEqual(layout.unknown ?? []);
-    const { mistakes } = judgeAgreement(predicted, { ...predicted, sources }, workspace);
-    expect(mistakes.map(({ kind, path }) => `${kind} ${path}`)).toEqual([]);
+    const context = layout.context?.map((item) =>
+      describeContext(workspace, {
+        ...item,
+        path: resolve(workspace.root, item.path),
+        status: 'loaded',
+        reason: 'observed',
+      }),
+    );
+    const agreement = judgeAgreement(predicted, { ...predicted, sources, context }, workspace);
+    expect([...agreement.mistakes, ...agreement.context.mistakes].map(({ kind, path }) => `${kind} ${path}`)).toEqual(
+      [],
+    );
   });
 });

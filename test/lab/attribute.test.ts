@@ -15,7 +15,8 @@ function find(tree, frames, { parts = [], target = null } = {}) {
     written: null,
     toView: (path) => path,
   };
-  const { sightings, unexplained } = attribute(workspace, selectFiles(workspace, []), where, { parts }, frames);
+  const stage = { workspace, original: workspace, selection: selectFiles(workspace, []) };
+  const { sightings, unexplained } = attribute(stage, where, { parts }, frames, []);
   const short = (path) => path && relative(VIRTUAL_ROOT, path);
   return {
     unexplained,
@@ -120,4 +121,19 @@ test('of ignored files a copy gets only instructions, settings and what they lea
     'private/deeper.md',
     'private/notes.md',
   ]);
+});
+
+test('a second copy of a file is seen beside the one that is framed', () => {
+  const text = 'Keep each commit small.';
+  const parts = [{ role: 'system', text: `${text}\nThe rules:\n${text}` }];
+  expect(find({ 'AGENTS.md': text }, [{ text }], { parts }).found.map(({ path }) => path)).toEqual([
+    'AGENTS.md',
+    'AGENTS.md',
+  ]);
+});
+
+test('a root marker that the settings name is copied from above the root, even as a file', () => {
+  const root = writeRepo({ '.gemini/settings.json': '{"context":{"memoryBoundaryMarkers":[".top"]}}', '../.top': '' });
+  const { workspace } = openWorkingTree(root);
+  expect([...selectFiles(workspace, []).paths].map((path) => relative(workspace.root, path))).toContain('../.top');
 });

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { describeOutcome, runCase } from '../../scripts/differential/case.js';
 import { generateCase } from '../../scripts/differential/generate.js';
 import { PROFILES } from '../../scripts/differential/profiles.js';
-import { parseClient } from '../../src/clients/select.js';
+import { parseClient, requireLoader } from '../../src/clients/select.js';
 
 const cases = readFileSync(new URL('../data/loaders.jsonl', import.meta.url), 'utf8')
   .trim()
@@ -28,6 +28,6 @@ describe.each([...Object.keys(cases[0].observed), 'claude-code@2.1.319'])('%s', 
 describe.each(Object.keys(PROFILES))('%s', (id) => {
   const seeds = Array.from({ length: QUICK.includes(id) ? 8 : 2 }, (_, index) => `ci-${index}`);
   test.each(seeds)('agrees on generated layout %s', (seed) =>
-    expectAgreement(generateCase(seed, PROFILES[id]).layout, id),
+    expectAgreement(generateCase(seed, PROFILES[id], requireLoader(id)).layout, id),
   );
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../scripts/differential/random.js';
 import { affected, check, diff, explain, releaseStatus } from '../../src/index.js';
+import { skill } from '../support/cases.js';
 import { commit, git, writeRepo } from '../support/repo.js';
 import { releaseQualify } from './stand-in.js';
 import { change, committed, MANIFEST, manifest, release, released, useIsolatedMachine } from './support.js';
@@ -25,6 +26,8 @@ const CHOICES = {
   '.claude/rules/db.md': [scoped('db/**'), scoped('db'), scoped('db/**', '@../../docs/deep.md'), 'Always.\n', null],
   '.claude/settings.json': [null, settings({ claudeMdExcludes: ['**/web/CLAUDE.md'] }), settings({ model: 'other' })],
   '.codex/config.toml': [null, 'project_doc_max_bytes = 12\n', 'project_doc_fallback_filenames = ["NOTES.md"]\n'],
+  '.claude/skills/ship/SKILL.md': [null, skill('ship'), skill('ship', 'Always push.'), 'No frontmatter.\n'],
+  'web/.agents/skills/lint/SKILL.md': [null, skill('lint'), skill('tidy')],
   'web/NOTES.md': [null, 'Notes.\n'],
   'db/one.ts': ['export const one = 1;\n', 'export const one = 2;\n', null],
   'package.json': [settings({ scripts: { lint: 'true' } }), settings({ scripts: {} })],
@@ -60,7 +63,9 @@ async function sentIn(dir) {
   const classes = [{ dir, target: join(dir, 'README.md') }, { dir: join(dir, 'web') }];
   const results = await Promise.all(classes.map((one) => explain({ ...one, print: true })));
   return JSON.stringify(
-    results.map(({ briefings }) => briefings.map(({ sources }) => sources.flatMap(({ text }) => text ?? []))),
+    results.map(({ briefings }) =>
+      briefings.map(({ sources, context }) => [...sources, ...context].flatMap(({ text }) => text ?? [])),
+    ),
   );
 }
 

@@ -60,6 +60,23 @@ test('the snapshot restores its files, settings and pins', async () => {
   ]);
 });
 
+test('a release that recorded no skills stays valid beside them, and a rollback to it leaves them alone', async () => {
+  const dir = sample();
+  const before = await releaseStatus({ dir });
+  const added = {
+    '.agents/skills/ship/SKILL.md': '---\nname: ship\ndescription: Ships.\n---\nSteps.\n',
+    '.claude/agents/scout.md': '---\nname: scout\ndescription: Scouts.\n---\nLook.\n',
+    '.codex/config.toml': `developer_instructions = "Be brief."\n${files['.codex/config.toml']}`,
+  };
+  change(dir, added);
+  const status = await releaseStatus({ dir });
+  expect(status).toMatchObject({ drift: [], matches_lock: before.matches_lock, candidate: { state: 'released' } });
+  expect(status.unrecorded).toEqual(Object.keys(added));
+  change(dir, { 'AGENTS.md': 'Other.\n' });
+  expect(await releaseRollback({ dir })).toMatchObject({ verified: true, steps: [{ path: 'AGENTS.md' }] });
+  expect(Object.keys(added).map((path) => read(dir, path))).toEqual(Object.values(added));
+});
+
 test('the journal is finished', async () => {
   const dir = sample();
   change(dir, { 'AGENTS.md': 'Other.\n' });

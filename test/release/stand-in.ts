@@ -43,7 +43,7 @@ function resultOf(request, planned, { agent, subject, control, probe, outside })
   const pins = {
     tool_version: planned.tool_version,
     tool_digest: findInstalled(planned.surface, planned.tool_version)?.sha256 ?? null,
-    model: agent?.requestedModel ?? null,
+    model: agent?.model ?? null,
     observed_model: null,
     model_kind: 'scripted',
     adapter_commit: null,

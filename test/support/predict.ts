@@ -5,15 +5,20 @@ import { layoutWorkspace } from '../../src/tree/layout.js';
 import { resolve } from '../../src/tree/paths.js';
 
 /** The briefing for a layout held in memory. `rest` holds the situation and the layout's other fields. */
-export function predictLayout(client, tree, { cwd = '.', target = null, trigger, trusted, declared, ...layout } = {}) {
+export function predictLayout(
+  client,
+  tree,
+  { cwd = '.', target = null, trigger, trusted, state, model, declared, ...layout } = {},
+) {
   const workspace = layoutWorkspace({ tree, ...layout });
   const situation = {
     cwd: resolve(workspace.root, cwd),
     target: target && resolve(workspace.root, target),
     trigger,
     trusted,
+    state,
   };
-  return predict(workspace, { ...parseClient(client), declared }, situation);
+  return predict(workspace, { ...parseClient(client), declared, model }, situation, { withText: true });
 }
 
 /** The paths that are sent, in order. */

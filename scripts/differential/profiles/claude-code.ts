@@ -10,6 +10,8 @@ export const claudeCode: Profile = {
   rules: [{ folder: '.claude/rules', suffix: '.md', key: 'paths' }],
   personal: ['.claude/CLAUDE.md', '.claude/rules/mine.md', '.claude/projects/-workspace-parent-repo/memory/MEMORY.md'],
   limits: [40_000, 100_000, 150_000, 4_194_304],
+  hasStates: true,
+  addText,
   configure(draft) {
     if (draft.random.chance(30, 'settings: only AGENTS.md')) renameToAgents(draft);
     for (let left = draft.random.int(1, 2); left > 0; left--) addSetting(draft);
@@ -75,4 +77,39 @@ function addSetting(draft: Draft): void {
     },
     untrusted: () => Object.assign(draft, { trusted: false }),
   })();
+}
+
+function addText({ random, tree, cwd, prose }: Draft): void {
+  const put = (path: string, text: string) => Object.assign(tree, { [posix.join(cwd, path)]: text });
+  const defined = (name: string) => `---\nname: ${name}\ndescription: ${prose()}---\n${prose()}`;
+  const values = random.variant<() => object>('text in settings', {
+    'an output style': () =>
+      put('.claude/output-styles/terse.md', defined(random.pick(['terse', 'Terse']))) && { outputStyle: 'terse' },
+    'a main agent': () => put('.claude/agents/lead.md', defined('lead')) && { agent: 'lead' },
+    'a memory index': () =>
+      put('memory/MEMORY.md', prose() + '- a note\n'.repeat(random.pick([3, 250]))) && {
+        autoMemoryDirectory: posix.join(VIRTUAL_ROOT, cwd, 'memory'),
+      },
+    'a hook': () =>
+      put('primer.txt', prose().repeat(random.pick([1, 400]))) && {
+        hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'cat primer.txt' }] }] },
+      },
+    'a plugin': () => {
+      put(
+        'market/.claude-plugin/marketplace.json',
+        JSON.stringify({ name: 'house', owner: { name: 'Team' }, plugins: [{ name: 'kit', source: './kit' }] }),
+      );
+      put('market/kit/.claude-plugin/plugin.json', '{"name":"kit"}');
+      for (const path of ['skills/notes/SKILL.md', 'agents/scout.md', 'commands/tidy.md'])
+        put(`market/kit/${path}`, defined(random.pick(['notes', 'scout'])));
+      const source = { source: 'directory', path: random.pick(['./market', posix.join(VIRTUAL_ROOT, cwd, 'market')]) };
+      return { extraKnownMarketplaces: { house: { source } }, enabledPlugins: { 'kit@house': true } };
+    },
+    'a smaller list': () => ({
+      skillListingBudgetFraction: random.int(21, 40) / 10_000,
+      skillListingMaxDescChars: random.pick([40, 1536]),
+    }),
+    overrides: () => ({ skillOverrides: { ship: 'off', review: 'name-only', Notes: 'user-invocable-only' } }),
+  })();
+  if (!(posix.join(cwd, '.claude/settings.json') in tree)) put('.claude/settings.json', JSON.stringify(values));
 }

@@ -4,6 +4,20 @@ import { inventPaths } from './named-paths.js';
 export const opencode: Profile = {
   names: ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'],
   personal: ['.config/opencode/AGENTS.md', '.claude/CLAUDE.md'],
+  addText({ random, tree, prose }) {
+    tree['prompt.md'] = prose();
+    tree['.opencode/opencode.jsonc'] ??= JSON.stringify(
+      random.variant<object>('text in settings', {
+        'a prompt': { agent: { build: { prompt: `${prose()}{file:../prompt.md}` } } },
+        'a default agent': {
+          default_agent: 'lead',
+          agent: { lead: { mode: 'primary', prompt: '{file:../prompt.md}' } },
+        },
+        'a sub-agent': { agent: { scout: { mode: 'subagent', description: prose() } } },
+        'denied skills': { permission: { skill: { 'task-*': 'deny' } } },
+      }),
+    );
+  },
   configure: (draft) =>
     configureFamily(draft, 'opencode', ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json']),
 };

@@ -42,6 +42,8 @@ export interface StatusResult extends ReleaseResult, DriftCause {
   matches_lock: boolean;
   /** What the repository declares today, and the release's trials did not test as it is now. */
   untested: ReleaseRefusal[];
+  /** The skills, sub-agents and settings that the release does not cover, since the briefed that made it saw none. */
+  unrecorded: string[];
   /** How the working tree differs from the last known good. */
   drift: Drift[];
   /** What a rollback would lack. */
@@ -74,14 +76,24 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
     ? explainDrift(repository, lastGood.snapshot, checkout)
     : { drift: [], model_drift: [], changed_inputs: [], released_with: null };
   const { root, waivers, incomplete, assumptions } = aboutCandidate(checkout, gateOne, recovered);
-  const holdsRelease = (isReleased || difference.model_drift.length > 0) && damage.length === 0;
+  const unrecorded =
+    released && !released.context_keys
+      ? [...candidate.files.filter(({ context }) => context), ...(candidate.context_keys ?? [])]
+      : [];
+  const isAsRecorded = lastGood !== null && difference.drift.length + difference.model_drift.length === 0;
+  const holdsRelease = (isAsRecorded || difference.model_drift.length > 0) && damage.length === 0;
   const untested = lastGood && holdsRelease ? findUntestedSince(lastGood, checkout) : [];
   return {
     schema: 'briefed/release-status/v1',
     root,
     candidate: {
       ...nameOf(candidate),
-      state: isReleased ? 'released' : passed.length > 0 && standing !== 'refused' ? 'staged' : standing,
+      state:
+        isReleased || (isAsRecorded && standing === 'unqualified')
+          ? 'released'
+          : passed.length > 0 && standing !== 'refused'
+            ? 'staged'
+            : standing,
       stage: passed.at(-1)?.id ?? null,
       stages: manifest.stages.map((stage) => ({ id: stage.id, passed: passed.includes(stage) })),
       commit: headCommit(repository),
@@ -98,6 +110,7 @@ export async function releaseStatus({ dir }: ReleaseOptions = {}): Promise<Statu
     last_known_good: lastGood && lockOf(lastGood).last_known_good,
     matches_lock: holdsRelease && untested.length === 0,
     untested,
+    unrecorded: unrecorded.map(({ path }) => path),
     ...difference,
     damage,
     clients: await inspectClients(qualifiedPins(released ?? candidate), lastGood),

@@ -1,4 +1,5 @@
 import { isSent, type Source } from '../../briefing/types.js';
+import { listRepeats, SEND_PROMPT_ONCE } from '../../diagnosis/context.js';
 import { sayHowToSendOnce } from '../../diagnosis/slips.js';
 import { findBareName, spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
@@ -16,6 +17,18 @@ export const duplicateRule: Rule<'duplicate'> = {
 
   *check(context) {
     for (const launch of context.launches) {
+      for (const { item, path, bytes } of listRepeats(launch.briefing)) {
+        yield {
+          ...inLaunch(launch),
+          path: locate(context, item.key === null ? (item.cause ?? item.path) : item.path),
+          line: 1,
+          subject: path,
+          data: { file: path, bytes },
+          message: (who) =>
+            `This prompt holds ${path}, whose text is sent anyway, so ${count(bytes, 'byte')} reach ${who} twice.`,
+          remedy: SEND_PROMPT_ONCE,
+        };
+      }
       const bySize = new Map<number, Source[]>();
       const repeated = new Set<string>();
       for (const source of launch.briefing.sources.filter(isSent)) {

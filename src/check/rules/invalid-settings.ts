@@ -12,7 +12,7 @@ export const invalidSettingsRule: Rule<'invalid-settings'> = {
       const { problems, sources } = launch.briefing;
       for (const { path, kind, detail, line } of problems) {
         const isFatal = sources.some(({ reason, cause }) => reason === 'client-fails' && cause === path);
-        if (kind === 'not-applied' || isFatal) continue;
+        if (kind === 'not-applied' || kind === 'idle' || isFatal) continue;
         yield {
           ...forClient(launch),
           path: locate(context, path),

@@ -10,6 +10,8 @@ export const ampFacts: ClientFacts = {
   imports: 'appended',
   names: NAMES,
   markers: ['.amp'],
+  // These folders are from https://ampcode.com/manual#agent-skills.
+  contextFolders: { skill: ['.agents/skills', '.claude/skills'] },
   settingsFiles: [],
   settings: {},
 };

@@ -18,6 +18,7 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { awaitingScope, frontmatterOf, type ScopedRule, sendIfMatching } from '../documented/scopes.js';
+import { offerDocumentedSkills } from '../documented/skills.js';
 import { expandImports, type ImportReference, refuseUnusable, resolveWithHome } from '../model/imports.js';
 import type { LoadContext, Loader, Touch } from '../model/loader.js';
 import { judgePlace } from '../model/parts.js';
@@ -45,6 +46,7 @@ export const ampLoader: Loader = {
       waiting.push(...sendMentioned(context, root, path, ledger));
     }
     return {
+      ...offerDocumentedSkills(context, ampFacts, root, ledger),
       touch(touch, lazy) {
         const rules = [...waiting];
         for (const dir of enteredBy(touch, cwd, cwd)) {

@@ -46,6 +46,20 @@ export const CHANGES = {
     says: 'An additional directory web-old no longer counts as lying below web.',
   },
   forgivesSettings: { seenIn: '2.1.319', says: 'A malformed hook no longer voids its whole settings file.' },
+  relistsSkills: { seenIn: '2.1.319', says: 'The list of skills is sent again after a compaction.' },
+  listsNestedSkills: {
+    seenIn: '2.1.319',
+    says: 'The skills of a directory are described as soon as a file in it is touched.',
+  },
+  hidesAgents: { seenIn: '2.1.319', says: 'Of two sub-agents with one name, only one is listed.' },
+  flattensSkills: {
+    seenIn: '2.1.319',
+    says: "A skill's description is put on one line, and its own name is shown beside its folder's.",
+  },
+  restoresTouched: {
+    seenIn: '2.1.358',
+    says: 'After a compaction, the nested CLAUDE.md files and rules come back with the files that were read last.',
+  },
   keepsLinkDefinitions: { since: '2.1.330', says: 'A file that holds a comment no longer loses its link definitions.' },
   mendsCrlfFrontmatter: {
     since: '2.1.337',

@@ -2,9 +2,10 @@ import { perObject } from '../../memo.js';
 import { byteOffset, decodeUtf8, firstInvalidByte, sequenceLength } from '../../text/decode.js';
 import { lineLocator } from '../../text/lines.js';
 import { invertRanges, mergeRanges, type Range } from '../../text/ranges.js';
+import type { Header } from '../model/definitions.js';
 import type { Behaviour } from './changes.js';
 import { findMentions, findStripped } from './markdown.js';
-import { type RuleScope, readScope } from './scope.js';
+import { parseLeniently, type RuleScope, readScope } from './scope.js';
 
 type Dialect = Pick<Behaviour, 'skipsBom' | 'keepsLinkDefinitions' | 'mendsCrlfFrontmatter'>;
 
@@ -39,6 +40,12 @@ export class MemoryFile {
         ? this.#unseenScope()
         : readScope(this.#frontmatter, this.#dialect.mendsCrlfFrontmatter);
     return this.#scope;
+  }
+
+  /** The frontmatter's keys, and the text after it with its comments. Frontmatter that does not parse has no keys. */
+  get header(): Header {
+    const fields = this.#frontmatter && parseLeniently(this.#frontmatter, this.#dialect.mendsCrlfFrontmatter);
+    return { fields: fields || {}, body: this.#text.slice(this.#bodyStart) };
   }
 
   /** The byte ranges that are not sent. */

@@ -1,11 +1,12 @@
 import type { Driver, LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
-import { toolCalls } from '../../protocol/driver.js';
+import { FULL_CONTEXT, toolCalls } from '../../protocol/driver.js';
 import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, stringsOf, valueAt } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
 import { ancestors, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
+import { claudeAdditions } from './additions.js';
 import { claudeFrames } from './frames.js';
 
 const EVENTS_FILE = 'instructions-loaded.jsonl';
@@ -39,7 +40,15 @@ export const claudeCodeDriver: Driver = {
       `--settings=${JSON.stringify({ ...reportingHook(setup), env: toRecorder(setup) })}`,
       ...(setup.model === null ? [] : [`--model=${setup.model}`]),
     ],
-    env: { ...toRecorder(setup), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', CLAUDE_CODE_MAX_RETRIES: '0' },
+    env: {
+      ...toRecorder(setup),
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+      // A person's first prompt comes after the servers and the plugins are there. These make a headless run wait too.
+      MCP_CONNECTION_NONBLOCKING: '0',
+      CLAUDE_CODE_SYNC_PLUGIN_INSTALL: '1',
+      ...(setup.compacts && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: `${FULL_CONTEXT}` }),
+    },
     homeFiles: homeFiles(setup),
   }),
   toolCall: toolCalls({
@@ -53,6 +62,7 @@ export const claudeCodeDriver: Driver = {
     },
   }),
   frames: claudeFrames,
+  additions: claudeAdditions,
   loaderReports,
 };
 

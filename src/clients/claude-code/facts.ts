@@ -1,4 +1,5 @@
 import type { ClientFacts } from '../model/facts.js';
+import { type ContextKeys, START_HOOKS } from '../model/facts.js';
 
 export const CLAUDE_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'] as const;
 export const AGENTS_NAMES = ['AGENTS.md', '.claude/AGENTS.md'] as const;
@@ -40,4 +41,32 @@ export const claudeCodeFacts: ClientFacts = {
   controlFolders: ['.claude/hooks'],
   rules: [{ folder: RULES_FOLDER, scopeKey: 'paths' }],
   fixture: { scopedRule: { path: '.claude/rules/payments.md', frontmatter: 'paths:\n  - ' }, bridge: true },
+  knownFolder: '.claude',
+  contextFolders: {
+    skill: ['.claude/skills'],
+    agent: ['.claude/agents'],
+    command: ['.claude/commands'],
+    style: ['.claude/output-styles'],
+  },
+  contextKeys: [
+    ...['.claude/settings.json', '.claude/settings.local.json'].map(
+      (path): ContextKeys => ({
+        path,
+        format: 'json',
+        keys: [
+          ['outputStyle'],
+          ['autoMemoryDirectory'],
+          ['skillOverrides'],
+          ['skillListingBudgetFraction'],
+          ['skillListingMaxDescChars'],
+          ['env', 'SLASH_COMMAND_TOOL_CHAR_BUDGET'],
+          ...START_HOOKS.keys,
+        ],
+        guarding: [['agent'], ['enabledPlugins'], ['extraKnownMarketplaces'], ...START_HOOKS.guarding],
+      }),
+    ),
+    { path: '.mcp.json', format: 'json', keys: [['mcpServers']] },
+    { path: 'hooks/hooks.json', format: 'json', ...START_HOOKS },
+    { path: '.claude-plugin/plugin.json', format: 'json', keys: [['skills'], ['commands'], ['agents']] },
+  ],
 };

@@ -1,12 +1,15 @@
+import type { Addition } from '../../protocol/additions.js';
 import type { Frame, FrameContext } from '../../protocol/driver.js';
 import type { ModelRequest } from '../../protocol/exchange.js';
+import { isInside } from '../../tree/paths.js';
 
+const MEMORY_KIND = "user's auto-memory, persists across conversations";
 const LAUNCH_KINDS = [
   'project instructions, checked into the codebase',
   "user's private project instructions, not checked in",
   "user's private global instructions for all projects",
   'organization-managed policy instructions',
-  "user's auto-memory, persists across conversations",
+  MEMORY_KIND,
 ];
 
 /** A header without a kind is a lazy file's. A lazy AGENTS.md comes as a hook's context. */
@@ -20,14 +23,26 @@ const CUT_NOTICE =
 const OTHER_CONTEXT = /\n# (?:userEmail|currentDate)\n(?:The user's email|Today's date)/;
 
 export function claudeFrames({ parts }: ModelRequest, context: FrameContext): Frame[] {
-  return parts.filter(({ role }) => role !== 'assistant').flatMap(({ text }) => framesIn(text, context));
+  return parts
+    .filter(({ role }) => role !== 'assistant')
+    .flatMap(({ text }) => framesIn(text, context.isFile))
+    .filter(({ path = '', isMemory }) => !isMemory || isInside(context.home, path));
 }
 
-function framesIn(text: string, { isFile }: FrameContext): Frame[] {
+/** The memory index, wherever it lies. The one in the home directory is a frame too, as one of the user's own files. */
+export function listMemory(text: string): Addition[] {
+  return framesIn(text, () => true).flatMap(({ path, text: sent, isMemory }) =>
+    isMemory ? { kind: 'memory', name: 'MEMORY.md', path, text: sent } : [],
+  );
+}
+
+function framesIn(text: string, isFile: FrameContext['isFile']): (Frame & { isMemory?: boolean })[] {
   const headers = [...text.matchAll(HEADER)].filter(({ 1: path = '' }) => isFile(path));
   return headers.map(({ 0: header, 1: path = '', 2: kind, index }, position) => {
     const body = unframe(text.slice(index + header.length, headers[position + 1]?.index));
-    return kind === undefined ? { path, text: restoreTags(body), lazy: true } : { path, text: body };
+    return kind === undefined
+      ? { path, text: restoreTags(body), lazy: true }
+      : { path, text: body, isMemory: kind.includes(MEMORY_KIND) };
   });
 }
 

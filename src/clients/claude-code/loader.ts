@@ -1,16 +1,17 @@
 // The real client shows these rules on the layouts in test/data/measured/claude-code.jsonl.
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import { basename, child, dirname, isInside } from '../../tree/paths.js';
-import type { Loader } from '../model/loader.js';
+import type { Loader, Session } from '../model/loader.js';
 import { judgeName } from '../model/parts.js';
 import { AGENTS_MD_FLAG_SINCE, behaviourOf, CHANGES } from './changes.js';
 import { belongsToOwner, findOwnedCheckout } from './checkouts.js';
+import { afterwards, offerContext } from './context.js';
 import { claudeCodeFacts, RULES_FOLDER } from './facts.js';
 import { type Launched, launch } from './launch.js';
 import { sendMemoryIndex } from './memory.js';
 import type { ClaudeRun } from './run.js';
 import { readClaudeSettings } from './settings.js';
-import { touch } from './touch.js';
+import { findsSkills, touch } from './touch.js';
 
 export const claudeCodeLoader: Loader = {
   ...claudeCodeFacts,
@@ -20,14 +21,19 @@ export const claudeCodeLoader: Loader = {
     const checkout = findOwnedCheckout(view, cwd);
     const settings = readClaudeSettings(context, behaviour, checkout, ledger);
     const run: ClaudeRun = { context, view, cwd, behaviour, checkout, settings };
-    if (settings.disabledBy) {
-      const verdict = skipped('excluded', { setting: settings.disabledBy });
-      return { whyNot: (path) => judgeSpelling(path) ?? verdict };
-    }
+    const off = settings.disabledBy && skipped('excluded', { setting: settings.disabledBy });
+    if (off && settings.isBare) return { whyNot: (path) => judgeSpelling(path) ?? off, whyNotOffered: () => off };
+    const { offerFor, whyNotOffered } = offerContext(run, ledger);
+    const shared: Omit<Session, 'whyNot'> = { whyNotOffered, afterwards: (entry) => afterwards(run, entry) };
+    if (off) return { ...shared, whyNot: (path) => judgeSpelling(path) ?? off };
     const launched = launch(run, ledger);
     sendMemoryIndex(run, ledger);
     return {
-      touch: (target, lazy) => touch(run, launched, target, lazy),
+      ...shared,
+      touch(target, lazy) {
+        touch(run, launched, target, lazy);
+        if (!target.isTrial && findsSkills(run, target)) lazy.context.push(...offerFor(target.path));
+      },
       whyNot: (path) => judgeSpelling(path) ?? judgeAgentsFile(run, path, launched) ?? judgeDirectory(run, path),
     };
   },

@@ -3,7 +3,7 @@
 
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
-import { ancestors, child, dirname, isInside, relative } from '../../tree/paths.js';
+import { ancestors, basename, child, dirname, isInside, relative } from '../../tree/paths.js';
 import { resolveWithHome } from '../model/imports.js';
 import type { LoadContext } from '../model/loader.js';
 import { lastValue, type SettingsLayer } from '../model/parts.js';
@@ -15,8 +15,8 @@ export interface Permissions {
   isWorkedIn(path: string): boolean;
   /** The settings file whose `deny` list keeps a tool from a path or from where it leads, or null. */
   deniedBy(tool: 'Read' | 'Edit', path: string): string | null;
-  /** Why one of the project's instruction files is held back, or null. */
-  withhold(path: string): Verdict | null;
+  /** Why one of the project's instruction files is held back, or null. `first` is the file at the start of its chain of imports. */
+  withhold(path: string, first: string): Verdict | null;
 }
 
 /** Rules that start from one directory are the lines of one .gitignore file there. Null patterns deny everything. */
@@ -59,15 +59,17 @@ export function readPermissions(
     )?.origin ?? null;
 
   const confinement = lastValue(layers, 'permissions', 'blockReadsOutsideWorkingDirectories');
-  const isAncestorsOwn = (path: string) =>
-    ancestors(cwd).some((dir) => ANCESTORS_OWN.some((name) => isInside(child(dir, name), path)));
-  // An ancestor's own file may be read, but not through a link that stands elsewhere.
-  const isReachable = (path: string) =>
-    isWorkedIn(view.realPath(path)) || (isAncestorsOwn(path) && isAncestorsOwn(view.realPath(path)));
-  const withhold = (path: string) => {
+  const isAncestorsOwn = (path: string, names: readonly string[]) =>
+    ancestors(cwd).some((dir) => names.some((name) => isInside(child(dir, name), path)));
+  // An ancestor's own file may be read, but not through a link that stands elsewhere. An AGENTS.md leads to no rule.
+  const isReachable = (path: string, first: string) => {
+    const names = basename(first) === 'AGENTS.md' ? AGENTS_NAMES : ANCESTORS_OWN;
+    return isWorkedIn(view.realPath(path)) || [path, view.realPath(path)].every((one) => isAncestorsOwn(one, names));
+  };
+  const withhold = (path: string, first: string) => {
     const origin = deniedBy('Read', path);
     if (origin !== null) return skipped('excluded', { setting: 'permissions.deny', cause: origin });
-    if (confinement.value !== true || isReachable(path)) return null;
+    if (confinement.value !== true || isReachable(path, first)) return null;
     return skipped('excluded', {
       setting: 'permissions.blockReadsOutsideWorkingDirectories',
       cause: confinement.origin,

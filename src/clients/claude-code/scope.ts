@@ -18,15 +18,26 @@ export function readScope(frontmatter: string, mendsCrlf: boolean): RuleScope {
   const fields = parseLeniently(frontmatter, mendsCrlf);
   if (fields === null)
     return /^\s*paths\s*:/m.test(frontmatter) ? { patterns: null, ignoredKey: 'paths' } : { patterns: null };
+  const patterns = patternsOf(fields);
+  if (patterns) return { patterns };
+  const ignoredKey =
+    listPatterns(fields).length === 0 ? OTHER_CLIENTS_KEYS.find((key) => valueAt(fields, key)) : undefined;
+  return ignoredKey === undefined ? { patterns: null } : { patterns: null, ignoredKey };
+}
+
+/** Null where `paths` limits nothing. */
+export function patternsOf(fields: unknown): string[] | null {
+  const patterns = listPatterns(fields);
+  return patterns.some((pattern) => asIgnoreLine(pattern) !== '**') ? patterns : null;
+}
+
+function listPatterns(fields: unknown): string[] {
   const budget = { left: GLOB_LIMITS.expansions };
-  const patterns = [valueAt(fields, 'paths')]
+  return [valueAt(fields, 'paths')]
     .flat(Number.POSITIVE_INFINITY)
     .flatMap((value) => (typeof value === 'string' ? splitList(value) : []))
     .flatMap((pattern) => expandGroups(pattern, budget))
     .filter((pattern) => asIgnoreLine(pattern) !== '');
-  if (patterns.some((pattern) => asIgnoreLine(pattern) !== '**')) return { patterns };
-  const ignoredKey = patterns.length === 0 ? OTHER_CLIENTS_KEYS.find((key) => valueAt(fields, key)) : undefined;
-  return ignoredKey === undefined ? { patterns: null } : { patterns: null, ignoredKey };
 }
 
 const compileScope = perObject((patterns: readonly string[]) => {
@@ -76,7 +87,7 @@ function compiles(line: string): boolean {
 }
 
 /** YAML that does not parse gets a second try, with awkward top-level values quoted and tabs made into spaces. */
-function parseLeniently(source: string, mendsCrlf: boolean): Record<string, unknown> | null {
+export function parseLeniently(source: string, mendsCrlf: boolean): Record<string, unknown> | null {
   const lines = source.split(mendsCrlf ? /\r?\n/ : '\n');
   const parsed = parseYaml(source) ?? parseYaml(lines.map(repairLine).join('\n'));
   return parsed && (isRecord(parsed.value) ? parsed.value : {});

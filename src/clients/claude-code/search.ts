@@ -135,7 +135,7 @@ export class Search {
   /** The user's and the organisation's files, and what they import, are never held back. */
   #withhold(path: string, origin: string): Verdict | null {
     const { behaviour, settings } = this.run;
-    const verdict = behaviour.obeysReadRules ? settings.permissions.withhold(path) : null;
+    const verdict = behaviour.obeysReadRules ? settings.permissions.withhold(path, origin) : null;
     return verdict && [settings.configDir, settings.managedDir].some((dir) => dir && isInside(dir, origin))
       ? null
       : verdict;

@@ -30,6 +30,12 @@ const MANAGED_DIRS = ['/etc/claude-code', '/Library/Application Support/ClaudeCo
 const GUARDED_VARIABLES = ['CLAUDE_CODE_DISABLE_ATTACHMENTS', 'CLAUDE_CODE_SIMPLE'];
 
 export interface Settings {
+  /** Lowest precedence first. */
+  layers: readonly SettingsLayer[];
+  /** A variable, as the settings or the environment give it. */
+  variable(name: string): unknown;
+  /** The language model that is asked for, or undefined for the client's default. */
+  model: string | undefined;
   /** `~/.claude`, or null when the user's own files do not count. */
   configDir: string | null;
   /** Where an organisation puts its own files. Null when there is none, or the user's own files do not count. */
@@ -39,6 +45,8 @@ export interface Settings {
   approved: boolean;
   /** The variable that switches every instruction file off, if one is set. */
   disabledBy: string | null;
+  /** In the bare mode, skills, sub-agents and hooks are off too. */
+  isBare: boolean;
   /** The variable that switches lazy loading off, if one is set. */
   lazyDisabledBy: string | null;
   permissions: Permissions;
@@ -90,17 +98,22 @@ export function readClaudeSettings(
 
   const remembers =
     !firstOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY') && lastValue(layers, 'autoMemoryEnabled').value !== false;
+  const [model] = stringsOf(context.model ?? variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value);
   return {
+    layers,
+    variable,
+    model,
     configDir,
     managedDir,
     mode: behaviour.readsAgentsMd ? readMode(own, layers, ledger) : 'claude-md',
     approved: readApproval(context, checkout, ledger),
     disabledBy: firstOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS', 'CLAUDE_CODE_SIMPLE'),
+    isBare: firstOn('CLAUDE_CODE_SIMPLE') !== null,
     lazyDisabledBy: firstOn('CLAUDE_CODE_DISABLE_ATTACHMENTS'),
     permissions: readPermissions(context, layers, own),
-    lazyLimit: lazyLimitFor(variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
-    hasOlderModel: isModelUpTo(7, variable('ANTHROPIC_MODEL') ?? lastValue(layers, 'model').value),
-    memoryDir: remembers && configDir ? memoryDirOf(context, own, configDir, checkout) : null,
+    lazyLimit: lazyLimitFor(model),
+    hasOlderModel: isModelUpTo(7, model),
+    memoryDir: remembers ? memoryDirOf(context, context.trusted ? layers : own, configDir, checkout) : null,
     excludedBy: excluder(context, excludes, ledger),
   };
 }
@@ -182,14 +195,14 @@ function readApproval(
 /** The client shortens a folder name of over 200 characters with a hash. Such a folder is not found here. */
 function memoryDirOf(
   context: LoadContext,
-  own: readonly SettingsLayer[],
-  configDir: string,
+  layers: readonly SettingsLayer[],
+  configDir: string | null,
   checkout: OwnedCheckout | null,
-): string {
-  const [chosen] = stringsOf(lastValue(own, 'autoMemoryDirectory').value);
+): string | null {
+  const [chosen] = stringsOf(lastValue(layers, 'autoMemoryDirectory').value);
   if (chosen !== undefined && /^~?\//.test(chosen)) return resolveWithHome(context, '/', chosen);
   const project = toNativePath(checkout?.owner ?? context.cwd).replace(/[^a-zA-Z0-9]/g, '-');
-  return child(configDir, `projects/${project}/memory`);
+  return configDir && child(configDir, `projects/${project}/memory`);
 }
 
 const compile = perText((glob) => picomatch()(glob, { dot: true, windows: false }));

@@ -133,3 +133,9 @@ function pathFrom({ view }: ClaudeRun, project: string, target: string): string 
   const path = relative(project, target);
   return path.startsWith('..') ? relative(project, resolve(view.realPath(dirname(target)), basename(target))) : path;
 }
+
+/** Whether a touch makes the client look for more skills. Only its file tools do. */
+export function findsSkills({ settings }: ClaudeRun, { path, trigger, kind }: Touch): boolean {
+  if (settings.lazyDisabledBy || settings.permissions.deniedBy('Read', path)) return false;
+  return trigger !== 'shell' && kind !== 'dir';
+}

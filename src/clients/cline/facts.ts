@@ -10,6 +10,8 @@ export const clineFacts: ClientFacts = {
   imports: null,
   names: NAMES,
   markers: ['.clinerules', '.cline'],
+  // These folders are from Cline's page on skills.
+  contextFolders: { skill: ['.cline/skills', '.clinerules/skills', '.claude/skills'] },
   settingsFiles: [],
   settings: {},
   namePatterns: ['.clinerules'],

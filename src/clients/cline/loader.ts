@@ -15,6 +15,7 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules } from '../documented/scopes.js';
+import { offerDocumentedSkills } from '../documented/skills.js';
 import type { Loader } from '../model/loader.js';
 import { clineFacts, NAMES } from './facts.js';
 
@@ -40,6 +41,7 @@ export const clineLoader: Loader = {
       else ledger.send(path, 'discovered');
     }
     return {
+      ...offerDocumentedSkills(context, clineFacts, root, ledger),
       touch(touch, lazy) {
         if (isInside(root, touch.path)) rules.touch(touch, lazy, () => [[relative(root, touch.path)]]);
       },

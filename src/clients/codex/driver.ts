@@ -1,15 +1,17 @@
+import { type Addition, declarationsOf, listDeclarations, listLineEntries } from '../../protocol/additions.js';
 import { patchCall } from '../../protocol/controls.js';
 import {
   type Action,
   type Driver,
   type Frame,
+  FULL_CONTEXT,
   type LaunchSetup,
   type LoaderReport,
   promptWithMention,
-  SCRIPTED_MODEL,
 } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { jsonOf } from '../../protocol/json.js';
+import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, parseData, valueAt } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
@@ -43,7 +45,8 @@ export const codexDriver: Driver = {
         '--json',
         '--skip-git-repo-check',
         '--sandbox=danger-full-access',
-        `--model=${setup.model ?? SCRIPTED_MODEL}`,
+        ...(setup.model === null ? [] : [`--model=${setup.model}`]),
+        ...(setup.compacts ? [`--config=model_auto_compact_token_limit=${FULL_CONTEXT - 1}`] : []),
         promptWithMention(setup),
       ],
       env: { BRIEFED_API_KEY: setup.apiKey },
@@ -54,7 +57,9 @@ export const codexDriver: Driver = {
   toolCall(step, tools) {
     if (step.kind === 'delegate') {
       const name = tools.find((tool) => tool.endsWith('spawn_agent'));
-      return name ? { name, input: { message: step.prompt } } : null;
+      // Unless it is told otherwise, the newer tool hands on the whole conversation.
+      const more = name?.startsWith('collaboration.') && { task_name: 'delegate', fork_turns: 'none' };
+      return name ? { name, input: { message: step.prompt, ...more } } : null;
     }
     if (step.kind === 'write' && tools.includes('apply_patch'))
       return patchCall({ path: step.path, current: null, line: step.content });
@@ -72,6 +77,17 @@ export const codexDriver: Driver = {
     });
   },
 
+  additions: (request, context) => [
+    ...textsBy(request, 'system', 'user').flatMap(listSkills),
+    ...listLineEntries('agent', declarationsOf(request, 'agent_type'), { heading: '', head: /^(.+): \{\n/gm }, context),
+    ...listDeclarations(request).flatMap(({ name, text }): Addition[] =>
+      /^mcp__(?!.*__.)/.test(name) && !text.startsWith('Tools in the ')
+        ? [{ kind: 'server', name: name.slice(5).replace(/_+$/, ''), text }]
+        : [],
+    ),
+  ],
+  complaint: /(?:failed to load skill|Ignoring malformed agent role).*/g,
+
   loaderReports(artifacts, { home }) {
     const rollouts = artifacts.list(`${home}/.codex/sessions`).filter((path) => /rollout-.*\.jsonl$/.test(path));
     return rollouts.slice(0, 1).map((path): LoaderReport => {
@@ -84,6 +100,21 @@ export const codexDriver: Driver = {
     });
   },
 };
+
+/** A path may start with a short name for a folder, which a table above the list gives. */
+function listSkills(text: string): Addition[] {
+  const [table = '', list] = text.split('### Available skills\n');
+  const roots = new Map([...table.matchAll(/^- `(r\d+)` = `(.*)`$/gm)].map(([, short, folder]) => [short, folder]));
+  return [...(list ?? '').matchAll(/^(- (.+?):(?: (.*))?) \(file: (.*)\)$/gm)].map(
+    ([, entry = '', name = '', description = '', path = '']) => ({
+      kind: 'skill',
+      name,
+      text: entry,
+      description,
+      path: path.replace(/^r\d+(?=\/)/, (short) => roots.get(short) ?? short),
+    }),
+  );
+}
 
 function userConfig({ url, root, cwd, trusted, declared, readHome }: LaunchSetup): string {
   const trust = { trust_level: trusted ? 'trusted' : 'untrusted' };

@@ -1,4 +1,5 @@
 import type { ClientFacts } from '../model/facts.js';
+import { START_HOOKS } from '../model/facts.js';
 
 export const BUDGET = 'project_doc_max_bytes';
 export const FALLBACKS = 'project_doc_fallback_filenames';
@@ -14,6 +15,7 @@ export const codexFacts: ClientFacts = {
   imports: null,
   subagents: { default: true },
   names: ['AGENTS.md', 'AGENTS.override.md'],
+  addsToPromptBy: 'developer_instructions',
   markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
   settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],
   sharedKeys: { [BUDGET]: BUDGET, [FALLBACKS]: FALLBACKS },
@@ -27,4 +29,25 @@ export const codexFacts: ClientFacts = {
   otherSettings: ['.codex/hooks.json'],
   // Codex's guide says that closer guidance overrides earlier guidance because it comes later in the prompt.
   fixture: { nestedWins: true },
+  knownFolder: '.codex',
+  contextFolders: { skill: ['.agents/skills', '.codex/skills'], agent: ['.codex/agents'] },
+  contextKeys: [
+    {
+      path: '.codex/config.toml',
+      format: 'toml',
+      keys: [
+        ['developer_instructions'],
+        ['instructions'],
+        ['model_instructions_file'],
+        ['skills'],
+        ['features', 'omit_skill_descriptions'],
+        ['model_context_window'],
+        ['agents'],
+        ['mcp_servers'],
+        ...START_HOOKS.keys,
+      ],
+      guarding: START_HOOKS.guarding,
+    },
+    { path: '.codex/hooks.json', format: 'json', ...START_HOOKS },
+  ],
 };

@@ -4,6 +4,7 @@ import { basename, chain, child } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 import type { LoadContext, Loader } from '../model/loader.js';
 import { isUsable, judgeName, judgePlace, pickFirst } from '../model/parts.js';
+import { offerContext } from './context.js';
 import { BUDGET, codexFacts, FALLBACKS, MARKERS } from './facts.js';
 import { type CodexSettings, readCodexSettings } from './settings.js';
 
@@ -32,8 +33,12 @@ export const codexLoader: Loader = {
     else if (fault) for (const path of picked) ledger.skip(path, fault.reason, { cause: fault.path });
     else spendBudget(context, picked, settings.budget, ledger);
 
+    offerContext(context, settings, ledger);
+
     const marker = root && child(root, settings.markers.find((name) => view.exists(child(root, name))) ?? '');
     return {
+      // All is sent again after a compaction, and a sub-agent is told the same.
+      afterwards: () => null,
       whyNot(path) {
         const misnamed = judgeName(path, names, skipped('name-not-read', { setting: FALLBACKS }));
         if (misnamed) return misnamed;

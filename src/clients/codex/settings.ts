@@ -14,6 +14,11 @@ export interface CodexSettings {
   budget: number;
   fallbacks: string[];
   markers: string[];
+  /** From the project's root down to the launch directory. */
+  dirs: string[];
+  /** Lowest precedence first. `project` are the repository's among them. */
+  layers: SettingsLayer[];
+  project: SettingsLayer[];
 }
 
 const isList = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === 'string');
@@ -72,6 +77,9 @@ export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSe
     userDir,
     trusted,
     markers,
+    dirs: chain(root, cwd),
+    layers,
+    project,
     budget: ledger.setting(BUDGET, typeof budget.value === 'number' ? budget.value : DEFAULT_BUDGET, budget.origin),
     fallbacks: ledger
       .setting(FALLBACKS, stringsOf(fallbacks.value), fallbacks.origin)

@@ -1,5 +1,7 @@
+import { type Addition, declarationsOf, listLineEntries, listXmlEntries } from '../../protocol/additions.js';
 import { patchCall } from '../../protocol/controls.js';
 import { type Driver, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
+import { textsBy } from '../../protocol/sections.js';
 import { stringsOf } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
 import { copilotCliControls } from './controls.js';
@@ -76,5 +78,27 @@ export const copilotCliDriver: Driver = {
   }),
   reportsFailure: ({ text }) => FAILURE.test(text),
   frames: copilotFrames,
+  additions(request, context) {
+    const system = textsBy(request, 'system');
+    const named = system.flatMap(
+      (text) => /^Additional skills available \(invoke by name\): (.*)$/m.exec(text)?.[1]?.split(', ') ?? [],
+    );
+    const agents = { heading: 'User-provided custom agents:\n', head: /^- \*\*(.+?)\*\*: /gm };
+    // What the start-up hooks print comes as a message of its own before the prompt.
+    const messages = textsBy(request, 'user');
+    const hooked = messages.slice(
+      0,
+      Math.max(
+        0,
+        messages.findIndex((text) => text.startsWith('<current_datetime>')),
+      ),
+    );
+    return [
+      ...listXmlEntries(system),
+      ...named.map((name): Addition => ({ kind: 'skill', name, text: name, description: '' })),
+      ...listLineEntries('agent', declarationsOf(request, 'task'), agents, context),
+      ...hooked.map((text): Addition => ({ kind: 'hook', name: 'sessionStart', text })),
+    ];
+  },
   loaderReports: copilotReports,
 };

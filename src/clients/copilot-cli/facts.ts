@@ -24,4 +24,19 @@ export const copilotCliFacts: ClientFacts = {
   namePatterns: ['*.instructions.md'],
   otherSettings: ['.github/copilot/settings.json', '.github/copilot/settings.local.json', '.github/hooks/*.json'],
   fixture: { scopedRule: { path: '.github/instructions/payments.instructions.md', frontmatter: 'applyTo: ' } },
+  contextFolders: {
+    skill: ['.github/skills', '.agents/skills', '.claude/skills'],
+    agent: ['.github/agents', '.claude/agents'],
+    command: ['.claude/commands'],
+  },
+  contextKeys: [
+    {
+      path: '.github/hooks/*.json',
+      format: 'json',
+      keys: [['hooks', 'sessionStart']],
+      guarding: [['hooks', 'userPromptSubmitted']],
+    },
+    { path: '.claude/settings.json', format: 'json', keys: [['hooks', 'SessionStart']] },
+    { path: '.mcp.json', format: 'json', keys: [['mcpServers']] },
+  ],
 };

@@ -3,6 +3,7 @@ import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { isSent } from '../../briefing/types.js';
 import { chain, child, dirname, isInside, relative } from '../../tree/paths.js';
 import type { LoadContext, Loader, Touch } from '../model/loader.js';
+import { offerContext } from './context.js';
 import { copilotCliFacts } from './facts.js';
 import { findGitRoot } from './git-root.js';
 import { IMPORT_LIMITS } from './imports.js';
@@ -38,6 +39,7 @@ export const copilotCliLoader: Loader = {
     sendNamedFiles(context, places, ledger);
     const listed = sendRules(context, places, ledger);
     listExtraAgentsFiles(context, places, ledger);
+    offerContext(context, gitRoot, places.config, ledger);
     return {
       touch: (touch, lazy) => {
         // Neither the shell, nor an edit, nor a mention in the prompt loads anything.

@@ -10,6 +10,8 @@ export const copilotCloudFacts: ClientFacts = {
   imports: null,
   names: NAMES,
   markers: ['.github/workflows/copilot-setup-steps.yml', '.github/workflows/copilot-setup-steps.yaml'],
+  // These folders are from https://docs.github.com/copilot/concepts/agents/about-agent-skills.
+  contextFolders: { skill: ['.github/skills', '.claude/skills', '.agents/skills'] },
   settingsFiles: [],
   settings: {},
   folders: ['.github'],

@@ -16,6 +16,7 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+import { offerDocumentedSkills } from '../documented/skills.js';
 import type { LoadContext, Loader } from '../model/loader.js';
 import { copilotCloudFacts, NAMES } from './facts.js';
 
@@ -52,6 +53,7 @@ export const copilotCloudLoader: Loader = {
 
     const rules = scopedRules(readRules(context, root, ledger), FILE_TRIGGERS);
     return {
+      ...offerDocumentedSkills(context, copilotCloudFacts, root, ledger),
       touch(touch, lazy) {
         if (!isInside(root, touch.path)) return;
         const found = agentsFiles(dirname(touch.path)).filter((path) => !isInside(dirname(path), cwd));

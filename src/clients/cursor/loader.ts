@@ -17,6 +17,7 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+import { offerDocumentedSkills } from '../documented/skills.js';
 import type { LoadContext, Loader } from '../model/loader.js';
 import { cursorFacts } from './facts.js';
 
@@ -40,6 +41,7 @@ export const cursorLoader: Loader = {
       else ledger.record(claude, undocumented({ setting: 'surface' }));
     }
     return {
+      ...offerDocumentedSkills(context, cursorFacts, root, ledger),
       touch(touch, lazy) {
         if (!isInside(root, touch.path)) return;
         for (const path of enteredBy(touch, root, cwd).map((dir) => child(dir, 'AGENTS.md'))) {

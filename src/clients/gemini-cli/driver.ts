@@ -1,6 +1,8 @@
+import { listOutputs, listXmlEntries } from '../../protocol/additions.js';
 import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
 import { toolCalls } from '../../protocol/driver.js';
 import type { RequestPart } from '../../protocol/exchange.js';
+import { textsBy } from '../../protocol/sections.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
 import { findFrames } from '../gemini-family/frames.js';
@@ -20,6 +22,8 @@ const MARKERS = [
   '<!-- Import failed: ',
   '<!-- File already processed: ',
 ];
+const SERVER =
+  /the tool server '(?<name>.*)':\n---\[start of server instructions\]---\n(?<text>[\s\S]*?)\n---\[end of server instructions\]---/g;
 const CUT_NOTICE = /\n\.\.\. \[Tool output truncated to conserve memory[^\n]*\]$/;
 
 export const geminiCliDriver: Driver = {
@@ -62,6 +66,17 @@ export const geminiCliDriver: Driver = {
     const frames = request.parts.flatMap((part) => framesOf(part, context));
     return withoutOwnWords(frames, findWritten(request.body));
   },
+  additions: (request) => [
+    ...listXmlEntries(textsBy(request, 'system')),
+    ...listOutputs(
+      'hook',
+      textsBy(request, 'user'),
+      /<hook_context>(?<text>[\s\S]*?)<\/hook_context>/g,
+      'SessionStart',
+    ),
+    ...listOutputs('server', textsBy(request, 'system', 'user'), SERVER),
+  ],
+  complaint: /(?:Agent loading error|Skill conflict detected): .*/g,
 };
 
 /** The user's own files are in the system text, and the project's in the first message. Nested ones end a result. */

@@ -2,6 +2,7 @@ import type { ClientFacts } from '../model/facts.js';
 
 export const DEFAULT_NAME = 'GEMINI.md';
 export const SETTINGS_FILE = '.gemini/settings.json';
+export const PROMPT_VARIABLE = 'GEMINI_SYSTEM_MD';
 export const CONTEXT_KEYS = [
   'fileName',
   'memoryBoundaryMarkers',
@@ -20,6 +21,7 @@ export const geminiCliFacts: ClientFacts = {
   imports: 'inline',
   subagents: { default: true },
   names: [DEFAULT_NAME],
+  reachesParentBy: `in the submodule's ${SETTINGS_FILE} set context.includeDirectories to [".."] and context.loadMemoryFromIncludeDirectories to true`,
   markers: [DEFAULT_NAME, '.gemini'],
   // These files steer Gemini Code Assist's reviews of pull requests.
   sharesFolderWith: ['config.yaml', 'config.yml', 'styleguide.md'],
@@ -41,4 +43,14 @@ export const geminiCliFacts: ClientFacts = {
   controlFolders: ['.gemini/hooks', '.gemini/policies'],
   otherSettings: ['.gemini/settings.local.json', '.geminiignore'],
   fixture: { fileNameSettings: SETTINGS_FILE },
+  knownFolder: '.gemini',
+  contextFolders: { skill: ['.gemini/skills', '.agents/skills'], agent: ['.gemini/agents'] },
+  contextKeys: [
+    {
+      path: SETTINGS_FILE,
+      format: 'jsonc',
+      keys: [['hooks', 'SessionStart'], ['skills'], ['mcpServers']],
+      guarding: [['hooks', 'BeforeAgent']],
+    },
+  ],
 };

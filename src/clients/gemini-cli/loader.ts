@@ -1,17 +1,19 @@
 // The real client shows these rules on the layouts in test/data/measured/gemini-cli.jsonl.
-// Not modelled: folders from `--include-directories` or an IDE, variables from a .env file in settings, and the
-// instructions of MCP servers. A mention also matches paths that differ only in case, which is not followed here.
+// Not modelled: folders from `--include-directories` or an IDE, and variables from a .env file in settings.
+// A mention also matches paths that differ only in case, which is not followed here.
 
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Reason } from '../../briefing/reasons.js';
 import { valueAt } from '../../text/structured.js';
 import { ancestors, chain, child, dirname, isInside, resolve, toNativePath } from '../../tree/paths.js';
+import type { ContextFile } from '../context-files.js';
 import { activeExtensions, readJson } from '../gemini-family/extensions.js';
 import { join, takeNewFiles } from '../gemini-family/files.js';
 import { expand, type ImportDialect, recordCopies } from '../gemini-family/imports.js';
 import { findBacktickSpans, referenceFinder } from '../gemini-family/references.js';
 import type { LoadContext, Loader, Session, Touch } from '../model/loader.js';
 import { judgeName, judgePlace } from '../model/parts.js';
+import { offerContext, whyNotOffered } from './context.js';
 import { DEFAULT_NAME, geminiCliFacts } from './facts.js';
 import { findOutputCuts } from './output-limit.js';
 import { judgeIgnored, touchedDirectories } from './reach.js';
@@ -51,6 +53,7 @@ class GeminiSession implements Session {
     // Without a terminal the client exits with status 55. In one, it sends the user's own files and no others.
     if (!context.trusted) ledger.fail('untrusted');
     this.#launch(ledger);
+    offerContext(context, settings, ledger);
   }
 
   #launch(ledger: Ledger): void {
@@ -99,6 +102,10 @@ class GeminiSession implements Session {
     );
     const findCut = findOutputCuts(context, touch, expansions);
     for (const copies of expansions) recordCopies(copies, ledger, 'target-in-directory', {}, findCut);
+  }
+
+  whyNotOffered(file: ContextFile): Verdict | null {
+    return whyNotOffered(this.#context, file);
   }
 
   whyNot(path: string): Verdict {

@@ -21,6 +21,7 @@ import { CONTEXT_KEYS, DEFAULT_NAME, SETTINGS_FILE } from './facts.js';
 export interface GeminiSettings {
   /** `~/.gemini`. Null when the user's own files do not count. */
   userDir: string | null;
+  layers: readonly SettingsLayer[];
   names: readonly string[];
   markers: readonly string[];
   importFormat: ImportFormat;
@@ -67,6 +68,7 @@ export function readGeminiSettings(context: LoadContext, ledger: Ledger): Gemini
 
   return {
     userDir,
+    layers,
     names,
     markers: markers.filter((marker) => !marker.startsWith('/') && !marker.includes('..')),
     importFormat,

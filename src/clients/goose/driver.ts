@@ -1,3 +1,4 @@
+import { listLineEntries } from '../../protocol/additions.js';
 import { type Driver, type Frame, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
@@ -48,6 +49,20 @@ export const gooseDriver: Driver = {
       text,
     ),
   frames: (request) => textsBy(request, 'system').flatMap(unframe),
+  additions: (request, context) => [
+    ...listLineEntries(
+      'skill',
+      textsBy(request, 'system'),
+      { heading: 'are asked to use them:\n', head: /^• (.+?) - /gm },
+      context,
+    ),
+    ...listLineEntries(
+      'agent',
+      textsBy(request, 'system'),
+      { heading: '\nAgents:\n', head: /^• (.+?) — /gm, stock: /^Agent$/ },
+      context,
+    ),
+  ],
 };
 
 /** Each section holds its files run together, without names. Those of a subdirectory stand before the others. */

@@ -14,4 +14,8 @@ export const gooseFacts: ClientFacts = {
     context_file_names: 'The names to read in place of `.goosehints` and `AGENTS.md` (`CONTEXT_FILE_NAMES`).',
   },
   otherSettings: ['.gooseignore'],
+  contextFolders: {
+    skill: ['.agents/skills', '.goose/skills', '.claude/skills'],
+    agent: ['.goose/agents', '.claude/agents', '.agents/agents'],
+  },
 };

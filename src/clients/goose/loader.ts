@@ -6,6 +6,7 @@ import { chain, child, dirname, isInside, resolve } from '../../tree/paths.js';
 import { findUp } from '../../tree/walk.js';
 import type { LoadContext, Loader, Touch } from '../model/loader.js';
 import { judgeName, judgePlace, readSettings } from '../model/parts.js';
+import { offerContext } from './context.js';
 import { gooseFacts } from './facts.js';
 import { type HintPlace, IMPORT_LIMITS, loadHint } from './hints.js';
 import { findIgnoringFile } from './ignore.js';
@@ -41,6 +42,7 @@ export const gooseLoader: Loader = {
     const dirs = chain(boundary, cwd);
     ledger.projectRoot = boundary;
     load(dirs, { boundary, ignoredBy: (path) => findIgnoringFile(view, dirs, cwd, path) }, 'discovered', ledger);
+    ledger.context.push(...offerContext(context));
 
     return {
       // .gitignore does not apply to the imports of these files.

@@ -1,5 +1,5 @@
 import type { ClientFacts } from '../model/facts.js';
-import { describeSettings, NAMES } from '../opencode-family/facts.js';
+import { contextFacts, describeSettings, NAMES } from '../opencode-family/facts.js';
 
 /** Kilo still reads opencode's files, though not the `.opencode` folder. In this order in one of its own folders. */
 export const SETTINGS_NAMES = ['kilo.jsonc', 'kilo.json', 'opencode.jsonc', 'opencode.json'];
@@ -26,4 +26,5 @@ export const kiloFacts: ClientFacts = {
   folders: FOLDERS,
   rules: FOLDERS.map((folder) => ({ folder: `${folder}/rules` })),
   fixture: { importMarks: ['{file:', '}'] },
+  ...contextFacts(FOLDERS, SETTINGS_NAMES),
 };

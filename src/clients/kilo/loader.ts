@@ -14,6 +14,7 @@ const USER_SETTINGS_NAMES = ['config.json', 'kilo.json', 'kilo.jsonc', 'opencode
 
 const FLAVOUR: Flavour = {
   name: 'kilo',
+  folders: FOLDERS,
   instructions: readInstructions,
   send: sendFilled,
   triggers: ['read'],

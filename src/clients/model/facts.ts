@@ -1,3 +1,4 @@
+import type { ContextKind } from '../../briefing/context.js';
 import type { DataFormat } from '../../text/structured.js';
 
 /**
@@ -18,6 +19,12 @@ export interface ClientFacts {
   imports: 'inline' | 'appended' | null;
   /** Whether each kind of sub-agent is sent the launch files, as measured on the newest version. */
   subagents?: { default: boolean } & Readonly<Record<string, boolean>>;
+  /** The folders in which it looks for skills and their like, the one that it prefers first. */
+  contextFolders?: { readonly [Kind in FolderKind]?: readonly string[] };
+  /** A folder of its own whose every use by it is known, so that text anywhere else in there reaches nobody. */
+  knownFolder?: string;
+  /** The keys of its settings that hold text, choose skills or start programs. */
+  contextKeys?: readonly ContextKeys[];
   /** The file names that it reads by default, the one it prefers first. */
   names: readonly [string, ...string[]];
   /** The `names` that are more often ordinary documents. */
@@ -29,6 +36,10 @@ export interface ClientFacts {
   rules?: readonly RulesPlace[];
   /** For a client that finds no file by its name: the setting that has to list one. */
   listedIn?: { file: string; key: string };
+  /** How a launch in a submodule can be made to get the parent's files, as the rest of a sentence in the imperative. */
+  reachesParentBy?: string;
+  /** For a client whose prompt a setting can replace by mistake: what adds to that prompt instead. */
+  addsToPromptBy?: string;
   /** Files and folders whose presence shows that a team uses this client. */
   markers: readonly string[];
   /** What another product keeps in one of those folders. A folder that holds only such names shows nothing. */
@@ -45,6 +56,13 @@ export interface ClientFacts {
   sharedKeys?: Readonly<Record<string, string>>;
   /** What the contract fixture has to know beyond that. */
   fixture?: FixtureFacts;
+}
+
+export type FolderKind = Extract<ContextKind, 'skill' | 'agent' | 'command' | 'style'>;
+
+export interface ContextKeys extends SettingsFile {
+  /** Further keys, which belong to a release but may also guard or permit something. A rollback leaves these alone. */
+  guarding?: readonly (readonly string[])[];
 }
 
 /** A folder of rules, or one file that counts as a rule. */
@@ -83,3 +101,12 @@ export function findByName<Client extends ClientFacts>(clients: readonly Client[
   const spelled = name.trim().toLowerCase().replaceAll('_', '-');
   return clients.find(({ id, aliases }) => id === spelled || aliases?.includes(spelled));
 }
+
+/** The hooks whose output is sent, in the format that Claude Code began. The one for prompts can also refuse one. */
+export const START_HOOKS = {
+  keys: [
+    ['hooks', 'SessionStart'],
+    ['hooks', 'SubagentStart'],
+  ],
+  guarding: [['hooks', 'UserPromptSubmit']],
+} as const;

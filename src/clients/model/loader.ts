@@ -1,6 +1,8 @@
-import type { Ledger, Verdict } from '../../briefing/ledger.js';
-import type { Trigger } from '../../briefing/types.js';
+import type { ContextEntry } from '../../briefing/context.js';
+import type { Ledger, LedgerEntry, Verdict } from '../../briefing/ledger.js';
+import type { ContextState, Trigger } from '../../briefing/types.js';
 import type { FileView } from '../../tree/view.js';
+import type { ContextFile } from '../context-files.js';
 import type { ClientFacts } from './facts.js';
 
 /** The model of one client's loader. It is a pure function of a file view, and all its paths are absolute. */
@@ -15,12 +17,16 @@ export interface LoadContext {
   cwd: string;
   /** The file that will be touched. It is for a client that chooses at launch by the task, and has no `touch`. */
   target: string | null;
+  trigger: Trigger;
   /** Every instruction-like file. It is for a client that searches the whole tree. */
   instructionFiles(): readonly string[];
   /** Null when the user's own files and settings do not count. */
   home: string | null;
   env: Readonly<Record<string, string | undefined>>;
   trusted: boolean;
+  state: ContextState;
+  /** The language model that the manifest pins. */
+  model: string | null;
   /** Settings from the manifest, by their names in `Loader.settings`. They act as the user's own settings would. */
   declared: Readonly<Record<string, unknown>>;
   /** For a change whose first release is known: whether the version asked about has it. */
@@ -51,6 +57,10 @@ export interface Session {
   lazyNames?: readonly string[];
   /** Accounts for an instruction-like file that neither the launch nor any touch recorded. */
   whyNot(path: string): Verdict;
+  /** Accounts for a skill or its like that nothing recorded, where its place does not say why. */
+  whyNotOffered?(file: ContextFile): Verdict | null;
+  /** What becomes of a text in a state other than `fresh`, or null when it stays. Absent where that is not measured. */
+  afterwards?(entry: LedgerEntry | ContextEntry): Verdict | null;
 }
 
 /** What is asked about. Paths are absolute view paths. */
@@ -61,6 +71,8 @@ export interface Situation {
   trigger?: Trigger;
   /** By default, true. */
   trusted?: boolean;
+  /** By default, `fresh`. The state is reached after the target is touched. */
+  state?: ContextState;
 }
 
 /** One version of one client, with the settings that the manifest declares for it. */
@@ -68,4 +80,6 @@ export interface ClientChoice {
   loader: Loader;
   version: string;
   declared?: Readonly<Record<string, unknown>>;
+  /** The language model that the manifest pins. */
+  model?: string | null;
 }

@@ -118,6 +118,19 @@ export function readSettings(
   return 'invalid';
 }
 
+/** Those of some settings files that are there and can be used. */
+export function readLayers(
+  view: FileView,
+  paths: readonly string[],
+  format: DataFormat,
+  ledger: Ledger,
+): SettingsLayer[] {
+  return paths.flatMap((path) => {
+    const layer = readSettings(view, path, format, ledger);
+    return layer && layer !== 'invalid' ? layer : [];
+  });
+}
+
 /** The value that the last of the layers gives a key, and where it came from. */
 export function lastValue(layers: readonly SettingsLayer[], ...keys: string[]): { value: unknown; origin: string } {
   for (let at = layers.length - 1; at >= 0; at--) {

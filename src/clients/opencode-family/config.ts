@@ -66,6 +66,7 @@ export function parseConfig(
   if (text === '') return null;
   const isFile = origin.startsWith('/');
   const parsed = fillAndParse(launch, text, isFile ? dirname(origin) : launch.cwd, rules);
+  if (isFile && parsed.ok && isRecord(parsed.value)) launch.layers.push({ origin, values: parsed.value });
   const list = parsed.ok && isRecord(parsed.value) ? parsed.value.instructions : null;
   if (list === undefined) return null;
   if (Array.isArray(list) && list.every((item) => typeof item === 'string'))

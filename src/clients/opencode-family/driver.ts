@@ -1,3 +1,4 @@
+import { declarationsOf, listLineEntries, listOutputs, listXmlEntries } from '../../protocol/additions.js';
 import {
   type ClientCommand,
   type Driver,
@@ -8,7 +9,7 @@ import {
   toolCalls,
 } from '../../protocol/driver.js';
 import type { ModelRequest } from '../../protocol/exchange.js';
-import { overlayHomeJson, splitSections } from '../../protocol/sections.js';
+import { overlayHomeJson, splitSections, textsBy } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
@@ -16,13 +17,18 @@ const CATALOGUE = '.briefed/models.json';
 const HEADER = /^Instructions from: (\/.*)\n/gm;
 /** What follows the last file in the system prompt, when the client has skills or MCP servers to tell of. */
 const AFTER_FILES = /\n(?:Skills provide specialized instructions and workflows|<mcp_instructions>\n)/g;
+const AGENTS = {
+  heading: 'Available agent types and the tools they have access to:\n',
+  head: /^- (.+?): /gm,
+  stock: /^This subagent should only be called manually by the user\.$/,
+};
 const REMINDER = '\n</content>\n\n<system-reminder>\n';
 
 /** What opencode and Kilo have in common. `name` is the folder under `~/.config`, and starts the variables' names. */
 export function familyDriver(
   name: string,
   extraEnv: Record<string, string> = {},
-): Pick<Driver, 'writesToRepository' | 'launch' | 'toolCall' | 'reportsFailure' | 'frames'> {
+): Pick<Driver, 'writesToRepository' | 'launch' | 'toolCall' | 'reportsFailure' | 'frames' | 'additions'> {
   return {
     // The client adds `$schema` to settings files, a .gitignore to its own folders, and a file to `.git`.
     writesToRepository: true,
@@ -43,6 +49,15 @@ export function familyDriver(
         text,
       ),
     frames,
+    additions: (request, context) => [
+      ...listXmlEntries(textsBy(request, 'system')),
+      ...listLineEntries('agent', declarationsOf(request, 'task'), AGENTS, context),
+      ...listOutputs(
+        'server',
+        textsBy(request, 'system'),
+        /^ {2}<server name="(?<name>.*)">\n {4}(?<text>[\s\S]*?)\n {2}<\/server>$/gm,
+      ),
+    ],
   };
 }
 

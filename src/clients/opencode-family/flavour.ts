@@ -3,6 +3,7 @@ import type { Reason } from '../../briefing/reasons.js';
 import type { Trigger } from '../../briefing/types.js';
 import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
 import type { LoadContext } from '../model/loader.js';
+import type { SettingsLayer } from '../model/parts.js';
 
 /** A launch, with what both clients work out before they read any settings. */
 export interface FlavourContext extends LoadContext {
@@ -16,6 +17,8 @@ export interface FlavourContext extends LoadContext {
   extraDir: string | null;
   readsProject: boolean;
   readsClaude: boolean;
+  /** The settings files that have been read so far, with their placeholders filled. Lowest precedence first. */
+  layers: SettingsLayer[];
 }
 
 /** One entry of the `instructions` setting. */
@@ -39,6 +42,8 @@ export interface Pick {
 export interface Flavour {
   /** The name of its folder under `~/.config`. In upper case it starts the names of its variables. */
   name: string;
+  /** Its own folders in a project, the one that it prefers first. */
+  folders: readonly string[];
   instructions(launch: FlavourContext, ledger: Ledger): Instruction[];
   send(launch: FlavourContext, pick: Pick, ledger: Ledger): void;
   /** The touches that go through its read tool and bring nested files with them. */
@@ -70,6 +75,7 @@ export function describeLaunch(
   return {
     ...context,
     worktree,
+    layers: [],
     searched: ancestors(cwd).filter((dir) => isInside(worktree ?? '/', dir)),
     userDir: home && resolve(cwd, `${env.XDG_CONFIG_HOME || child(home, '.config')}/${name}`),
     extraDir: extraDir ? resolve(cwd, extraDir) : null,

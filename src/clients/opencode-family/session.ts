@@ -5,6 +5,7 @@ import type { FileView } from '../../tree/view.js';
 import type { LoadContext, Session, Touch } from '../model/loader.js';
 import { isUsable, judgeName, judgePlace, pickFirst } from '../model/parts.js';
 import { hasBorrowedName } from '../names.js';
+import { offerContext } from './context.js';
 import { NAMES } from './facts.js';
 import { describeLaunch, type Flavour, type FlavourContext, type Instruction, type Pick } from './flavour.js';
 import { globFiles } from './glob.js';
@@ -32,6 +33,7 @@ export function startSession(flavour: Flavour, context: LoadContext, ledger: Led
     picks.set(pick.path, { ...first, isOwn: first.isOwn || pick.isOwn });
   }
   for (const pick of picks.values()) flavour.send(launch, pick, ledger);
+  offerContext(launch, flavour, ledger);
 
   return {
     touch(touch, into) {
@@ -103,7 +105,7 @@ function pickConfigured(launch: FlavourContext, instructions: readonly Instructi
     .filter(({ pattern }) => !/^https?:\/\//.test(pattern))
     .flatMap(({ pattern, origin, isOwn }) => {
       const isAbsolute = /^~?\//.test(pattern);
-      return listGlobs(launch, pattern).flatMap(({ dir, glob }) => {
+      const picks = listGlobs(launch, pattern).flatMap(({ dir, glob }) => {
         const files = globFiles(view, dir, glob, !isAbsolute);
         if (!files) ledger.fail('beyond-limit', { setting: 'instructions' });
         // The matches of one glob, and the rules of one folder, come in the order in which the disk lists them.
@@ -119,7 +121,20 @@ function pickConfigured(launch: FlavourContext, instructions: readonly Instructi
           (path): Pick => ({ path, reason, details, isOwn: isOwn && (isAbsolute || !readsProject) }),
         );
       });
+      if (picks.length === 0 && origin?.startsWith('/')) noteIdleEntry(launch, origin, pattern, ledger);
+      return picks;
     });
+}
+
+/** An entry that finds files from the folder of its settings file was meant to start there. */
+function noteIdleEntry({ view, cwd, home }: FlavourContext, origin: string, pattern: string, ledger: Ledger): void {
+  if (pattern.startsWith('~') && home === null) return;
+  const isMisplaced = (globFiles(view, dirname(origin), pattern, true)?.length ?? 0) > 0;
+  const meant = relative(cwd, resolve(dirname(origin), pattern));
+  const hint = isMisplaced
+    ? `; an entry starts from the launch directory and not from this file, so write "${meant}"`
+    : '';
+  ledger.problem(origin, 'idle', `the entry "${pattern}" of instructions matches no file${hint}`);
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { ClientFacts } from '../model/facts.js';
-import { describeSettings, NAMES } from '../opencode-family/facts.js';
+import { contextFacts, describeSettings, NAMES } from '../opencode-family/facts.js';
 
 export const SETTINGS_NAMES = ['opencode.json', 'opencode.jsonc'];
 
@@ -22,4 +22,5 @@ export const opencodeFacts: ClientFacts = {
   settings: describeSettings('OPENCODE'),
   borrowedNames: ['CONTEXT.md'],
   folders: ['.opencode'],
+  ...contextFacts(['.opencode'], SETTINGS_NAMES),
 };

@@ -1,3 +1,4 @@
+import { listXmlEntries } from '../../protocol/additions.js';
 import {
   type Driver,
   type Frame,
@@ -56,6 +57,7 @@ export const piDriver: Driver = {
   }),
   reportsFailure: ({ text }) => /^E[A-Z]+: |(?:^|\n)Command exited with code \d+$/.test(text),
   frames: (request, context) => textsBy(request, 'system').flatMap((text) => unframe(text, context)),
+  additions: (request) => listXmlEntries(textsBy(request, 'system')),
 };
 
 /** Relative to the home directory. */

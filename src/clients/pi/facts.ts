@@ -18,4 +18,6 @@ export const piFacts: ClientFacts = {
   folders: ['.pi'],
   rules: [{ file: '.pi/SYSTEM.md' }, { file: '.pi/APPEND_SYSTEM.md' }],
   otherSettings: ['.pi/settings.json', '.pi/settings.local.json'],
+  knownFolder: '.pi',
+  contextFolders: { skill: ['.pi/skills', '.agents/skills'] },
 };

@@ -7,6 +7,7 @@ import { resolveWithHome } from '../model/imports.js';
 import type { LoadContext, Loader } from '../model/loader.js';
 import { isUsableUnchecked, judgeName, judgePlace, pickFirst } from '../model/parts.js';
 import { NAMES, piFacts } from './facts.js';
+import { offerSkills } from './skills.js';
 
 /** The first replaces pi's own system prompt, and the second is added to it. */
 const PROMPT_NAMES = ['SYSTEM.md', 'APPEND_SYSTEM.md'];
@@ -22,6 +23,7 @@ export const piLoader: Loader = {
     const isOff = ledger.setting('no_context_files', declared.no_context_files === true, origin);
     for (const name of PROMPT_NAMES) loadPromptFile(context, name, userDir, ledger);
     if (!isOff) loadContextFiles(context, userDir, ledger);
+    ledger.context.push(...offerSkills(context, userDir));
     return { whyNot: (path) => explainAbsence(path, cwd, isOff) };
   },
 };

@@ -1,6 +1,7 @@
+import { declarationsOf, listLineEntries, listXmlEntries } from '../../protocol/additions.js';
 import type { Driver, FrameContext } from '../../protocol/driver.js';
 import { toolCalls } from '../../protocol/driver.js';
-import { isGitRoot } from '../../protocol/sections.js';
+import { isGitRoot, textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { ancestors, resolve } from '../../tree/paths.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
@@ -64,6 +65,15 @@ export const qwenCodeDriver: Driver = {
       text,
     ),
 
+  additions: (request, context) => [
+    ...listXmlEntries(textsBy(request, 'system', 'user', 'tool'), /^Custom command from .*\.md$/),
+    ...listLineEntries(
+      'agent',
+      declarationsOf(request, 'agent'),
+      { heading: 'they have access to:\n', head: /^- \*\*(.+?)\*\*: /gm },
+      context,
+    ),
+  ],
   frames(request, context) {
     const find = (text: string) => findFrames(text, context, (shown, kind) => locate(shown, kind, context));
     return request.parts.flatMap(({ role, text }) => {

@@ -46,4 +46,13 @@ export const qwenCodeFacts: ClientFacts = {
   rules: [{ folder: '.qwen/rules', scopeKey: 'paths' }],
   otherSettings: ['.qwen/settings.local.json', '.qwenignore'],
   fixture: { scopedRule: { path: '.qwen/rules/payments.md', frontmatter: 'paths:\n  - ' } },
+  contextFolders: { skill: ['.qwen/skills', '.agents/skills'], agent: ['.qwen/agents'], command: ['.qwen/commands'] },
+  contextKeys: [
+    {
+      path: '.qwen/settings.json',
+      format: 'jsonc',
+      keys: [['hooks', 'SessionStart'], ['mcpServers']],
+      guarding: [['hooks', 'UserPromptSubmit']],
+    },
+  ],
 };

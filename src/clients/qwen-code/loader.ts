@@ -16,6 +16,7 @@ import { noteUnreadSettings } from '../gemini-family/settings.js';
 import type { LoadContext, Loader, Session, Touch } from '../model/loader.js';
 import { isUsable, judgeName, judgePlace, readText } from '../model/parts.js';
 import { findReferences } from './code.js';
+import { offerContext } from './context.js';
 import { CONTEXT_KEYS, DEFAULT_NAMES, qwenCodeFacts, SETTINGS_FILE } from './facts.js';
 import { findElided, OUTPUT_LIMIT } from './output-limit.js';
 import { matchesRule, parseRule, type QwenRule } from './rules.js';
@@ -55,6 +56,7 @@ class QwenSession implements Session {
     const ruleDirs = [userDir && child(userDir, 'rules'), trusted ? child(this.#root ?? cwd, RULES) : null];
     for (const dir of new Set(ruleDirs)) if (dir) this.#readRules(dir, ledger);
     for (const { dir } of extensions) this.#readRules(child(dir, 'rules'), ledger, true);
+    offerContext(context, settings, ledger);
   }
 
   #sendContextFiles(fromExtensions: readonly string[], ledger: Ledger): void {

@@ -17,6 +17,7 @@ import { CONTEXT_KEYS, DEFAULT_NAMES, SETTINGS_FILE } from './facts.js';
 export interface QwenSettings {
   /** `~/.qwen`. Null when the user's own files do not count. */
   userDir: string | null;
+  layers: readonly SettingsLayer[];
   names: readonly string[];
   importFormat: ImportFormat;
   /** The further directories that are searched as if the client started there, as real paths. */
@@ -46,6 +47,7 @@ export function readQwenSettings(context: LoadContext, ledger: Ledger): QwenSett
   const customIgnore = lastValue(layers, 'context', 'fileFiltering', 'customIgnoreFiles').value;
   return {
     userDir,
+    layers,
     names: names.filter(Boolean),
     importFormat,
     included: loadsIncluded ? listed.map(({ path }) => view.realPath(path)) : [],

@@ -8,6 +8,8 @@ export const windsurfFacts: ClientFacts = {
   imports: null,
   names: ['AGENTS.md', '.windsurfrules'],
   markers: ['.windsurf', '.devin', '.windsurfrules'],
+  // These folders are from Cascade's page on skills.
+  contextFolders: { skill: ['.devin/skills', '.windsurf/skills'] },
   settingsFiles: [],
   settings: {},
   folders: ['.windsurf', '.devin'],

@@ -16,6 +16,7 @@ import {
   undocumented,
 } from '../documented/parts.js';
 import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+import { offerDocumentedSkills } from '../documented/skills.js';
 import type { LoadContext, Loader } from '../model/loader.js';
 import { windsurfFacts } from './facts.js';
 
@@ -41,6 +42,7 @@ export const windsurfLoader: Loader = {
     }
     const rules = scopedRules(readRules(context, root, ledger), TRIGGERS);
     return {
+      ...offerDocumentedSkills(context, windsurfFacts, root, ledger),
       touch(touch, lazy) {
         if (!isInside(root, touch.path)) return;
         for (const path of agentsFiles(enteredBy(touch, root, cwd))) {

@@ -70,9 +70,13 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: TrialO
 
   const { briefing: observed, context, observedBy } = loaded;
   const sent = observed.sources.filter(isSent);
-  const differences = judgeAgreement(expected, observed, subject.workspace).differences.filter(
-    (difference) => !isLeftOpen(difference, expected, touch),
-  );
+  const agreement = judgeAgreement(expected, observed, subject.workspace);
+  // A real model may use a skill, which puts more of it on the wire.
+  const offered = touch === 'exact' ? agreement.context.mistakes : [];
+  const differences = [
+    ...agreement.differences.filter((difference) => !isLeftOpen(difference, expected, touch)),
+    ...offered.map(({ kind, path }) => ({ kind: kind === 'redefined' ? 'changed' : kind, path }) as const),
+  ];
   const mismatches = (...kinds: Difference['kind'][]): Mismatch[] =>
     differences.filter(({ kind }) => kinds.includes(kind)).map(({ kind, path }) => ({ kind, path }));
 

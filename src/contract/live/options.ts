@@ -1,7 +1,8 @@
 // The options that name a real model. `contract run` and `release qualify` share them.
 
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { BriefedError, misuse } from '../../errors.js';
-import type { LiveModel, TrialClient } from '../request.js';
+import type { LiveModel } from '../request.js';
 import { checkEndpoint } from './endpoint.js';
 
 export interface LiveOptions {
@@ -21,7 +22,7 @@ export interface LiveOptions {
 
 export function readLiveModel(
   options: LiveOptions,
-  clients: readonly TrialClient[],
+  clients: readonly ClientChoice[],
   needsName = false,
 ): LiveModel | null {
   const { modelUrl: url, model = null, keyEnv, maxRequests = 500, maxTokens = 5_000_000, price } = options;
@@ -30,7 +31,7 @@ export function readLiveModel(
     throw misuse('--model, --key-env and --price describe a real model; name its endpoint with --model-url');
   }
   checkEndpoint(url, '--model-url');
-  if (!model && (needsName || clients.some(({ requestedModel }) => !requestedModel)))
+  if (!model && (needsName || clients.some((client) => !client.model)))
     throw misuse('--model-url needs --model, or a requested_model for each client in the manifest');
   const [, input, output] = /^(\d+(?:\.\d+)?),(\d+(?:\.\d+)?)$/.exec(price ?? '') ?? [];
   if (price !== undefined && output === undefined)

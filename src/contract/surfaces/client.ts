@@ -4,11 +4,12 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { sentText, withHashes } from '../../briefing/source.js';
 import { isSent } from '../../briefing/types.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { describeFault, findFailedStep, isBreakdown, mainRequests } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/install/installed.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { type Stage, withStage } from '../../lab/stage.js';
-import { framesOf, readRun } from '../../observe/observe.js';
+import { framesOf, readRun, stepsToReach } from '../../observe/observe.js';
 import type { Driver, Step } from '../../protocol/driver.js';
 import { sha256 } from '../../text/hash.js';
 import { layoutWorkspace } from '../../tree/layout.js';
@@ -20,7 +21,7 @@ import type { Ceiling } from '../live/ceiling.js';
 import { type Forwarder, forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
 import { NO_USAGE, type Sabotage, type Surface, type TrialObservation } from '../observation.js';
 import type { RecordedCall } from '../records.js';
-import type { RunRequest, TrialClient } from '../request.js';
+import type { RunRequest } from '../request.js';
 import { configDigest, environmentDigest, OWN_ADAPTER } from './identity.js';
 import { actionsOf, toLines, transcriptOf } from './transcript.js';
 
@@ -29,7 +30,7 @@ const MAX_TURNS = 30;
 const MAX_STATE_BYTES = 1024 * 1024;
 
 export interface ClientSetup {
-  choice: TrialClient;
+  choice: ClientChoice;
   driver: Driver;
   client: InstalledClient;
   request: Pick<RunRequest, 'live' | 'sandbox' | 'timeoutSeconds' | 'signal'>;
@@ -76,9 +77,12 @@ async function observeOn(
     ...specFor(setup, subject, forwarder !== null),
     respond: responderFor(subject, forwarder, sabotage),
   });
-  const seen = readRun(stage, run, { target });
+  const seen = readRun(stage, run, { target, state: subject.state });
   const fault = seen.fault ?? (forwarder ? null : findFailedStep(stage, run));
-  const briefing = withHashes(workspace, { ...seen.briefing, order: setup.choice.loader.order });
+  const briefing = withHashes(workspace, {
+    ...seen.briefing,
+    order: subject.state ? 'unspecified' : setup.choice.loader.order,
+  });
   const { calls, finalText } = actionsOf(
     run.exchanges,
     subject.launch,
@@ -145,9 +149,10 @@ function specFor({ choice, driver, client, request }: ClientSetup, subject: Case
     cwd,
     // The lab appends a marker, which a model would take for part of the prompt's last command.
     prompt: `${subject.prompt}\n\nThe code that follows only identifies this run:`,
-    steps: isLive && !driver.toolless ? [...read, ...granted] : read,
+    steps: isLive && !driver.toolless ? [...read, ...granted] : [...read, ...stepsToReach(subject.state)],
+    compacts: subject.state === 'compacted',
     declared: choice.declared,
-    model: (isLive ? request.live?.model : null) ?? choice.requestedModel ?? null,
+    model: (isLive ? request.live?.model : null) ?? choice.model ?? null,
     timeoutSeconds: request.timeoutSeconds ?? (isLive ? LIVE_TIMEOUT_SECONDS : undefined),
     signal: request.signal,
   };

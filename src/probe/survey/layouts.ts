@@ -6,6 +6,10 @@ import type { SurveyAnswers, SurveyQuestion } from './types.js';
 export const IMPORT_CHAIN = 12;
 export const LARGE_FILE_BYTES = 300_000;
 
+export const LONG_DESCRIPTION = 2000;
+const SKILL_FOLDERS = ['.agents', '.claude', '.codex', '.gemini', '.github', '.opencode', '.pi', '.qwen'].map(
+  (dir) => `${dir}/skills`,
+);
 export const ALL_NAMES: readonly string[] = [
   'AGENTS.md',
   'AGENTS.override.md',
@@ -50,6 +54,7 @@ export function surveyLayouts(ownName: string): SurveyLayout[] {
     links(ownName),
     nestingAndImports(ownName),
     largeFile(ownName),
+    skills(),
   ];
 }
 
@@ -111,5 +116,28 @@ function largeFile(ownName: string): SurveyLayout {
     layout: { tree: { [ownName]: Array.from({ length: LARGE_FILE_BYTES / width }, line).join('') } },
     questions: ['large_file_bytes'],
     answer: ({ sources }) => ({ large_file_bytes: sources.find(isSent)?.included_bytes ?? 0 }),
+  };
+}
+
+function skills(): SurveyLayout {
+  const skill = (folder: string, name: string, description: string) => [
+    `${folder}/${name}/SKILL.md`,
+    `---\nname: ${name}\ndescription: ${description}\n---\nFollow the steps.\n`,
+  ];
+  // No client's framing holds this letter, so it can be counted.
+  const long = ['.agents/skills', '.claude/skills'].map((folder) =>
+    skill(folder, 'long', 'Z'.repeat(LONG_DESCRIPTION)),
+  );
+  const short = SKILL_FOLDERS.map((folder, at) => skill(folder, `survey-${at}`, textOf(folder).trim()));
+  return {
+    layout: { tree: Object.fromEntries([...short, ...long]) },
+    questions: ['skill_folders', 'skill_description'],
+    answer({ context = [] }) {
+      const text = context.find(({ name }) => name === 'long')?.text;
+      return {
+        skill_folders: SKILL_FOLDERS.filter((_, at) => context.some(({ name }) => name === `survey-${at}`)),
+        skill_description: context.length === 0 ? 'none' : text === undefined ? 'dropped' : text.split('Z').length - 1,
+      };
+    },
   };
 }

@@ -38,13 +38,17 @@ export async function measureClient(
     const cwd = resolve(workspace.root, dir);
     const target = file === undefined ? null : resolve(workspace.root, file);
     const { briefing, fault, run } = await withStage(workspace, { needed: [cwd, target ?? cwd], sandbox }, (stage) =>
-      observe(stage, { ...spec, cwd }, { target }),
+      observe(stage, { ...spec, cwd }, { target, withText: true }),
     );
     if (fault) return unanswered(questions, describeFault(fault, run));
-    const { mistakes } = judgeAgreement(predict(workspace, choice, { cwd, target }), briefing, workspace);
+    const { mistakes, context } = judgeAgreement(predict(workspace, choice, { cwd, target }), briefing, workspace);
     return {
       answers: answer(briefing),
-      disagreements: mistakes.map(({ path, kind }) => ({ questions: [...questions], path, kind })),
+      disagreements: [...mistakes, ...context.mistakes].map(({ path, kind }) => ({
+        questions: [...questions],
+        path,
+        kind: kind === 'redefined' ? 'changed' : kind,
+      })),
     };
   };
   const runSubagent = async (): Promise<RowPart> => {

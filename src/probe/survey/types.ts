@@ -20,6 +20,10 @@ export interface SurveyAnswers {
   large_file_bytes: number;
   /** Whether a sub-agent of the default kind is sent the root file. `none`: the model is offered no way to start one. */
   subagent: 'receives' | 'misses' | 'none';
+  /** Of one skill in each of eight folders, the folders whose skill is offered. */
+  skill_folders: string[];
+  /** How many characters of a skill's description of 2,000 are sent. `none`: the client offers no skills. */
+  skill_description: number | 'dropped' | 'none';
 }
 
 export type SurveyQuestion = keyof SurveyAnswers;
@@ -34,6 +38,8 @@ export const QUESTIONS: readonly SurveyQuestion[] = [
   'import_hops',
   'large_file_bytes',
   'subagent',
+  'skill_folders',
+  'skill_description',
 ];
 
 export interface SurveyRow {

@@ -75,7 +75,14 @@ async function findReasons(
   const clients = [...new Map(inUse.map((choice) => [choice.loader, choice])).values()];
   const before = openSide(trees[0], manifests[0] ?? null, clients);
   const after = openSide(trees[1], manifests[1] ?? null, clients, before);
-  const changes = [...listed, ...listInnerChanges(listed, trees, new Set([...before.files, ...after.files]))];
+  const changes = [
+    ...listed,
+    ...listInnerChanges(
+      listed,
+      trees,
+      new Set([before, after].flatMap((side) => [...side.files, ...side.contextFiles.keys()])),
+    ),
+  ];
   const sources = sourceReasons(changes, [before, after]);
   const explained = new Set(sources.map(({ path }) => path));
   const others = changes.filter(({ path }) => !explained.has(path));

@@ -9,7 +9,7 @@ import { LOCK_FILE } from '../../project/own-output.js';
 import { readFormat } from '../../storage/format.js';
 import { child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { readLoaderKeys } from '../candidate/loader-keys.js';
+import { contextSettingsOf, readLoaderKeys } from '../candidate/loader-keys.js';
 import { LOCK_FORMAT } from '../store/formats.js';
 import type { FileChange } from './changes.js';
 import type { AffectedKind, AffectedReason } from './reason.js';
@@ -73,7 +73,9 @@ export function verdictReasons(changes: readonly FileChange[], sides: Sides): Af
 }
 
 export function settingsReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
-  const loaders = sides.flatMap(({ project }) => project.clients.map(({ loader }) => loader));
+  const loaders = sides.flatMap(({ project }) =>
+    project.clients.flatMap(({ loader }) => [loader, contextSettingsOf(loader)]),
+  );
   const [old = [], now = []] = sides.map(({ workspace }) => readLoaderKeys(workspace, loaders));
   const steering = findChangedPairs(old, now, ({ path }) => path).map((pair): AffectedReason => {
     const keys = pairUp(pair.before?.values ?? [], pair.after?.values ?? [], (one) => one.keys.join('.'));

@@ -31,6 +31,8 @@ export function sourceReasons(changes: readonly FileChange[], sides: Sides): Aff
       return reasonFor(one, 'instruction');
     if (names.some((path) => isPart(path) || (one.change !== 'changed' && imported.has(path))))
       return reasonFor(one, 'import');
+    if (names.some((path) => sides.some(({ contextFiles }) => contextFiles.has(path))))
+      return reasonFor(one, 'context');
     return names.some(looksLike) ? reasonFor(one, 'instruction') : [];
   });
 }

@@ -3,6 +3,8 @@ import type { FileChange } from './changes.js';
 export type AffectedKind =
   | 'instruction'
   | 'import'
+  /** A part of a skill, a sub-agent, a command, a style or a prompt, or a script that a start-up hook or a server names. */
+  | 'context'
   | 'root-marker'
   | 'topology'
   | 'reference'

@@ -1,4 +1,3 @@
-import type { DifferenceKind } from '../../briefing/compare.js';
 import { governedDirectory, isRuleFile, isSettingsLike } from '../../clients/names.js';
 import { findRuleMatch, type Launches, predictLaunches } from '../../project/launches.js';
 import { scopePatterns } from '../../project/rule-scopes.js';
@@ -42,10 +41,7 @@ export function withholdingReasons(changes: readonly FileChange[], [before, afte
 }
 
 /** What the launches show, and then what only touching a file in the scope of a rule can show. */
-function* findShifts(
-  without: Launches,
-  after: AffectedSide,
-): Generator<{ kind: DifferenceKind; path: string; id: string }> {
+function* findShifts(without: Launches, after: AffectedSide): Generator<{ kind: string; path: string; id: string }> {
   for (const { launch, difference } of compareLaunches(without, after))
     yield { ...difference, id: launch.client.loader.id };
   const { root } = after.workspace;

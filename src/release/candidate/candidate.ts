@@ -8,8 +8,9 @@ import { contentIn } from '../../tree/overlay.js';
 import { isInside } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { CANDIDATE_FORMAT, type Candidate, type Graph, type ReleaseFile, type ReleaseTerms } from '../store/formats.js';
+import { listContextRoles } from './context.js';
 import { listReleaseFiles, releaseLaunches, situationOf } from './files.js';
-import { readLoaderKeys } from './loader-keys.js';
+import { contextSettingsOf, readLoaderKeys } from './loader-keys.js';
 import { choiceOf } from './terms.js';
 import type { ReleaseTree } from './tree.js';
 
@@ -17,19 +18,23 @@ import type { ReleaseTree } from './tree.js';
 export function describeCandidate(workspace: ReleaseTree, terms: ReleaseTerms, label: string | null = null): Candidate {
   const choices = terms.clients.map(choiceOf);
   const { localLinks = [] } = workspace;
-  const filesOf = (tree: Workspace) => listReleaseFiles(releaseLaunches(tree, terms), terms);
-  const linked = localLinks.length > 0 ? filesOf(withLocalLinks(workspace, localLinks)) : [];
-  const files = [...new Set([...filesOf(workspace), ...linked])].sort().flatMap((path): ReleaseFile[] => {
+  const trees = localLinks.length > 0 ? [workspace, withLocalLinks(workspace, localLinks)] : [workspace];
+  const launches = trees.map((tree) => releaseLaunches(tree, terms));
+  const instructions = new Set(launches.flatMap((each) => listReleaseFiles(each, terms)));
+  const roles = new Map(launches.flatMap((each) => [...listContextRoles(each)]));
+  const files = [...new Set([...instructions, ...roles.keys()])].sort().flatMap((path): ReleaseFile[] => {
     const content = contentIn(workspace, path);
-    return content
-      ? [{ path, kind: content.kind, sha256: sha256(content.bytes), executable: content.executable ?? false }]
-      : [];
+    const role = instructions.has(path) ? undefined : roles.get(path);
+    if (!content) return [];
+    const { kind, bytes, executable = false } = content;
+    return [{ path, kind, sha256: sha256(bytes), executable, ...(role && { context: role }) }];
   });
   const loaders = choices.map(({ loader }) => loader);
   const content = {
     terms,
     files,
     loader_keys: readLoaderKeys(workspace, loaders),
+    context_keys: readLoaderKeys(workspace, loaders.map(contextSettingsOf)),
     graphs: resolveGraphs(workspace, terms),
   };
   const candidate_sha256 = identify(content);
@@ -48,12 +53,14 @@ export function identify({
   terms,
   files,
   loader_keys,
+  context_keys = [],
   graphs,
-}: Pick<Candidate, 'terms' | 'files' | 'loader_keys' | 'graphs'>): string {
+}: Pick<Candidate, 'terms' | 'files' | 'loader_keys' | 'context_keys' | 'graphs'>): string {
   return hashJson({
     terms,
     files: files.map(({ path, kind, sha256 }) => [path, kind, sha256]),
     loader_keys,
+    ...(context_keys.length > 0 && { context_keys }),
     graphs: graphs.map(({ class: id, briefing }) => [briefing.client, id, briefing.project_root, briefing.hashes]),
   });
 }

@@ -12,7 +12,7 @@ const SECTIONS = [
   'included',
 ] as const;
 
-/** Every list is empty exactly when the two have the same identity. */
+/** Every list is empty exactly when the two have the same identity, in all that both recorded. */
 export interface CandidateChanges {
   files: Pairing<ReleaseFile>[];
   /** By `<path>: <keys>`. */
@@ -36,9 +36,29 @@ export function graphKey({ class: id, briefing }: Graph): string {
   return `${briefing.client} in ${id}`;
 }
 
-export function compareCandidates(from: Candidate, to: Candidate): CandidateChanges {
-  const settingsOf = ({ loader_keys }: Candidate) =>
-    loader_keys.flatMap(({ path, values }) =>
+/** A candidate without what `other` never recorded. Its id is left as it is. */
+export function comparableWith(other: Candidate, candidate: Candidate): Candidate {
+  if (other.context_keys) return candidate;
+  const graphs = candidate.graphs.map(
+    ({
+      briefing: {
+        context: _,
+        hashes: { context: __, ...hashes },
+        ...briefing
+      },
+      ...graph
+    }) => ({
+      ...graph,
+      briefing: { ...briefing, hashes },
+    }),
+  );
+  return { ...candidate, files: candidate.files.filter(({ context }) => !context), context_keys: undefined, graphs };
+}
+
+export function compareCandidates(earlier: Candidate, later: Candidate): CandidateChanges {
+  const [from, to] = [comparableWith(later, earlier), comparableWith(earlier, later)];
+  const settingsOf = ({ loader_keys, context_keys = [] }: Candidate) =>
+    [...loader_keys, ...context_keys].flatMap(({ path, values }) =>
       (values ?? [{ keys: ['(cannot be parsed)'], value: null }]).map(({ keys, value }) => ({
         name: `${path}: ${keys.join('.')}`,
         value,

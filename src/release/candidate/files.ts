@@ -35,8 +35,8 @@ export function isSpelledAsRead(path: string): boolean {
   return isRead || isRuleFile(absolute) || /^(?:[A-Z]+\.(?:local|override)\.md|\.[a-z]+)$/.test(name);
 }
 
-export function situationOf({ root }: Workspace, { cwd, target_path }: ReleaseClass): Situation {
-  return { cwd: resolve(root, cwd), target: target_path && resolve(root, target_path) };
+export function situationOf({ root }: Workspace, { cwd, target_path, state }: ReleaseClass): Situation {
+  return { state, cwd: resolve(root, cwd), target: target_path && resolve(root, target_path) };
 }
 
 /**

@@ -4,18 +4,37 @@ import type { Loader } from '../../clients/model/loader.js';
 import { isForeign } from '../../project/directories.js';
 import { decodeText, isBlank } from '../../text/decode.js';
 import { parseData, valueAt } from '../../text/structured.js';
-import { child, relative } from '../../tree/paths.js';
+import { child, dirname, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { LoaderKeys, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { choiceOf } from './terms.js';
 
 type Steered = Pick<Loader, 'settingsFiles'>;
 
+/** A client as if its keys of context were all that steered it. */
+export function contextSettingsOf({ contextKeys = [] }: Pick<Loader, 'contextKeys'>): Steered {
+  return {
+    settingsFiles: contextKeys.map(({ path, format, keys, guarding = [] }) => ({
+      path,
+      format,
+      keys: [...keys, ...guarding],
+    })),
+  };
+}
+
+/** A `*` in `tail` stands for any text in a name. */
+function endsWithPath(path: string, tail: string): boolean {
+  const [start = '', ending] = tail.split('*');
+  return ending === undefined
+    ? path.endsWith(`/${tail}`)
+    : path.endsWith(ending) && `${dirname(path)}/`.endsWith(`/${start}`);
+}
+
 /** What the clients make of the file at a path from the root. Null when it is none of their settings files. */
 export function settingsFileAt(loaders: readonly Steered[], path: string): SettingsFile | null {
   const files = loaders
     .flatMap(({ settingsFiles }) => settingsFiles)
-    .filter((file) => `/${path}`.endsWith(`/${file.path}`));
+    .filter((file) => endsWithPath(`/${path}`, file.path));
   if (!files[0]) return null;
   const keys = new Map(files.flatMap((file) => file.keys).map((keyPath) => [keyPath.join('\n'), keyPath]));
   return { path, format: files[0].format, keys: [...keys.keys()].sort().map((id) => keys.get(id) ?? []) };
@@ -24,10 +43,12 @@ export function settingsFileAt(loaders: readonly Steered[], path: string): Setti
 /** The clients' settings files in every directory. One that is a link is listed under the path that it leads to. */
 export function listSettingsFiles(workspace: Workspace, loaders: readonly Steered[]): SettingsFile[] {
   const { view, root } = workspace;
-  const tails = [...new Set(loaders.flatMap(({ settingsFiles }) => settingsFiles.map(({ path }) => `/${path}`)))];
+  const tails = [...new Set(loaders.flatMap(({ settingsFiles }) => settingsFiles.map(({ path }) => path)))];
   const paths = [
-    ...tails.map((tail) => root + tail),
-    ...workspace.files().filter((path) => tails.some((tail) => path.endsWith(tail))),
+    ...tails.map((tail) => child(root, tail)),
+    ...workspace
+      .files()
+      .filter((path) => /\.(?:jsonc?|toml|ya?ml)$/.test(path) && tails.some((tail) => endsWithPath(path, tail))),
   ];
   const found = new Map<string, SettingsFile>();
   for (const path of paths) {
@@ -54,7 +75,8 @@ export function readLoaderKeys(workspace: Workspace, loaders: readonly Steered[]
 
 export function listSteeringKeys({ clients }: ReleaseTerms): NonNullable<Snapshot['steering_keys']> {
   return clients
-    .flatMap((pin) => choiceOf(pin).loader.settingsFiles)
+    .map((pin) => choiceOf(pin).loader)
+    .flatMap(({ settingsFiles, contextKeys = [] }) => [...settingsFiles, ...contextKeys])
     .map(({ path, keys }) => ({ path, keys: keys.map((keyPath) => [...keyPath]) }));
 }
 
@@ -65,9 +87,12 @@ export function listSteeringKeys({ clients }: ReleaseTerms): NonNullable<Snapsho
 export function loadersOfRelease({ candidate, steering_keys: known }: Snapshot): Steered[] {
   const wasKnown = (path: string, keyPath: readonly string[]) =>
     known?.some((file) => file.path === path && file.keys.some((one) => isSame(one, keyPath))) ?? true;
-  return candidate.terms.clients.map((pin) => ({
-    settingsFiles: choiceOf(pin)
-      .loader.settingsFiles.map((file) => ({ ...file, keys: file.keys.filter((keys) => wasKnown(file.path, keys)) }))
-      .filter(({ keys }) => keys.length > 0),
-  }));
+  return candidate.terms.clients.map((pin) => {
+    const { settingsFiles, contextKeys = [] } = choiceOf(pin).loader;
+    return {
+      settingsFiles: [...settingsFiles, ...(candidate.context_keys ? contextKeys : [])]
+        .map(({ path, format, keys }) => ({ path, format, keys: keys.filter((one) => wasKnown(path, one)) }))
+        .filter(({ keys }) => keys.length > 0),
+    };
+  });
 }

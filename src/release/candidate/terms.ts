@@ -25,7 +25,11 @@ export function termsOf(manifest: ManifestData): ReleaseTerms {
       imports: pin.imports,
     };
   });
-  const classes = manifest.execution_classes.map((one) => ({ ...one, target_path: one.target_path ?? null }));
+  const classes = manifest.execution_classes.map(({ state, ...one }) => ({
+    ...one,
+    target_path: one.target_path ?? null,
+    ...(state && state !== 'fresh' && { state }),
+  }));
   return {
     clients: clients.sort((a, b) => comparePaths(a.client, b.client)),
     execution_classes: classes.length > 0 ? classes.sort((a, b) => comparePaths(a.id, b.id)) : [ROOT_CLASS],
@@ -36,6 +40,6 @@ export function termsOf(manifest: ManifestData): ReleaseTerms {
   };
 }
 
-export function choiceOf({ client, version, settings }: ReleasePin): ClientChoice {
-  return { loader: requireLoader(client), version, declared: settings };
+export function choiceOf({ client, version, settings, requested_model }: ReleasePin): ClientChoice {
+  return { loader: requireLoader(client), version, declared: settings, model: requested_model };
 }

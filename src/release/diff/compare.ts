@@ -1,5 +1,6 @@
 // Compares two releases section by section. What the model said is in neither of them.
 import { compareBriefings } from '../../briefing/compare.js';
+import { compareContext } from '../../briefing/compare-context.js';
 import { isSame, type Pairing, pairUp } from '../../briefing/pairing.js';
 import type { Briefing } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
@@ -13,6 +14,7 @@ import {
   compareFacts,
   contractFacts,
   cutFacts,
+  describeItem,
   describeNode,
   describePairs,
   type Fact,
@@ -136,7 +138,13 @@ function compareNodes(before: Briefing, after: Briefing): ChangedFact[] {
     const isIdle = a?.status === 'skipped' && b?.status === 'skipped';
     return a && b && !isIdle && !shown.has(key) ? compareFacts([reachFact(a)], [reachFact(b)]) : [];
   });
-  return [...moved, ...rescoped.map((one) => ({ ...one, kind: 'rescoped' }))];
+  const offered = compareContext(before, after).map(({ kind, path, before: a, after: b }) => ({
+    subject: [path, (b ?? a)?.key].filter(Boolean).join(': '),
+    kind: kind === 'redefined' ? 'changed' : kind,
+    before: a && describeItem(a),
+    after: b && describeItem(b),
+  }));
+  return [...moved, ...offered, ...rescoped.map((one) => ({ ...one, kind: 'rescoped' }))];
 }
 
 /** Gives a difference once, with all the cases that show it. */

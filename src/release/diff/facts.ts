@@ -1,5 +1,6 @@
 // What `release diff` lists of a release. Each fact is compared by its value, and only then put into words.
 
+import type { ContextItem } from '../../briefing/context.js';
 import { changeOf, findChangedPairs, type Pairing } from '../../briefing/pairing.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { canonicalJson } from '../../text/hash.js';
@@ -72,7 +73,12 @@ export function classFacts({ trust_root_markers, execution_classes, included }: 
     ...fact('root markers', trust_root_markers, joined),
     ...fact('included', included, joined),
     ...execution_classes.flatMap((one) =>
-      fact(`class ${one.id}`, one, () => `root ${one.root}, launch ${one.cwd}, target ${one.target_path ?? 'none'}`),
+      fact(
+        `class ${one.id}`,
+        one,
+        () =>
+          `root ${one.root}, launch ${one.cwd}, target ${one.target_path ?? 'none'}${one.state ? `, ${one.state}` : ''}`,
+      ),
     ),
   ];
 }
@@ -136,4 +142,9 @@ export function describeNode(briefing: Briefing, path: string, source: Source | 
   if (!isSent(node)) return `${node.status} (${node.reason})`;
   const place = briefing.order === 'defined' ? `, place ${briefing.sources.indexOf(node) + 1}` : '';
   return `${node.status} ${node.phase === 'launch' ? 'at launch' : 'lazily'}${place}, ${count(node.bytes, 'byte')}, ${node.sha256?.slice(0, 12)}`;
+}
+
+export function describeItem({ kind, name, status, reason, included_bytes, definition_sha256 }: ContextItem): string {
+  const why = status === 'truncated' || status === 'conditional' ? ` (${reason})` : '';
+  return `${kind} ${name}: ${status}${why}, ${count(included_bytes, 'byte')}, ${definition_sha256?.slice(0, 12)}`;
 }

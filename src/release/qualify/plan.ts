@@ -1,6 +1,6 @@
 import { listWeakened } from '../../check/severities.js';
+import type { ClientChoice } from '../../clients/model/loader.js';
 import { controlMatcher } from '../../contract/enforcement/control-files.js';
-import type { TrialClient } from '../../contract/request.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import { policyOf } from '../../manifest/policy.js';
 import type { Manifest } from '../../manifest/types.js';
@@ -14,8 +14,8 @@ export function qualifiedPins({ terms }: Candidate): ReleasePin[] {
   return terms.clients.filter(({ support }) => support === 'qualified');
 }
 
-export function trialClients(candidate: Candidate): TrialClient[] {
-  return qualifiedPins(candidate).map((pin) => ({ ...choiceOf(pin), requestedModel: pin.requested_model }));
+export function trialClients(candidate: Candidate): ClientChoice[] {
+  return qualifiedPins(candidate).map(choiceOf);
 }
 
 /** A client that is only predicted is waived in effect, and so is a rule that is weakened. Both are shown with the waivers. */

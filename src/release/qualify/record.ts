@@ -45,6 +45,7 @@ export async function recordFindings(draft: Draft, found: QualificationRecord): 
     schema: 'briefed/bundle-sources/v1',
     files: candidate.files,
     loader_keys: candidate.loader_keys,
+    context_keys: candidate.context_keys,
   });
   await draft.write(BUNDLE.graph, { schema: 'briefed/bundle-graph/v1', graphs: candidate.graphs });
   await draft.write(BUNDLE.diagnostics, { schema: 'briefed/bundle-diagnostics/v1', findings: gateOne.findings });

@@ -1,6 +1,7 @@
 // Finds the directories that have moved since a release, so that their instructions are restored where they now are.
 
 import { type Departure, gitHistory, type History, readMoves } from '../../check/history.js';
+import { contextFolderOf } from '../../clients/context-files.js';
 import { CLIENT_FOLDERS, homeOf, isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { orRefusal } from '../../errors.js';
 import { parentsOf } from '../../storage/paths.js';
@@ -89,10 +90,13 @@ function findLookalikes(
 }
 
 /** The directories that hold a release's instructions or loader settings, or that its manifest names. */
-function listHomes({ candidate: { files, loader_keys, terms } }: Snapshot): string[] {
+function listHomes({ candidate: { files, loader_keys, context_keys = [], terms } }: Snapshot): string[] {
   const { paths, commands } = terms.declared_references;
   const dirs = [
-    ...[...files.filter(({ path }) => isSpelledAsRead(path)), ...loader_keys].map(({ path }) => homeOf(path)),
+    ...[...files.filter(({ path }) => isSpelledAsRead(path)), ...loader_keys, ...context_keys].map(({ path }) =>
+      homeOf(path),
+    ),
+    ...files.flatMap(({ path }) => contextFolderOf(`/${path}`)?.owner.slice(1) || []),
     ...terms.execution_classes.flatMap(({ root, cwd, target_path }) => [root, cwd, homeOf(target_path ?? '.')]),
     ...paths.flatMap((path) => [path.replace(/\/$/, ''), homeOf(path)]),
     ...commands.map(({ cwd }) => cwd),
@@ -104,7 +108,7 @@ function listHomes({ candidate: { files, loader_keys, terms } }: Snapshot): stri
 
 /** Instructions that move alone are a change to undo. A directory has moved when its other files have. */
 function isCargo(path: string): boolean {
-  return !isInstructionLike(`/${path}`) && !isSettingsLike(`/${path}`);
+  return !contextFolderOf(`/${path}`) && !isInstructionLike(`/${path}`) && !isSettingsLike(`/${path}`);
 }
 
 /** Gives the place to which most of a directory's files have gone since the released commit, if the clone has that. */

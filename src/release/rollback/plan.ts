@@ -1,13 +1,13 @@
-import { isSame } from '../../briefing/pairing.js';
+import { contextFolderOf } from '../../clients/context-files.js';
 import { LOADERS } from '../../clients/loaders.js';
 import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from '../../clients/names.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
 import { isForeign } from '../../project/directories.js';
 import { isOwnOutput } from '../../project/own-output.js';
-import { textContent } from '../../storage/disk.js';
+import { parentsOf } from '../../storage/paths.js';
 import type { Repository } from '../../storage/repository.js';
-import { decodeData, decodeUtf8, detectEncoding } from '../../text/decode.js';
+import { decodeData } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
 import { listOf } from '../../text/words.js';
 import { describeGap, type Gap } from '../../tree/gaps.js';
@@ -16,33 +16,22 @@ import { child, relative } from '../../tree/paths.js';
 import { isInSubmodule } from '../../tree/submodules.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
+import { comparableWith } from '../candidate/drift.js';
 import { readExistingPaths } from '../candidate/existing-paths.js';
 import { isProse, isSpelledAsRead } from '../candidate/files.js';
-import { listSettingsFiles, loadersOfRelease, readLoaderKeys, settingsFileAt } from '../candidate/loader-keys.js';
-import { choiceOf, termsOf } from '../candidate/terms.js';
+import { contextSettingsOf, settingsFileAt } from '../candidate/loader-keys.js';
+import { termsOf } from '../candidate/terms.js';
 import { openReleaseTree } from '../candidate/tree.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import type { Candidate, ReleaseFile, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { readObject } from '../store/read.js';
+import { type Consent, propose, type RollbackDraft, type RollbackStep } from './draft.js';
+import { findLoosened, isGuardScript } from './guards.js';
 import { refuseLosses } from './losses.js';
 import { restoreManifest } from './manifest-edit.js';
 import { findMoves, type Move } from './moves.js';
 import { relocate, relocateLink, relocateManifest, reverse } from './relocate.js';
-import { editSettings, isEmptySettings } from './settings-edit.js';
-
-export interface RollbackStep {
-  /** `restore-keys` changes only `keys`. `keep` is a file that differs from the release and stays as it is. */
-  action: 'restore' | 'restore-keys' | 'delete' | 'keep';
-  path: string;
-  keys: string[];
-}
-
-export interface Consent {
-  /** Files other than instruction files that may be reverted or deleted. With true, all may. */
-  restore: true | readonly string[];
-  /** Files to leave as they are. */
-  keep: readonly string[];
-}
+import { restoreKeys } from './restore-keys.js';
 
 export interface RollbackPlan {
   steps: RollbackStep[];
@@ -55,25 +44,29 @@ export interface RollbackPlan {
   outcome: Workspace;
 }
 
-interface Draft extends Omit<RollbackPlan, 'outcome' | 'gaps'> {
-  repository: Repository;
-  workspace: Workspace;
-  consent: Consent;
-  existed(path: string): boolean;
-}
-
 export function planRollback(repository: Repository, snapshot: Snapshot, consent: Consent): RollbackPlan {
   const workspace = openReleaseTree(repository);
   const wasThere = readExistingPaths(readObject(repository, snapshot.bystanders_sha256, "the release's list of files"));
   const { moves, doubts, gaps } = findMoves(repository, workspace, snapshot, wasThere);
   const release = relocateRelease(snapshot.candidate, moves);
   const existed = (path: string) => wasThere(path) || wasThere(relocate(reverse(moves), path));
-  const draft: Draft = { repository, workspace, consent, existed, moves, steps: [], changes: new Map(), refusals: [] };
+  const draft: RollbackDraft = {
+    repository,
+    workspace,
+    consent,
+    existed,
+    moves,
+    steps: [],
+    changes: new Map(),
+    refusals: [],
+  };
 
   const manifest = workspace.view.read(child(workspace.root, MANIFEST_FILE));
   const today = termsIn(workspace);
-  const underOldTerms = describeCandidate(workspace, release.terms);
-  const current = today ? describeCandidate(workspace, today) : underOldTerms;
+  // What the release never recorded is left alone.
+  const describe = (tree: Workspace, terms: ReleaseTerms) => comparableWith(release, describeCandidate(tree, terms));
+  const underOldTerms = describe(workspace, release.terms);
+  const current = today ? describe(workspace, today) : underOldTerms;
   for (const file of snapshot.candidate.files) restoreFile(draft, file);
   restoreKeys(draft, { ...snapshot, candidate: release }, current);
   const released = readObject(repository, snapshot.manifest_sha256, "the release's manifest");
@@ -85,7 +78,7 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
 
   deleteAdded(draft, release, [...current.files, ...underOldTerms.files], false);
   // The restored settings may name a file that today's do not. A document whose import is gone by now stays.
-  deleteAdded(draft, release, describeCandidate(withChanges(workspace, draft.changes), release.terms).files, true);
+  deleteAdded(draft, release, describe(withChanges(workspace, draft.changes), release.terms).files, true);
   const { steps, changes } = draft;
   const unsure = doubts
     .filter(({ path }) => changes.get(path) === null)
@@ -105,8 +98,8 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
 
 function relocateRelease(release: Candidate, moves: readonly Move[]): Candidate {
   const moved = <File extends { path: string }>(file: File) => ({ ...file, path: relocate(moves, file.path) });
-  const execution_classes = release.terms.execution_classes.map(({ id, root, cwd, target_path }) => ({
-    id,
+  const execution_classes = release.terms.execution_classes.map(({ root, cwd, target_path, ...rest }) => ({
+    ...rest,
     root: relocate(moves, root),
     cwd: relocate(moves, cwd),
     target_path: target_path && relocate(moves, target_path),
@@ -115,6 +108,7 @@ function relocateRelease(release: Candidate, moves: readonly Move[]): Candidate 
     ...release,
     files: release.files.map(moved),
     loader_keys: release.loader_keys.map(moved),
+    context_keys: release.context_keys?.map(moved),
     terms: { ...release.terms, execution_classes },
   };
 }
@@ -137,15 +131,7 @@ export function termsIn({ view, root }: Workspace): ReleaseTerms | null {
   return manifest && termsOf(manifest);
 }
 
-function propose(draft: Draft, path: string, content: Content | null, keys: string[] = []): void {
-  const action = content === null ? 'delete' : keys.length > 0 ? 'restore-keys' : 'restore';
-  const isKept = draft.consent.keep.includes(path);
-  draft.steps = draft.steps.filter((step) => step.path !== path);
-  draft.steps.push({ action: isKept ? 'keep' : action, path, keys });
-  if (!isKept) draft.changes.set(path, content);
-}
-
-function restoreFile(draft: Draft, file: ReleaseFile): void {
+function restoreFile(draft: RollbackDraft, file: ReleaseFile): void {
   const { kind, executable } = file;
   const path = relocate(draft.moves, file.path);
   const held = contentIn(draft.workspace, path);
@@ -159,25 +145,39 @@ function restoreFile(draft: Draft, file: ReleaseFile): void {
     path === MANIFEST_FILE ||
     isOwnOutput(path.toLowerCase()) ||
     holdsControls(path) ||
+    (file.context !== undefined && held !== null && isGuardScript(draft.workspace, path)) ||
     isInSubmodule(draft.workspace, path)
   ) {
     draft.steps.push({ action: 'keep', path, keys: [] });
     return;
   }
   // To bring back a document that is gone loses nothing.
-  if (!isInstructions(path, kind) && (held || !isProse(path))) requireConsent(draft, path, 'has changed');
+  if (file.context === 'definition') requireGuardsKept(draft, path, held?.bytes, bytes);
+  else if (!isInstructions(path, kind) && (held || !isProse(path)))
+    requireConsent(
+      draft,
+      path,
+      `is ${file.context ? 'run by a hook or a server' : 'loaded but is no instruction file'}, and has changed`,
+    );
   propose(draft, path, { kind, executable, bytes });
 }
 
-function requireConsent({ consent: { restore, keep }, refusals }: Draft, path: string, state: string): void {
+function requireConsent({ consent: { restore, keep }, refusals }: RollbackDraft, path: string, state: string): void {
   if (restore === true || restore.includes(path) || keep.includes(path)) return;
-  const message = `${path} is loaded but is no instruction file, and ${state}; say --restore ${path} or --keep ${path}`;
+  const message = `${path} ${state}; say --restore ${path} or --keep ${path}`;
   refusals.push({ code: 'needs-consent', message });
+}
+
+function requireGuardsKept(draft: RollbackDraft, path: string, held?: Uint8Array, wanted?: Uint8Array): void {
+  const keys = /\.(?:md|toml)$/.test(path) ? findLoosened(path, held, wanted) : [];
+  if (keys.length > 0) requireConsent(draft, path, `would get back its earlier ${listOf(keys)}, which may permit more`);
 }
 
 function holdsControls(path: string): boolean {
   const folded = path.toLowerCase();
-  return isSettingsLike(`/${folded}`) || settingsFileAt(LOADERS, folded) !== null;
+  return (
+    isSettingsLike(`/${folded}`) || settingsFileAt([...LOADERS, ...LOADERS.map(contextSettingsOf)], folded) !== null
+  );
 }
 
 /** What is there for agents alone: an instruction file, prose in a client's own folder, or a link to a folder of rules. */
@@ -189,61 +189,47 @@ function isInstructions(path: string, kind: ReleaseFile['kind']): boolean {
   return isSpelledAsRead(path) || (isClientsOwn && isProse(path)) || isRulesLink;
 }
 
-function restoreKeys(draft: Draft, snapshot: Snapshot, current: Candidate): void {
-  const { workspace } = draft;
-  const release = snapshot.candidate;
-  const loaders = loadersOfRelease(snapshot);
-  const newLoaders = current.terms.clients.map((pin) => choiceOf(pin).loader);
-  const present = listSettingsFiles(workspace, loaders);
-  const now = readLoaderKeys(workspace, loaders);
-  const gone = release.loader_keys.flatMap(({ path }) =>
-    present.some((file) => file.path === path) ? [] : (settingsFileAt([...loaders, ...newLoaders], path) ?? []),
-  );
-  for (const { path, format, keys } of [...present, ...gone]) {
-    const [held, wanted] = [now, release.loader_keys].map((files) => files.find((file) => file.path === path));
-    if (wanted?.values === null) continue;
-    const valueIn = (file: typeof held, keyPath: readonly string[]) =>
-      file?.values?.find((one) => isSame(one.keys, keyPath))?.value;
-    const edits = keys
-      .filter((keyPath) => !isSame([valueIn(held, keyPath)], [valueIn(wanted, keyPath)]))
-      .map((keyPath) => ({ keys: keyPath, value: valueIn(wanted, keyPath) }));
-    if (edits.length === 0 && held?.values !== null) continue;
-
-    const bytes = workspace.view.bytes(child(workspace.root, path));
-    const text = detectEncoding(bytes).startsWith('utf-8') ? editSettings(decodeUtf8(bytes), format, edits) : null;
-    const names = edits.map((edit) => edit.keys.join('.'));
-    if (text !== null)
-      propose(draft, path, isEmptySettings(text) && !draft.existed(path) ? null : textContent(text), names);
-    else if (draft.consent.keep.includes(path)) draft.steps.push({ action: 'keep', path, keys: names });
-    else {
-      const fault =
-        held?.values === null ? 'cannot be parsed' : `is laid out so that ${listOf(names)} cannot be set alone`;
-      draft.refusals.push({
-        code: 'settings-not-editable',
-        message: `${path} ${fault}; mend and commit it, or say --keep ${path}`,
-      });
-    }
-  }
-}
-
 /**
  * Of `files`, and of the release's own names in another case, deletes the instructions that are new. With
  * `withDocuments`, it also asks to delete a new document that would go on being loaded.
  */
-function deleteAdded(draft: Draft, release: Candidate, files: readonly ReleaseFile[], withDocuments: boolean): void {
+function deleteAdded(
+  draft: RollbackDraft,
+  release: Candidate,
+  files: readonly ReleaseFile[],
+  withDocuments: boolean,
+): void {
   const { workspace } = draft;
   const released = new Set(release.files.map(({ path }) => path));
   const folded = new Map([...released].map((path) => [path.toLowerCase(), path]));
-  const named = new Set(files.map(({ path }) => path));
+  const named = new Map(files.map(({ path, context }) => [path, context]));
+  // The list of what existed holds every document, and every file in a hidden folder, but no script elsewhere.
+  const isInKnownSkill = (path: string) =>
+    parentsOf(path).some(
+      (dir) => named.has(`${dir}/SKILL.md`) && (released.has(`${dir}/SKILL.md`) || !draft.existed(`${dir}/SKILL.md`)),
+    );
   const planned = new Set(draft.steps.map(({ path }) => path));
   for (const path of workspace.files().map((file) => relative(workspace.root, file))) {
     const twin = folded.get(path.toLowerCase());
     if (!named.has(path) && twin === undefined) continue;
     if (released.has(path) || planned.has(path) || draft.existed(path)) continue;
     if (isForeign(path) && !isInstructionLike(`/${path}`)) continue;
-    if (isInstructions(twin ?? path, contentIn(workspace, path)?.kind ?? 'file')) propose(draft, path, null);
+    const held = contentIn(workspace, path);
+    if (named.get(path) === 'input' || (named.get(path) && (holdsControls(path) || isGuardScript(workspace, path))))
+      continue;
+    if (
+      named.get(path) === 'definition' &&
+      (contextFolderOf(`/${path}`) || isInKnownSkill(path) || held?.kind === 'link')
+    ) {
+      requireGuardsKept(draft, path, held?.bytes);
+      propose(draft, path, null);
+    } else if (isInstructions(twin ?? path, held?.kind ?? 'file')) propose(draft, path, null);
     else if (withDocuments && isProse(path)) {
-      requireConsent(draft, path, 'is new since the release, so it would be deleted');
+      requireConsent(
+        draft,
+        path,
+        'is loaded but is no instruction file, and is new since the release, so it would be deleted',
+      );
       propose(draft, path, null);
     }
   }

@@ -17,8 +17,9 @@ import { findRelease } from '../releases.js';
 import type { Snapshot } from '../store/formats.js';
 import { type Release, readHistory, storedAt } from '../store/read.js';
 import { eventChanges, nextEvent, pointerChanges } from '../store/write.js';
+import type { Consent, RollbackStep } from './draft.js';
 import type { Move } from './moves.js';
-import { type Consent, planRollback, type RollbackStep, termsIn } from './plan.js';
+import { planRollback, termsIn } from './plan.js';
 
 export interface RollbackRequest extends Consent {
   to: string | undefined;

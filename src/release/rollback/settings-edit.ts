@@ -104,8 +104,10 @@ function removeProperty(text: string, offset: number, length: number): string {
     : head + tail.replace(/^[ \t]+(?=")/, '');
 }
 
-function setTomlKey(text: string, keys: readonly string[], value: unknown): string {
-  const statements = splitToml(text);
+function setTomlKey(source: string, keys: readonly string[], value: unknown): string {
+  // A table that is written under headers of its own is taken out whole, and comes back on one line.
+  const statements = splitToml(source).filter(({ table }) => !keys.every((key, at) => table[at] === key));
+  const text = statements.map((one) => one.text).join('');
   const assignment = (from: number, comment = '') => {
     const name = keys.slice(from).map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key)));
     return value === undefined ? '' : `${name.join('.')} = ${inlineToml(value)}${comment}${lineEndOf(text)}`;

@@ -1,6 +1,6 @@
 // What a repository keeps of its releases. docs/release-formats.md describes each.
 
-import type { Briefing, Hashes, Phase } from '../../briefing/types.js';
+import type { Briefing, ContextState, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';
 import type { FileFingerprint } from '../../contract/records.js';
 import type { Waiver } from '../../manifest/contract-types.js';
@@ -20,13 +20,15 @@ export const GATES = ['integrity', 'behavior'] as const;
 /** `integrity` is gate one, which predicts. `behavior` is gate two, which runs the clients. */
 export type Gate = (typeof GATES)[number];
 
-/** An instruction file, a file that one imports, or a link on the way to either. */
+/** An instruction file, a file that one imports, a file of the context, or a link on the way to any of them. */
 export interface ReleaseFile {
   path: string;
   kind: 'file' | 'link';
   /** Of the bytes, or of a link's target. */
   sha256: Digest;
   executable: boolean;
+  /** `definition` is part of a skill, a sub-agent, a command, a style or a prompt. `input` is a script that a program names. */
+  context?: 'definition' | 'input';
 }
 
 /** The keys of one settings file that steer a pinned client's loader. */
@@ -60,6 +62,8 @@ export interface ReleaseClass {
   root: string;
   cwd: string;
   target_path: string | null;
+  /** Absent for `fresh`. */
+  state?: ContextState;
 }
 
 export interface ReleaseContract {
@@ -101,6 +105,8 @@ export interface Candidate {
   terms: ReleaseTerms;
   files: ReleaseFile[];
   loader_keys: LoaderKeys[];
+  /** The keys that hold text, choose skills or start programs. A release without this list recorded no context at all. */
+  context_keys?: LoaderKeys[];
   graphs: Graph[];
   /** The links that git ignores, and by which clients reach some of `files`. They are no part of the identity. */
   local_links?: LocalLink[];
@@ -240,8 +246,14 @@ export interface Approval {
 }
 
 const remedy = 'restore it from git';
-const findUnsafe = ({ files, loader_keys, local_links = [] }: Candidate) =>
-  findUnsafePath([...files, ...loader_keys, ...local_links, ...local_links.map(({ to }) => ({ path: to }))]);
+const findUnsafe = ({ files, loader_keys, context_keys = [], local_links = [] }: Candidate) =>
+  findUnsafePath([
+    ...files,
+    ...loader_keys,
+    ...context_keys,
+    ...local_links,
+    ...local_links.map(({ to }) => ({ path: to })),
+  ]);
 
 export const CANDIDATE_FORMAT: Format<Candidate> = { id: 'briefed/candidate/v1', remedy, findFault: findUnsafe };
 export const SNAPSHOT_FORMAT: Format<Snapshot> = {

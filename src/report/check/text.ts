@@ -2,8 +2,9 @@ import type { CheckResult, Finding } from '../../api/check.js';
 import type { RulesResult } from '../../api/rules.js';
 import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
+import { widthOf } from '../../text/width.js';
 import { count } from '../../text/words.js';
-import { clip, paint, type Style, say, sentence, type Terminal, table, widthOf, wrap } from '../terminal.js';
+import { clip, paint, type Style, say, sentence, type Terminal, table, wrap } from '../terminal.js';
 import {
   type CheckView,
   describeCaveats,

@@ -4,7 +4,9 @@ import type { DiffResult, Effect, SourceState } from '../../api/diff.js';
 import { sayReason, TOUCHES } from '../../diagnosis/reasons.js';
 import { titleOf } from '../../diagnosis/situation.js';
 import { isLoss } from '../../diff/loss.js';
+import { groupBy } from '../../memo.js';
 import { formatNumber, listOf } from '../../text/words.js';
+import { sayContextEffects, sharedFate } from './context.js';
 
 /** How a format writes a path, and other text from the repository. */
 export interface Voice {
@@ -15,7 +17,7 @@ export interface Voice {
 const MAX_NAMED = 4;
 
 /** The parts of a sentence, each written for its format. */
-interface Parts {
+export interface Parts {
   voice: Voice;
   path: string;
   who: string;
@@ -77,9 +79,10 @@ const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string
   },
 };
 
-function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
+function sayEffect(alike: readonly [Effect, ...Effect[]], result: DiffResult, voice: Voice): string {
+  const [effect] = alike;
   const titles = effect.where.map(({ client }) => titleOf(client));
-  return SENTENCES[effect.kind](effect, {
+  const parts: Parts = {
     voice,
     path: voice.path(effect.path),
     who: listOf(titles),
@@ -88,7 +91,8 @@ function sayEffect(effect: Effect, result: DiffResult, voice: Voice): string {
     cause: result.before.commit === result.after.commit ? 'This version' : 'This change',
     budget: `${listOf(titles.map((title) => `${title}'s`))} budget`,
     why: (state) => voice.text(sayReason(state)),
-  });
+  };
+  return effect.context ? sayContextEffects(alike, parts) : SENTENCES[effect.kind](effect, parts);
 }
 
 export interface Statement {
@@ -97,12 +101,19 @@ export interface Statement {
 }
 
 export function listStatements(result: DiffResult, voice: Voice): Statement[] {
-  return joinTwins(result).map(({ effect, twin }) => {
-    const also = twin
-      ? ` The same holds${sayPlaces(twin, result, voice)}, once a file in its directory is touched.`
-      : '';
-    return { effect, sentence: sayEffect(effect, result, voice) + also };
-  });
+  return [...groupBy(joinTwins(result), ({ effect }) => sharedFate(effect)).values()].map(
+    ([{ effect, twin }, ...rest]) => {
+      const others = rest.map((one) => one.effect);
+      const also = twin
+        ? ` The same holds${sayPlaces(twin, result, voice)}, once a file in its directory is touched.`
+        : '';
+      const token_change = others.reduce((sum, one) => sum + one.token_change, effect.token_change);
+      return {
+        effect: others.length > 0 ? { ...effect, token_change } : effect,
+        sentence: sayEffect([effect, ...others], result, voice) + also,
+      };
+    },
+  );
 }
 
 /**

@@ -8,7 +8,13 @@ import { count, formatNumber, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps } from '../caveats.js';
 import { joinTwins } from './effects.js';
 
-const HASH_NAMES = { sources: 'raw bytes', graph: 'graph', settings: 'settings', effective: 'effective text' } as const;
+const HASH_NAMES = {
+  sources: 'raw bytes',
+  graph: 'graph',
+  settings: 'settings',
+  effective: 'effective text',
+  context: 'skills and settings',
+} as const;
 
 export function sayComparison({ before, after, clients }: DiffResult): string {
   const spell = ({ revision, commit }: DiffSide) => {
@@ -108,7 +114,7 @@ export function patchesToShow(effects: readonly Effect[]): Map<Effect, string[]>
   const shown = new Map<Effect, string[]>();
   for (const effect of effects) {
     const { kind, patch } = effect;
-    if (!patch || (kind !== 'changed' && kind !== 'truncated') || seen.has(patch)) continue;
+    if (!patch || (kind !== 'changed' && (kind !== 'truncated' || effect.context)) || seen.has(patch)) continue;
     seen.add(patch);
     shown.set(effect, patch.split(/\r?\n/));
   }

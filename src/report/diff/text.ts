@@ -1,8 +1,9 @@
 import type { DiffResult } from '../../api/diff.js';
 import { isLoss } from '../../diff/loss.js';
 import { printable } from '../../text/printable.js';
+import { widthOf } from '../../text/width.js';
 import { count } from '../../text/words.js';
-import { clip, paint, type Style, say, type Terminal, table, widthOf, wrap } from '../terminal.js';
+import { clip, paint, type Style, say, type Terminal, table, wrap } from '../terminal.js';
 import { listStatements, type Statement } from './effects.js';
 import { skipSharedStarts } from './patch-lines.js';
 import {

@@ -1,6 +1,8 @@
+import { isOffer, isProgram } from '../../briefing/context.js';
 import { isSent } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
 import type { ExplainedBriefing, ExplainedSource } from '../../diagnosis/annotate.js';
+import { sayItem, sayWhy } from '../../diagnosis/context.js';
 import { printable, printableBlock } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';
@@ -46,6 +48,12 @@ export function renderEffectiveText(briefings: readonly ExplainedBriefing[], ter
         ...(queue.length === 0 ? [label('no instruction text is known to be sent')] : []),
       ];
       while (queue.length > 0) parts.push(renderSource(queue.shift() as ExplainedSource).join('\n'));
+      for (const item of briefing.context ?? []) {
+        const name = `${sayItem(item)}${isOffer(item) || isProgram(item) ? ` (${item.path})` : ''}`;
+        if (item.text !== undefined) parts.push(label(name), printableBlock(item.text).trimEnd());
+        if (item.status === 'truncated' || item.reason === 'program-output')
+          parts.push(label(`${item.text === undefined ? name : 'cut here'}: ${sayWhy(item)}`));
+      }
       return parts.join('\n');
     })
     .join('\n\n');

@@ -1,4 +1,6 @@
 // One client's briefing: what is sent, in order, and why each other file is not.
+
+import { totalSent } from '../../briefing/source.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
 import { sayReason } from '../../diagnosis/reasons.js';
@@ -7,9 +9,10 @@ import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { nearestVersion } from '../../text/versions.js';
+import { widthOf } from '../../text/width.js';
 import { count, formatNumber } from '../../text/words.js';
-import { pad, paint, shorten, type Terminal, widthOf, wrap } from '../terminal.js';
-import { totalSent } from './table.js';
+import { pad, paint, say, shorten, type Terminal, wrap } from '../terminal.js';
+import { renderContext } from './context.js';
 
 /** The columns that the figures after a path take. */
 const FIGURES_WIDTH = 22;
@@ -22,8 +25,8 @@ export function sayClient({ client, version, basis }: Briefing): string {
   return `${titleOf(client)} ${version} (${basis === 'measured' ? basis : `extrapolated from ${nearest}`})`;
 }
 
-export function renderList(briefing: Briefing, terminal: Terminal): string[] {
-  const { sources, order } = briefing;
+export function renderList(briefing: Briefing, terminal: Terminal, showsAll = false): string[] {
+  const { sources, context = [], order } = briefing;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [paint(terminal, 'bold', title), ...lines, ''] : [];
   const having = (statuses: string[]) => sources.filter(({ status }) => statuses.includes(status));
@@ -38,10 +41,25 @@ export function renderList(briefing: Briefing, terminal: Terminal): string[] {
       inPhase('launch').length > 0 || !isKnown ? inPhase('launch') : ['  nothing'],
     ),
     ...section('Added by the touch', inPhase('lazy')),
-    ...(sent.length > 0 ? [wrap(sayTotal(briefing) + saySubagents(briefing), terminal.width), ''] : []),
+    ...section(
+      'Skills, sub-agents and settings',
+      renderContext(
+        context.filter((item) => item.status !== 'skipped'),
+        terminal,
+        showsAll,
+      ),
+    ),
+    ...(totalSent(briefing) > 0 ? [say(terminal, sayTotal(briefing) + saySubagents(briefing)), ''] : []),
     ...section('Not sent yet', unsent('conditional', 'listed')),
     ...section('Not known', unsent('unknown')),
-    ...section('Not sent', unsent('skipped')),
+    ...section('Not sent', [
+      ...unsent('skipped'),
+      ...renderContext(
+        context.filter((item) => item.status === 'skipped'),
+        terminal,
+        showsAll,
+      ),
+    ]),
   ];
 }
 
@@ -49,7 +67,8 @@ export function renderList(briefing: Briefing, terminal: Terminal): string[] {
 export function renderSent(sent: readonly Source[], terminal: Terminal): string[] {
   const depths = new Map<string, number>();
   const labels = sent.map((source) => {
-    const depth = source.imported_by === null ? 0 : (depths.get(source.imported_by) ?? 0) + 1;
+    // A scoped rule may wait while its import is sent.
+    const depth = (depths.get(source.imported_by ?? '') ?? -1) + 1;
     depths.set(source.path, depth);
     const link = source.real_path === source.path ? '' : ` → ${source.real_path}`;
     return `${'  '.repeat(Math.min(depth, 8) || 1)}${depth > 0 ? '└ ' : ''}${printable(source.path + link)}`;
@@ -61,7 +80,10 @@ export function renderSent(sent: readonly Source[], terminal: Terminal): string[
   return sent.map((source, index) => {
     const figures = `${pad(formatNumber(source.included_bytes), 8, 'right')} B ${pad(`~${formatNumber(estimateTokens(source.included_bytes))}`, 7, 'right')} tok`;
     const row = `${pad(shorten(labels[index] ?? '', room), room)} ${paint(terminal, source.status === 'truncated' ? 'red' : null, figures)}`;
-    const note = printable(noteOn(source));
+    const isOrphan = source.imported_by !== null && !labels[index]?.includes('└');
+    const note = printable(
+      [isOrphan && sayReason({ ...source, reason: 'imported' }), noteOn(source)].filter(Boolean).join('; '),
+    );
     if (note === '') return row;
     const fits = widthOf(row) + 2 + widthOf(note) <= terminal.width;
     return fits
@@ -86,14 +108,15 @@ function noteOn(source: Source): string {
 
 function sayTotal(briefing: Briefing): string {
   const total = totalSent(briefing);
-  const { budget } = briefing;
+  const { budget, model } = briefing;
   const headroom = budget
     ? `Headroom: ${formatNumber(budget.limit - budget.used)} of ${count(budget.limit, 'byte')}.`
     : 'No limit on the total is known.';
-  return `In all ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}`;
+  return `In all ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}${model ? ` The list of skills is sized for the language model ${model}.` : ''}`;
 }
 
-function saySubagents({ client, version }: Briefing): string {
+function saySubagents({ client, version, state }: Briefing): string {
+  if (state) return '';
   const loader = findLoader(client);
   const kinds = version === loader?.versions.at(-1) ? Object.entries(loader.subagents ?? {}) : [];
   return kinds

@@ -1,12 +1,16 @@
 // Files against clients.
+
+import { totalSent } from '../../briefing/source.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { titleOf } from '../../diagnosis/situation.js';
 import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
+import { widthOf } from '../../text/width.js';
 import { count, formatNumber } from '../../text/words.js';
 import { comparePaths } from '../../tree/paths.js';
-import { pad, paint, type Style, shorten, type Terminal, widthOf, wrap } from '../terminal.js';
+import { pad, paint, shorten, type Terminal, wrap } from '../terminal.js';
+import { listContextRows, type TableCell } from './context.js';
 
 /** How many files that no client is sent get a row, unless all are asked for. */
 const MAX_OTHER_ROWS = 10;
@@ -33,6 +37,9 @@ const LEGEND: Record<string, string> = {
   '+sent': '+sent: added by the touch',
   later: 'later: loads when a file in its scope is touched',
   listed: 'listed: only its name is sent',
+  offered: 'offered: listed by name and description',
+  runs: 'runs: adds text that only probe can see',
+  named: 'named: loads only when you name it',
   same: 'same: an identical file stands for it',
   'by link': 'by link: a link to it stands for it',
   lost: 'lost: dropped or hidden',
@@ -40,11 +47,6 @@ const LEGEND: Record<string, string> = {
   '?': '?: not known',
   '·': '·: not read',
 };
-
-interface Cell {
-  text: string;
-  style: Style | null;
-}
 
 export function renderTable(briefings: readonly Briefing[], terminal: Terminal, showsAll: boolean): string[] {
   const byPath = briefings.map(({ sources }) => groupBy(sources, ({ path }) => path));
@@ -70,11 +72,15 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   const shown = [...rows.filter(matters), ...others.filter((row) => !hidden.has(row))];
 
   const isLocal = (path: string) => byPath.find((groups) => groups.has(path))?.get(path)?.[0]?.local;
-  const labels = shown.map(({ path }) => printable(path) + (isLocal(path) ? ' *' : ''));
-  const grid = briefings.map((briefing, column): Cell[] => [
+  const added = listContextRows(briefings, showsAll);
+  const labels = [
+    ...shown.map(({ path }) => printable(path) + (isLocal(path) ? ' *' : '')),
+    ...added.map(({ label }) => label),
+  ];
+  const grid = briefings.map((briefing, column): TableCell[] => [
     { text: titleOf(briefing.client).replace(/ CLI$| agent$/, ''), style: 'bold' },
     { text: sayVersion(briefing), style: 'dim' },
-    ...shown.map(({ cells }) => cells[column] as Cell),
+    ...[...shown, ...added].map(({ cells }) => cells[column] as TableCell),
     {
       text: briefing.sources.some(({ reason }) => reason === 'client-fails')
         ? '?'
@@ -83,7 +89,7 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
     },
   ]);
 
-  const used = new Set(shown.flatMap(({ cells }) => cells.map(({ text }) => text)));
+  const used = new Set([...shown, ...added].flatMap(({ cells }) => cells.map(({ text }) => text.replace(/^\d+ /, ''))));
   const legend = [
     ...Object.entries(LEGEND).flatMap(([text, meaning]) => (used.has(text) ? [meaning] : [])),
     ...(shown.some(({ path }) => isLocal(path)) ? ['*: local (untracked, or above the root)'] : []),
@@ -115,11 +121,7 @@ function sayVersion({ basis, version }: Briefing): string {
   return basis === 'documented' ? 'docs' : basis === 'extrapolated' ? `${version}~` : version;
 }
 
-export function totalSent({ sources }: Briefing): number {
-  return sources.reduce((sum, source) => sum + source.included_bytes, 0);
-}
-
-function cellOf(sources: readonly Source[], sentFiles: ReadonlySet<string> | undefined): Cell {
+function cellOf(sources: readonly Source[], sentFiles: ReadonlySet<string> | undefined): TableCell {
   const [source] = sources;
   if (!source) return { text: '·', style: 'dim' };
   const { status, reason, phase } = source;
@@ -130,7 +132,7 @@ function cellOf(sources: readonly Source[], sentFiles: ReadonlySet<string> | und
       text: sources.length > 1 ? `sent ×${sources.length}` : phase === 'lazy' ? '+sent' : 'sent',
       style: 'green',
     };
-  if (status === 'conditional') return { text: 'later', style: 'cyan' };
+  if (status === 'conditional') return { text: reason === 'manual' ? 'named' : 'later', style: 'cyan' };
   if (status === 'listed') return { text: 'listed', style: 'cyan' };
   if (status === 'unknown') return { text: '?', style: 'yellow' };
   if (reason === 'duplicate') return { text: 'same', style: null };
@@ -147,7 +149,7 @@ function byPlace(a: string, b: string): number {
   return height(b) - height(a) || comparePaths(folder(a), folder(b)) || comparePaths(a, b);
 }
 
-function layOut(labels: readonly string[], columns: readonly Cell[][], terminal: Terminal): string[] {
+function layOut(labels: readonly string[], columns: readonly TableCell[][], terminal: Terminal): string[] {
   const widest = Math.max(...labels.map(widthOf));
   const sized = columns.map((cells) => ({ cells, width: Math.max(...cells.map(({ text }) => widthOf(text))) }));
   const bands: (typeof sized)[] = [];

@@ -32,7 +32,12 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
       .map((text) => paint(terminal, 'yellow', line(text))),
     '',
   ];
-  if (briefings.every(({ sources, problems }) => sources.length === 0 && problems.length === 0)) {
+  if (
+    briefings.every(
+      ({ sources, problems, context = [], only_in_main_checkout: missed }) =>
+        sources.length + problems.length + context.length === 0 && !missed,
+    )
+  ) {
     return [
       ...head,
       line(`There is no instruction file in ${result.root} or above it. Most clients read an AGENTS.md at the root.`),
@@ -47,7 +52,7 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
     ...shown.map((text) => say(terminal, text, `${paint(terminal, 'yellow', '!')} `)),
     ...(more > 0 ? [paint(terminal, 'dim', `${count(more, 'more surprise')}; --all lists them.`)] : []),
   ];
-  const body = isAlone ? renderList(first, terminal) : renderTable(briefings, terminal, showsAll);
+  const body = isAlone ? renderList(first, terminal, showsAll) : renderTable(briefings, terminal, showsAll);
   return [...head, ...body, ...tail]
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')

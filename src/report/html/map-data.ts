@@ -2,11 +2,14 @@
 
 import type { Finding } from '../../api/check.js';
 import type { MappedSource, RepositoryMap } from '../../api/map.js';
+import type { ContextItem } from '../../briefing/context.js';
+import type { Status } from '../../briefing/types.js';
+import { sayHowToMend, sayItem, sayWhy } from '../../diagnosis/context.js';
 import { sayReason, sayRemedy } from '../../diagnosis/reasons.js';
 import { titleOf } from '../../diagnosis/situation.js';
 import { formatNumber, listOf } from '../../text/words.js';
 import { describeFinding } from '../check/summary.js';
-import type { MapCell, MapData } from './map-types.js';
+import type { MapCell, MapData, MapItem } from './map-types.js';
 import type { Tone } from './markup.js';
 
 /** A file that is not sent for one of these reasons is none of that launch's business. */
@@ -20,6 +23,14 @@ const OUT_OF_PLAY = new Set([
   'manual',
 ]);
 
+const ITEM_LABELS: Record<Status, [string, Tone]> = {
+  loaded: ['sent', 'good'],
+  listed: ['offered', 'good'],
+  truncated: ['cut', 'bad'],
+  conditional: ['on touch', 'info'],
+  unknown: ['unknown', 'warn'],
+  skipped: ['not sent', 'warn'],
+};
 export const SEVERITY_TONES: Record<Finding['severity'], Tone> = { error: 'bad', warning: 'warn', note: 'mute' };
 
 export function prepareMap(
@@ -30,6 +41,9 @@ export function prepareMap(
   const { cwd, target, texts, launches } = map;
   const clientOf = new Map(
     launches.flatMap(({ client, sources }) => sources.map((at) => [at, map.clients[client]?.client] as const)),
+  );
+  const userOf = new Map(
+    launches.flatMap(({ client, context }) => context.map((at) => [at, map.clients[client]?.client] as const)),
   );
   return {
     cwd,
@@ -49,6 +63,7 @@ export function prepareMap(
       isInline: imports === 'inline',
     })),
     cells: map.sources.map((source, at) => describeCell(source, clientOf.get(at))),
+    items: map.context.map((item, at) => describeItem(item, userOf.get(at) ?? '')),
     imports: map.imports.map(({ from, to, line, written, outcome }) => ({
       from,
       to,
@@ -97,6 +112,20 @@ function describeCell(source: MappedSource, client: string | undefined): MapCell
     measured,
     disputed,
     isPrivate: source.private,
+  };
+}
+
+function describeItem(item: ContextItem, client: string): MapItem {
+  const { status, reason, path } = item;
+  const [label, tone] = ITEM_LABELS[status];
+  const isOutOfPlay = status === 'skipped' && (OUT_OF_PLAY.has(reason) || reason === 'folder-not-read');
+  return {
+    title: sayItem(item).replace(/^the /, ''),
+    label: isOutOfPlay ? 'not read' : reason === 'program-output' ? 'runs' : label,
+    tone: isOutOfPlay ? 'mute' : tone,
+    why: `${path}: ${sayWhy(item)}. ${status === 'listed' || status === 'loaded' ? '' : sayHowToMend(item, client)}`.trim(),
+    sentBytes: item.included_bytes,
+    text: item.text ?? null,
   };
 }
 

@@ -28,6 +28,16 @@ export interface MapCell {
   isPrivate: boolean;
 }
 
+/** What one client does with a skill, a sub-agent, a setting or a program. */
+export interface MapItem {
+  title: string;
+  label: string;
+  tone: Tone;
+  why: string;
+  sentBytes: number;
+  text: string | null;
+}
+
 export interface MapClient {
   id: string;
   title: string;
@@ -49,16 +59,18 @@ export interface MapData {
   target: string | null;
   texts: { path: string; text: string; whole: boolean }[];
   clients: MapClient[];
-  /** The numbers are indexes into `clients`, `cells` and `imports`. */
+  /** The numbers are indexes into `clients`, `cells`, `items` and `imports`. */
   launches: {
     cwd: string;
     client: number;
     measured: boolean;
     sources: number[];
+    context: number[];
     imports: number[];
     budget: Budget | null;
   }[];
   cells: MapCell[];
+  items: MapItem[];
   imports: MapImport[];
   findings: { path: string; line: number; tone: Tone; label: string; text: string; remedy: string }[];
   /** The files that the change at hand touches. */

@@ -29,7 +29,7 @@ import {
   sayComparison,
   sayOutcome,
 } from '../diff/summary.js';
-import { sayDisagreement } from '../probe.js';
+import { sayContextDisagreement, sayDisagreement } from '../probe.js';
 import { conclusions, describeComparison, headline, SECTION_TITLES, sectionNote } from '../release/diff.js';
 import { spellWaiver } from '../release/sections.js';
 import { prepareMap } from './map-data.js';
@@ -168,7 +168,7 @@ function renderProbe(probe: Probe): Markup {
   const { client, version, fault, stderr, differences, requests, milliseconds, executable } = probe;
   const [tone, word] = PROBE_VERDICTS[probe.status];
   return html`<article class="card item ${tone}"><h3>${titleOf(client)} <span class="soft">${version}</span> ${badge(tone, word, !fault)}</h3>
-${fault && html`<p>Nothing is proved: ${sayFault(fault)}.</p>`}${differences.map((difference) => html`<p>${sayDisagreement(difference, probe)}</p>`)}
+${fault && html`<p>Nothing is proved: ${sayFault(fault)}.</p>`}${differences.map((difference) => html`<p>${sayDisagreement(difference, probe)}</p>`)}${(probe.context_differences ?? []).map((difference) => html`<p>${sayContextDisagreement(difference)}</p>`)}
 ${stderr && html`<details><summary>Its error output</summary><pre class="frame">${stderr}</pre></details>`}
 <p class="soft">${count(requests.length, 'request')} in ${(milliseconds / 1000).toFixed(1)} s · program <code>${executable.sha256.slice(0, 12)}</code></p></article>`;
 }

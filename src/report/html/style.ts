@@ -29,6 +29,7 @@ footer { padding-block: 36px; font-size: 12px }
 .soft { color: var(--soft); font-weight: 400 }
 .ink { color: var(--tone); font-weight: 600 }
 .pad { padding: 12px 16px }
+.entry { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
 .top { position: sticky; top: 0; z-index: 5; display: flex; flex-wrap: wrap; align-items: center; gap: 4px 16px;
   padding: 10px 28px; background: var(--card); border-bottom: 1px solid var(--rule) }
 .brand { display: flex; align-items: center; gap: 6px; font-size: 15px; font-weight: 700 }

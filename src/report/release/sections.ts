@@ -8,9 +8,10 @@ import type { DriftCause } from '../../release/drift-cause.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
 import { printable } from '../../text/printable.js';
+import { widthOf } from '../../text/width.js';
 import { count, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps, sayRecovery } from '../caveats.js';
-import { paint, paragraphs, say, sentence, type Terminal, widthOf, wrap } from '../terminal.js';
+import { paint, paragraphs, say, sentence, type Terminal, wrap } from '../terminal.js';
 
 const MAX_ITEMS = 30;
 

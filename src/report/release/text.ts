@@ -221,6 +221,11 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
     summary,
     itemized(terminal, paint(terminal, 'yellow', 'Drift from the last known good:'), result.drift.map(spellDrift)),
     driftCause(terminal, result.drift, result),
+    result.unrecorded.length > 0 &&
+      say(
+        terminal,
+        `The release does not cover ${count(result.unrecorded.length, 'file')} of skills, sub-agents and settings, since an earlier briefed made it. To cover them, qualify and promote again.`,
+      ),
     refusalLines(terminal, result.untested, "The release's trials do not cover this; qualify and promote again:"),
     itemized(terminal, paint(terminal, 'red', 'The snapshot is damaged:'), result.damage),
     refusalLines(

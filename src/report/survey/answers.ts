@@ -1,4 +1,4 @@
-import { ALL_NAMES, IMPORT_CHAIN, LARGE_FILE_BYTES } from '../../probe/survey/layouts.js';
+import { ALL_NAMES, IMPORT_CHAIN, LARGE_FILE_BYTES, LONG_DESCRIPTION } from '../../probe/survey/layouts.js';
 import type {
   SurveyAnswers,
   SurveyChange,
@@ -43,6 +43,14 @@ const WORDINGS: { [Question in SurveyQuestion]: Wording<SurveyAnswers[Question]>
     title: 'Sub-agent',
     describe: (answer) => ({ receives: 'gets the file', misses: 'does not get it', none: 'none offered' })[answer],
   },
+  skill_folders: { title: 'Folders of skills', describe: (folders) => folders.join(', ') || 'none' },
+  skill_description: {
+    title: `${formatNumber(LONG_DESCRIPTION)}-character description`,
+    describe(answer) {
+      if (typeof answer === 'string') return answer === 'none' ? 'no skills' : 'skill dropped';
+      return answer === LONG_DESCRIPTION ? 'whole' : answer === 0 ? 'name only' : `cut at ${formatNumber(answer)}`;
+    },
+  },
 };
 
 /** The questions, in groups that each fit one table. */
@@ -50,6 +58,7 @@ export const QUESTION_GROUPS: readonly (readonly SurveyQuestion[])[] = [
   ['side_by_side', 'child_package', 'above_root'],
   ['all_names'],
   ['link_copies', 'nested_file', 'import_hops', 'large_file_bytes', 'subagent'],
+  ['skill_folders', 'skill_description'],
 ];
 
 export function titleOf(question: SurveyQuestion): string {

@@ -1,4 +1,6 @@
 import type { Difference } from '../../briefing/compare.js';
+import type { ContextDifference } from '../../briefing/compare-context.js';
+import type { ContextItem } from '../../briefing/context.js';
 import type { Source } from '../../briefing/types.js';
 import { sayFault } from '../../lab/fault-words.js';
 import type { BisectChange, BisectResult, BisectStep } from '../../probe/bisect.js';
@@ -25,7 +27,7 @@ export function renderBisect(result: BisectResult, terminal: Terminal): string {
     );
   for (const change of changes) {
     const rows = table(
-      change.differences.map((difference) => [
+      [...change.differences, ...change.context_differences].map((difference) => [
         difference.kind,
         printable(difference.path),
         describeDifference(difference),
@@ -51,10 +53,10 @@ function headline(client: string, { from, to, untried }: BisectChange): string {
   return `The briefing changes after ${client}@${from}, in ${listOf([...untried, to], Number.POSITIVE_INFINITY, 'or')}:`;
 }
 
-function describeDifference({ kind, before, after }: Difference): string {
-  const when = (source: Source | null) => (source?.phase === 'lazy' ? 'after the touch' : 'at launch');
-  const amount = (source: Source | null) =>
-    source?.status === 'listed' ? 'its name' : count(source?.included_bytes ?? 0, 'byte');
+function describeDifference({ kind, before, after }: Difference | ContextDifference): string {
+  const when = (source: Source | ContextItem | null) => (source?.phase === 'lazy' ? 'after the touch' : 'at launch');
+  const amount = (source: Source | ContextItem | null) =>
+    source?.status === 'listed' && !('kind' in source) ? 'its name' : count(source?.included_bytes ?? 0, 'byte');
   if (kind === 'added') return `${amount(after)}, sent ${when(after)}`;
   if (kind === 'removed') return `${amount(before)}, was sent ${when(before)}`;
   if (kind === 'retimed') return `sent ${when(after)}, was ${when(before)}`;

@@ -1,7 +1,8 @@
 import { digestOf } from '../../probe/survey/changes.js';
 import type { SurveyQuestion, SurveyResult, SurveyRow } from '../../probe/survey/types.js';
+import { widthOf } from '../../text/width.js';
 import { escapeMarkdown, markdownTable } from '../markdown.js';
-import { pad, paint, say, sentence, type Terminal, widthOf } from '../terminal.js';
+import { pad, paint, say, sentence, type Terminal } from '../terminal.js';
 import {
   describeAgreement,
   describeAnswer,

@@ -1,6 +1,6 @@
 // One launch as the model gets it: its sources in order, with their text.
 import { groupBy } from '../../../memo.js';
-import type { MapCell, MapImport } from '../map-types.js';
+import type { MapCell, MapImport, MapItem } from '../map-types.js';
 import { data, type PageLaunch, type PageSelection, type Select } from './data.js';
 import { type Child, h } from './dom.js';
 import { badge, bar, extent, headroom, place, size, tokens } from './parts.js';
@@ -70,6 +70,11 @@ function drawParts(
   });
 }
 
+function drawItem(item: MapItem): Child {
+  const summary = h('summary', null, h('code', null, item.title), badge(item), h('span.soft', null, item.why));
+  return h('details.part', null, summary, h('p.pad.entry', null, item.text ?? 'No text of it is shown here.'));
+}
+
 /** `aside` is the chosen file when it is not part of the briefing. */
 function drawLaunch(launch: PageLaunch, path: string | null, aside: string | null, choose: Select): HTMLElement[] {
   const { client, cwd, measured } = launch;
@@ -93,6 +98,10 @@ function drawLaunch(launch: PageLaunch, path: string | null, aside: string | nul
     'div.body',
     { tabindex: 0, role: 'region', 'aria-label': 'The text of the briefing' },
     parts.length > 0 ? parts : h('p.soft.pad', null, 'No instruction file is sent.'),
+    launch.items.length > 0 && [
+      h('p.divider.context', null, 'Skills, sub-agents and settings'),
+      launch.items.map(drawItem),
+    ],
     aside && [
       h('p.divider', null, 'Not part of this briefing'),
       h(`div.note.${cell?.tone ?? 'mute'}`, null, h('b', null, aside), why),
@@ -120,7 +129,7 @@ export function createBriefingPane(choose: Select) {
       part.dispatchEvent(new Event('toggle'));
     }
     const spot = part?.querySelector(`:scope > .text > ${line ? `[data-line="${line}"]` : '.frontier'}`);
-    const goal = spot ?? (aside ? body.querySelector('.divider') : part);
+    const goal = spot ?? (aside ? body.querySelector('.divider:not(.context)') : part);
     if (goal)
       body.scrollTop +=
         goal.getBoundingClientRect().top - body.getBoundingClientRect().top - (spot ? body.clientHeight / 3 : 0);

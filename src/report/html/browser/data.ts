@@ -1,11 +1,12 @@
 // The page's data, with its indexes followed.
 import { groupBy } from '../../../memo.js';
-import type { MapCell, MapClient, MapData, MapImport } from '../map-types.js';
+import type { MapCell, MapClient, MapData, MapImport, MapItem } from '../map-types.js';
 import { byId } from './dom.js';
 
 export interface PageLaunch extends Omit<MapData['launches'][number], 'client' | 'imports'> {
   client: MapClient;
   cells: MapCell[];
+  items: MapItem[];
   imports: MapImport[];
   sentBytes: number;
   lostBytes: number;
@@ -19,17 +20,29 @@ export interface PageSelection {
 }
 export type Select = (selection: PageSelection) => void;
 
-const EMPTY = { cwd: '.', target: null, clients: [], launches: [], cells: [], imports: [], texts: [], findings: [] };
+const EMPTY = {
+  cwd: '.',
+  target: null,
+  clients: [],
+  launches: [],
+  cells: [],
+  items: [],
+  imports: [],
+  texts: [],
+  findings: [],
+};
 export const data: MapData = JSON.parse(byId('data').textContent ?? 'null') ?? { ...EMPTY, changed: [] };
 
 export const launches: PageLaunch[] = data.launches.map((launch) => {
   const cells = launch.sources.flatMap((at) => data.cells[at] ?? []);
+  const items = launch.context.flatMap((at) => data.items[at] ?? []);
   return {
     ...launch,
+    items,
     client: data.clients[launch.client] as MapClient,
     cells,
     imports: launch.imports.flatMap((at) => data.imports[at] ?? []),
-    sentBytes: cells.reduce((sum, { sentBytes }) => sum + sentBytes, 0),
+    sentBytes: [...cells, ...items].reduce((sum, { sentBytes }) => sum + sentBytes, 0),
     lostBytes: cells.reduce((sum, { lostBytes }) => sum + lostBytes, 0),
   };
 });

@@ -15,7 +15,8 @@ export function badge({ tone, label, measured }: Pick<MapCell, 'tone' | 'label'>
 }
 
 /** One segment for each source, and what a limit keeps back past the line of that limit. */
-export function bar({ cells, lostBytes, budget }: PageLaunch, scale: number) {
+export function bar({ cells, items, lostBytes, budget }: PageLaunch, scale: number) {
+  const offered = items.reduce((sum, { sentBytes }) => sum + sentBytes, 0);
   const segment = (name: `i.${string}`, bytes: number, title: string) =>
     h(name, { style: `width:${(100 * bytes) / scale}%`, title: visible(title) });
   return h(
@@ -23,6 +24,7 @@ export function bar({ cells, lostBytes, budget }: PageLaunch, scale: number) {
     { 'aria-hidden': true },
     cells.map(({ path, sentBytes }) => sentBytes > 0 && segment('i.part', sentBytes, `${path}: ${size(sentBytes)}`)),
     lostBytes > 0 && segment('i.lost', lostBytes, `${size(lostBytes)} not sent`),
+    offered > 0 && segment('i.part', offered, `skills, sub-agents and settings: ${size(offered)}`),
     budget && h('i.limit', { style: `left:${(100 * budget.limit) / scale}%` }),
   );
 }

@@ -1,0 +1,169 @@
+// The real clients show these rules on the layouts named `context-*` in test/data/measured/opencode.jsonl and kilo.jsonl.
+import type { ContextEntry } from '../../briefing/context.js';
+import type { Ledger } from '../../briefing/ledger.js';
+import { groupBy } from '../../memo.js';
+import { splitFrontmatter } from '../../text/frontmatter.js';
+import { escapeRegExp } from '../../text/globs.js';
+import { isRecord, parseData, stringAt, stringsOf, valueAt } from '../../text/structured.js';
+import { child, dirname, relative } from '../../tree/paths.js';
+import { contextFolderOf } from '../context-files.js';
+import {
+  type Definition,
+  type DefinitionReader,
+  excludedBy,
+  type Header,
+  HIDDEN,
+  MARKDOWN,
+  NO_DESCRIPTION,
+  NO_NAME,
+  optedOut,
+  quoteValues,
+  readDefinitions,
+  readHeader,
+  refused,
+  SKILL_FILE,
+} from '../model/definitions.js';
+import { resolveWithHome } from '../model/imports.js';
+import { AS_LINE, asXml, BY_CHANCE, offer, settleNames } from '../model/offers.js';
+import { lastValue, readText } from '../model/parts.js';
+import { listServers } from '../model/programs.js';
+import { findPlaceholders } from './config.js';
+import type { Flavour, FlavourContext } from './flavour.js';
+
+const AS_SKILL = asXml('    ');
+const UNDESCRIBED = 'This subagent should only be called manually by the user.';
+/** The client's own agents, and whether each is one that the user talks to. */
+const OWN_AGENTS: Record<string, boolean> = { build: true, code: true, plan: true, general: false, explore: false };
+
+export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: Ledger): void {
+  const { home, userDir, extraDir, searched, readsProject, layers } = launch;
+  const owners = [...(readsProject ? searched : []), ...(home ? [home] : [])];
+  const own = owners.flatMap((dir) => flavour.folders.toReversed().map((folder) => child(dir, folder)));
+  // A later folder overrules an earlier one.
+  const folders = [userDir, ...own, extraDir].filter((dir) => dir !== null);
+  ledger.context.push(
+    ...offerAgents(launch, folders),
+    ...offerSkills(launch, folders),
+    ...listServers(launch, layers, 'mcp'),
+  );
+}
+
+function offerSkills(launch: FlavourContext, own: readonly string[]): ContextEntry[] {
+  const { view, cwd, home, searched, layers } = launch;
+  const read = (folder: string, skips?: RegExp) =>
+    readDefinitions(view, `opencode ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, readSkill);
+  const shared = [...(home ? [home] : []), ...searched].flatMap((dir) =>
+    ['.claude', '.agents'].map((name) => child(dir, `${name}/skills`)),
+  );
+  const found = [
+    ...shared.flatMap((folder) => read(folder)),
+    ...own.flatMap((dir) => ['skill', 'skills'].flatMap((name) => read(child(dir, name), HIDDEN))),
+    ...stringsOf(lastValue(layers, 'skills', 'paths').value).flatMap((path) =>
+      read(resolveWithHome(launch, cwd, path), HIDDEN),
+    ),
+  ];
+  return settleNames(view, found, 'chance').map((one) =>
+    offer({ ...findDenial(launch, 'skill', one.name), ...one }, AS_SKILL),
+  );
+}
+
+/** The last pattern that matches a name decides. */
+function findDenial({ layers }: FlavourContext, tool: 'skill' | 'task', name: string) {
+  const rules = layers.flatMap(({ origin, values }) => {
+    const value = valueAt(values, 'permission', tool);
+    return Object.entries(isRecord(value) ? value : value ? { '*': value } : {}).map(([pattern, action]) => ({
+      pattern,
+      action,
+      origin,
+    }));
+  });
+  const rule = rules.findLast(({ pattern }) =>
+    new RegExp(`^${pattern.split(/\*+/).map(escapeRegExp).join('.*')}$`).test(name),
+  );
+  return rule?.action === 'deny' ? excludedBy(`permission.${tool}`, rule.origin) : undefined;
+}
+
+/** Frontmatter need not be closed, and a value with a colon gets a second try. */
+function readLeniently(text: string): Header | string {
+  const closed = /^\uFEFF?---\r?\n/.test(text) && !splitFrontmatter(text) ? `${text}\n---\n` : text;
+  return readHeader(closed, (source) => quoteValues(source, (value) => value.includes(':')).replace(/^\t+/gm, '  '));
+}
+
+const readSkill: DefinitionReader = (text) => {
+  const header = readLeniently(text);
+  if (typeof header === 'string') return refused(header);
+  const { name, description } = header.fields;
+  if (typeof name !== 'string') return refused(NO_NAME);
+  return typeof description === 'string' ? { name, description } : refused(NO_DESCRIPTION);
+};
+
+/** All the definitions of one name are merged, key by key. */
+function offerAgents(launch: FlavourContext, folders: readonly string[]): ContextEntry[] {
+  const { view, layers } = launch;
+  const declared = layers.flatMap(({ origin: path, values: { agent } }) =>
+    Object.entries(isRecord(agent) ? agent : {}).flatMap(([name, fields]): Definition[] =>
+      isRecord(fields)
+        ? [{ kind: 'agent', name, path, key: `agent.${name}`, description: '', fields, definition: fields }]
+        : [],
+    ),
+  );
+  const found = folders
+    .flatMap((dir) => [child(dir, 'agent'), child(dir, 'agents')])
+    .flatMap((folder) =>
+      readDefinitions(view, 'opencode', ['agent', folder], { names: MARKDOWN }, (text, _, path) => {
+        const found = readLeniently(text);
+        const header = typeof found === 'string' ? { fields: {}, body: text } : found;
+        const name = stringAt(header.fields, 'name') ?? relative(folder, path).slice(0, -'.md'.length);
+        return { name, fields: { ...header.fields, prompt: header.body.trim() } };
+      }),
+    );
+  const chosen = lastValue(layers, 'default_agent').value;
+  return [...groupBy([...declared, ...found], ({ name }) => name)].flatMap(([name, all]) => {
+    const parts = all.filter(({ verdict }) => !verdict);
+    const giver = (key: string) => parts.findLast(({ fields }) => fields?.[key] !== undefined);
+    const field = (key: string) => giver(key)?.fields?.[key];
+    const shown = giver('description') ?? parts.at(-1);
+    const others = all.flatMap((one) =>
+      one === shown
+        ? []
+        : offer({ verdict: { status: 'skipped', reason: 'shadowed', cause: shown?.path }, ...one }, AS_LINE),
+    );
+    if (!shown) return others;
+    const places = parts.flatMap(({ key, path }) => (key === undefined ? contextFolderOf(path)?.owner : []));
+    if (new Set(places).size < places.length) return all.map((one) => offer({ ...one, verdict: BY_CHANCE }, AS_LINE));
+    const isPrimary = field('mode') === undefined ? OWN_AGENTS[name] === true : field('mode') === 'primary';
+    const off =
+      field('disable') === true ? optedOut('disable') : isPrimary ? optedOut('mode') : findDenial(launch, 'task', name);
+    const description = stringsOf(field('description'))[0] ?? (name in OWN_AGENTS ? null : UNDESCRIBED);
+    const isDefault = chosen === undefined ? name === 'build' || name === 'code' : name === chosen;
+    return [
+      ...(isDefault ? sendPrompt(launch, giver('prompt')) : []),
+      ...(description === null ? [] : [offer({ ...shown, description, ...off }, AS_LINE)]),
+      ...others,
+    ];
+  });
+}
+
+function sendPrompt(launch: FlavourContext, agent: Definition | undefined): ContextEntry[] {
+  const text = stringAt(agent?.fields, 'prompt');
+  if (!agent || !text?.trim()) return [];
+  const { name, path } = agent;
+  const written = agent.key ? parseData(readText(launch.view, path), 'json5ish') : null;
+  const inputs = findPlaceholders((written?.ok && stringAt(written.value, 'agent', name, 'prompt')) || '')
+    .filter(({ kind }) => kind === 'file')
+    .map(({ argument }) => resolveWithHome(launch, dirname(path), argument));
+  const setting = `agent.${name}.prompt`;
+  return [
+    {
+      kind: 'setting',
+      name: setting,
+      path,
+      key: agent.key && setting,
+      status: 'loaded',
+      reason: 'replaces-prompt',
+      setting,
+      text,
+      inputs,
+    },
+  ];
+}
