@@ -33,7 +33,7 @@ export function squeeze(text: string): string {
 export function withoutEnding(text: string): string {
   return text
     .trimEnd()
-    .replace(/\s\([^()\n]*\)$/, '')
+    .replace(/\s\((?:[^()\n]|\([^()\n]*\))*\)$/, '')
     .replace(/(?:\.\.\.|…)$/, '');
 }
 

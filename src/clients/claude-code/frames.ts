@@ -18,7 +18,7 @@ const HEADER = new RegExp(
   'g',
 );
 const CUT_NOTICE =
-  /\n\n> (?:Only the start of this file is shown\.|WARNING: MEMORY\.md is )[^\n]*$|\n(?:\.\.\.\n)?<\/persisted-output>[\s\S]*$|\n<persisted-output>\nOutput too large [\s\S]*$/;
+  /\n\n(?:> Only the start of this file is shown\.|(?:> )?WARNING: MEMORY\.md is )[^\n]*$|\n(?:\.\.\.\n)?<\/persisted-output>[\s\S]*$|\n<persisted-output>\nOutput too large [\s\S]*$/;
 /** What older releases put after the last file, inside the same reminder. */
 const OTHER_CONTEXT = /\n# (?:userEmail|currentDate)\n(?:The user's email|Today's date)/;
 

@@ -113,7 +113,7 @@ export function readClaudeSettings(
     permissions: readPermissions(context, layers, own),
     lazyLimit: lazyLimitFor(model),
     hasOlderModel: isModelUpTo(7, model),
-    memoryDir: remembers ? memoryDirOf(context, context.trusted ? layers : own, configDir, checkout) : null,
+    memoryDir: remembers ? memoryDirOf(context, layers, configDir, checkout) : null,
     excludedBy: excluder(context, excludes, ledger),
   };
 }

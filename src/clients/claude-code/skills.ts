@@ -39,8 +39,16 @@ export function findSkills(run: ClaudeRun, plugins: readonly Plugin[]): Definiti
   return settleNames(run.view, all, 'first');
 }
 
+/** The variable that keeps the list of skills out of the conversation, if one does. A sub-agent gets its list anyway. */
+export function unlistedBy({ settings, context }: ClaudeRun): string | null {
+  return context.state === 'subagent' ? null : settings.lazyDisabledBy;
+}
+
 /** A skill with `paths` waits for a file that they match. */
 export function offerSkills(run: ClaudeRun, skills: readonly Definition[]): ContextEntry[] {
+  const setting = unlistedBy(run);
+  if (setting)
+    return skills.map((one) => entryOf(one, one.verdict ?? { status: 'skipped', reason: 'excluded', setting }));
   const waiting = { verdict: { status: 'conditional', reason: 'awaits-scope' } } as const;
   const [now, later] = [false, true].map((waits) => skills.filter((one) => isScoped(one) === waits));
   return [

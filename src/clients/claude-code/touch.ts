@@ -12,6 +12,7 @@ import { awaitScope, describeScope, findRules, isScoped, type ScopeTest } from '
 import { type ClaudeRun, searchedDirs } from './run.js';
 import { isTameScope, matchesScope } from './scope.js';
 import { type FoundFile, noteImports, Search, send } from './search.js';
+import { unlistedBy } from './skills.js';
 
 /** `cat` of a larger file does not count as reading it. */
 const MAX_SHELL_READ_BYTES = 10 * 1024 * 1024;
@@ -135,7 +136,7 @@ function pathFrom({ view }: ClaudeRun, project: string, target: string): string 
 }
 
 /** Whether a touch makes the client look for more skills. Only its file tools do. */
-export function findsSkills({ settings }: ClaudeRun, { path, trigger, kind }: Touch): boolean {
-  if (settings.lazyDisabledBy || settings.permissions.deniedBy('Read', path)) return false;
+export function findsSkills(run: ClaudeRun, { path, trigger, kind }: Touch): boolean {
+  if (unlistedBy(run) || run.settings.permissions.deniedBy('Read', path)) return false;
   return trigger !== 'shell' && kind !== 'dir';
 }

@@ -45,6 +45,8 @@ const OWN_SKILLS = {
   older: { imagegen: 570, 'openai-docs': 463, 'plugin-creator': 471, 'skill-creator': 225, 'skill-installer': 225 },
   newer: { imagegen: 570, 'openai-docs': 624, 'skill-creator': 106, 'skill-installer': 225 },
 };
+/** A table gives each folder of skills a short name. This many bytes of it are not charged to the budget. */
+const FREE_TABLE = { older: 158, newer: 142 };
 const WALK: FolderWalk = { names: SKILL_FILE, depth: [0, 6], skips: HIDDEN, skipsLinkedFiles: true };
 const FRAME: Framing = (name, description) => `- ${name}:${description ? ` ${description}` : ''}`;
 
@@ -102,12 +104,16 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
     folder: system,
     path: `${system}/${name}/SKILL.md`,
   }));
-  const linesOf = (isShort: boolean): Line[] =>
-    [...builtIn, ...offered].map(({ name, description, folder, path }) => ({
-      frame: `- ${name}: (file: ${isShort ? `r0/${relative(folder, path)}` : view.realPath(path)})\n`,
+  const listed = [...builtIn, ...offered];
+  const lines = listed.map(
+    ({ name, description, folder, path }): Line => ({
+      frame: `- ${name}: (file: r0/${relative(folder, path)})\n`,
       description: omits ? '' : description,
-    }));
-  const kept = shareBudget(linesOf(true), tokens).slice(builtIn.length);
+    }),
+  );
+  const table = [...new Set(listed.map(({ folder }) => `- \`r0\` = \`${folder}\`\n`))].join('');
+  const tableCost = Math.ceil(Math.max(0, Buffer.byteLength(table) - FREE_TABLE[isNewer ? 'newer' : 'older']) / 4);
+  const kept = shareBudget(lines, tokens - tableCost).slice(builtIn.length);
   const over = {
     reason: 'over-budget',
     limit: tokens * 4,

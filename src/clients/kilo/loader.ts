@@ -15,6 +15,7 @@ const USER_SETTINGS_NAMES = ['config.json', 'kilo.json', 'kilo.jsonc', 'opencode
 const FLAVOUR: Flavour = {
   name: 'kilo',
   folders: FOLDERS,
+  lenders: listOwnerDirs,
   instructions: readInstructions,
   send: sendFilled,
   triggers: ['read'],

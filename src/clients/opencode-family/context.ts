@@ -1,6 +1,7 @@
 // The real clients show these rules on the layouts named `context-*` in test/data/measured/opencode.jsonl and kilo.jsonl.
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
+import { skipped } from '../../briefing/ledger.js';
 import { groupBy } from '../../memo.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { escapeRegExp } from '../../text/globs.js';
@@ -38,25 +39,31 @@ const OWN_AGENTS: Record<string, boolean> = { build: true, code: true, plan: tru
 export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: Ledger): void {
   const { home, userDir, extraDir, searched, readsProject, layers } = launch;
   const owners = [...(readsProject ? searched : []), ...(home ? [home] : [])];
-  const own = owners.flatMap((dir) => flavour.folders.toReversed().map((folder) => child(dir, folder)));
+  const lenders = (readsProject && flavour.lenders?.(launch)) || [];
+  const foldersOf = (dirs: string[]) =>
+    dirs.flatMap((dir) => flavour.folders.toReversed().map((name) => child(dir, name)));
   // A later folder overrules an earlier one.
-  const folders = [userDir, ...own, extraDir].filter((dir) => dir !== null);
+  const folders = [userDir, ...foldersOf([...lenders, ...owners]), extraDir].filter((dir) => dir !== null);
   ledger.context.push(
     ...offerAgents(launch, folders),
-    ...offerSkills(launch, folders),
+    ...offerSkills(launch, folders, lenders),
     ...listServers(launch, layers, 'mcp'),
   );
 }
 
-function offerSkills(launch: FlavourContext, own: readonly string[]): ContextEntry[] {
+function offerSkills(launch: FlavourContext, own: readonly string[], lenders: readonly string[]): ContextEntry[] {
   const { view, cwd, home, searched, layers } = launch;
   const read = (folder: string, skips?: RegExp) =>
     readDefinitions(view, `opencode ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, readSkill);
-  const shared = [...(home ? [home] : []), ...searched].flatMap((dir) =>
-    ['.claude', '.agents'].map((name) => child(dir, `${name}/skills`)),
-  );
+  const readShared = (dir: string, name: string) => {
+    const setting = launch.skillsHiddenBy(name);
+    const found = read(child(dir, `${name}/skills`));
+    return setting ? found.map((one) => ({ ...one, verdict: skipped('excluded', { setting }) })) : found;
+  };
   const found = [
-    ...shared.flatMap((folder) => read(folder)),
+    ...[...(home ? [home] : []), ...lenders, ...searched].flatMap((dir) =>
+      ['.claude', '.agents'].flatMap((name) => readShared(dir, name)),
+    ),
     ...own.flatMap((dir) => ['skill', 'skills'].flatMap((name) => read(child(dir, name), HIDDEN))),
     ...stringsOf(lastValue(layers, 'skills', 'paths').value).flatMap((path) =>
       read(resolveWithHome(launch, cwd, path), HIDDEN),

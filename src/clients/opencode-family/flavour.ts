@@ -17,6 +17,8 @@ export interface FlavourContext extends LoadContext {
   extraDir: string | null;
   readsProject: boolean;
   readsClaude: boolean;
+  /** The variable that hides the skills in `.claude` or `.agents`, if one is set. */
+  skillsHiddenBy(folder: string): string | undefined;
   /** The settings files that have been read so far, with their placeholders filled. Lowest precedence first. */
   layers: SettingsLayer[];
 }
@@ -44,6 +46,8 @@ export interface Flavour {
   name: string;
   /** Its own folders in a project, the one that it prefers first. */
   folders: readonly string[];
+  /** The directories of another checkout that lend their skills and agents. */
+  lenders?(launch: FlavourContext): string[];
   instructions(launch: FlavourContext, ledger: Ledger): Instruction[];
   send(launch: FlavourContext, pick: Pick, ledger: Ledger): void;
   /** The touches that go through its read tool and bring nested files with them. */
@@ -68,9 +72,9 @@ export function describeLaunch(
     return ledger.setting(setting, inEnvironment || declared[setting] === true, origin);
   };
   // The two switches are parsed by different code, which takes different words for true.
-  const withoutClaude = ['disable_claude_code', 'disable_claude_code_prompt'].some((suffix) =>
-    /^(?:true|yes|on|1|y)$/.test(variable(suffix) ?? ''),
-  );
+  const firstOn = (...suffixes: string[]) =>
+    suffixes.find((suffix) => /^(?:true|yes|on|1|y)$/.test(variable(suffix) ?? ''));
+  const withoutClaude = firstOn('disable_claude_code', 'disable_claude_code_prompt') !== undefined;
   const extraDir = variable('config_dir');
   return {
     ...context,
@@ -81,5 +85,10 @@ export function describeLaunch(
     extraDir: extraDir ? resolve(cwd, extraDir) : null,
     readsProject: !isOn('disable_project_config', /^(?:true|1)$/i.test(variable('disable_project_config') ?? '')),
     readsClaude: !isOn('disable_claude_code_prompt', withoutClaude),
+    skillsHiddenBy(folder) {
+      const ofClaude = folder === '.claude' ? ['disable_claude_code', 'disable_claude_code_skills'] : [];
+      const suffix = firstOn('disable_external_skills', ...ofClaude);
+      return suffix && `${name}_${suffix}`.toUpperCase();
+    },
   };
 }
