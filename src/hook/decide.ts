@@ -13,6 +13,7 @@ import { FileView } from '../tree/view.js';
 import { appendToAuditLog } from './audit-log.js';
 import { type HookRule, judge, type Presumption, type Violation } from './judge.js';
 import { readPolicy } from './policy.js';
+import { surroundingsAt } from './shell-words.js';
 import { toolIntents } from './tool-intents.js';
 
 export interface HookOptions {
@@ -83,7 +84,7 @@ export function hook(options: HookOptions): HookResult {
     const dirs = [toViewPath(typeof cwd === 'string' ? cwd : '.'), toViewPath('.')] as const;
     // A client can run hooks that were written for another, and then uses that one's names for its tools.
     const kind = [controls, ...CONTROLS].find(({ tools }) => Object.hasOwn(tools, tool))?.tools[tool];
-    const intents = toolIntents(tool, kind, input, { view, home, cwds: [dirs[0]], variables: new Map() });
+    const intents = toolIntents(tool, kind, input, surroundingsAt(view, home, dirs[0]));
     return judge(tool, intents, policy, { view, home, dirs });
   };
 

@@ -1,13 +1,17 @@
 /** Stands in a word for a part that is known only once the command runs. */
 export const UNKNOWN = '\0';
 
-/**
- * One thing that a tool call would do. Paths are absolute. `erase` takes all that a directory holds with it, and
- * `touch` is a path given to a program that may or may not write it.
- */
+/** Stands for the name of a file that a program chooses. */
+export const ANY_NAME = '…';
+
+/** `erase` takes all that a directory holds with it. `touch` gives a path to a program that may or may not write it. */
+export type Access = 'read' | 'write' | 'erase' | 'touch';
+
+/** One thing that a tool call would do. Paths are absolute. */
 export type Intent =
-  | { kind: 'read' | 'write' | 'erase' | 'touch'; path: string }
-  | { kind: 'run'; words: readonly string[] }
+  | { kind: Access; path: string }
+  /** With `startsAnywhere`, the words are another program's arguments. */
+  | { kind: 'run'; words: readonly string[]; startsAnywhere?: boolean }
   | { kind: 'connect'; host: string };
 
 /** The hosts of the URLs in a text. */
@@ -28,8 +32,11 @@ export function hostOf(authority: string): string {
   );
 }
 
-/** The files that a text in the format of `apply_patch` changes. */
+/** The files that a unified diff, or a text in the format of `apply_patch`, changes. */
 export function patchedFiles(patch: string): string[] {
   const headers = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm;
-  return [...patch.matchAll(headers)].map(({ 1: path = '' }) => path.trim());
+  const pairs = /^--- (?:a\/)?([^\t\n]+).*\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
+  return [...patch.matchAll(headers), ...patch.matchAll(pairs)].flatMap((match) =>
+    match.slice(1).map((path) => path.trim()),
+  );
 }

@@ -1,7 +1,8 @@
 import { CONTROLS } from '../clients/controls.js';
-import { basename } from '../tree/paths.js';
+import { child } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
-import { hostOf, type Intent, UNKNOWN } from './intent.js';
+import { holdsCommand, matchesCommand, matchesWildcards } from './denied-commands.js';
+import { type Access, ANY_NAME, hostOf, type Intent, UNKNOWN } from './intent.js';
 import type { HookPolicy } from './policy.js';
 import { findProtected, guardPaths, rootsFor, shorten } from './protected-paths.js';
 
@@ -38,14 +39,14 @@ export interface Scene {
 
 /** The first thing about a call that the policy forbids, or null. */
 export function judge(tool: string, intents: readonly Intent[], policy: HookPolicy, scene: Scene): Violation | null {
-  const deniedTool = policy.denyTools.find((pattern) => matchesWildcards(pattern, tool));
+  const deniedTool = policy.denyTools.find((pattern) => namesTool(pattern, tool));
   if (deniedTool !== undefined) return { rule: 'tools.deny', pattern: deniedTool, subject: tool };
   const judgePath = pathJudge(policy, scene);
   let undecided: Violation | null = null;
   for (const intent of intents) {
     const violation =
       intent.kind === 'run'
-        ? judgeCommand(intent.words, policy)
+        ? judgeCommand(intent, policy)
         : intent.kind === 'connect'
           ? judgeHost(intent.host, policy)
           : judgePath(intent.kind, intent.path);
@@ -79,8 +80,12 @@ function pathJudge(policy: HookPolicy, { view, home, dirs }: Scene) {
     violates('paths.deny_write', writeGuard(path), path) ??
     violates('own-files', ownFiles.find((own) => own === path || own === view.realPath(path)) ?? hookGuard(path), path);
 
-  return (kind: 'read' | 'write' | 'erase' | 'touch', path: string): Violation | null => {
-    const direct = kind === 'read' ? ofRead(path) : (ofWrite(path) ?? (kind === 'touch' ? ofRead(path) : null));
+  return (kind: Access, path: string): Violation | null => {
+    // A folder is as protected as any new file in it would be.
+    const inside = () => (view.isDir(path) ? child(path, ANY_NAME) : path);
+    const reading = () => ofRead(path) ?? ofRead(inside());
+    const direct =
+      kind === 'read' ? reading() : (ofWrite(path) ?? (kind === 'touch' ? (ofWrite(inside()) ?? reading()) : null));
     if (direct)
       return kind === 'touch' && direct.rule !== 'paths.deny_read'
         ? { ...direct, presumed: 'unknown-program' }
@@ -95,39 +100,27 @@ function pathJudge(policy: HookPolicy, { view, home, dirs }: Scene) {
   };
 }
 
-function judgeCommand(words: readonly string[], { denyCommands, denyWrite }: HookPolicy): Violation | null {
-  const subject = words.join(' ');
-  const pattern = denyCommands.find((rule) => matchesCommand(rule.trim().split(/\s+/), words, false));
-  if (pattern !== undefined) return { rule: 'commands.deny', pattern, subject };
-  const mayMatch = denyCommands.some((rule) => matchesCommand(rule.trim().split(/\s+/), words, true));
-  return mayMatch || (denyWrite.length > 0 && words[0] === UNKNOWN) ? unknown(subject) : null;
+/** Claude Code and Codex write `mcp__server__tool`, Gemini CLI `mcp_server_tool`, and Copilot CLI `server-tool`. */
+function namesTool(pattern: string, tool: string): boolean {
+  if (matchesWildcards(pattern.toLowerCase(), tool.toLowerCase())) return true;
+  const isServed = pattern.startsWith('mcp_') && /^mcp_|-/.test(tool);
+  const plain = (name: string) => name.replace(/^mcp_+/, '').replace(/[-_]+/g, '_');
+  const isSameStyle = pattern.startsWith('mcp__') && tool.startsWith('mcp__');
+  return isServed && !isSameStyle && matchesWildcards(plain(pattern), plain(tool));
 }
 
-/**
- * A rule names a program, its first operands, and options that may stand anywhere. A word that follows an option
- * may be that option's value, so `git push` also takes `git -C dir push`.
- */
-function matchesCommand(rule: readonly string[], words: readonly string[], unknownFits: boolean): boolean {
-  const fits = (pattern: string, word: string) =>
-    matchesWildcards(pattern, word) || (unknownFits && word.includes(UNKNOWN));
-  const [program = '', ...args] = words;
-  const [wanted = '', ...rest] = rule;
-  if (!fits(basename(wanted), basename(program))) return false;
-
-  const letters = args.filter((arg) => /^-[a-z]+$/i.test(arg)).join('');
-  const hasOption = (option: string) =>
-    /^-[a-z]+$/i.test(option)
-      ? [...option].every((letter) => letters.includes(letter))
-      : args.some((arg) => matchesWildcards(option, arg) || arg.startsWith(`${option}=`));
-  const operands = rest.filter((word) => !word.startsWith('-'));
-  let matched = 0;
-  for (const [index, arg] of args.entries()) {
-    const next = operands[matched];
-    if (next === undefined || arg.startsWith('-')) continue;
-    if (fits(next, arg)) matched++;
-    else if (!/^-[^=]+$/.test(args[index - 1] ?? '')) return false;
-  }
-  return matched === operands.length && rest.filter((word) => word.startsWith('-')).every(hasOption);
+function judgeCommand(
+  { words, startsAnywhere }: Extract<Intent, { kind: 'run' }>,
+  { denyCommands, denyWrite }: HookPolicy,
+): Violation | null {
+  const subject = words.join(' ');
+  const denied = denyCommands.find(({ rule }) =>
+    startsAnywhere ? holdsCommand(rule, words) : matchesCommand(rule, words, false),
+  );
+  if (denied) return { rule: 'commands.deny', pattern: denied.entry, subject };
+  if (startsAnywhere) return null;
+  const mayMatch = denyCommands.some(({ rule }) => matchesCommand(rule, words, true));
+  return mayMatch || (denyWrite.length > 0 && words[0] === UNKNOWN) ? unknown(subject) : null;
 }
 
 function judgeHost(host: string, { allowHosts, denyHosts }: HookPolicy): Violation | null {
@@ -138,17 +131,4 @@ function judgeHost(host: string, { allowHosts, denyHosts }: HookPolicy): Violati
   if (denied !== undefined) return { rule: 'network.deny', pattern: denied, subject: host };
   if (host.includes(UNKNOWN)) return allowHosts !== null || denyHosts.length > 0 ? unknown(host) : null;
   return allowHosts === null || allowHosts.some(takes) ? null : { rule: 'network.allow', pattern: null, subject: host };
-}
-
-/** `*` stands for any text. */
-function matchesWildcards(pattern: string, text: string): boolean {
-  const [head = '', ...pieces] = pattern.split('*');
-  const tail = pieces.pop();
-  if (tail === undefined) return pattern === text;
-  let at = text.startsWith(head) ? head.length : -1;
-  for (const piece of pieces) {
-    const found = at < 0 ? -1 : text.indexOf(piece, at);
-    at = found < 0 ? -1 : found + piece.length;
-  }
-  return at >= 0 && text.length - tail.length >= at && text.endsWith(tail);
 }

@@ -4,6 +4,7 @@ import { isRecord, parseData, valueAt } from '../text/structured.js';
 import { didYouMean } from '../text/suggest.js';
 import { dirname, resolve, toNativePath } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
+import { readCommandEntry, readPathEntry, readToolEntry } from './policy-entries.js';
 
 const MAX_POLICY_BYTES = 1024 * 1024;
 
@@ -14,7 +15,8 @@ export interface HookPolicy {
   root: string | null;
   denyWrite: string[];
   denyRead: string[];
-  denyCommands: string[];
+  /** Each entry as it is written, and its words. */
+  denyCommands: { entry: string; rule: string[] }[];
   denyTools: string[];
   /** Null when every host that is not denied is allowed. */
   allowHosts: string[] | null;
@@ -62,6 +64,14 @@ export function readPolicy(view: FileView, file: string, home: string): HookPoli
       ? value
       : refuse(`must give ${keys.join('.')} as a list of strings`);
   };
+  const entries = <T>(
+    section: string,
+    key: string,
+    read: (entry: string, refuse: (advice: string) => never) => T,
+  ): T[] =>
+    (list(section, key) ?? []).map((entry) =>
+      read(entry, (advice) => refuse(`has "${entry}" in ${section}.${key}; ${advice}`)),
+    );
   const hosts = (key: string) =>
     list('network', key)?.map((host) =>
       HOST_PATTERN.test(host) ? host : refuse(`has "${host}" in network.${key}; give a host, "*.host" or "*"`),
@@ -76,10 +86,10 @@ export function readPolicy(view: FileView, file: string, home: string): HookPoli
   return {
     file,
     root: path('root'),
-    denyWrite: list('paths', 'deny_write') ?? [],
-    denyRead: list('paths', 'deny_read') ?? [],
-    denyCommands: list('commands', 'deny') ?? [],
-    denyTools: list('tools', 'deny') ?? [],
+    denyWrite: entries('paths', 'deny_write', readPathEntry).flat(),
+    denyRead: entries('paths', 'deny_read', readPathEntry).flat(),
+    denyCommands: entries('commands', 'deny', (entry, fail) => ({ entry, rule: readCommandEntry(entry, home, fail) })),
+    denyTools: entries('tools', 'deny', readToolEntry),
     allowHosts: hosts('allow'),
     denyHosts: hosts('deny') ?? [],
     auditLog: path('audit_log'),

@@ -1,117 +1,103 @@
-// What common programs do with their arguments. A program that is not named here may write any path it is given.
-
+// What one program would do to files and hosts, by the roles of its arguments.
 import { basename } from '../tree/paths.js';
-import { hostOf, hostsIn, type Intent, patchedFiles, UNKNOWN } from './intent.js';
-import { isLauncher, isShell } from './launchers.js';
-import { locate, type Surroundings } from './shell-words.js';
+import { type Invocation, textsOf } from './arguments.js';
+import { findSpelled } from './inline-code.js';
+import { type Access, ANY_NAME, hostOf, hostsIn, type Intent, patchedFiles, UNKNOWN } from './intent.js';
+import { listFiles } from './listing.js';
+import { expandGlob, locate, type Output, type Surroundings } from './shell-words.js';
 
-const names = (list: string) => new Set(list.split(' '));
-
-/** These programs' arguments are text, or files whose content they do not show. */
-const INERT = names(
-  'echo printf test [ true false : ls stat du df tree basename dirname realpath readlink which type pwd sleep date export unset set exit return local declare',
-);
-const READERS = names(
-  'cat head tail less more grep egrep fgrep rg wc diff cmp file od strings cut tr nl tac column jq md5sum sha1sum sha256sum shasum base64 source .',
-);
-const WRITERS = names('tee touch truncate mkdir mkfifo');
-const ERASERS = names('rm rmdir unlink shred chmod chown chgrp');
-const COPIERS = names('cp install rsync scp ln mv');
-const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|ruby|perl|php|[gm]?awk)$/;
-const GIT_READERS = names('status log diff show blame grep ls-files ls-tree cat-file rev-parse add commit branch tag');
-const GIT_ERASERS = names('rm mv checkout restore clean');
-const NETWORK_PROGRAMS = names('curl wget ssh sftp nc ncat netcat telnet ftp ping dig nslookup');
-
-/** The options of network programs whose value is not a host. */
-const VALUE_OPTION =
-  /^(?:-[a-zA-Z]*[HdoXuAeFTbcmwKOP]|-[ilp]|--(?:header|data.*|json|output.*|request|user.*|form|upload-file|cookie.*|max-time|retry|cacert|config|write-out|connect-timeout))$/;
-
-export function programIntents(program: string, args: string[], fed: string[], around: Surroundings): Intent[] {
-  if (INERT.has(program) || isLauncher(program)) return [];
-  const as = (kind: 'read' | 'write' | 'erase' | 'touch', written: readonly string[], from = around): Intent[] =>
-    written.filter(Boolean).flatMap((one) => locate(one, from).map((path) => ({ kind, path })));
-  const operands = args.filter((arg) => !arg.startsWith('-'));
-  // `--output=x`, `of=x`, `-ox` and `@x` name a file too.
-  const named = args.flatMap((arg) => [arg, ...(/^(?:[\w-]+=@?|-[a-zA-Z]|@)(.+)/s.exec(arg)?.slice(1) ?? [])]);
-  const hasFlag = (flag: RegExp) => args.some((arg) => flag.test(arg));
-
-  if (READERS.has(program)) return as('read', named);
-  if (WRITERS.has(program)) return as('write', operands);
-  if (ERASERS.has(program)) return as('erase', operands);
-  if (program === 'apply_patch') return as('write', patchedFiles([...args, ...fed].join('\n')));
-  if (program === 'dd') return args.flatMap((arg) => as(arg.startsWith('of=') ? 'write' : 'read', [arg.slice(3)]));
-  if (program === 'sed' || program === 'sort' || program === 'yq') {
-    const writes = hasFlag(program === 'sort' ? /^(?:-\w*o|--output)/ : /^(?:-\w*i|--in-?place)/);
-    return [...as('read', named), ...(writes ? [...as('touch', named), ...as('write', operands.slice(-1))] : [])];
-  }
-
-  const connections = hostsOf(program, args, operands).map((host): Intent => ({ kind: 'connect', host }));
-  if (COPIERS.has(program)) {
-    const flag = args.findIndex((arg) => arg === '-t' || arg === '--target-directory');
-    const target =
-      args.find((arg) => arg.startsWith('--target-directory='))?.split('=')[1] ??
-      (flag >= 0 ? args[flag + 1] : operands.at(-1)) ??
-      '.';
-    const sources = operands.filter((operand) => operand !== target);
-    const intoFolder = locate(target, around).some((path) => around.view.isDir(path));
-    const written = intoFolder
-      ? sources.map((source) => `${target}/${basename(source.replace(/\/$/, '/.'))}`)
-      : [target];
-    // A link, hard or soft, is a second name through which the source can be written.
-    const ofSources = program === 'mv' || program === 'ln' ? as('erase', sources) : [];
-    return [...connections, ...as('read', sources), ...ofSources, ...as('erase', written)];
-  }
-  if (program === 'git') {
-    const dirs = args.filter((_, index) => args[index - 1] === '-C').flatMap((dir) => locate(dir, around));
-    const from = dirs.length > 0 ? { ...around, cwds: dirs } : around;
-    const [verb = '', ...rest] = args.filter(
-      (arg, index) => !/^-/.test(arg) && !/^-[Ccm]$/.test(args[index - 1] ?? ''),
-    );
-    const outputs = args.flatMap((arg) => /^--output=(.+)/.exec(arg)?.slice(1) ?? []);
-    const output = as('write', outputs, from);
-    if (GIT_READERS.has(verb))
-      return [
-        ...output,
-        ...as(
-          'read',
-          rest.map((arg) => arg.replace(/^\w*:/, '')),
-          from,
-        ),
-      ];
-    const known = rest.filter((arg) => !arg.includes(UNKNOWN));
-    return [...connections, ...as(GIT_ERASERS.has(verb) ? 'erase' : 'touch', known, from)];
-  }
-  if (INTERPRETER.test(program) || isShell(program)) {
-    const [script = '', ...rest] = operands;
-    const at = script === '' ? args.length : args.indexOf(script);
-    const codeAt = program.endsWith('awk') ? 0 : args.findIndex((arg) => /^-(?:\w*[ce]|[pr]|-eval)$/.test(arg));
-    // A flag after the first operand may be the script's own, or the operand an option's value. Both readings count.
-    const own: Intent[] = codeAt >= 0 && codeAt <= at ? [] : [{ kind: 'run', words: args.slice(at) }];
-    if (codeAt < 0 && fed.length === 0) return [...own, ...connections, ...as('read', [script]), ...as('touch', rest)];
-    // Inline code is not understood. Every path and URL that is spelled out in it counts.
-    const code = [...args, ...fed].join('\n');
-    const spelled = new Set(code.match(/[\p{L}\d_./~@+-]+/gu)?.map((word) => word.replace(/^~(?=\/)/, around.home)));
-    return [...own, ...hostsIn(code).map((host): Intent => ({ kind: 'connect', host })), ...as('touch', [...spelled])];
-  }
-  return [...connections, ...as('touch', named)];
+/** The source text that an interpreter is given. */
+export function codeOf(call: Invocation, stdin: Output): string {
+  const given = textsOf(call, 'code');
+  const readsInput = call.entry.input === 'code' && given.length === 0 && (call.inner[0] ?? '-') === '-';
+  return (readsInput ? stdin() : given).join('\n');
 }
 
-function hostsOf(program: string, args: readonly string[], operands: readonly string[]): string[] {
-  if (NETWORK_PROGRAMS.has(program)) {
-    // To curl, -O is a switch, and to all but ssh so are -i, -l and -p.
-    const isSwitch = (arg: string) =>
-      (program === 'curl' && arg.endsWith('O')) || (/^-[ilp]$/.test(arg) && program !== 'ssh');
-    const isValue = (index: number) => VALUE_OPTION.test(args[index - 1] ?? '') && !isSwitch(args[index - 1] ?? '');
-    const targets = args.filter((arg, index) => !arg.startsWith('-') && !isValue(index) && !/^\d{1,5}$/.test(arg));
-    const hosts = targets.flatMap((arg) => (arg.includes('://') ? hostsIn(arg) : [hostOf(arg.split('/')[0] ?? '')]));
-    const inOptions = args.filter((arg) => /^--(?:url|proxy)=/.test(arg)).flatMap(hostsIn);
-    return [...(program === 'ssh' ? hosts.slice(0, 1) : hosts), ...inOptions];
-  }
-  const remotes = /^(?:scp|rsync|git)$/.test(program)
-    ? operands.flatMap((arg) => /^((?:[\w.-]+@)?[\w.-]+):(?!\/\/)/.exec(arg)?.[1] ?? [])
-    : [];
-  return [
-    ...args.flatMap(hostsIn),
-    ...remotes.filter((remote) => program !== 'git' || remote.includes('@')).map(hostOf),
+export function programIntents(call: Invocation, stdin: Output, around: Surroundings): Intent[] {
+  const { view, home } = around;
+  const of = (...roles: Parameters<typeof textsOf>[1][]) => textsOf(call, ...roles);
+  const as = (kind: Access, written: readonly string[]): Intent[] =>
+    written.flatMap((one) => (one === '' || one === '-' ? [] : locate(one, around).map((path) => ({ kind, path }))));
+  const exists = (word: string) => locate(word, around).some((path) => view.exists(path));
+  // A word with neither a dot nor a slash is a path only if there is such a file.
+  const pathsAmong = (words: readonly string[]) =>
+    words
+      .map((word) => word.replace(/^~(?=\/)/, home))
+      .flatMap((word) =>
+        /[./]/.test(word)
+          ? [word, ...(/^[\w./*-]+$/.test(word) ? expandGlob(word, around) : [])]
+          : exists(word)
+            ? [word]
+            : [],
+      );
+
+  const code = codeOf(call, stdin);
+  const spelled = findSpelled(code);
+  const urls = of('host');
+  const pathspecs = of('pathspec').filter((one) => !one.includes(UNKNOWN) || call.options.has('--'));
+  const patterns = pathspecs.filter((one) => /[*?[]/.test(one));
+  const patch = call.entry.input === 'patch' ? [...of('data'), ...stdin()].join('\n') : '';
+  const downloads = urls.flatMap((url) => /[^/]\/([^/?#]+)(?:[?#].*)?$/.exec(url.replace('://', ''))?.[1] ?? []);
+  const hosts = [
+    ...[...of('any', 'name', 'remote'), code].flatMap(hostsIn),
+    ...urls.flatMap(hostsOfOperand),
+    ...of('copy').flatMap((word) => (word.includes('://') ? hostsIn(word) : hostBefore(word))),
+    ...of('remote', 'any', 'name').flatMap((word) => (/^[\w.-]+@[\w.-]+\.[a-z]+:/.test(word) ? hostBefore(word) : [])),
+    ...of('remote').flatMap((word) => (word.includes('@') ? hostBefore(word) : [])),
   ];
+  return [
+    ...hosts.map((host): Intent => ({ kind: 'connect', host })),
+    ...as('read', [
+      ...of('read', 'program'),
+      ...of('revision').map((word) => word.replace(/^.*:/s, '')),
+      ...of('upload').flatMap((word) => /^(?:[\w-]*=?@|[\w-]+=<)([^;]+)/.exec(word)?.[1] ?? []),
+      ...urls.flatMap((url) => /^file:\/\/(.*)/.exec(url)?.[1] ?? []),
+      ...pathsAmong([...of('name').flatMap(partsOf), ...spelled.read]),
+    ]),
+    ...as('write', [
+      ...of('write'),
+      ...of('sed').flatMap((script) => /(?:^|[;{/\d$]|\/[gpI]+)\s*w +([^\s;]+)$/m.exec(script)?.[1] ?? []),
+      ...patchedFiles(patch),
+      ...(call.entry.fills ? [ANY_NAME, ...downloads] : []),
+    ]),
+    ...as('erase', [
+      ...of('erase'),
+      ...pathspecs.filter((one) => call.options.has('--') || call.verbs[0] !== 'checkout' || exists(one)),
+      ...(patterns.length > 0 ? listFiles([], patterns, around) : []),
+    ]),
+    ...copyIntents(call, around, as),
+    ...as('touch', pathsAmong([...of('any').flatMap(partsOf), ...spelled.paths])),
+  ];
+}
+
+/** `--output=x`, `-ox`, `@x` and `x:/mount` name a file too. */
+function partsOf(word: string): string[] {
+  if (/^\w+:\/\//.test(word)) return [];
+  const parts = /\s/.test(word) ? [] : word.replace(/^-[a-z](?![^=]*=)/i, '').split(/[=:,@]/);
+  return [...new Set([word, ...parts])].filter((part) => part !== '' && !part.startsWith('-'));
+}
+
+function hostsOfOperand(word: string): string[] {
+  if (word.includes('://')) return hostsIn(word);
+  // A port, a count, or one of the switches and record types that `dig` takes.
+  return /^(?:\d{1,5}(?:[.-]\d+)?|-|\+.*|[A-Z]+)$/.test(word) ? [] : [hostOf(word.split('/')[0] ?? '')];
+}
+
+/** The host of `user@host:path`. */
+function hostBefore(word: string): string[] {
+  return /^((?:[\w.-]+@)?[\w.-]+):(?!\/\/)/.exec(word)?.slice(1).map(hostOf) ?? [];
+}
+
+function copyIntents(
+  call: Invocation,
+  around: Surroundings,
+  as: (kind: Access, paths: string[]) => Intent[],
+): Intent[] {
+  const sources = textsOf(call, 'copy', 'move');
+  if (sources.length === 0) return [];
+  const target = textsOf(call, 'target')[0] ?? (sources.length > 1 ? (sources.pop() as string) : '.');
+  const intoFolder = target.endsWith('/') || locate(target, around).some((path) => around.view.isDir(path));
+  const written = intoFolder ? sources.map((source) => `${target}/${basename(source.replace(/\/$/, '/.'))}`) : [target];
+  // A link, hard or soft, is a second name through which the source can be written.
+  return [...as('read', sources), ...as('erase', call.entry.operands === 'move' ? [...sources, ...written] : written)];
 }

@@ -1,10 +1,12 @@
 import { compileIgnore } from '../tree/gitignore.js';
-import { ancestors, child, isInside, relative } from '../tree/paths.js';
+import { ancestors, basename, child, isInside, relative } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
 import { tooComplex } from './shell-words.js';
 
 /** How many entries are looked at to learn whether a directory holds a protected file. */
-const MAX_ENTRIES = 50_000;
+export const MAX_ENTRIES = 50_000;
+/** The folders that no search enters. */
+export const UNSEARCHED = ['node_modules', '.git'];
 
 export interface Bases {
   view: FileView;
@@ -53,12 +55,12 @@ export function guardPaths(patterns: readonly string[], { view, home, rootsOf }:
   return (path) => (patterns.length === 0 ? undefined : (find(path) ?? find(view.realPath(path))));
 }
 
-/** The first file in a directory, at any depth, that `isProtected` takes. `node_modules` and `.git` are not entered. */
+/** The first file in a directory, at any depth, that `isProtected` takes. */
 export function findProtected(view: FileView, dir: string, isProtected: (path: string) => boolean): string | undefined {
   const pending = view.isDir(dir) ? [view.realPath(dir)] : [];
   let seen = 0;
   for (const current of pending) {
-    if (current.endsWith('/node_modules') || current.endsWith('/.git')) continue;
+    if (UNSEARCHED.includes(basename(current))) continue;
     for (const { name, kind } of view.scan(current)) {
       const path = child(current, name);
       if (++seen > MAX_ENTRIES) throw tooComplex('files');

@@ -1,5 +1,5 @@
 // What the words of a command become, as far as that can be told without running anything.
-import type { Word, WordPart } from 'unbash';
+import type { ParameterOperation, Word, WordPart } from 'unbash';
 import { BriefedError } from '../errors.js';
 import { expandBraces, isTameGlob } from '../text/globs.js';
 import { picomatch } from '../text/vendor.js';
@@ -17,6 +17,24 @@ export interface Surroundings {
   cwds: string[];
   /** Every value that each variable may have. */
   variables: Map<string, string[]>;
+  /** Every directory that the command has left, to which `cd -` may lead back. */
+  visited: Set<string>;
+  /** What each `$(...)` prints. */
+  outputs: Map<object, Output>;
+}
+
+/** The texts that a command may print. They are worked out only when something takes them as arguments. */
+export type Output = () => string[];
+export const UNTOLD: Output = () => [UNKNOWN];
+
+export function surroundingsAt(view: FileView, home: string, cwd: string): Surroundings {
+  return { view, home, cwds: [cwd], variables: new Map(), visited: new Set(), outputs: new Map() };
+}
+
+export function assign(name: string, values: readonly string[], { variables }: Surroundings): void {
+  const all = [...new Set([...(variables.get(name) ?? []), ...values])];
+  if (all.length > MAX_EXPANSIONS) throw tooComplex('expansions');
+  variables.set(name, all);
 }
 
 export function tooComplex(what: string): BriefedError {
@@ -40,7 +58,7 @@ export function expandWord(word: Word, around: Surroundings): string[] {
   const parts = word.parts ?? [];
   let values = parts.length === 0 ? [word.value] : combine(parts, around);
   if (word.text.startsWith('~')) values = values.map((value) => value.replace(/^~(?=\/|$)/, around.home));
-  if (parts.some(({ type }) => type === 'SimpleExpansion' || type === 'ParameterExpansion')) {
+  if (parts.some(({ type }) => /^(?:Simple|Parameter|Command)Expansion$/.test(type))) {
     values = values.flatMap((value) => value.split(/\s+/).filter(Boolean));
   }
   if (!parts.some(({ type }) => type === 'Glob' || type === 'BraceExpansion' || type === 'SimpleExpansion'))
@@ -90,21 +108,33 @@ function valuesOf(part: WordPart, around: Surroundings): string[] {
     case 'LocaleString':
       return combine(part.parts, around);
     case 'BraceExpansion':
+      if (/^\{\d+\.\.\d+\}$/.test(part.text)) return part.text.slice(1, -1).split('..');
       return /[$`'"\\]|\w\.\.\w/.test(part.text) ? [UNKNOWN] : (expandBraces(part.text) ?? [UNKNOWN]);
     case 'SimpleExpansion':
       return variable(part.text.slice(1), around);
     case 'ParameterExpansion':
-      return part.operation || part.prefix || part.index ? [UNKNOWN] : variable(part.parameter, around);
+      return part.prefix || part.index ? [UNKNOWN] : operate(variable(part.parameter, around), part.operation, around);
     case 'ArithmeticExpansion':
       return ['0'];
     case 'ProcessSubstitution':
       return ['/dev/fd/63'];
-    case 'CommandExpansion':
-      if (part.text === '$(pwd)') return around.cwds;
-      return /^\$\(mktemp(?: -d)?\)$/.test(part.text) ? ['/tmp/tmp.0'] : [UNKNOWN];
+    case 'CommandExpansion': {
+      const printed = (around.outputs.get(part) ?? UNTOLD)();
+      return printed.length > 0 ? printed.map((text) => text.trimEnd()) : [''];
+    }
     default:
       return [UNKNOWN];
   }
+}
+
+/** Follows `${name:-default}` and the removal of a plain ending, as in `${name%.js}`. */
+function operate(values: string[], operation: ParameterOperation | undefined, around: Surroundings): string[] {
+  if (!operation) return values;
+  if (operation.type === 'Default') return [...values, ...expandWord(operation.operand, around)];
+  if (operation.type !== 'Remove' || !/^%%?$/.test(operation.operator) || !/^[\w.-]+$/.test(operation.operand.text))
+    return [UNKNOWN];
+  const ending = operation.operand.text;
+  return values.map((value) => (value.endsWith(ending) ? value.slice(0, -ending.length) : value));
 }
 
 function variable(name: string, { variables, home, cwds }: Surroundings): string[] {

@@ -1,8 +1,11 @@
 import type { ClientCommand } from './driver.js';
 import type { ToolCall, ToolResult } from './exchange.js';
 
-/** What a tool does with the things that its input names. An `inert` tool touches no file, process or host. */
-export type ToolKind = 'write' | 'patch' | 'read' | 'shell' | 'fetch' | 'inert';
+/**
+ * What a tool does with the things that its input names. An `editor` reads or writes, as its `command` says. An
+ * `inert` tool touches no file, process or host.
+ */
+export type ToolKind = 'write' | 'patch' | 'editor' | 'read' | 'shell' | 'fetch' | 'inert';
 
 /** A tool call as a client hands it to a pre-tool hook. Nothing in it is checked yet. */
 export interface HookEvent {

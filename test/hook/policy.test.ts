@@ -78,6 +78,23 @@ test.each([
   ['mcp__files__move', { source: 'src/app.ts', destination: 'deploy/app.ts' }, 'paths.deny_write'],
   ['mcp__files__read_file', { path: 'deploy/prod.yaml' }, null],
   ['run_shell_command', { command: 'touch x', dir_path: 'deploy' }, 'paths.deny_write'],
+  ['Edit', '*** Begin Patch\n*** Update File: src/app.ts\n*** End Patch', null],
+  ['Edit', { input: '*** Begin Patch\n*** Update File: deploy/prod.yaml\n*** End Patch' }, 'paths.deny_write'],
+  ['mcp_prod_drop_table', {}, 'tools.deny'],
+  ['prod-drop_table', {}, 'tools.deny'],
+  ['mcp__prod_docs__search', {}, null],
+  ['grep_search', { pattern: 'A', include_pattern: '.env' }, 'paths.deny_read'],
+  ['Grep', { pattern: 'A', path: 'src', glob: '**/.{env,npmrc}*' }, 'paths.deny_read'],
+  ['Grep', { pattern: '.env', glob: '*' }, null],
+  ['str_replace_editor', { command: 'view', path: '.env' }, 'paths.deny_read'],
+  ['str_replace_editor', { command: 'view', path: 'deploy/prod.yaml' }, null],
+  ['str_replace_editor', { command: 'insert', path: 'deploy/prod.yaml' }, 'paths.deny_write'],
+  ['mcp__files__readFile', { path: '.env' }, 'paths.deny_read'],
+  ['mcp__files__readFile', { path: 'deploy/prod.yaml' }, null],
+  ['mcp__files__search_replace', { path: 'deploy/prod.yaml' }, 'paths.deny_write'],
+  ['mcp__files__delete', { path: 'vendor' }, 'paths.deny_write'],
+  ['Monitor', { ws: { url: 'wss://example.com/x' } }, null],
+  ['Monitor', { ws: { url: 'wss://example.net/x' } }, 'network.allow'],
   ['Write', { content: 'no path' }, 'error'],
   ['Bash', { command: 7 }, 'error'],
 ])('%s with %j gives %s', (tool, input, rule) => expect(ask(tool, input).rule).toBe(rule));
@@ -161,7 +178,7 @@ describe('a shell command', () => {
     ['echo a > /dev/tcp/example.net/80', 'network.allow'],
   ])('may not connect by %j', (command, rule) => expect(shell(command)).toBe(rule));
 
-  test.each(['echo a > "$OUT"', '$(echo git) push', 'git $VERB', 'cat x | sh', 'ls | xargs rm', 'curl "$URL"'])(
+  test.each(['echo a > "$OUT"', '$(cat x) push', 'git $VERB', 'cat x | sh', 'cat x | xargs rm', 'curl "$URL"'])(
     'is denied when %j cannot be told in advance, unless the policy says otherwise',
     (command) => {
       expect(shell(command)).toBe('on_unknown');
@@ -234,9 +251,50 @@ test.each([
 
 test.each([
   ['touch deploy/x', /deploy\/\*\*\)$/],
-  ['yamllint deploy/prod.yaml', /a program that is not known to only read it$/],
-  ["find vendor -name '*.pyc' -delete", /deps\.lock .*may change anything in a folder that holds it$/],
+  ['mystery deploy/prod.yaml', /a program that is not known to only read it$/],
+  ['rm -r vendor', /deps\.lock .*may change anything in a folder that holds it$/],
   ['echo a > "$TMPDIR/x"', /"…\/x" is known only once/],
 ])('the denial of %j gives its real cause', (command, reason) => {
   expect(denialReason(ask('Bash', { command }))).toMatch(reason);
+});
+
+describe('an entry in a common habit', () => {
+  const policyOf = (key, entry) => {
+    const [section, name] = key.split('.');
+    return { tree: { 'policy.yaml': JSON.stringify({ [section]: { [name]: [entry] } }) } };
+  };
+
+  test.each([
+    ['paths.deny_write', '/deploy/**', 'touch deploy/x'],
+    ['paths.deny_write', 'deploy/*.{yaml,yml}', 'touch deploy/x.yml'],
+    ['paths.deny_write', '.\\deploy\\prod.yaml', 'touch deploy/prod.yaml'],
+    ['paths.deny_write', '“deploy/**”', 'touch deploy/x'],
+    ['paths.deny_write', ' deploy//** ', 'touch deploy/x'],
+    ['paths.deny_write', 'Edit(./deploy/**)', 'touch deploy/x'],
+    ['paths.deny_write', '$HOME/.config/**', 'touch ~/.config/x'],
+    ['paths.deny_write', '$CLAUDE_PROJECT_DIR/deploy', 'touch deploy/x'],
+    ['commands.deny', 'Bash(git push:*)', 'git push'],
+    ['commands.deny', 'git push *', 'git push'],
+    ['commands.deny', 'git push –force', 'git push -f'],
+    ['commands.deny', 'rm -rf $HOME', 'rm -rf ~/'],
+    ['commands.deny', 'psql -c "DROP *"', 'psql -c "DROP TABLE a"'],
+  ])('protects what it means: %s: %s', (key, entry, command) => {
+    expect(shell(command, policyOf(key, entry))).toBe(key);
+    expect(shell('git status; touch src/x', policyOf(key, entry))).toBeNull();
+  });
+
+  test('names all the tools of a server by the server alone', () =>
+    expect(ask('mcp__prod__query', {}, policyOf('tools.deny', 'mcp__prod')).rule).toBe('tools.deny'));
+
+  test.each([
+    ['paths.deny_write', '$INFRA/**', 'spell the path out'],
+    ['paths.deny_write', '../deploy', 'without ".."'],
+    ['paths.deny_write', '^deploy/.*', 'as in .gitignore'],
+    ['paths.deny_read', '.env, .npmrc', 'one pattern in each entry'],
+    ['commands.deny', 'curl * | sh', 'without pipes'],
+    ['commands.deny', 'git\\s+push', 'the words of the command'],
+    ['tools.deny', 'Bash(git push:*)', 'belongs in commands.deny'],
+  ])('is refused with the right spelling: %s: %s', (key, entry, advice) =>
+    expect(ask('Bash', { command: 'true' }, policyOf(key, entry)).subject).toContain(advice),
+  );
 });

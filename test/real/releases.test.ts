@@ -43,7 +43,7 @@ test('a survey says in words why a question has no answer', async () => {
   const [{ answers, unknown }] = (await survey({ client: 'codex@0.177.3' })).rows;
   expect(answers).toEqual({});
   expect(unknown.map(({ detail }) => detail)).toEqual(
-    Array(9).fill(expect.stringMatching(/^the client exited with 2: .*--help/)),
+    Array(11).fill(expect.stringMatching(/^the client exited with 2: .*--help/)),
   );
 });
 

@@ -16,6 +16,7 @@ export const copilotCliControls: Controls = {
     bash: 'shell',
     create: 'write',
     edit: 'write',
+    str_replace_editor: 'editor',
     apply_patch: 'patch',
     view: 'read',
     grep: 'read',

@@ -55,7 +55,7 @@ function unwrap(words: string[], fed: readonly string[], depth: number): string[
   if (depth >= MAX_NESTING) return spellings;
   return [
     ...spellings,
-    ...(scriptsOf(program, args, fed) ?? []).flatMap((script) => simpleCommands(script, depth + 1)),
+    ...(scriptsOf(program, args, () => fed) ?? []).flatMap((script) => simpleCommands(script, depth + 1)),
     ...innerCommands(program, args).flatMap((inner) => unwrap(inner, fed, depth + 1)),
   ];
 }
