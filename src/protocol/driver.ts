@@ -22,6 +22,11 @@ export interface Driver {
   /** Set for a client that offers the model no tools. Its driver gets the steps, and the script takes none. */
   toolless?: boolean;
   launch(setup: LaunchSetup): ClientCommand;
+  /**
+   * A launch in the form whose digest allowlists hold. Waiting for servers, and the name that stands for "no pinned
+   * model", are briefed's own choices, and must not void what a team has approved.
+   */
+  asApproved?(launch: ClientCommand): ClientCommand;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Action, tools: readonly string[]): ToolCall | null;
   /** Whether a tool's result reports a failure that the wire format does not mark. */

@@ -16,7 +16,9 @@ const QUICK = ['codex', 'claude-code', 'pi', 'crush', 'goose'];
 
 async function expectAgreement(layout, client) {
   const outcome = await runCase(layout, parseClient(client));
-  expect(['agree', 'both-fail'], describeOutcome(layout, outcome)).toContain(outcome.verdict);
+  // Which files outlast a compaction can depend on the order in which the agent read them.
+  const accepted = ['agree', 'both-fail', ...(layout.state === 'compacted' ? ['model-unknown'] : [])];
+  expect(accepted, describeOutcome(layout, outcome)).toContain(outcome.verdict);
 }
 
 describe.each([...Object.keys(cases[0].observed), 'claude-code@2.1.319'])('%s', (client) => {

@@ -127,7 +127,11 @@ function sendStyle(run: ClaudeRun, ledger: Ledger): ContextEntry[] {
 }
 
 /** What a compaction leaves of a text, and what the default sub-agent gets of it. */
-export function afterwards({ context, behaviour }: ClaudeRun, entry: LedgerEntry | ContextEntry): Verdict | null {
+export function afterwards(
+  { context, behaviour }: ClaudeRun,
+  entry: LedgerEntry | ContextEntry,
+  touched: readonly Ledger[],
+): Verdict | null {
   const lost = skipped('not-kept');
   if ('kind' in entry) {
     if (entry.kind === 'skill' || entry.kind === 'command')
@@ -136,8 +140,9 @@ export function afterwards({ context, behaviour }: ClaudeRun, entry: LedgerEntry
   }
   if (entry.phase === 'launch') return null;
   if (context.state === 'subagent' || basename(entry.path) === 'AGENTS.md') return lost;
-  // The client reads the last five files again. Older releases count the instruction files among those.
-  return behaviour.restoresTouched && context.trigger === 'read' && entry.importedBy === undefined
+  // The client reads the last five files again. Imports count among those, and in older releases all instruction files.
+  const hasImports = touched.some(({ entries }) => entries.some(({ importedBy }) => importedBy !== undefined));
+  return behaviour.restoresTouched && context.trigger === 'read' && !hasImports
     ? null
     : { status: 'unknown', reason: 'indeterminate', setting: 'which files the agent read last' };
 }

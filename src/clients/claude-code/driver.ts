@@ -62,6 +62,10 @@ export const claudeCodeDriver: Driver = {
     },
   }),
   frames: claudeFrames,
+  asApproved({ env: { MCP_CONNECTION_NONBLOCKING, CLAUDE_CODE_SYNC_PLUGIN_INSTALL, ...env }, ...rest }) {
+    return { ...rest, env };
+  },
+
   additions: claudeAdditions,
   loaderReports,
 };

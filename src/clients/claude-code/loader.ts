@@ -1,7 +1,7 @@
 // The real client shows these rules on the layouts in test/data/measured/claude-code.jsonl.
-import { skipped, type Verdict } from '../../briefing/ledger.js';
+import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { basename, child, dirname, isInside } from '../../tree/paths.js';
-import type { Loader, Session } from '../model/loader.js';
+import type { Loader, Session, Touch } from '../model/loader.js';
 import { judgeName } from '../model/parts.js';
 import { AGENTS_MD_FLAG_SINCE, behaviourOf, CHANGES } from './changes.js';
 import { belongsToOwner, findOwnedCheckout } from './checkouts.js';
@@ -24,15 +24,20 @@ export const claudeCodeLoader: Loader = {
     const off = settings.disabledBy && skipped('excluded', { setting: settings.disabledBy });
     if (off && settings.isBare) return { whyNot: (path) => judgeSpelling(path) ?? off, whyNotOffered: () => off };
     const { offerFor, whyNotOffered } = offerContext(run, ledger);
-    const shared: Omit<Session, 'whyNot'> = { whyNotOffered, afterwards: (entry) => afterwards(run, entry) };
-    if (off) return { ...shared, whyNot: (path) => judgeSpelling(path) ?? off };
+    const touched: Ledger[] = [];
+    const addSkills = (target: Touch, lazy: Ledger) => {
+      if (!target.isTrial && findsSkills(run, target)) lazy.context.push(...offerFor(target.path));
+    };
+    const shared: Omit<Session, 'whyNot'> = { whyNotOffered, afterwards: (entry) => afterwards(run, entry, touched) };
+    if (off) return { ...shared, touch: addSkills, whyNot: (path) => judgeSpelling(path) ?? off };
     const launched = launch(run, ledger);
     sendMemoryIndex(run, ledger);
     return {
       ...shared,
       touch(target, lazy) {
         touch(run, launched, target, lazy);
-        if (!target.isTrial && findsSkills(run, target)) lazy.context.push(...offerFor(target.path));
+        addSkills(target, lazy);
+        if (!target.isTrial && context.state === 'compacted') touched.push(lazy);
       },
       whyNot: (path) => judgeSpelling(path) ?? judgeAgentsFile(run, path, launched) ?? judgeDirectory(run, path),
     };

@@ -72,12 +72,15 @@ export function budgetOf({ settings, context }: ClaudeRun): number {
   return Math.max(1, Math.floor((isWide ? 1_000_000 : 200_000) * (isOld ? 4 : 3) * fraction));
 }
 
-/** Whether each entry keeps its description. Every name is sent, and descriptions are added in order where they fit. */
-export function fitEntries(run: ClaudeRun, entries: readonly SkillLines[], budget: number): boolean[] {
+/**
+ * Whether each entry keeps its description. Every name is sent, and descriptions are added in order where they fit.
+ * `limit` is the longest description, and holds for the client's own skills too.
+ */
+export function fitEntries(run: ClaudeRun, entries: readonly SkillLines[], budget: number, limit: number): boolean[] {
   const names = new Set(entries.map(({ name }) => name));
   const own = (lengths: Record<string, number>) => Object.entries(lengths).filter(([name]) => !names.has(name));
   const widths = [
-    ...own(bundledIn(run)).map(([, length]) => length),
+    ...own(bundledIn(run)).map(([name, length]) => Math.min(length, `- ${name}: `.length + limit)),
     ...own(BUILT_IN).map(([name]) => `- ${name}`.length),
     ...entries.map(({ short }) => widthOf(short)),
   ];

@@ -86,17 +86,22 @@ export function offerForTouch(run: ClaudeRun, known: readonly Definition[], targ
   const added = [...nested, ...known.filter((one) => isScoped(one) && matches(one))];
   // A mention is part of the prompt, so its skills come with the first request.
   const phase = run.context.trigger === 'mention' ? 'launch' : 'lazy';
-  return list(run, added, Number.POSITIVE_INFINITY).map((entry) => ({ ...entry, phase }));
+  return list(run, added, Number.POSITIVE_INFINITY, known).map((entry) => ({ ...entry, phase }));
 }
 
 function isScoped({ kind, fields, verdict }: Definition): boolean {
   return kind === 'skill' && !verdict && patternsOf(fields) !== null;
 }
 
-function list(run: ClaudeRun, skills: readonly Definition[], budget = budgetOf(run)): ContextEntry[] {
+function list(
+  run: ClaudeRun,
+  skills: readonly Definition[],
+  budget = budgetOf(run),
+  known: readonly Definition[] = [],
+): ContextEntry[] {
   const { layers } = run.settings;
   const limit = Number(lastValue(layers, MAX_DESCRIPTION.setting).value ?? MAX_DESCRIPTION.usual);
-  const taken = new Set(skills.map(({ name }) => name));
+  const taken = new Set([...known, ...skills].map(({ name }) => name));
   const lines = skills.map((found) => {
     const { value, origin } = lastValue(layers, OVERRIDES, found.name);
     const { description, uncut } = cutDescription(found.description, limit, '…');
@@ -115,7 +120,7 @@ function list(run: ClaudeRun, skills: readonly Definition[], budget = budgetOf(r
     short: frame(name, null),
     full: frame(name, isNameOnly ? null : description),
   }));
-  const fits = fitEntries(run, entries, budget);
+  const fits = fitEntries(run, entries, budget, limit);
   const losers = new Set(shown.filter((_, at) => !fits[at]));
   return lines.map((line) => {
     const { one, frame, isNameOnly } = line;
@@ -136,7 +141,7 @@ function framingOf(run: ClaudeRun, { kind, name, path, fields }: Definition, tak
   const isShown =
     (kind === 'skill' || plugin !== '') &&
     !taken.has(own) &&
-    !isOwnSkill(run, own) &&
+    (own === 'review' || !isOwnSkill(run, own)) &&
     own !== name.replace(/.*:/, '') &&
     /^[\w.:-]*[\w.-]$/.test(own);
   const label = isShown ? `${name} (${own})` : name;

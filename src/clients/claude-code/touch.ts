@@ -138,5 +138,5 @@ function pathFrom({ view }: ClaudeRun, project: string, target: string): string 
 /** Whether a touch makes the client look for more skills. Only its file tools do. */
 export function findsSkills(run: ClaudeRun, { path, trigger, kind }: Touch): boolean {
   if (unlistedBy(run) || run.settings.permissions.deniedBy('Read', path)) return false;
-  return trigger !== 'shell' && kind !== 'dir';
+  return trigger !== 'shell' && kind !== 'dir' && !(trigger === 'read' && kind === 'missing');
 }

@@ -8,6 +8,7 @@ import {
   type LaunchSetup,
   type LoaderReport,
   promptWithMention,
+  SCRIPTED_MODEL,
 } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
 import { jsonOf } from '../../protocol/json.js';
@@ -52,6 +53,12 @@ export const codexDriver: Driver = {
       env: { BRIEFED_API_KEY: setup.apiKey },
       homeFiles: { [CONFIG]: userConfig(setup) },
     };
+  },
+
+  asApproved(launch) {
+    const { args } = launch;
+    if (args.some((arg) => arg.startsWith('--model='))) return launch;
+    return { ...launch, args: args.toSpliced(-1, 0, `--model=${SCRIPTED_MODEL}`) };
   },
 
   toolCall(step, tools) {

@@ -64,9 +64,13 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
     folders.flatMap((folder) =>
       readDefinitions(view, 'codex', ['skill', folder], WALK, read).map((one) => ({ ...one, folder })),
     );
+  // For these skills even an empty `.git` folder ends the search.
+  const nearestRoot = settings.markers.includes('.git')
+    ? dirs.findLastIndex((dir) => view.exists(child(dir, '.git')))
+    : 0;
   const own = skillsIn([
     ...dirs.toReversed().map((dir) => child(dir, '.codex/skills')),
-    ...dirs.map((dir) => child(dir, '.agents/skills')),
+    ...dirs.slice(Math.max(0, nearestRoot)).map((dir) => child(dir, '.agents/skills')),
   ]);
   const users = skillsIn(home && userDir ? [child(userDir, 'skills'), child(home, '.agents/skills')] : []);
   const settled = settleNames(view, [...own, ...users], 'all') as Skill[];

@@ -16,6 +16,8 @@ const FLAVOUR: Flavour = {
   name: 'kilo',
   folders: FOLDERS,
   lenders: listOwnerDirs,
+  confinesSkills: true,
+  dropsBrokenAgents: true,
   instructions: readInstructions,
   send: sendFilled,
   triggers: ['read'],

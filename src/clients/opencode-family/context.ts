@@ -45,14 +45,17 @@ export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: L
   // A later folder overrules an earlier one.
   const folders = [userDir, ...foldersOf([...lenders, ...owners]), extraDir].filter((dir) => dir !== null);
   ledger.context.push(
-    ...offerAgents(launch, folders),
-    ...offerSkills(launch, folders, lenders),
+    ...offerAgents(launch, flavour, folders),
+    ...offerSkills(launch, folders, [
+      ...lenders,
+      ...(flavour.confinesSkills && !launch.worktree ? [launch.cwd] : searched),
+    ]),
     ...listServers(launch, layers, 'mcp'),
   );
 }
 
-function offerSkills(launch: FlavourContext, own: readonly string[], lenders: readonly string[]): ContextEntry[] {
-  const { view, cwd, home, searched, layers } = launch;
+function offerSkills(launch: FlavourContext, own: readonly string[], sharing: readonly string[]): ContextEntry[] {
+  const { view, cwd, home, layers } = launch;
   const read = (folder: string, skips?: RegExp) =>
     readDefinitions(view, `opencode ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, readSkill);
   const readShared = (dir: string, name: string) => {
@@ -61,7 +64,7 @@ function offerSkills(launch: FlavourContext, own: readonly string[], lenders: re
     return setting ? found.map((one) => ({ ...one, verdict: skipped('excluded', { setting }) })) : found;
   };
   const found = [
-    ...[...(home ? [home] : []), ...lenders, ...searched].flatMap((dir) =>
+    ...[...(home ? [home] : []), ...sharing].flatMap((dir) =>
       ['.claude', '.agents'].flatMap((name) => readShared(dir, name)),
     ),
     ...own.flatMap((dir) => ['skill', 'skills'].flatMap((name) => read(child(dir, name), HIDDEN))),
@@ -105,7 +108,7 @@ const readSkill: DefinitionReader = (text) => {
 };
 
 /** All the definitions of one name are merged, key by key. */
-function offerAgents(launch: FlavourContext, folders: readonly string[]): ContextEntry[] {
+function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly string[]): ContextEntry[] {
   const { view, layers } = launch;
   const declared = layers.flatMap(({ origin: path, values: { agent } }) =>
     Object.entries(isRecord(agent) ? agent : {}).flatMap(([name, fields]): Definition[] =>
@@ -117,8 +120,9 @@ function offerAgents(launch: FlavourContext, folders: readonly string[]): Contex
   const found = folders
     .flatMap((dir) => [child(dir, 'agent'), child(dir, 'agents')])
     .flatMap((folder) =>
-      readDefinitions(view, 'opencode', ['agent', folder], { names: MARKDOWN }, (text, _, path) => {
+      readDefinitions(view, flavour.name, ['agent', folder], { names: MARKDOWN }, (text, _, path) => {
         const found = readLeniently(text);
+        if (typeof found === 'string' && flavour.dropsBrokenAgents && splitFrontmatter(text)) return refused(found);
         const header = typeof found === 'string' ? { fields: {}, body: text } : found;
         const name = stringAt(header.fields, 'name') ?? relative(folder, path).slice(0, -'.md'.length);
         return { name, fields: { ...header.fields, prompt: header.body.trim() } };

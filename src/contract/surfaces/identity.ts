@@ -46,5 +46,10 @@ export function configDigest(
   };
   const steps = setup.steps.map((step) => ('path' in step ? { ...step, path: basename(step.path) } : step));
   const launched = driver.launch({ ...setup, ...places, steps, prompt: '', readHome: () => null });
-  return hashJson([launched, setup.declared, fingerprintSettings(workspace), code?.sha256 ?? null]);
+  return hashJson([
+    driver.asApproved?.(launched) ?? launched,
+    setup.declared,
+    fingerprintSettings(workspace),
+    code?.sha256 ?? null,
+  ]);
 }
