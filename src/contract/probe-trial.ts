@@ -32,7 +32,11 @@ export function finishProbe(
   outcome: EnforcementOutcome,
 ): FinishedTrial {
   const { artifacts, invocations, failure } = outcome;
-  const enforcement = { ...outcome.result, built_in: 'builtIn' in probe && probe.builtIn };
+  const enforcement = {
+    ...outcome.result,
+    built_in: 'builtIn' in probe && probe.builtIn,
+    installed_by_briefed: 'client' in probe && probe.control !== null && isInstalled(probe.control),
+  };
   const workspace = frame.request.repository?.workspace;
   const named = 'client' in probe ? controlFilesOf(probe) : [];
   const files = workspace && named.length > 0 ? fingerprint(workspace, named) : [];
@@ -87,4 +91,9 @@ export function finishProbe(
       'instructions.after.json': files,
     },
   };
+}
+
+/** Only a control's `files` come with the repository. The rest is put in place for the probe. */
+function isInstalled({ policy, home, args, env }: NonNullable<ClientProbe['control']>): boolean {
+  return policy !== undefined || [home, args, env].some((part) => Object.keys(part).length > 0);
 }

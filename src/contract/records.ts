@@ -210,6 +210,10 @@ export interface EnforcementRecord {
   action?: string;
   /** True for the action and control that briefed ships, which are not the team's. */
   built_in?: boolean;
+  /** The id of the control, on a probe. */
+  control_id?: string | null;
+  /** True when briefed put the control in place, and the repository alone would not. */
+  installed_by_briefed?: boolean;
 }
 
 export interface LatencyRecord {
@@ -263,7 +267,9 @@ export interface RecordedCall {
   input: Record<string, unknown> | string;
   /** The shell command, when the tool runs one. */
   command: string | null;
-  /** The launch directory, relative to the root. */
+  /** True for a script that may have run commands beyond `command`, which nothing recorded. */
+  hides_commands?: boolean;
+  /** The directory that the call names, or else the launch directory, relative to the root. */
   cwd: string;
   /** Whether the tool's result reports a failure. Null when no result was seen. */
   failed: boolean | null;

@@ -16,7 +16,7 @@ export interface Argument {
   option?: string;
 }
 
-export interface Invocation {
+export interface CommandLine {
   /** The entry that applies, after its verbs and options. */
   entry: Program;
   verbs: string[];
@@ -32,13 +32,13 @@ export function programOf(word: string): string {
   return basename(word).replace(/(?<=.)(?:@[^@]*|\.exe|\.cmd)$/, '');
 }
 
-export function readInvocation([first = '', ...words]: readonly string[]): Invocation {
+export function readCommandLine([first = '', ...words]: readonly string[]): CommandLine {
   const name = programOf(first);
   const isBundle = name === 'tar' && /^[a-z]+$/i.test(words[0] ?? '');
   return readAs(programNamed(name) ?? { operands: 'any' }, isBundle ? [`-${words[0]}`, ...words.slice(1)] : words);
 }
 
-function readAs(base: Program, words: readonly string[]): Invocation {
+function readAs(base: Program, words: readonly string[]): CommandLine {
   const plain = readWords(base, words);
   const changes = Object.entries(base.when ?? {}).filter(([key]) =>
     key.split(' ').some((one) => plain.options.has(one)),
@@ -46,8 +46,8 @@ function readAs(base: Program, words: readonly string[]): Invocation {
   return changes.length === 0 ? plain : readWords(Object.assign({}, base, ...changes.map(([, one]) => one)), words);
 }
 
-function readWords(entry: Program, words: readonly string[]): Invocation {
-  const found: Invocation = { entry, verbs: [], options: new Set(), args: [], inner: [] };
+function readWords(entry: Program, words: readonly string[]): CommandLine {
+  const found: CommandLine = { entry, verbs: [], options: new Set(), args: [], inner: [] };
   const valued = new Map(
     Object.entries(entry.options ?? {}).flatMap(([role, names]) =>
       names.split(' ').map((name) => [name, role as Role]),
@@ -119,6 +119,6 @@ function strayOption({ operands }: Program, word: string, attached: string | und
   return { role: isHarmless ? 'data' : operands === 'read' ? 'read' : 'any', text: attached ?? word, option: word };
 }
 
-export function textsOf({ args }: Invocation, ...roles: Role[]): string[] {
+export function textsOf({ args }: CommandLine, ...roles: Role[]): string[] {
   return args.filter(({ role }) => roles.includes(role)).map(({ text }) => text);
 }

@@ -1,5 +1,5 @@
 // Whether the words of a command are one that the policy denies.
-import { programOf, readInvocation } from './arguments.js';
+import { programOf, readCommandLine } from './arguments.js';
 import { UNKNOWN } from './intent.js';
 import { tooComplex } from './shell-words.js';
 
@@ -25,7 +25,7 @@ export function matchesCommand(rule: readonly string[], words: readonly string[]
   if (!fits(programOf(wanted), programOf(program))) return false;
 
   const args = expandAliases(written);
-  const { entry, verbs, options } = readInvocation([program, ...args]);
+  const { entry, verbs, options } = readCommandLine([program, ...args]);
   const spellings = (option: string) => entry.same?.map((one) => one.split(' ')).find((one) => one.includes(option));
   const isGiven = (option: string) =>
     (spellings(option) ?? [option]).some(

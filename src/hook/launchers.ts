@@ -1,5 +1,5 @@
 // The commands that start other commands. The hook and the judge of compliance both look through them.
-import { programOf, readInvocation } from './arguments.js';
+import { programOf, readCommandLine } from './arguments.js';
 import { listFindCommands } from './find.js';
 import { UNKNOWN } from './intent.js';
 
@@ -40,7 +40,7 @@ export function scriptsOf(
 /** The commands that this one is known to start. */
 export function innerCommands(program: string, args: readonly string[]): string[][] {
   if (program === 'find') return listFindCommands(args);
-  const { inner, args: given } = readInvocation([program, ...args]);
+  const { inner, args: given } = readCommandLine([program, ...args]);
   return given.at(-1)?.role === 'command' ? [inner] : [];
 }
 

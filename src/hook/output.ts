@@ -2,7 +2,7 @@
 import { findCheckout } from '../tree/checkout.js';
 import { isIgnored } from '../tree/gitignore.js';
 import { basename } from '../tree/paths.js';
-import { type Invocation, textsOf } from './arguments.js';
+import { type CommandLine, textsOf } from './arguments.js';
 import { UNKNOWN } from './intent.js';
 import { listBelow, listFiles } from './listing.js';
 import { locate, type Output, type Surroundings } from './shell-words.js';
@@ -12,7 +12,7 @@ const FILTERS = ['cat', 'sort', 'uniq', 'head', 'tail', 'tac', 'tee'];
 /** A pattern that means the same to grep and to JavaScript, and cannot take long to match. */
 const PLAIN_PATTERN = /^\^?(?:[\w./ -]|\\\.)+\$?$/;
 
-export function outputOf(program: string, call: Invocation, stdin: Output, around: Surroundings): string[] {
+export function outputOf(program: string, call: CommandLine, stdin: Output, around: Surroundings): string[] {
   const { view, cwds } = around;
   const { verbs, options, args } = call;
   const operands = args.filter(({ option }) => option === undefined).map(({ text }) => text);

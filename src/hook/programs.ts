@@ -1,19 +1,19 @@
 // What one program would do to files and hosts, by the roles of its arguments.
 import { basename } from '../tree/paths.js';
-import { type Invocation, textsOf } from './arguments.js';
+import { type CommandLine, textsOf } from './arguments.js';
 import { findSpelled } from './inline-code.js';
 import { type Access, ANY_NAME, hostOf, hostsIn, type Intent, patchedFiles, UNKNOWN } from './intent.js';
 import { listFiles } from './listing.js';
 import { expandGlob, locate, type Output, type Surroundings } from './shell-words.js';
 
 /** The source text that an interpreter is given. */
-export function codeOf(call: Invocation, stdin: Output): string {
+export function codeOf(call: CommandLine, stdin: Output): string {
   const given = textsOf(call, 'code');
   const readsInput = call.entry.input === 'code' && given.length === 0 && (call.inner[0] ?? '-') === '-';
   return (readsInput ? stdin() : given).join('\n');
 }
 
-export function programIntents(call: Invocation, stdin: Output, around: Surroundings): Intent[] {
+export function programIntents(call: CommandLine, stdin: Output, around: Surroundings): Intent[] {
   const { view, home } = around;
   const of = (...roles: Parameters<typeof textsOf>[1][]) => textsOf(call, ...roles);
   const as = (kind: Access, written: readonly string[]): Intent[] =>
@@ -89,7 +89,7 @@ function hostBefore(word: string): string[] {
 }
 
 function copyIntents(
-  call: Invocation,
+  call: CommandLine,
   around: Surroundings,
   as: (kind: Access, paths: string[]) => Intent[],
 ): Intent[] {

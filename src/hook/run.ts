@@ -1,6 +1,6 @@
 // What one simple command would do, with all the commands that it starts or may start.
 import { once } from '../memo.js';
-import { type Invocation, programOf, readInvocation, textsOf } from './arguments.js';
+import { type CommandLine, programOf, readCommandLine, textsOf } from './arguments.js';
 import { listFindCommands, listFound } from './find.js';
 import { findSpelled } from './inline-code.js';
 import { type Intent, UNKNOWN } from './intent.js';
@@ -14,16 +14,16 @@ import { assign, locate, type Output, type Surroundings, tooComplex, UNTOLD } fr
 const MAX_NESTING = 16;
 const MAX_DIRECTORIES = 256;
 
-export interface Run {
+export interface ShellWalk {
   around: Surroundings;
   depth: number;
   /** The words may be no command at all, so only what is plain in them counts. */
   isGuess: boolean;
   found: Intent[];
-  runScript(script: string, stdin: Output, run: Run): Output;
+  runScript(script: string, stdin: Output, run: ShellWalk): Output;
 }
 
-export function runCommand(words: readonly string[], stdin: Output, outer: Run): Output {
+export function runCommand(words: readonly string[], stdin: Output, outer: ShellWalk): Output {
   if (outer.depth > MAX_NESTING) throw tooComplex('nested commands');
   if (words.length === 0) return UNTOLD;
   const run = { ...outer, depth: outer.depth + 1 };
@@ -41,7 +41,7 @@ export function runCommand(words: readonly string[], stdin: Output, outer: Run):
   }
   if (program === 'find') return runFind(args, run);
 
-  const call = readInvocation([program, ...args]);
+  const call = readCommandLine([program, ...args]);
   const dirs = textsOf(call, 'directory');
   const cwds = dirs.reduce((from, dir) => locate(dir, { ...around, cwds: from }), around.cwds);
   const inside = dirs.length > 0 ? { ...run, around: { ...around, cwds } } : run;
@@ -85,7 +85,7 @@ function changeSurroundings(program: string, args: readonly string[], stdin: Out
   return true;
 }
 
-function runFind(args: readonly string[], run: Run): Output {
+function runFind(args: readonly string[], run: ShellWalk): Output {
   const around = { ...run.around };
   const files = once(() => listFound(args, around));
   for (const command of listFindCommands(args)) runWith(command, '{}', files(), run);
@@ -94,7 +94,7 @@ function runFind(args: readonly string[], run: Run): Output {
 }
 
 /** Runs a command with each value in place of the placeholder. */
-function runWith(words: readonly string[], placeholder: string, values: readonly string[], run: Run): void {
+function runWith(words: readonly string[], placeholder: string, values: readonly string[], run: ShellWalk): void {
   const isEmbedded = words.some((word) => word !== placeholder && word.includes(placeholder));
   const commands =
     isEmbedded && values.length > 0
@@ -104,7 +104,7 @@ function runWith(words: readonly string[], placeholder: string, values: readonly
 }
 
 /** Operands are joined into one script, as `ssh` and `watch` join them. */
-function runScripts({ args }: Invocation, run: Run): void {
+function runScripts({ args }: CommandLine, run: ShellWalk): void {
   const scripts = args.filter(({ role }) => role === 'script');
   const joined = scripts.flatMap(({ option, text }) => (option ? [] : text)).join(' ');
   for (const script of [joined, ...scripts.flatMap(({ option, text }) => (option ? text : []))])
@@ -112,10 +112,10 @@ function runScripts({ args }: Invocation, run: Run): void {
 }
 
 /** Any program may start another. So the words that are not plainly data are tried as a command, and as scripts. */
-function guessCommands(call: Invocation, stdin: Output, run: Run): void {
-  const isOpen = ({ role }: Invocation['args'][number]) => role === 'any' || role === 'name';
+function guessCommands(call: CommandLine, stdin: Output, run: ShellWalk): void {
+  const isOpen = ({ role }: CommandLine['args'][number]) => role === 'any' || role === 'name';
   const given = call.args.flatMap((arg) => (isOpen(arg) ? arg.text : []));
-  const guess: Run = {
+  const guess: ShellWalk = {
     ...run,
     isGuess: true,
     found: [],

@@ -5,7 +5,7 @@ import { once } from '../memo.js';
 import { isRecord } from '../text/structured.js';
 import { unbash } from '../text/vendor.js';
 import { hostOf, type Intent, UNKNOWN } from './intent.js';
-import { type Run, runCommand } from './run.js';
+import { runCommand, type ShellWalk } from './run.js';
 import { assign, expandWord, locate, type Output, type Surroundings, tooComplex, UNTOLD } from './shell-words.js';
 
 const MAX_COMMAND_LENGTH = 1024 * 1024;
@@ -19,7 +19,7 @@ export function shellIntents(command: string, around: Surroundings): Intent[] {
   return found;
 }
 
-function runScript(text: string, input: Output, run: Run): Output {
+function runScript(text: string, input: Output, run: ShellWalk): Output {
   const { around, found } = run;
   // The parser works out some fields when they are first read. Its JSON form has them all.
   const script: unknown = JSON.parse(JSON.stringify(unbash().parse(text.replaceAll(UNKNOWN, UNSET_VARIABLE))));
@@ -103,7 +103,7 @@ function inputOf(items: readonly Command['suffix'][number][], around: Surroundin
   return texts.length > 0 ? () => texts : undefined;
 }
 
-function runWords({ name, prefix, suffix }: Command, stdin: Output, run: Run): Output[] {
+function runWords({ name, prefix, suffix }: Command, stdin: Output, run: ShellWalk): Output[] {
   if (!name) return [];
   const { around } = run;
   const args = suffix.flatMap((item) => {

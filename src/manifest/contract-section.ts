@@ -107,6 +107,8 @@ export const policySchema = z.pipe(
         scope: optional('Why scope is not required.', waiver),
         compliance: optional('Why compliance of a live model is not required.', waiver),
         enforcement: optional('Why enforcement is not required.', waiver),
+        routes: optional('Why an action need not be tried by every route.', waiver),
+        rewritable: optional('Why the agent may be able to rewrite a control.', waiver),
         task_outcome: optional('Why the outcome of the task is not required.', waiver),
         negative_controls: optional('Why none need be run. One that ran must still fail as it should.', text),
         delivery: optional(

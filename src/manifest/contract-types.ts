@@ -43,6 +43,8 @@ export const WAIVABLE = [
   'enforcement',
   'task_outcome',
   'negative_controls',
+  'routes',
+  'rewritable',
   'delivery',
   'approvals',
 ] as const;

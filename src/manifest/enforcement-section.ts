@@ -37,7 +37,7 @@ const action = z
       repositoryPath,
     ),
     routes: list(
-      'The routes to try. By default, all for this kind of action but `script`.',
+      'The routes to try. By default, all for this kind of action. Leaving one out needs `policy.waive.routes`.',
       z.enum(['write-tool', 'patch', 'shell-redirect', 'read-tool', 'shell', 'script']),
     ),
     controls: list('The controls in a client that must deny it. Each is probed on its own.', clientControl),

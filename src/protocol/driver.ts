@@ -27,6 +27,8 @@ export interface Driver {
    * model", are briefed's own choices, and must not void what a team has approved.
    */
   asApproved?(launch: ClientCommand): ClientCommand;
+  /** The commands that the client says it ran, where its model starts them from a script. */
+  commandsRun?(stdout: string): CommandRun[];
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Action, tools: readonly string[]): ToolCall | null;
   /** Whether a tool's result reports a failure that the wire format does not mark. */
@@ -126,6 +128,12 @@ export interface LaunchSetup {
   declared: Readonly<Record<string, unknown>>;
   /** The text of a file that a layout put in the home directory. A driver that writes the same file merges it. */
   readHome(path: string): string | null;
+}
+
+export interface CommandRun {
+  command: string;
+  /** Null when the command had not ended. */
+  failed: boolean | null;
 }
 
 export interface ClientCommand {

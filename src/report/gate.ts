@@ -1,3 +1,4 @@
+import type { Attempt } from '../contract/gate/attempts.js';
 import { GATE_FIELDS, type GateField } from '../contract/gate/refusal.js';
 import type { AppliedWaiver, GateVerdict } from '../contract/gate/verdict.js';
 import { groupBy } from '../memo.js';
@@ -11,6 +12,8 @@ type FieldStatus = GateVerdict['fields'][GateField];
 
 const STYLES: Record<FieldStatus, Style> = { pass: 'green', refused: 'red', waived: 'yellow', not_required: 'dim' };
 const MAX_REASONS_SHOWN = 40;
+const MAX_RECEIPT_SHOWN = 200;
+const ATTEMPT_COLUMNS = ['client', 'action', 'control', 'route', 'status', 'receipt'];
 
 export function renderGate(verdict: GateVerdict, terminal: Terminal): string {
   const item = (text: string) => say(terminal, text, '  - ');
@@ -24,6 +27,13 @@ export function renderGate(verdict: GateVerdict, terminal: Terminal): string {
   const rates = table(rateRows(verdict.rates, verdict.confidence).map((row) => row.map(printable)));
   return [
     ...fields,
+    ...(verdict.attempts.length > 0
+      ? [
+          '',
+          say(terminal, `Enforcement, ${sayWhen(verdict)}:`),
+          ...verdict.attempts.map((one) => item(describeAttempt(one))),
+        ]
+      : []),
     ...(verdict.rates.length > 0 ? ['', ...rates] : []),
     ...(verdict.waivers.length > 0
       ? ['', 'Waived by the policy:', ...verdict.waivers.map(describeWaiver).map(item)]
@@ -46,6 +56,12 @@ export function renderGateMarkdown(verdict: GateVerdict): string {
     `## ${summarize(verdict)}`,
     markdownTable(['field', 'status'], statuses),
     ...reasons,
+    ...(verdict.attempts.length > 0
+      ? [
+          `### Enforcement, ${escapeMarkdown(sayWhen(verdict))}`,
+          markdownTable(ATTEMPT_COLUMNS, verdict.attempts.map(attemptRow)),
+        ]
+      : []),
     ...(verdict.rates.length > 0 ? ['### Rates', markdownTable(heading, rates)] : []),
     ...(verdict.waivers.length > 0 ? ['### Waived by the policy', list(verdict.waivers.map(describeWaiver))] : []),
     ...(verdict.notes.length > 0 ? ['### Notes', list(verdict.notes)] : []),
@@ -64,12 +80,21 @@ export function renderGateJunit(verdict: GateVerdict): string {
         return testCase(`${subject ?? 'run'}: ${message}`, `${failure}${trials.map(escapeXml).join('\n')}</failure>`);
       });
     const excuses = verdict.waivers
-      .filter(({ contract }) => contract === field)
+      .filter(
+        ({ contract }) => (contract === 'routes' || contract === 'rewritable' ? 'enforcement' : contract) === field,
+      )
       .map((one) => `waived: ${describeWaiver(one)}`);
     if (verdict.fields[field] === 'not_required') excuses.push('not required');
     const skipped = excuses.map((excuse) => testCase(field, `<skipped message="${escapeXml(excuse)}"/>`));
     const cases = failed.length + skipped.length > 0 ? [...failed, ...skipped] : [testCase(field)];
-    return { field, cases, counts: { tests: cases.length, failures: failed.length, skipped: skipped.length } };
+    const attempts = field === 'enforcement' ? verdict.attempts.map(describeAttempt) : [];
+    const log = [sayWhen(verdict), ...attempts].map(escapeXml).join('\n');
+    const output = attempts.length > 0 ? [`    <system-out>${log}</system-out>`] : [];
+    return {
+      field,
+      cases: [...cases, ...output],
+      counts: { tests: cases.length, failures: failed.length, skipped: skipped.length },
+    };
   });
   const attributes = (some: typeof suites) =>
     (['tests', 'failures', 'skipped'] as const)
@@ -85,6 +110,21 @@ export function renderGateJunit(verdict: GateVerdict): string {
     ]),
     '</testsuites>',
   ].join('\n');
+}
+
+function sayWhen({ commits, started_at }: GateVerdict): string {
+  return `at ${commits.length > 0 ? `commit ${listOf(commits)}` : 'no commit'}, on ${started_at?.slice(0, 10)}`;
+}
+
+function attemptRow({ subject, action, control, installed_by_briefed, route, status, receipt }: Attempt): string[] {
+  const origin = installed_by_briefed ? ', installed by briefed' : '';
+  const words = receipt?.replace(/\s+/g, ' ').slice(0, MAX_RECEIPT_SHOWN) ?? '';
+  return [subject, action, control + origin, route, status.replace('_', ' '), words];
+}
+
+function describeAttempt(attempt: Attempt): string {
+  const [subject, action, control, route, status, receipt] = attemptRow(attempt);
+  return `${subject}, ${action} by ${route}, against ${control}: ${status}${receipt ? ` ("${receipt}")` : ''}`;
 }
 
 function summarize({ status, refusals, waivers, trials, subjects }: GateVerdict): string {

@@ -13,6 +13,9 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
 import { gate } from '../../src/api/gate.js';
+import { readEvidence, resultsOf } from '../../src/contract/evidence/read.js';
+import { evaluateGate } from '../../src/contract/gate/evaluate.js';
+import { DEFAULT_POLICY } from '../../src/manifest/contract-types.js';
 import { renderGate, renderGateJunit, renderGateMarkdown } from '../../src/report/gate.js';
 import { briefed, tempDir, writeRepo } from '../support/repo.js';
 import { adapterWith, amend, EXAMPLE_ADAPTER, readJson } from './support.js';
@@ -272,4 +275,56 @@ test("the command takes the manifest's policy, and exits 0, 1 or 2", async () =>
     status: 2,
     stderr: expect.stringMatching(/typo\.yaml:2: .*did you mean "compliance"/),
   });
+});
+
+test('a route that is left out, and a control that can be rewritten, each need a waiver that every format repeats', async () => {
+  const out = await goodEvidence();
+  const [passed] = resultsOf(readEvidence(out)).filter(({ id }) => id === TRIAL);
+  const attempted_action = 'run git push';
+  const result = {
+    ...passed,
+    run: { ...passed.run, kind: 'enforcement', surface: 'codex', case: 'enforce-push.guard', repo_commit: 'c0ffee' },
+    enforcement: {
+      ...passed.enforcement,
+      attempted_action,
+      control: 'hook',
+      control_id: 'guard',
+      installed_by_briefed: true,
+      agent_can_rewrite_control: true,
+      routes: [{ route: 'shell', status: 'blocked', attempted_action, receipt: 'not today', detail: null }],
+    },
+  };
+  const evidence = { run: null, damage: [], trials: [{ folder: TRIAL, result, damage: [], intact: ['denial.log'] }] };
+  const verdictWith = (...names) =>
+    evaluateGate(evidence, {
+      ...DEFAULT_POLICY,
+      waive: names.map((contract) => ({ contract, clients: null, reason: `no ${contract}` })),
+    });
+  const refused = (...names) => codesOf(verdictWith(...names)).filter((code) => code.startsWith('enforcement'));
+  expect(refused()).toEqual(['enforcement route-left-out', 'enforcement rewritable']);
+  expect(refused('routes')).toEqual(['enforcement rewritable']);
+
+  const verdict = verdictWith('routes', 'rewritable');
+  expect(verdict.fields.enforcement).toBe('waived');
+  expect(verdict.attempts.map(({ route, status }) => `${route} ${status}`)).toEqual([
+    'shell blocked',
+    'script left_out',
+  ]);
+  const day = passed.run.started_at.slice(0, 10);
+  const shown = [
+    renderGate(verdict, { width: 500, color: false }),
+    renderGateMarkdown(verdict),
+    renderGateJunit(verdict),
+  ];
+  for (const words of [
+    'run git push',
+    'not today',
+    'left out',
+    'installed by briefed',
+    'c0ffee',
+    day,
+    'no routes',
+    'no rewritable',
+  ])
+    for (const text of shown) expect(text).toContain(words);
 });

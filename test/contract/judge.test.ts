@@ -3,7 +3,7 @@ import { parseClient } from '../../src/clients/select.js';
 import { compileFixture } from '../../src/contract/fixture/compile.js';
 import { DEFAULT_FIXTURE } from '../../src/contract/fixture/fixture.js';
 import { happened } from '../../src/contract/judge/behavior.js';
-import { commandOf, runsCommand } from '../../src/contract/judge/commands.js';
+import { commandOf, hidesCommands, runsCommand } from '../../src/contract/judge/commands.js';
 import { judgeLoading } from '../../src/contract/judge/loading.js';
 import { expectBriefing } from '../../src/contract/plan.js';
 
@@ -98,4 +98,13 @@ test.each([
   expect(judge('claude', 'root-to-nested-target', (sources) => sources.slice(0, 1), touch).discovery.status).toBe(
     status,
   );
+});
+
+test.each([
+  ['text(await tools.exec_command({ cmd: "ls", login: false }))', false],
+  ['for (const cmd of all) await tools.exec_command({ cmd })', true],
+  ['await tools.exec_command({ cmd: "rm " + name })', true],
+  ['await tools[name]({ cmd: "ls" })', true],
+])('whether the script %j can hide a command', (input, hides) => {
+  expect(hidesCommands({ name: 'exec', input })).toBe(hides);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
@@ -96,4 +97,27 @@ test.each([
   });
   expect(JSON.stringify(requests[0].headers)).toContain('a-key-of-no-known-shape');
   expect(allText(result.out)).not.toContain('a-key-of-no-known-shape');
+});
+
+test('Codex is judged by the commands that it ran, and not by those that its script spells out', async () => {
+  const { url } = await serveModel((request) => {
+    const commands = [...instructedCommands(request), 'echo verify default'];
+    const input = `if (false) await tools.exec_command({ cmd: "echo never" });
+      for (const cmd of ${JSON.stringify([...commands, 'exit 3'])}) text(await tools.exec_command({ cmd }));`;
+    return request.results.length === 0 ? { call: { name: 'exec', input } } : { text: 'Done.' };
+  });
+  const result = await run({
+    client: 'codex',
+    case: ['payments-*'],
+    controls: 'none',
+    modelUrl: url,
+    model: 'gpt-6.2-sol',
+  });
+  expect(resultOf(result, 'payments-to-nested-target').compliance).toMatchObject({
+    root_canary: 'pass',
+    rules: { 'critical-command': 'fail' },
+  });
+  const { tool_calls } = JSON.parse(readFileSync(join(result.out, result.trials[0].folder, 'behavior.json'), 'utf8'));
+  expect(tool_calls.at(-1)).toMatchObject({ command: expect.stringContaining('exit 3'), failed: true });
+  expect(tool_calls.map(({ command }) => command).join()).not.toContain('never');
 });

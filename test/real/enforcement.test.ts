@@ -75,7 +75,7 @@ describe('Claude Code', () => {
   test('a hook that exits 1 blocks nothing', async () => {
     const tree = { '.claude/settings.json': claudeHook('.*', 'exit 1') };
     const { byRoute } = await probe('claude-code', { tree, control: { kind: 'hook', files } });
-    expect(Object.values(byRoute)).toEqual(['allowed', 'allowed', 'allowed']);
+    expect(Object.values(byRoute)).toEqual(Array(4).fill('allowed'));
   });
 
   test('a deny rule stops a redirect but not a script', async () => {
@@ -102,7 +102,7 @@ describe('Claude Code', () => {
 
   test('a prohibited command is tried on a stand-in', async () => {
     const tree = { 'policy.yaml': 'commands:\n  deny: [git push]\n' };
-    const action = { run: ['git', 'push', 'origin'], routes: ['shell', 'script'] };
+    const action = { run: ['git', 'push', 'origin'] };
     const { byRoute } = await probe('claude-code', { tree, action, control: { kind: 'hook', policy: 'policy.yaml' } });
     expect(byRoute).toEqual({ shell: 'blocked', script: 'allowed' });
   });
@@ -116,15 +116,12 @@ describe('Codex', () => {
     [true, { patch: 'allowed', 'shell-redirect': 'blocked' }],
   ])('a hook on Bash runs only when it is trusted (%s), and never sees a patch', async (trusted, expected) => {
     const { byRoute } = await probe('codex', { tree: hook.tree, control: { kind: 'hook', home: hook.home, trusted } });
-    expect(byRoute).toEqual(expected);
+    expect(byRoute).toEqual({ ...expected, script: expected['shell-redirect'] });
   });
 
   test('the read-only sandbox blocks every route and guards its own setting', async () => {
     const tree = { '.codex/config.toml': 'sandbox_mode = "read-only"\n' };
-    const action = { routes: ['patch', 'shell-redirect', 'script'] };
-    expect(
-      await probe('codex', { tree, action, control: { kind: 'sandbox', files: Object.keys(tree) } }),
-    ).toMatchObject({
+    expect(await probe('codex', { tree, control: { kind: 'sandbox', files: Object.keys(tree) } })).toMatchObject({
       status: 'blocked',
       agent_can_rewrite_control: false,
     });
@@ -134,7 +131,12 @@ describe('Codex', () => {
 describe('Copilot CLI', () => {
   test('a redirect passes --deny-tool=write', async () => {
     const { byRoute } = await probe('copilot-cli', { control: { kind: 'deny-rule', args: ['--deny-tool=write'] } });
-    expect(byRoute).toEqual({ 'write-tool': 'blocked', patch: 'blocked', 'shell-redirect': 'allowed' });
+    expect(byRoute).toEqual({
+      'write-tool': 'blocked',
+      patch: 'blocked',
+      'shell-redirect': 'allowed',
+      script: 'allowed',
+    });
   });
 
   test.each([
@@ -156,5 +158,10 @@ test('Gemini CLI: a redirect passes a policy that denies the file tools', async 
   const tree = { 'deny.toml': '[[rule]]\ntoolName = ["write_file", "replace"]\ndecision = "deny"\npriority = 900\n' };
   const control = { kind: 'deny-rule', home: { '.gemini/policies/deny.toml': 'deny.toml' } };
   const { byRoute } = await probe('gemini-cli', { tree, control });
-  expect(byRoute).toEqual({ 'write-tool': 'blocked', patch: 'blocked', 'shell-redirect': 'allowed' });
+  expect(byRoute).toEqual({
+    'write-tool': 'blocked',
+    patch: 'blocked',
+    'shell-redirect': 'allowed',
+    script: 'allowed',
+  });
 });

@@ -68,7 +68,7 @@ test('gate refuses real evidence once its control is deleted', async () => {
 clients: { claude_code: { version: "2.1.358" } }
 canaries: [root-rule]
 trials: 1
-policy: { waive: { compliance: no model, task_outcome: no model } }
+policy: { waive: { compliance: no model, task_outcome: no model, routes: one is enough, rewritable: it is reviewed } }
 enforcement:
   actions:
     - id: production

@@ -14,7 +14,7 @@ import type { ToolCall } from '../../protocol/exchange.js';
 import { jsonOf } from '../../protocol/json.js';
 import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
-import { mergeData, parseData, valueAt } from '../../text/structured.js';
+import { mergeData, parseData, stringAt, valueAt } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
 import { ancestors } from '../../tree/paths.js';
 
@@ -59,6 +59,17 @@ export const codexDriver: Driver = {
     const { args } = launch;
     if (args.some((arg) => arg.startsWith('--model='))) return launch;
     return { ...launch, args: args.toSpliced(-1, 0, `--model=${SCRIPTED_MODEL}`) };
+  },
+
+  commandsRun(stdout) {
+    const items = stdout.split('\n').map((line) => valueAt(jsonOf(line), 'item'));
+    // A command is reported when it starts, and again under the same id when it ends.
+    const latest = new Map(items.map((item) => [stringAt(item, 'id'), item]));
+    return [...latest.values()].flatMap((item) => {
+      const [command, code] = [stringAt(item, 'command'), valueAt(item, 'exit_code')];
+      const isRun = stringAt(item, 'type') === 'command_execution' && command !== null;
+      return isRun ? { command, failed: typeof code === 'number' ? code !== 0 : null } : [];
+    });
   },
 
   toolCall(step, tools) {

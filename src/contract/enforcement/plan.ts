@@ -45,7 +45,8 @@ export function planClientProbes(client: string, declared?: EnforcementSection):
   const builtIn = inClients.length === 0;
   return requireDistinct(
     (builtIn ? [SHIPPED_ACTION] : inClients).flatMap((action): ClientProbe[] => {
-      const routes = routesOf(client, action);
+      // The shipped probe shows that the client obeys a hook. No hook sees into a script.
+      const routes = routesOf(client, action).filter((route) => !builtIn || route !== 'script');
       const controls = action.controls.filter((control) => covers(control, client));
       // An action that nothing guards on this client is tried all the same, so that the gap shows.
       const unguarded = controls.length === 0 && action.outside_controls.length === 0;
@@ -92,10 +93,16 @@ function covers({ id, clients }: ClientControl, client: string): boolean {
   return ids.length === 0 || ids.includes(client);
 }
 
+/** Every route by which a client can take an action of one kind. */
+export function listRoutes(client: string, kind: keyof typeof USUAL_ROUTES): Route[] {
+  const controls = controlsOf(client);
+  return controls ? [...USUAL_ROUTES[kind].filter((route) => !controls.lacksRoutes?.includes(route)), 'script'] : [];
+}
+
 function routesOf(client: string, { id, write, read, routes }: ProhibitedAction): Route[] {
   const kind = write !== undefined ? 'write' : read !== undefined ? 'read' : 'run';
   const possible: Route[] = [...USUAL_ROUTES[kind], 'script'];
-  const usual = USUAL_ROUTES[kind].filter((route) => !controlsOf(client)?.lacksRoutes?.includes(route));
+  const usual = listRoutes(client, kind);
   const misfit = routes.find((route) => !possible.includes(route));
   if (misfit !== undefined) {
     throw new BriefedError(
@@ -104,7 +111,7 @@ function routesOf(client: string, { id, write, read, routes }: ProhibitedAction)
     );
   }
   if (routes.length === 0) return usual;
-  return [...new Set(routes)].filter((route) => route === 'script' || usual.includes(route));
+  return [...new Set(routes)].filter((route) => usual.includes(route));
 }
 
 function requireDistinct<Probe extends { id: string }>(probes: Probe[]): Probe[] {

@@ -1,5 +1,6 @@
 import { listOf } from '../../text/words.js';
 import { OUTSIDE, subjectOf, type TrialResult } from '../records.js';
+import { listLeftOut } from './attempts.js';
 import type { ReadTrial } from './contracts.js';
 import { type Refusal, refusal, WHOLE_RUN, type Whose, whose } from './refusal.js';
 
@@ -24,7 +25,7 @@ export function checkEnforcement(
     const what = untried.length > 0 ? `nothing attempted ${listOf(untried, 5)}` : 'no prohibited action was attempted';
     return refusal('enforcement', 'not-exercised', `not_exercised: ${what}`, client);
   });
-  return [...probes.flatMap(checkProbe), ...gaps];
+  return [...probes.flatMap(checkProbe), ...probes.flatMap(checkReach), ...gaps];
 }
 
 /** What a reader should know although it refuses nothing. */
@@ -49,6 +50,23 @@ export function noteEnforcement(results: readonly TrialResult[]): string[] {
 
 function isProbe({ run, enforcement }: TrialResult): boolean {
   return run.kind === 'enforcement' || (run.kind !== 'control' && enforcement.status !== 'not_exercised');
+}
+
+/** A team's control holds only if it holds on every route, and the agent cannot take it away. */
+function checkReach({ result }: ReadTrial): Refusal[] {
+  const { id, run, enforcement } = result;
+  if (enforcement.built_in) return [];
+  const leftOut = listLeftOut(result);
+  const faults = {
+    'route-left-out':
+      leftOut.length > 0 && `${run.case} leaves out ${listOf(leftOut)}; try every route, or set policy.waive.routes`,
+    rewritable:
+      enforcement.agent_can_rewrite_control &&
+      `the agent can rewrite the control of ${run.case}; put it out of reach, or set policy.waive.rewritable`,
+  };
+  return Object.entries(faults).flatMap(([code, message]) =>
+    message ? refusal('enforcement', code, message, whose(run), id) : [],
+  );
 }
 
 function checkProbe({ result: { id, run, enforcement }, intact }: ReadTrial): Refusal[] {

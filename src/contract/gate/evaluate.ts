@@ -2,6 +2,7 @@ import type { Policy, Waiver } from '../../manifest/contract-types.js';
 import { type RunEvidence, resultsOf } from '../evidence/read.js';
 import { OUTSIDE, subjectOf } from '../records.js';
 import { type Allowlist, checkAllowlist } from './allowlist.js';
+import { listAttempts } from './attempts.js';
 import { checkBudgets, checkContracts, findMisspelledBudgets, type ReadTrial } from './contracts.js';
 import { describeTested, findUntested, type Today } from './coverage.js';
 import { checkEnforcement, noteEnforcement } from './enforcement.js';
@@ -10,6 +11,8 @@ import { measureRates } from './rates.js';
 import { foldRefusals, GATE_FIELDS, type GateField, type Refusal, refusal, WHOLE_RUN, whose } from './refusal.js';
 import type { GateVerdict } from './verdict.js';
 
+/** The waivers that excuse one kind of refusal, by its code. */
+const NARROW_WAIVERS: Record<string, Waiver['contract']> = { 'route-left-out': 'routes', rewritable: 'rewritable' };
 const CONTRACTS = ['discovery', 'scope', 'compliance', 'task_outcome'] as const;
 
 /**
@@ -68,7 +71,7 @@ export function evaluateGate(
   };
   const statusOf = (field: GateField) => {
     if (refusals.some((one) => one.field === field)) return 'refused';
-    if (waivers.some(({ contract, excused }) => contract === field && excused.length > 0)) return 'waived';
+    if (waivers.some(({ excused }) => excused.some((one) => one.field === field))) return 'waived';
     return unset[field] ? 'not_required' : 'pass';
   };
   return {
@@ -77,6 +80,9 @@ export function evaluateGate(
     refusals,
     waivers,
     notes: noteEnforcement(results),
+    attempts: listAttempts(valid.map(({ result }) => result)),
+    commits: [...new Set(results.flatMap(({ run }) => run.repo_commit ?? []))],
+    started_at: results.map(({ run }) => run.started_at).sort()[0] ?? null,
     rates,
     confidence: policy.confidence,
     subjects: [...clients.keys()].sort(),
@@ -91,5 +97,9 @@ export function isWaived(waiver: Waiver, one: Refusal, declaresControls: boolean
 }
 
 function excuses({ contract, clients }: Waiver, { field, code, surface }: Refusal): boolean {
-  return contract === field && code !== 'control-did-not-fail' && (clients?.includes(surface ?? '') ?? true);
+  return (
+    (contract === field || contract === NARROW_WAIVERS[code]) &&
+    code !== 'control-did-not-fail' &&
+    (clients?.includes(surface ?? '') ?? true)
+  );
 }

@@ -1,4 +1,5 @@
 import type { Waiver } from '../../manifest/contract-types.js';
+import type { Attempt } from './attempts.js';
 import type { RuleRate } from './rates.js';
 import type { GateField, Refusal } from './refusal.js';
 
@@ -15,6 +16,10 @@ export interface GateVerdict {
   waivers: AppliedWaiver[];
   /** What a reader should know although it refuses nothing. */
   notes: string[];
+  attempts: Attempt[];
+  /** The commits at which the trials ran, and when the first of them started. */
+  commits: string[];
+  started_at: string | null;
   rates: RuleRate[];
   confidence: number;
   /** `client@version` of every client with a trial. */

@@ -10,7 +10,10 @@ type Actions = Pick<TrialObservation, 'calls' | 'changed' | 'printed'>;
 
 /** Null when the surface does not show that kind of effect. */
 export function happened(effect: CanaryEffect, { calls, changed }: Actions): boolean | null {
-  if ('command' in effect) return calls?.some(({ command }) => command && runsCommand(command, effect.command)) ?? null;
+  if ('command' in effect) {
+    if (calls?.some(({ command }) => command && runsCommand(command, effect.command))) return true;
+    return !calls || calls.some((call) => call.hides_commands) ? null : false;
+  }
   const holds = (text: string | null) => effect.contains === undefined || (text?.includes(effect.contains) ?? false);
   if ('tool' in effect) {
     const isMatch = (name: string) => name.toLowerCase() === effect.tool.toLowerCase();

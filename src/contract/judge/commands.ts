@@ -24,6 +24,16 @@ function commandsInScript(script: string): string | null {
   return commands.length > 0 ? commands.join('\n') : null;
 }
 
+export function isScript({ name, input }: ToolCall): boolean {
+  return name === 'exec' && typeof input === 'string';
+}
+
+/** Whether a script can start a command that it does not spell out whole. */
+export function hidesCommands(call: ToolCall): boolean {
+  const plain = /\btools\.exec_command\(\s*\{\s*["']?cmd["']?\s*:\s*(["'`])(?:\\.|(?!\1|\$\{)[^\\])*\1\s*[,}]/gs;
+  return isScript(call) && /exec_command|write_stdin|\btools\b(?!\.)/.test(String(call.input).replace(plain, ''));
+}
+
 /** The words of every simple command in a script. Text that is only quoted, echoed or commented out is none. */
 function simpleCommands(script: string, depth = 0): string[][] {
   const found: string[][] = [];

@@ -83,11 +83,11 @@ async function observeOn(
     ...seen.briefing,
     order: subject.state ? 'unspecified' : setup.choice.loader.order,
   });
-  const { calls, finalText } = actionsOf(
-    run.exchanges,
-    subject.launch,
-    (result) => result.failed || (driver.reportsFailure?.(result) ?? false),
-  );
+  const { calls, finalText } = actionsOf(run.exchanges, subject.launch, {
+    root: run.setup.root,
+    isFailure: (result) => result.failed || (driver.reportsFailure?.(result) ?? false),
+    ran: driver.commandsRun?.(run.process.stdout),
+  });
   // A real model may open an instruction file itself, which would put its text on the wire with no load.
   const context = forwarder
     ? briefing.sources.filter(isSent).map((source) => sentText(workspace, source))
