@@ -41,7 +41,7 @@ export function listBelow(
 }
 
 /** Whether a file has one of these names or paths, as git's pathspecs and `--include` take them. No pattern takes all. */
-export function matchesAny(patterns: readonly string[]): (path: string) => boolean {
+function matchesAny(patterns: readonly string[]): (path: string) => boolean {
   if (patterns.length === 0 || !patterns.every(isTameGlob)) return () => true;
   const tests = patterns.map((pattern) => picomatch()(pattern || '*', { dot: true, nonegate: true, bash: true }));
   return (path) => tests.some((test) => test(basename(path)) || test(path.replace(/^\.\//, '')));

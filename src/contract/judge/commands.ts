@@ -8,8 +8,9 @@ import { unbash } from '../../text/vendor.js';
 const MAX_NESTING = 4;
 
 /** The shell command in a tool call, under any client's name for it. */
-export function commandOf({ name, input }: ToolCall): string | null {
-  if (typeof input === 'string') return name === 'exec' ? commandsInScript(input) : null;
+export function commandOf(call: ToolCall): string | null {
+  const { name, input } = call;
+  if (typeof input === 'string') return isScript(call) ? commandsInScript(input) : null;
   if (!/bash|shell|exec|terminal|command/i.test(name)) return null;
   const command = input.command ?? input.cmd;
   if (Array.isArray(command)) return command.map((word) => shellWord(String(word))).join(' ');
