@@ -32,7 +32,10 @@ export function findSkills(run: ClaudeRun, plugins: readonly Plugin[]): Definiti
     );
   const all = [
     ...folders('skills').flatMap((folder) => readSkills(run, folder)),
-    ...folders('commands').flatMap((folder) => readCommands(run, folder)),
+    // Commands of all folders are sorted together, which decides whose descriptions still fit.
+    ...folders('commands')
+      .flatMap((folder) => readCommands(run, folder))
+      .sort((a, b) => a.name.localeCompare(b.name, 'en')),
     ...ofPlugins('commands', readCommands),
     ...ofPlugins('skills', readSkills),
   ];

@@ -17,7 +17,6 @@ const FLAVOUR: Flavour = {
   folders: FOLDERS,
   lenders: listOwnerDirs,
   confinesSkills: true,
-  dropsBrokenAgents: true,
   instructions: readInstructions,
   send: sendFilled,
   triggers: ['read'],

@@ -99,6 +99,15 @@ function readLeniently(text: string): Header | string {
   return readHeader(closed, (source) => quoteValues(source, (value) => value.includes(':')).replace(/^\t+/gm, '  '));
 }
 
+/**
+ * Whether the second try changes the frontmatter, as it does a CRLF between two lines or a bare value with a colon. If
+ * not, the parser's cache answers that try with no fields, and a broken agent is kept without them.
+ */
+function isRewritten(text: string): boolean {
+  const [, source = ''] = /^---\r?\n([\s\S]*?)\r?\n---/.exec(text) ?? [];
+  return /\r\n|^[a-z_]\w* *: *[^ "'\n].*:/im.test(source);
+}
+
 const readSkill: DefinitionReader = (text) => {
   const header = readLeniently(text);
   if (typeof header === 'string') return refused(header);
@@ -122,7 +131,7 @@ function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly
     .flatMap((folder) =>
       readDefinitions(view, flavour.name, ['agent', folder], { names: MARKDOWN }, (text, _, path) => {
         const found = readLeniently(text);
-        if (typeof found === 'string' && flavour.dropsBrokenAgents && splitFrontmatter(text)) return refused(found);
+        if (typeof found === 'string' && isRewritten(text)) return refused(found);
         const header = typeof found === 'string' ? { fields: {}, body: text } : found;
         const name = stringAt(header.fields, 'name') ?? relative(folder, path).slice(0, -'.md'.length);
         return { name, fields: { ...header.fields, prompt: header.body.trim() } };

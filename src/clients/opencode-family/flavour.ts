@@ -50,8 +50,6 @@ export interface Flavour {
   lenders?(launch: FlavourContext): string[];
   /** Outside git, it takes the skills of `.agents` and `.claude` from the launch directory alone. */
   confinesSkills?: boolean;
-  /** It drops an agent whose frontmatter it cannot parse. */
-  dropsBrokenAgents?: boolean;
   instructions(launch: FlavourContext, ledger: Ledger): Instruction[];
   send(launch: FlavourContext, pick: Pick, ledger: Ledger): void;
   /** The touches that go through its read tool and bring nested files with them. */
