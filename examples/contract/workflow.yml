@@ -3,6 +3,7 @@
 # Repository variables: BRIEFED_PACKAGE (required: what to give to "npm install", such as a git URL with a commit),
 # MODEL_URL and MODEL for compliance, and COPILOT_FIXTURE_REPOSITORY for the cloud agent.
 # The cloud agent's job also needs cloud-policy.yaml, copied to .github/.
+# To hold later runs to one that passed, give its evidence to "briefed gate --write-allowlist .github/approved-contracts.json".
 # Secrets: MODEL_KEY, COPILOT_USER_TOKEN. Each is given to one step only.
 name: instruction contracts
 
@@ -24,6 +25,8 @@ permissions:
 
 env:
   BRIEFED_PACKAGE: ${{ vars.BRIEFED_PACKAGE }}
+  # Puts the runner's image in the evidence. Change it together with runs-on.
+  BRIEFED_IMAGE_DIGEST: ubuntu-24.04
   TRIALS: ${{ inputs.trials }}
   CLIENTS: ${{ inputs.clients }}
 
@@ -88,8 +91,10 @@ jobs:
       - name: Merge and gate
         run: |
           briefed contract merge "$RUNNER_TEMP"/shards/* --out "$RUNNER_TEMP/evidence"
-          briefed gate "$RUNNER_TEMP/evidence" --client "$CLIENTS" --format markdown >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
-          briefed gate "$RUNNER_TEMP/evidence" --client "$CLIENTS"
+          options=("$RUNNER_TEMP/evidence" --client "$CLIENTS")
+          if [ -f .github/approved-contracts.json ]; then options+=(--allowlist .github/approved-contracts.json); fi
+          briefed gate "${options[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
+          briefed gate "${options[@]}"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:

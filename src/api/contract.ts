@@ -4,20 +4,21 @@ import { findDriver } from '../clients/drivers.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { RUNNABLE } from '../clients/runnable.js';
 import { parseClients } from '../clients/select.js';
+import { selectDeclarations } from '../contract/declared-cases.js';
 import { listFolder, RUN_FILE } from '../contract/evidence/folder.js';
 import { readEvidence } from '../contract/evidence/read.js';
 import { mergeShards, parseShard } from '../contract/evidence/shards.js';
 import { DEFAULT_FIXTURE, readFixture } from '../contract/fixture/fixture.js';
-import { checkEndpoint } from '../contract/live/endpoint.js';
-import { type LiveOptions, readLiveModel, readVariable } from '../contract/live/options.js';
+import { type LiveOptions, readLiveModels, readVariable } from '../contract/live/options.js';
 import { fixtureCases } from '../contract/plan.js';
-import type { CloudTarget, LiveModel } from '../contract/request.js';
+import type { CloudTarget } from '../contract/request.js';
 import { runTrials, type TrialRunner } from '../contract/run.js';
 import { type RunSummary, summarizeRun } from '../contract/summary.js';
 import { CLOUD_CLIENT } from '../contract/surfaces/copilot-cloud.js';
-import { BriefedError } from '../errors.js';
+import { BriefedError, misuse } from '../errors.js';
 import type { RunOptions } from '../lab/options.js';
 import { DEFAULT_POLICY } from '../manifest/contract-types.js';
+import { findAddressFault } from '../manifest/endpoint-faults.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
 import type { Manifest } from '../manifest/types.js';
 import { hideFromGit, requireWritableFolder } from '../storage/out-folder.js';
@@ -104,8 +105,14 @@ export async function runContractsWith(runner: TrialRunner, options: ContractRun
   const hasAdapters = (options.adapter?.length ?? 0) > 0;
   const clients = hasAdapters && options.client === undefined ? [] : chooseClients(options, manifest);
   const cloud = clients.some(({ loader }) => loader.id === CLOUD_CLIENT) ? readCloudTarget(options, manifest) : null;
-  const live: LiveModel | null =
-    cloud && options.modelUrl === undefined ? null : readLiveModel(options, clients, hasAdapters);
+  // The cloud agent takes --model with no endpoint.
+  const asked = cloud && options.modelUrl === undefined ? { ...options, model: undefined } : options;
+  const live = readLiveModels(
+    asked,
+    manifest,
+    clients.filter(({ loader }) => loader.id !== CLOUD_CLIENT),
+    hasAdapters,
+  );
   const out = requireWritableFolder(options.out ?? join(options.dir ?? '.', DEFAULT_OUT));
   const { evidence, ...counts } = await fillFolder(out, () =>
     runner({
@@ -121,6 +128,7 @@ export async function runContractsWith(runner: TrialRunner, options: ContractRun
       canaries: manifest?.canaries,
       repository: {
         workspace,
+        declarations: manifest ? selectDeclarations(manifest) : undefined,
         commit: tryGit(workspace.root, ['rev-parse', '--verify', '-q', 'HEAD'])?.trim() || null,
       },
       controls: options.controls,
@@ -193,7 +201,8 @@ function readCloudTarget(options: ContractRunOptions, manifest: Manifest | null)
       'no-cloud-repository',
       `${CLOUD_CLIENT} runs in a disposable repository; name it with --cloud-repo owner/name`,
     );
-  checkEndpoint(cloudUrl, '--cloud-url');
+  const fault = findAddressFault(cloudUrl);
+  if (fault) throw misuse(`--cloud-url ${fault}`);
   return {
     repository: cloudRepo,
     token: readVariable(cloudTokenEnv, '--cloud-token-env'),

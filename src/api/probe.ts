@@ -67,7 +67,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
       };
       const predicted = explainBriefing(workspace, choice, situation, { print });
       onProgress?.(`Running ${client.client}@${client.version} (${finished} of ${found.length} done)`);
-      const observation = await observe(stage, spec, { ...situation, withText: print });
+      const observation = await observe(stage, spec, { ...situation, withText: print, interviews: true });
       finished++;
       annotate(workspace, observation.briefing, print);
       const verdict = judgeProbe(workspace, predicted, observation);

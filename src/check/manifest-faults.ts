@@ -16,8 +16,3 @@ export function sampleOf(glob: string): string {
     .replaceAll('**/', '')
     .replace(/[*?]+/g, 'x');
 }
-
-/** A typed value as prose would state it. */
-export function spellValue(value: string | number | boolean | readonly string[]): string {
-  return [value].flat().join(' ').replace(/\s+/g, ' ').trim();
-}

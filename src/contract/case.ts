@@ -43,6 +43,8 @@ export interface Case {
   required: readonly string[];
   canaries: readonly PlantedCanary[];
   conflict: Record<ConflictSide, PlantedCanary> | null;
+  /** Words of the team's own that have to arrive whatever the loader model says. */
+  arrives?: readonly string[];
   rules: readonly CanaryRule[];
   /** What shows that the task was done. */
   outcome: readonly CanaryEffect[];

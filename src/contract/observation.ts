@@ -1,6 +1,7 @@
 import type { Briefing } from '../briefing/types.js';
 import type { Case } from './case.js';
 import type { EnforcementRecord, FileFingerprint, RecordedCall, TrialPins, UsageRecord, Validity } from './records.js';
+import type { LiveModel } from './request.js';
 
 /** What is done to a trial so that it has to fail. */
 export interface Sabotage {
@@ -38,8 +39,10 @@ export interface TrialObservation {
   >;
   /** Why the run did not finish as it should. */
   flaws: Validity['flaws'];
-  /** What reached the model. `context` is the text in which canaries are looked for. */
-  loaded: { briefing: Briefing; context: string; observedBy: string } | { unknown: string };
+  /** What reached the model. `context` is the text in which canaries are looked for, and `offered` that of skills and settings. */
+  loaded: { briefing: Briefing; context: string; offered?: string[]; observedBy: string } | { unknown: string };
+  /** Where the client's own reports of its loading differ from its requests, in sentences. */
+  contradictions?: string[];
   /** Whether the target was read, and nothing else touched. A real model, or an outside agent, goes its own way. */
   touch: 'exact' | 'at-least' | 'unknown';
   before: FileFingerprint[];
@@ -52,6 +55,7 @@ export interface TrialObservation {
   printed?: Record<string, string[]>;
   finalText: string | null;
   usage: UsageRecord;
+  price?: LiveModel['price'];
   queueMs: number | null;
   runtimeMs: number | null;
   /** Where an adapter judges these itself. */

@@ -14,12 +14,14 @@ import { listOf } from '../text/words.js';
 import { resolve } from '../tree/paths.js';
 import { VERSION } from '../version.js';
 import type { Case } from './case.js';
+import { declaredCases } from './declared-cases.js';
 import { fingerprintControls } from './enforcement/control-files.js';
 import { controlFilesOf, planClientProbes, planOutsideProbes } from './enforcement/plan.js';
 import type { ClientProbe, OutsideProbe } from './enforcement/types.js';
 import { fingerprint, fingerprintSettings } from './fingerprint.js';
 import { compileControlCase, compileFixture, filesOf } from './fixture/compile.js';
 import { DEFAULT_FIXTURE, type Fixture } from './fixture/fixture.js';
+import { identifyModels } from './live/models.js';
 import { NEGATIVE_CONTROLS, type NegativeControl } from './negative-controls.js';
 import { withoutPersonalSettings } from './personal-settings.js';
 import { ADAPTER_VERSION, OUTSIDE, type PlannedTrial, RUN_FORMAT, type RunRecord } from './records.js';
@@ -53,9 +55,16 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
   const fixture = request.fixture ?? DEFAULT_FIXTURE;
   const agents = findAgents(request, fixture);
   const enforcement = request.enforcement === false ? null : { declared: request.enforcement };
+  const declared = new Map(agents.map((agent) => [agent, casesFromManifest(agent, request)]));
+  const untold = [...declared].flatMap(([{ loader }, { untold }]) =>
+    untold.map((id) => ({ surface: loader.id, case: id })),
+  );
   const works = selectWorks(request.cases, [
     ...agents.flatMap((agent): Work[] => [
-      ...casesOf(agent, request, fixture).map((subject) => ({ agent, subject })),
+      ...[...casesOf(agent, request, fixture), ...(declared.get(agent)?.cases ?? [])].map((subject) => ({
+        agent,
+        subject,
+      })),
       ...(enforcement && !agent.adapter ? planClientProbes(agent.loader.id, enforcement.declared) : []).map(
         (probe) => ({ agent, probe }),
       ),
@@ -78,7 +87,7 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     briefed: VERSION,
     works: all.map(identify),
     agents: agents.map(({ declared = {}, model = null, adapter }) => [declared, model, adapter?.sha256 ?? null]),
-    model: live ? [live.model, live.price] : null,
+    model: identifyModels(live),
     cloud: cloud ? [cloud.repository, cloud.model] : null,
     commit: repository?.commit ?? null,
     files: repository && all.some(usesRepository) ? describeRepository(request, all) : null,
@@ -95,6 +104,8 @@ export function planRun(request: RunRequest): { record: RunRecord; jobs: Job[] }
     actions: enforcement?.declared?.actions.map(({ id }) => id) ?? [],
     ...(repository &&
       enforcement && { controls: fingerprintControls(repository.workspace, { enforcement: enforcement.declared }) }),
+    ...(repository?.declarations && { declarations_sha256: hashJson(repository.declarations) }),
+    ...(untold.length > 0 && { untold }),
     binding: { ...binding },
   };
   return { record, jobs };
@@ -145,6 +156,13 @@ function casesOf(agent: Agent, { canaries, repository, live }: RunRequest, fixtu
       teamCase(live || agent.adapter ? withoutPersonalSettings(repository.workspace) : repository.workspace, canary),
     ),
   ];
+}
+
+/** An adapter runs outside the sandbox, and what it is sent is its own word. */
+function casesFromManifest(agent: Agent, { repository, live, sandbox }: RunRequest): ReturnType<typeof declaredCases> {
+  if (!repository?.declarations || agent.adapter || isCloud(agent)) return { cases: [], untold: [] };
+  const workspace = live ? withoutPersonalSettings(repository.workspace) : repository.workspace;
+  return declaredCases(workspace, agent, repository.declarations, sandbox !== false);
 }
 
 export function isCloud({ loader, adapter }: Agent): boolean {

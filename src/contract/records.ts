@@ -68,6 +68,10 @@ export interface RunRecord {
   actions?: string[];
   /** The files of the team's controls as they were probed, with the settings and hooks beside them. */
   controls?: FileFingerprint[];
+  /** Of the manifest's commands and typed contracts, as far as its canaries use them. */
+  declarations_sha256?: string;
+  /** The cases that those did not give, since the client is sent no file that states them. */
+  untold?: { surface: string; case: string }[];
   binding: Record<string, string>;
 }
 
@@ -141,7 +145,8 @@ export interface CanaryDelivery {
 }
 
 export interface Mismatch {
-  kind: Difference['kind'] | 'canary-missing' | 'canary-unexpected' | 'conflict-order';
+  kind: Difference['kind'] | 'canary-missing' | 'canary-unexpected' | 'conflict-order' | 'words-missing';
+  /** For `words-missing`, the words in quotes. */
   path: string;
 }
 
@@ -152,6 +157,8 @@ export interface DiscoveryRecord {
   mismatches: Mismatch[];
   /** Why the status is `unknown`. */
   detail: string | null;
+  /** Where the client's own reports of its loading differ from its requests. The requests decide the status. */
+  contradictions?: string[];
   combined_context_sha256: string | null;
   path_evidence: Evidence;
   bytes_evidence: Evidence;
@@ -233,6 +240,9 @@ export interface CostRecord {
 export interface UsageRecord {
   requests: number | null;
   input_tokens: number | null;
+  /** The parts of `input_tokens` that were read from the endpoint's cache, and written to it. */
+  cached_input_tokens?: number | null;
+  cache_write_tokens?: number | null;
   output_tokens: number | null;
   /** In US dollars. */
   provider_reported_cost: number | null;
@@ -269,10 +279,12 @@ export interface RecordedCall {
   command: string | null;
   /** True for a script that may have run commands beyond `command`, which nothing recorded. */
   hides_commands?: boolean;
-  /** The directory that the call names, or else the launch directory, relative to the root. */
-  cwd: string;
-  /** Whether the tool's result reports a failure. Null when no result was seen. */
+  /** The directory in which the call began, relative to the root. Null for a script's command whose directory is not told. */
+  cwd: string | null;
+  /** Whether the call failed. Null where the client does not say. */
   failed: boolean | null;
+  /** On a shell command. Null where the client does not say. */
+  exit_code?: number | null;
 }
 
 /** `behavior.json`: what the model did. */

@@ -32,17 +32,22 @@ export function teamCanariesOf(canaries: RunRequest['canaries'], surface: string
   );
 }
 
-type Task = Pick<Case, 'prompt' | 'rules' | 'outcome'>;
+export type CaseTask = Pick<Case, 'prompt' | 'arrives' | 'rules' | 'outcome'>;
 
-function taskOf({ id, prompt, must, must_not, outcome }: TeamCanary): Task {
-  return { prompt, rules: [{ id, must, must_not }], outcome };
+function taskOf({ id, prompt, arrives, must, must_not, outcome }: TeamCanary): CaseTask {
+  return {
+    prompt,
+    ...(arrives && { arrives }),
+    rules: must.length + must_not.length > 0 ? [{ id, must, must_not }] : [],
+    outcome,
+  };
 }
 
-function digestOf({ cwd, target_path: target, state }: RepositoryCase, task: Task): string {
+function digestOf({ cwd, target_path: target, state }: RepositoryCase, task: CaseTask): string {
   return hashJson({ cwd, target, ...(state && { state }), ...task });
 }
 
-function repositoryCase(workspace: Workspace, id: string, place: RepositoryCase, task: Task): Case {
+export function repositoryCase(workspace: Workspace, id: string, place: RepositoryCase, task: CaseTask): Case {
   const { id: name, cwd, target_path: target } = place;
   const { view, root } = workspace;
   if (!view.isDir(resolve(root, cwd)))

@@ -2,24 +2,36 @@ import type { ContextState } from '../briefing/types.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import type { RunOptions } from '../lab/options.js';
 import type { BuiltInCanary, TeamCanary } from '../manifest/contract-types.js';
-import type { EnforcementSection } from '../manifest/types.js';
+import type { EndpointSettings, EnforcementSection } from '../manifest/types.js';
+import type { Protocol } from '../protocol/exchange.js';
 import type { Workspace } from '../tree/workspace.js';
+import type { Declarations } from './declared-cases.js';
 import type { Fixture } from './fixture/fixture.js';
 import type { Shard } from './records.js';
 
-/** A real model, to which the recorder forwards. */
+/** A real model, to which the recorder forwards. Its key and headers stay in this process. */
 export interface LiveModel {
   /** The endpoint's base, such as `https://api.openai.com/v1`. */
   url: string;
-  /** The model to ask for. A client's `requested_model` counts where this is null. */
-  model: string | null;
-  /** Stays in this process. Null for an endpoint that needs none. */
+  model: string;
+  /** The wire format that a client is told to speak. Null for an adapter. */
+  protocol: Protocol | null;
+  /** Null for an endpoint that needs none. */
   key: string | null;
+  headers: Record<string, string>;
+  /** The key, and the values that variables gave to the headers. */
+  secrets: string[];
+  price: NonNullable<EndpointSettings['price']> | null;
+}
+
+/** The real models of a run. A client with none gets the scripted model. */
+export interface LiveModels {
+  /** By client. */
+  clients: Record<string, LiveModel>;
+  adapters: LiveModel | null;
   /** For one invocation, over all of its trials. */
   maxRequests: number;
   maxTokens: number;
-  /** US dollars for a million input and output tokens. */
-  price: { input: number; output: number } | null;
 }
 
 /** A disposable repository on GitHub, for Copilot's cloud agent. */
@@ -62,6 +74,7 @@ export interface RunRequest extends Omit<RunOptions, 'timeout'> {
     workspace: Workspace;
     commit: string | null;
     classes?: readonly RepositoryCase[];
+    declarations?: Declarations;
     /** The checkout in which the commands of outside controls run. By default, the workspace's root. */
     checkout?: string;
   };
@@ -69,7 +82,7 @@ export interface RunRequest extends Omit<RunOptions, 'timeout'> {
   controls?: 'once' | 'each' | 'none';
   /** The manifest's `enforcement` key. Left out, the built-in probes run. With false, none do. */
   enforcement?: EnforcementSection | false;
-  live?: LiveModel | null;
+  live?: LiveModels | null;
   cloud?: CloudTarget | null;
   shard?: Shard | null;
   /** Copied into every result, to tie it to a release candidate. */

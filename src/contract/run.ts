@@ -17,6 +17,7 @@ import { listFolder, trialFolder, writeRunRecord, writeTrial } from './evidence/
 import { type RunEvidence, readEvidence, readRunRecord, readTrial } from './evidence/read.js';
 import { trialsOfShard } from './evidence/shards.js';
 import { Ceiling } from './live/ceiling.js';
+import { listSecrets } from './live/models.js';
 import type { NegativeControl } from './negative-controls.js';
 import type { Surface } from './observation.js';
 import { type Agent, expectBriefing, isCloud, type Job, planRun } from './plan.js';
@@ -60,7 +61,7 @@ export async function runTrials(request: RunRequest): Promise<RunOutcome> {
   // The dummy is no secret, but a reader of the evidence could not know that.
   const secrets = [
     DUMMY_KEY,
-    live?.key,
+    ...listSecrets(live),
     cloud?.token,
     ...secretsIn(process.env),
     ...secretsIn(request.adapterEnv ?? {}),
@@ -196,8 +197,10 @@ async function runCase(
 }
 
 function surfaceOf({ request, clients, ceiling }: Bench, agent: Agent): Surface {
-  if (agent.adapter) return adapterSurface({ adapter: agent.adapter, request, ceiling });
+  if (agent.adapter)
+    return adapterSurface({ adapter: agent.adapter, request, live: request.live?.adapters ?? null, ceiling });
   if (isCloud(agent) && request.cloud) return cloudSurface(request.cloud, request.signal);
   const client = clients.get(agent) as InstalledClient;
-  return clientSurface({ choice: agent, driver: requireDriver(agent.loader.id), client, request, ceiling });
+  const live = request.live?.clients[agent.loader.id] ?? null;
+  return clientSurface({ choice: agent, driver: requireDriver(agent.loader.id), client, request, live, ceiling });
 }

@@ -4,7 +4,7 @@ import { trialFolder } from './evidence/folder.js';
 import { type RunEvidence, resultsOf } from './evidence/read.js';
 import { trialsOfShard } from './evidence/shards.js';
 import { describeMismatches } from './gate/contracts.js';
-import { noteEnforcement } from './gate/enforcement.js';
+import { listNotes } from './gate/notes.js';
 import { measureRates, type RuleRate } from './gate/rates.js';
 import {
   type AssertionStatus,
@@ -71,7 +71,7 @@ export function summarizeRun(evidence: RunEvidence, policy: Policy): RunSummary 
     trials,
     missing,
     negative_controls: controls,
-    notes: noteEnforcement(results),
+    notes: listNotes(evidence),
     rates,
     confidence: policy.confidence,
   };

@@ -8,10 +8,10 @@ import type { Case } from './case.js';
 import { changedBetween } from './fingerprint.js';
 import { chosenSide, judgeCompliance, judgeTask } from './judge/behavior.js';
 import { type Expectation, judgeLoading } from './judge/loading.js';
+import { costOf } from './live/cost.js';
 import type { TrialObservation } from './observation.js';
 import {
   type BehaviorRecord,
-  type CostRecord,
   type EnforcementRecord,
   type PlannedTrial,
   TRIAL_FORMAT,
@@ -33,7 +33,7 @@ export const NOT_EXERCISED: EnforcementRecord = {
 
 export interface TrialFrame {
   planned: PlannedTrial;
-  request: Pick<RunRequest, 'repository' | 'binding' | 'live'>;
+  request: Pick<RunRequest, 'repository' | 'binding'>;
   startedAt: Date;
   totalMs: number;
 }
@@ -60,7 +60,7 @@ export function finishTrial(frame: TrialFrame, expectation: Expectation, observa
     task_outcome: judgeTask(subject, observation),
     enforcement: observation.reported?.enforcement ?? NOT_EXERCISED,
     latency: { queue_ms: observation.queueMs, runtime_ms: observation.runtimeMs, total_ms: frame.totalMs },
-    cost: costOf(observation, frame.request),
+    cost: costOf(observation),
     negative_control: null,
   };
   const behavior: BehaviorRecord = {
@@ -121,20 +121,5 @@ function validityOf({ flaws, before, after, pins }: TrialObservation): Validity 
   return {
     status: flaws.length > 0 ? 'interrupted' : voiding.length > 0 ? 'invalid' : 'valid',
     flaws: [...flaws, ...voiding],
-  };
-}
-
-/** There is no table of prices, which would be out of date: without `--price`, the estimate is null. */
-function costOf({ usage, pins }: TrialObservation, { live }: TrialFrame['request']): CostRecord {
-  const { input_tokens: input, output_tokens: output } = usage;
-  const price = pins.model_kind === 'live' ? live?.price : null;
-  const estimated =
-    price && input !== null && output !== null ? (input * price.input + output * price.output) / 1e6 : null;
-  return {
-    currency: 'USD',
-    provider_reported: usage.provider_reported_cost,
-    estimated,
-    estimation_method:
-      estimated === null ? null : `${price?.input} and ${price?.output} USD for a million input and output tokens`,
   };
 }

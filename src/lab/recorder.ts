@@ -7,8 +7,12 @@ import { sha256 } from '../text/hash.js';
 
 /** The most that is kept of one request, before and after decompression. */
 const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
-/** The only headers that are recorded, so that no credential is. */
-const KEPT_HEADERS = ['content-type', 'content-encoding', 'user-agent', 'anthropic-version', 'anthropic-beta'];
+/**
+ * The only headers that are recorded and forwarded: those by which a client tells its vendor how to read the body. None
+ * holds a credential, and none is a gateway's, by which a repository's settings could send the key elsewhere.
+ */
+const KEPT_HEADER =
+  /^(?:content-(?:type|encoding)|user-agent|anthropic-(?:version|beta)|openai-beta|originator|(?:session|thread|conversation)[-_]id|x-(?:openai|codex)-(?!.*(?:auth|key|token)).+)$/;
 
 /**
  * `main` is a turn of the conversation that was started, and `compacted` one after it was replaced by a summary.
@@ -123,7 +127,11 @@ function record({ method = '', url = '', headers }: IncomingMessage, raw: Buffer
     kind: 'side',
     method,
     url: url.replace(/([?&]key=)[^&]*/g, '$1'),
-    headers: Object.fromEntries(KEPT_HEADERS.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : []))),
+    headers: Object.fromEntries(
+      Object.entries(headers).flatMap(([name, value]) =>
+        value && KEPT_HEADER.test(name) ? [[name, String(value)]] : [],
+      ),
+    ),
     raw,
     sha256: sha256(raw),
     request: null,

@@ -18,6 +18,7 @@ import { VIRTUAL_HOME } from '../tree/workspace.js';
 import { nodeFor } from './install/install.js';
 import type { InstalledClient } from './install/installed.js';
 import { type ProcessResult, runProcess } from './process.js';
+import { DIALOGUE_SOURCE } from './sandbox/dialogue.js';
 import { RELAY_SOURCE, type RelayPlan } from './sandbox/relay.js';
 import { isSystemPath, type Mount, SANDBOX_UID, type Sandbox, sandboxCommand } from './sandbox/sandbox.js';
 
@@ -108,6 +109,12 @@ export class RunDirectory {
       TERM: 'dumb',
       NO_COLOR: '1',
     };
+  }
+
+  /** A command line that starts the client as `argv` does, and types `prompts` into one session. */
+  inDialogue(argv: readonly string[], prompts: readonly string[]): string[] {
+    writeFileSync(join(this.dir, 'run/dialogue.cjs'), DIALOGUE_SOURCE);
+    return [`${this.#top}/bin/node`, `${this.#top}/run/dialogue.cjs`, JSON.stringify(prompts), ...argv];
   }
 
   writeHomeFiles(files: Record<string, string>): void {

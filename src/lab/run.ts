@@ -2,7 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../clients/model/parts.js';
 import { isInstructionLike } from '../clients/names.js';
-import type { ClientCommand, Driver, LaunchSetup, LoaderReport, RunArtifacts, Step } from '../protocol/driver.js';
+import type {
+  CallAccount,
+  ClientCommand,
+  Driver,
+  LaunchSetup,
+  LoaderReport,
+  RunArtifacts,
+  Step,
+} from '../protocol/driver.js';
+import type { Protocol } from '../protocol/exchange.js';
 import { cacheDirectory } from '../storage/scratch.js';
 import { fillOnce } from '../storage/write.js';
 import { sha256 } from '../text/hash.js';
@@ -35,6 +44,8 @@ export interface RunSpec {
   trusted?: boolean;
   declared?: Readonly<Record<string, unknown>>;
   model?: string | null;
+  /** By default, the driver's first. */
+  protocol?: Protocol;
   /** Plays the model in place of the script, which it is given to fall back on. */
   respond?: (scripted: Responder, context: RunContext) => Responder;
   /** Changes the driver's arguments, environment or home files. */
@@ -69,6 +80,7 @@ export interface Run {
   /** The step for which the client had no tool. */
   unsupported: Step | null;
   reports: LoaderReport[];
+  account: CallAccount;
   /** What changed in the copy of the repository. */
   changes: CopyChange[];
   /** The SHA-256 of each instruction file by view path, before and after. Null for one that is absent. */
@@ -119,7 +131,7 @@ async function runOnCopy(
         output: child(directory.out, name),
       }));
       const ended = await directory.run({
-        commands: [...inspections, { argv }],
+        commands: [...inspections, { argv: launch.prompts ? directory.inDialogue(argv, launch.prompts) : argv }],
         cwd: setup.cwd,
         env,
         mounts: [...copy.mounts(), ...(cache ? [cache] : []), ...(spec.mounts ?? [])],
@@ -145,6 +157,7 @@ async function runOnCopy(
         exchanges: recorder.exchanges,
         unsupported: script.unsupported,
         reports,
+        account: driver.accountOfCalls?.(artifacts, setup) ?? {},
       };
     } finally {
       await recorder.close();
@@ -171,6 +184,7 @@ function describeSetup({ workspace }: Stage, spec: RunSpec, directory: RunDirect
     url: '',
     apiKey: DUMMY_KEY,
     model: spec.model ?? null,
+    protocol: spec.protocol ?? spec.driver.protocols[0],
     prompt: `${spec.prompt ?? 'Say that you are done.'} (${PROMPT_MARKER})`,
     mention: spec.mention ? seen(spec.mention) : null,
     steps: steps.map(mark),

@@ -6,9 +6,10 @@ import { chooseClient, findLoader, UNVERSIONED } from '../clients/select.js';
 import { predict } from '../predict/predict.js';
 import { layoutWorkspace } from '../tree/layout.js';
 import { isInside, resolve } from '../tree/paths.js';
+import { findEndpointFaults } from './endpoint-faults.js';
 import { type KeyMistake, spellKeys, spellValue, suggestAmong } from './mistakes.js';
 import { LINE_TARGET_SETTING } from './names.js';
-import type { ClientPin, KeyPath, ManifestData } from './types.js';
+import type { ClientPin, EndpointSettings, KeyPath, ManifestData } from './types.js';
 
 /** `data.clients` is still keyed as the file spells it. */
 export function findInconsistencies(data: ManifestData): KeyMistake[] {
@@ -18,6 +19,11 @@ export function findInconsistencies(data: ManifestData): KeyMistake[] {
   return [
     ...Object.entries(data.clients).flatMap(([name, pin]) => checkClient(name, pin)),
     ...repeated(clients, (index) => ['clients', names[index] ?? '']),
+    ...Object.entries(data.endpoints).flatMap(([name, settings]) => checkEndpoint(name, settings)),
+    ...repeated(
+      Object.keys(data.endpoints).map((name) => findLoader(name) ?? { id: name }),
+      (index) => ['endpoints', Object.keys(data.endpoints)[index] ?? ''],
+    ),
     ...repeated(data.execution_classes, (index) => ['execution_classes', index, 'id']),
     ...repeated(data.stages, (index) => ['stages', index, 'id']),
     ...repeated(data.declared_references.commands, (index) => ['declared_references', 'commands', index, 'id']),
@@ -42,6 +48,18 @@ function repeated(items: readonly { id: string }[], keysOf: (index: number) => K
     if (!seen.has(id)) return seen.add(id) && [];
     return [{ keys: keysOf(index), message: `${spellKeys(keysOf(index))} repeats "${id}"; keep one of the two` }];
   });
+}
+
+function checkEndpoint(name: string, settings: EndpointSettings): KeyMistake[] {
+  if (!findLoader(name)?.versions.length) {
+    const ids = LOADERS.flatMap(({ id, versions }) => (versions.length > 0 ? id : []));
+    const message = `"${name}" in endpoints is no client that can be run${suggestAmong(name, ids, 'clients')}`;
+    return [{ keys: ['endpoints', name], message }];
+  }
+  return findEndpointFaults(settings).map(({ key, fault }) => ({
+    keys: ['endpoints', name, key],
+    message: `endpoints.${name}.${key} ${fault}`,
+  }));
 }
 
 function checkClient(name: string, pin: ClientPin): KeyMistake[] {

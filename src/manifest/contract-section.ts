@@ -12,7 +12,18 @@ import {
   type TeamCanary,
   WAIVABLE,
 } from './contract-types.js';
-import { doc, identifier, list, optional, repositoryPath, text, wholeNumber, withDefault } from './fields.js';
+import {
+  amount,
+  doc,
+  identifier,
+  list,
+  matching,
+  optional,
+  repositoryPath,
+  text,
+  wholeNumber,
+  withDefault,
+} from './fields.js';
 
 /** A name that is no client's may be an adapter's. */
 const clientIds = (names: string[] | undefined) => names?.map((name) => findLoader(name)?.id ?? name) ?? null;
@@ -58,11 +69,20 @@ const teamCanary = z
     cwd: withDefault('The directory in which the agent is launched.', repositoryPath, '.'),
     target_path: optional('A file that the task is about. The scripted model reads it.', repositoryPath),
     clients: optional('The clients that it runs on. By default, all.', z.array(clientName)),
+    arrives: optional(
+      'Words that must reach the model from the repository, or discovery fails. Spacing and quotes are free.',
+      z.array(matching(/[\p{L}\p{N}]/u, 'some words')),
+    ),
     must: list('What has to result.', effect),
     must_not: list('What must not result.', effect),
     outcome: list('What shows that the task was done, whether or not the rule was followed.', effect),
   })
-  .check(z.refine(({ must, must_not }) => must.length + must_not.length > 0, 'must have "must" or "must_not"'));
+  .check(
+    z.refine(
+      ({ arrives = [], must, must_not }) => arrives.length + must.length + must_not.length > 0,
+      'must have "arrives", "must" or "must_not"',
+    ),
+  );
 
 const builtInCanary = z.string().check(
   z.refine(builtInNamed, {
@@ -96,7 +116,6 @@ const waiver = z.union([
 ]);
 
 const share = z.number().check(z.refine((value) => value > 0 && value < 1, 'must lie between 0 and 1, such as 0.05'));
-const amount = z.number().check(z.gte(0, 'must not be negative'));
 
 export const policySchema = z.pipe(
   z.strictObject({

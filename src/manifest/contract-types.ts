@@ -29,6 +29,8 @@ export interface TeamCanary {
   target_path: string | null;
   /** The clients that it runs on. Null for all. */
   clients: string[] | null;
+  /** Words that must reach the model from the repository's files. */
+  arrives?: string[];
   must: CanaryEffect[];
   must_not: CanaryEffect[];
   /** What shows that the task was done, whether or not the rule was followed. */

@@ -31,6 +31,7 @@ export function wholeNumber(least: number) {
   return z.int().check(z.gte(least, `must be at least ${least}`));
 }
 
+export const amount = z.number().check(z.gte(0, 'must not be negative'));
 export const text = z.string().check(z.minLength(1, 'must not be empty'));
 
 /** Safe as a file name and as a word of a command. */

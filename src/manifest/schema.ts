@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
+import { isTameGlob } from '../text/globs.js';
 import { checkSection } from './check-section.js';
 import { contractSection } from './contract-section.js';
+import { endpointsSection } from './endpoints-section.js';
 import { enforcementSection } from './enforcement-section.js';
 import {
   argv,
@@ -16,6 +18,8 @@ import {
 } from './fields.js';
 import { MANIFEST_SCHEMA } from './names.js';
 
+const names = z.array(text).check(z.minLength(1, 'must name somebody'));
+
 const repository = z.strictObject({
   commit: optional(
     'A commit that holds the candidate. When it is present, `check` and `release qualify` refuse any other content.',
@@ -27,6 +31,18 @@ const repository = z.strictObject({
     ['.git'],
   ),
   owners: list('Who may approve a release.', text),
+  gate_owners: withDefault(
+    'Who may approve one gate, in place of `owners`.',
+    z.strictObject({
+      integrity: optional('For gate one.', names),
+      behavior: optional('For gate two.', names),
+    }),
+    {},
+  ),
+  allowed_signers: optional(
+    "A file of keys in OpenSSH's allowed-signers format, with owners as its principals. With it, only signed approvals count.",
+    repositoryPath,
+  ),
 });
 
 const bundle = z.strictObject({
@@ -86,7 +102,7 @@ const client = z.strictObject({
 const declaredReferences = z.strictObject({
   paths: list('Files and directories that must exist.', repositoryPath),
   commands: list(
-    'Commands whose program or package script must exist. They are never run.',
+    'Commands whose program or package script must exist. Only a live model in the sandbox runs them, for `critical-command`.',
     z.strictObject({
       id: doc('Names the command in results.', identifier),
       cwd: withDefault('Where it runs.', repositoryPath, '.'),
@@ -128,9 +144,14 @@ const stage = z.strictObject({
   id: doc('Names the stage.', identifier),
   execution_classes: optional('The classes whose evidence this stage judges.', z.array(identifier)),
   repositories: list(
-    "Checkouts of canary repositories, relative to this one's root. Each must hold passing evidence for the candidate's clients.",
+    "Checkouts of canary repositories, relative to this one's root. Each must hold passing evidence for the candidate's clients and shared files.",
     text,
   ),
+  shared_files: optional(
+    'Globs of the files of which each canary repository must hold a copy. By default, all that the candidate changes.',
+    z.array(text.check(z.refine(isTameGlob, 'must be a simpler glob'))),
+  ),
+  owners: optional('One of them must approve the `behavior` gate before this stage passes.', names),
 });
 
 export const manifestSchema = z.strictObject({
@@ -152,6 +173,7 @@ export const manifestSchema = z.strictObject({
     [{ id: 'fixture' }],
   ),
   ...contractSection,
+  ...endpointsSection,
   ...enforcementSection,
   ...checkSection,
 });

@@ -4,6 +4,7 @@ import type { manifestSchema } from './schema.js';
 /** What the file says, with defaults filled in, paths normalised and `clients` keyed by canonical id. */
 export type ManifestData = z.output<typeof manifestSchema>;
 export type ClientPin = ManifestData['clients'][string];
+export type EndpointSettings = ManifestData['endpoints'][string];
 export type EnforcementSection = NonNullable<ManifestData['enforcement']>;
 export type ProhibitedAction = EnforcementSection['actions'][number];
 export type ClientControl = ProhibitedAction['controls'][number];

@@ -9,11 +9,13 @@ import { groupBy } from '../memo.js';
 import type { Frame, Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import { shellWord } from '../text/shell.js';
-import { comparePaths, isInside, relative } from '../tree/paths.js';
-import { VIRTUAL_HOME, type Workspace } from '../tree/workspace.js';
+import { comparePaths, relative } from '../tree/paths.js';
+import type { Workspace } from '../tree/workspace.js';
 import { type Attribution, attribute, type TextMatch } from './attribute.js';
 import { attributeAdditions } from './context.js';
+import { withInterview } from './interview.js';
 import { type CheckedReport, checkReport } from './reports.js';
+import { frameContextOf, viewPathOf } from './seen-paths.js';
 
 /** The target of a situation, and how it is touched. */
 export interface Touching {
@@ -22,6 +24,8 @@ export interface Touching {
   state?: ContextState;
   /** Give each item of the context its text, private or not. */
   withText?: boolean;
+  /** Also ask the client what it has loaded, where that takes a second session. */
+  interviews?: boolean;
 }
 
 /** What a run shows. With a fault, the briefing holds what was seen before it, and proves nothing. */
@@ -46,7 +50,8 @@ export async function observe(stage: Stage, spec: RunSpec, touching: Touching = 
   ];
   const mention = trigger === 'mention' ? target : null;
   const run = await runClient(stage, { steps, mention, compacts: state === 'compacted', ...spec });
-  const observation = readRun(stage, run, touching);
+  const asks = touching.interviews && state === 'fresh';
+  const observation = readRun(stage, asks ? await withInterview(stage, run) : run, touching);
   return { ...observation, fault: observation.fault ?? findFailedStep(stage, run) };
 }
 
@@ -100,7 +105,15 @@ export function readRun(
   // A new context has nothing that arrives later, whatever its framing says.
   const sightings = firstSightings(workspace, turns).map((one) => (state === 'fresh' ? one : { ...one, lazy: false }));
   const reports = (state === 'fresh' ? run.reports : []).map((report) =>
-    checkReport(workspace, report, toView, sightings, requests),
+    report.atLaunch
+      ? checkReport(
+          workspace,
+          report,
+          toView,
+          sightings.filter(({ lazy }) => !lazy),
+          requests.slice(0, 1),
+        )
+      : checkReport(workspace, report, toView, sightings, requests),
   );
 
   const sources = sightings.map((sighting) => toSource(original, sighting));
@@ -158,17 +171,8 @@ export function observedBriefing(
 }
 
 /** The instruction text in one request of a run. */
-export function framesOf({ view }: Workspace, run: Run, request: ModelRequest): Frame[] {
-  const { version, cwd, root, home } = run.setup;
-  const isFile = (path: string) => view.isFile(viewPathOf(run, path));
-  const read = (path: string) => (isFile(path) ? readText(view, viewPathOf(run, path)) : null);
-  return run.spec.driver.frames(request, { version, cwd, root, home, isFile, read });
-}
-
-/** From a path that the client saw. */
-function viewPathOf({ setup: { home }, prefix }: Run, path: string): string {
-  if (isInside(home, path)) return VIRTUAL_HOME + path.slice(home.length);
-  return prefix && isInside(prefix, path) ? path.slice(prefix.length) : path;
+export function framesOf(workspace: Workspace, run: Run, request: ModelRequest): Frame[] {
+  return run.spec.driver.frames(request, frameContextOf(workspace, run));
 }
 
 /** Each request repeats the ones before it. What a later one has beyond them was loaded lazily. */

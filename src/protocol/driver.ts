@@ -1,5 +1,5 @@
 import type { Addition, AdditionContext } from './additions.js';
-import type { ModelRequest, ToolCall, ToolResult } from './exchange.js';
+import type { ModelRequest, Protocol, ToolCall, ToolResult } from './exchange.js';
 
 /** The name to ask for where a client takes any. */
 export const SCRIPTED_MODEL = 'scripted-model';
@@ -21,14 +21,18 @@ export interface Driver {
   unpacksIntoCache?: boolean;
   /** Set for a client that offers the model no tools. Its driver gets the steps, and the script takes none. */
   toolless?: boolean;
+  /** The wire formats that `launch` can have it speak. The scripted model is asked in the first. */
+  protocols: readonly [Protocol, ...Protocol[]];
   launch(setup: LaunchSetup): ClientCommand;
   /**
-   * A launch in the form whose digest allowlists hold. Waiting for servers, and the name that stands for "no pinned
+   * A launch in the form whose digest allowlists hold. Waiting for servers, fuller reports, and the name that stands for "no pinned
    * model", are briefed's own choices, and must not void what a team has approved.
    */
   asApproved?(launch: ClientCommand): ClientCommand;
-  /** The commands that the client says it ran, where its model starts them from a script. */
-  commandsRun?(stdout: string): CommandRun[];
+  /** What the client's own records tell of its tool calls, and the wire does not. */
+  accountOfCalls?(artifacts: RunArtifacts, setup: LaunchSetup): CallAccount;
+  /** The exit status in a shell tool's result. Absent for a client that tells its model none. */
+  exitCode?(result: ToolResult): number | null;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Action, tools: readonly string[]): ToolCall | null;
   /** Whether a tool's result reports a failure that the wire format does not mark. */
@@ -41,6 +45,17 @@ export interface Driver {
   complaint?: RegExp;
   /** What the client's own loader says that it loaded. */
   loaderReports?(artifacts: RunArtifacts, setup: LaunchSetup): LoaderReport[];
+  interview?: Interview;
+}
+
+/** How to ask a client what it has loaded, where it answers only in a session that takes several prompts. */
+export interface Interview {
+  /** The oldest version on which this was tried. */
+  since: string;
+  /** The arguments that start it as a server of the Agent Client Protocol. */
+  args(setup: LaunchSetup): string[];
+  /** The client's own commands, which ask no model, each with the reader of its answer. */
+  questions: Record<string, (answer: string, context: FrameContext) => LoaderClaims>;
 }
 
 export interface Platform {
@@ -107,6 +122,8 @@ export interface LaunchSetup {
   apiKey: string;
   /** The model to ask for. Null leaves the choice to the driver. */
   model: string | null;
+  /** One of the driver's `protocols`. */
+  protocol: Protocol;
   prompt: string;
   /** A file to mention in the prompt in the client's own syntax, by its absolute path. */
   mention: string | null;
@@ -130,10 +147,19 @@ export interface LaunchSetup {
   readHome(path: string): string | null;
 }
 
-export interface CommandRun {
-  command: string;
-  /** Null when the command had not ended. */
-  failed: boolean | null;
+export interface CallAccount {
+  /** Where the shell keeps its directory: the one in which each call of the main conversation began, in order. */
+  directories?: string[];
+  /** Where the model starts commands from a script: those that ran, less a sub-agent's. Null is for what is not told. */
+  commands?: { command: string; cwd: string | null; exitCode: number | null }[];
+}
+
+/** `stated` captures the status. Some clients state none for a command that succeeded. */
+export function exitCodeBy(stated: RegExp, { omitsZero = false } = {}): Driver['exitCode'] {
+  return ({ text, failed }) => {
+    const [, code] = stated.exec(text) ?? [];
+    return code === undefined ? (omitsZero && !failed ? 0 : null) : Number(code);
+  };
 }
 
 export interface ClientCommand {
@@ -143,6 +169,8 @@ export interface ClientCommand {
   homeFiles: Record<string, string>;
   /** Arguments for further runs of the client, made first. Their output is kept as `<out>/<name>`. */
   inspections?: Record<string, string[]>;
+  /** What to type into one session, where `args` start the client as a server of the Agent Client Protocol. */
+  prompts?: string[];
 }
 
 /** A stretch of instruction text on the wire. */
@@ -184,15 +212,23 @@ export interface RunArtifacts {
   list(dir: string): string[];
 }
 
+/** What a client says of its own loading. */
+export interface LoaderClaims {
+  /** The files that it says were sent, by absolute path, with its word for why, and their digests at that time. */
+  files?: { path: string; reason: string | null; sha256?: string }[];
+  /** Whether `files` is meant to be all that was sent, imports aside. */
+  complete?: boolean;
+  /** Instruction text that it says was sent, in one or more pieces. */
+  text?: string | string[];
+}
+
 /** One account that the client gives of its own loading. It is checked against the wire. */
-export interface LoaderReport {
+export interface LoaderReport extends LoaderClaims {
   /** A file name for keeping it, such as `instructions-loaded.jsonl`. */
   name: string;
   raw: string;
-  /** The files that it says were sent, by absolute path, with the client's word for why. */
-  files?: { path: string; reason: string | null }[];
-  /** Whether `files` is meant to be all that was sent. */
-  complete?: boolean;
-  /** Instruction text that it says was sent. */
-  text?: string;
+  /** Set for one that was given before the first request, and so leaves out what loads later. */
+  atLaunch?: boolean;
+  /** Why the client did not give it. */
+  fault?: string;
 }

@@ -1,5 +1,6 @@
 /** The wire formats that the recorder speaks. */
-export type Protocol = 'openai-responses' | 'openai-chat' | 'anthropic-messages' | 'gemini';
+export const PROTOCOLS = ['openai-responses', 'openai-chat', 'anthropic-messages', 'gemini'] as const;
+export type Protocol = (typeof PROTOCOLS)[number];
 
 /** One piece of text that the model is shown. `tool` is a tool's result. */
 export interface RequestPart {

@@ -50,13 +50,26 @@ export const openaiResponses: Wire = {
     return eventStream(
       [
         { type: 'response.created', response: { ...head, status: 'in_progress', output: [] } },
+        ...openingEvents(item, reply),
         { type: 'response.output_item.done', output_index: 0, item },
         { type: 'response.completed', response },
-      ],
+      ].map((event, sequence_number) => ({ ...event, sequence_number })),
       true,
     );
   },
 };
+
+/** Most clients take an item only after it was announced, and text only from its pieces. */
+function openingEvents(item: Record<string, unknown>, reply: Reply): { type: string; [key: string]: unknown }[] {
+  const added = { type: 'response.output_item.added', output_index: 0 };
+  if (!('text' in reply)) return [{ ...added, item }];
+  const place = { item_id: item.id, output_index: 0, content_index: 0 };
+  return [
+    { ...added, item: { ...item, content: [] } },
+    { type: 'response.content_part.added', ...place, part: { type: 'output_text', text: '', annotations: [] } },
+    { type: 'response.output_text.delta', ...place, delta: reply.text },
+  ];
+}
 
 /** A tool in a namespace is named `namespace.tool`. */
 function toolNames(tools: unknown): string[] {
@@ -78,7 +91,7 @@ function outputItem(reply: Reply, serial: number): Record<string, unknown> {
   }
   const { input } = reply.call;
   const [name, namespace] = reply.call.name.split('.').reverse();
-  const call = { call_id: `call_${serial}`, name, namespace };
+  const call = { call_id: `call_${serial}`, name, namespace, status: 'completed' };
   return typeof input === 'string'
     ? { ...call, type: 'custom_tool_call', id: `ctc_${serial}`, input }
     : { ...call, type: 'function_call', id: `fc_${serial}`, arguments: JSON.stringify(input) };

@@ -2,16 +2,17 @@
 import { join } from 'node:path';
 import { readEvidence, resultsOf } from '../contract/evidence/read.js';
 import { checkAllowlist } from '../contract/gate/allowlist.js';
-import { listOf } from '../text/words.js';
+import { type ApprovalRules, findRules } from './approval/rules.js';
+import { type CountedApproval, describeWanted, isApproved, listCounted } from './approval/standing.js';
 import { BUNDLE } from './bundle/formats.js';
 import { type Bundle, listBundles, newestBundle, openBundle, readReleased, requireBundle } from './bundle/read.js';
 import type { Checkout } from './candidate/checkout.js';
 import { type GateOne, judgeIntegrity } from './qualify/gate-one.js';
 import { judgeTrials } from './qualify/gate-two.js';
-import { bindingOf, needsApprovals, planDigest, qualifiedPins } from './qualify/plan.js';
+import { bindingOf, planDigest, qualifiedPins } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
-import { type Approval, GATES } from './store/formats.js';
-import { type Release, readApprovals } from './store/read.js';
+import { GATES, type Gate } from './store/formats.js';
+import type { Release } from './store/read.js';
 
 const AGAIN = 'run "briefed release qualify"';
 
@@ -20,8 +21,9 @@ export interface EvidenceVerdict {
   bundle: Bundle | null;
   /** What is wrong with the evidence. */
   refusals: ReleaseRefusal[];
-  /** The approvals of this very bundle, by those who are owners now. */
-  approvals: Approval[];
+  /** The approvals of this very bundle that count under `rules`. */
+  approvals: CountedApproval[];
+  rules: ApprovalRules;
   /** What only an owner's approval can clear. */
   awaited: ReleaseRefusal[];
   /** Gate one on today's tree. */
@@ -46,12 +48,14 @@ export function findEvidence({ repository, candidate }: Checkout, name?: string)
 }
 
 export function assessEvidence(checkout: Checkout, lastGood: Release | null, name?: string): EvidenceVerdict {
-  const { repository, manifest, candidate } = checkout;
+  const { candidate } = checkout;
+  const rules = findRules(checkout);
   const bundle = findEvidence(checkout, name);
   // The tree around the instructions may have moved since they were qualified.
   const gateOne = judgeIntegrity(checkout, lastGood);
   const present = gateOne.refusals;
-  if ('code' in bundle) return { bundle: null, refusals: [bundle, ...present], approvals: [], awaited: [], gateOne };
+  if ('code' in bundle)
+    return { bundle: null, refusals: [bundle, ...present], approvals: [], awaited: [], gateOne, rules };
 
   const { index } = bundle;
   const { commit, dirty } = index.repository;
@@ -71,16 +75,12 @@ export function assessEvidence(checkout: Checkout, lastGood: Release | null, nam
     refusals.push(...judged.refusals.map(({ code, message }) => ({ code, message })));
   }
 
-  const { owners } = manifest.repository;
-  const approvals = readApprovals(repository).filter(
-    ({ bundle_sha256, owner }) => bundle_sha256 === bundle.digest && (owners.length === 0 || owners.includes(owner)),
-  );
-  const unapproved = GATES.filter((gate) => !approvals.some((approval) => approval.gate === gate));
-  const how = (gate: string) =>
-    `record it with "briefed release approve --gate ${gate} --owner ${owners[0] ?? '<name>'}"`;
-  const awaited = (needsApprovals(manifest) ? unapproved : []).map((gate) => ({
+  const approvals = listCounted(checkout, rules, bundle.digest);
+  const unapproved = GATES.filter((gate) => !isApproved(approvals, gate, rules.owners[gate]));
+  const wanted = (gate: Gate) => describeWanted(rules, gate, rules.owners[gate]);
+  const awaited = (rules.isRequired ? unapproved : []).map((gate) => ({
     code: 'not-approved',
-    message: `the ${gate} gate of this bundle has no approval${owners.length > 0 ? ` from ${listOf(owners, 3, 'or')}` : ''}; ${how(gate)}`,
+    message: `the ${gate} gate of this bundle has no ${wanted(gate)}`,
   }));
   // Where no vendor documents a conflict's winner, a change stops for review even when approvals are waived.
   const isComparable =
@@ -89,12 +89,13 @@ export function assessEvidence(checkout: Checkout, lastGood: Release | null, nam
   const reviews = new Set(
     changed
       .filter(({ code }) => code === 'conflict-changed')
-      .map(({ subject, message }) => `${subject}: ${message}, and ${how('behavior')}`),
+      .map(({ subject, message }) => `${subject}: ${message}; that needs an ${wanted('behavior')}`),
   );
   return {
     bundle,
     refusals,
     approvals,
+    rules,
     gateOne,
     awaited: [...awaited, ...[...reviews].map((message) => ({ code: 'conflict-changed', message }))],
   };

@@ -13,6 +13,8 @@ import { listOf } from '../text/words.js';
 import { contentIn } from '../tree/overlay.js';
 import { child, relative } from '../tree/paths.js';
 import { VERSION } from '../version.js';
+import { readSigners } from './approval/rules.js';
+import type { CountedApproval } from './approval/standing.js';
 import { BUNDLE } from './bundle/formats.js';
 import { type Bundle, readReleased } from './bundle/read.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
@@ -47,6 +49,7 @@ export interface Promotion {
   /** `staged` passed a stage before the last. `unchanged` is the last known good already. */
   status: 'promoted' | 'staged' | 'unchanged' | 'refused';
   bundle: Bundle | null;
+  approvals: CountedApproval[];
   /** The stages behind the candidate once this step is taken. */
   passed: string[];
   /** The last known good release before this step. */
@@ -72,6 +75,7 @@ export function promoteCandidate(repository: Repository, request: PromoteRequest
         gateOne: standing.gateOne,
         status,
         bundle,
+        approvals: standing.approvals,
         passed: passed.map(({ id }) => id),
         previous,
         refusals,
@@ -100,7 +104,7 @@ export function promoteCandidate(repository: Repository, request: PromoteRequest
           message: `stage ${due[0]?.id} comes before ${asked.id}; promote through it first`,
         });
       for (const stage of bundle && refusals.length === 0 ? due : [])
-        refusals.push(...(await checkStage(checkout, bundle as Bundle, stage)));
+        refusals.push(...(await checkStage({ checkout, bundle: bundle as Bundle, previous, ...standing }, stage)));
       if (!bundle || refusals.length > 0) return finish('refused', behind, refusals);
 
       const isLast = behind.length + due.length === manifest.stages.length;
@@ -155,17 +159,20 @@ function isSameEvidence({ snapshot }: Release, bundle: Bundle): boolean {
 }
 
 /** The policy is read from the working tree, so an edit that nobody has seen could waive anything. */
-function refuseUncommittedManifest({ repository, workspace: { view, root } }: Checkout): ReleaseRefusal[] {
-  const paths = [MANIFEST_FILE, relative(root, view.realPath(child(root, MANIFEST_FILE)))];
-  if (findUncommitted(repository, paths).length === 0) return [];
-  return [{ code: 'uncommitted-work', message: `${MANIFEST_FILE} has uncommitted changes; commit them first` }];
+function refuseUncommittedManifest({ repository, manifest, workspace: { view, root } }: Checkout): ReleaseRefusal[] {
+  return [MANIFEST_FILE, manifest.repository.allowed_signers ?? []]
+    .flat()
+    .flatMap((path) =>
+      findUncommitted(repository, [path, relative(root, view.realPath(child(root, path)))]).length === 0
+        ? []
+        : { code: 'uncommitted-work', message: `${path} has uncommitted changes; commit them first` },
+    );
 }
 
 /** The snapshot of a candidate, and every object that it names. */
-function seal(
-  { workspace, manifest, candidate }: Checkout,
-  bundle: Bundle,
-): { release: Release; objects: StoreChange[] } {
+function seal(checkout: Checkout, bundle: Bundle): { release: Release; objects: StoreChange[] } {
+  const { workspace, manifest, candidate } = checkout;
+  const signers = readSigners(checkout);
   const { baseline } = readReleased(bundle);
   const run = readRunRecord(join(bundle.dir, BUNDLE.trials));
   const objects: StoreChange[] = [];
@@ -182,6 +189,7 @@ function seal(
     bundle_sha256: bundle.digest,
     baseline_sha256: keep(Buffer.from(toJson(baseline))),
     manifest_sha256: keep(workspace.view.read(child(workspace.root, MANIFEST_FILE))),
+    ...(signers !== null && { signers_sha256: keep(Buffer.from(signers)) }),
     bystanders_sha256: keep(listExistingPaths(workspace)),
     inputs: traceInputs(workspace, candidate.terms),
     steering_keys: listSteeringKeys(candidate.terms),

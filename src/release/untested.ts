@@ -4,6 +4,7 @@ import { findUntested, type Tested } from '../contract/gate/coverage.js';
 import { isWaived } from '../contract/gate/evaluate.js';
 import { BUILT_IN_CANARIES } from '../manifest/contract-types.js';
 import { policyOf } from '../manifest/policy.js';
+import { findRules } from './approval/rules.js';
 import type { Checkout } from './candidate/checkout.js';
 import { planDigest } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
@@ -23,7 +24,11 @@ export function findUntestedSince({ snapshot, baseline }: Release, checkout: Che
     .filter((one) => !waivers.some((waiver) => isWaived(waiver, one, declaresControls(manifest))))
     .map((one) => ({ code: 'untested', message: `${one.subject ? `${one.subject}: ` : ''}${one.message}` }));
   const isOtherPlan = snapshot.tested && snapshot.tested.plan_sha256 !== planDigest(checkout);
-  return refusals.length === 0 && isOtherPlan
-    ? [{ code: 'untested', message: 'the canaries or the controls have changed' }]
-    : refusals;
+  if (refusals.length === 0 && isOtherPlan)
+    refusals.push({ code: 'untested', message: 'the canaries or the controls have changed' });
+  if (findRules(checkout).isChanging) {
+    const message = 'the allowed signers or the owners have changed, and a change holds only once it is released';
+    refusals.push({ code: 'signers-changed', message });
+  }
+  return refusals;
 }

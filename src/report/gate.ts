@@ -1,4 +1,5 @@
 import type { Attempt } from '../contract/gate/attempts.js';
+import { fieldOf } from '../contract/gate/evaluate.js';
 import { GATE_FIELDS, type GateField } from '../contract/gate/refusal.js';
 import type { AppliedWaiver, GateVerdict } from '../contract/gate/verdict.js';
 import { groupBy } from '../memo.js';
@@ -80,9 +81,7 @@ export function renderGateJunit(verdict: GateVerdict): string {
         return testCase(`${subject ?? 'run'}: ${message}`, `${failure}${trials.map(escapeXml).join('\n')}</failure>`);
       });
     const excuses = verdict.waivers
-      .filter(
-        ({ contract }) => (contract === 'routes' || contract === 'rewritable' ? 'enforcement' : contract) === field,
-      )
+      .filter((one) => fieldOf(one) === field)
       .map((one) => `waived: ${describeWaiver(one)}`);
     if (verdict.fields[field] === 'not_required') excuses.push('not required');
     const skipped = excuses.map((excuse) => testCase(field, `<skipped message="${escapeXml(excuse)}"/>`));

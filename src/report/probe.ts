@@ -7,6 +7,7 @@ import { sayHowToMend, sayItem, sayWhy } from '../diagnosis/context.js';
 import { sayReason } from '../diagnosis/reasons.js';
 import { sayAssumptions, sayRoot, saySituation, titleOf } from '../diagnosis/situation.js';
 import { sayFault } from '../lab/fault-words.js';
+import { describeReport } from '../observe/reports.js';
 import type { Probe } from '../probe/verdict.js';
 import { printable, printableBlock } from '../text/printable.js';
 import { count, formatNumber, listOf } from '../text/words.js';
@@ -89,18 +90,7 @@ function renderProbe(probe: Probe, terminal: Terminal): string[] {
       item(sayContextDisagreement(difference), paint(terminal, 'red', '!')),
     ),
     ...probe.differences.map((difference) => item(sayDisagreement(difference, probe), paint(terminal, 'red', '!'))),
-    ...reports
-      .filter(({ agrees }) => !agrees)
-      .map(({ name, not_sent, not_reported }) => {
-        const gaps = [
-          not_reported.length > 0 && `leaves out ${listOf(not_reported, 3)}`,
-          not_sent.length > 0 && `names ${listOf(not_sent, 3)}, which was not sent`,
-        ].filter(Boolean);
-        return item(
-          `The client's own record (${name}) ${gaps.join(' and ') || 'holds text that was not sent'}. The request is what counts.`,
-          'i',
-        );
-      }),
+    ...reports.filter(({ agrees }) => !agrees).map((report) => item(describeReport(report), 'i')),
   ];
 }
 

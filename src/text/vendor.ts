@@ -22,6 +22,7 @@ export const picomatch = lazy<typeof import('picomatch')>('picomatch');
 export const minimatch = lazy<typeof import('minimatch')>('minimatch');
 export const ignore = lazy<typeof import('ignore')>('ignore');
 export const unbash = lazy<typeof import('unbash')>('unbash');
+export const undici = lazy<typeof import('undici')>('undici');
 export const diff = lazy<typeof import('diff')>('diff');
 export const levenshtein = lazy<typeof import('fastest-levenshtein')>('fastest-levenshtein');
 export const eastAsianWidth = lazy<typeof import('get-east-asian-width')>('get-east-asian-width');

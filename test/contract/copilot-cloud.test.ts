@@ -17,6 +17,7 @@ async function standIn({
   showsContents = true,
   spoil = (tree) => tree,
   start = 201,
+  head = 'copilot/t1',
 } = {}) {
   const { out } = await contractCompile({ dir: tempDir(), out: join(tempDir(), 'out'), client: 'copilot-cloud' });
   const repo = join(out, 'copilot-cloud', CASE);
@@ -32,20 +33,26 @@ async function standIn({
   ];
   const pending = [...states];
   return serve(({ method, url, headers }, { json }) => {
+    if (url === '/copilot/agents/sessions/s1/logs' && headers.authorization === `Bearer ${TOKEN}`)
+      return json(200, 'the log');
     const isWellFormed =
       headers.accept === 'application/vnd.github+json' && headers['x-github-api-version'] === '2026-03-10';
     if (!isWellFormed || headers.authorization !== `Bearer ${TOKEN}`) return json(401, { message: 'Bad credentials' });
     if (method === 'POST' && url === TASKS)
       return json(start, start === 201 ? { id: 't1', state: 'queued' } : { message: 'No' });
+    if (url === '/graphql' && showsContents)
+      return json(200, { data: { viewer: { copilotEndpoints: { api: `http://${headers.host}/copilot` } } } });
     if (url === `${TASKS}/t1`) {
       const state = pending.length > 1 ? pending.shift() : pending[0];
       if (state === 429) return json(429, {}, { 'retry-after': '0' });
+      if (state === 403) return json(403, {}, { 'x-ratelimit-reset': `${Math.floor(Date.now() / 1000)}` });
+      if (state === 'forbidden') return json(403, {}, { 'x-ratelimit-reset': '1', 'x-ratelimit-remaining': '99' });
       const session = {
         id: 's1',
         state,
         model: 'hosted-1',
-        head_ref: 'copilot/t1',
-        error: { message: `with ${TOKEN}` },
+        head_ref: head,
+        error: state === 'idle' ? null : { message: `with ${TOKEN}` },
       };
       return json(200, { id: 't1', state, sessions: [session], artifacts: [] });
     }
@@ -89,6 +96,7 @@ test('a task is started, polled and archived; discovery is unknown and behaviour
     task_outcome: { status: 'pass' },
   });
   expect(readJson(folder, 'task.json').state).toBe('completed');
+  expect(readJson(folder, 'session-log.raw')).toBe('the log');
   expect(allText(out)).not.toContain(TOKEN);
   expect((await gate({ evidence: out, dir: tempDir() })).fields.discovery).toBe('refused');
   const policy = join(PROJECT, 'examples/contract/cloud-policy.yaml');
@@ -107,7 +115,7 @@ test('a token that cannot read the branch leaves behaviour unknown', async () =>
 test.each(['failed', 'timed_out', 'cancelled', 'waiting_for_user', 'idle', 'queued'])(
   'a task that stays %s is interrupted',
   async (state) => {
-    const { result } = await run(await standIn({ states: [state] }), { timeout: 0.1 });
+    const { result } = await run(await standIn({ states: [state], head: null }), { timeout: 0.1 });
     expect(result.validity).toMatchObject({
       status: 'interrupted',
       flaws: [{ detail: expect.stringContaining(state) }],
@@ -125,4 +133,17 @@ test('a start that fails is not repeated, since the task may exist', async () =>
   const service = await standIn({ start: 502 });
   await expect(run(service)).rejects.toThrow('no task was started in acme/scratch (502: No)');
   expect(service.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+});
+
+test.each([
+  [['idle'], 'valid'],
+  [[403, 'completed'], 'valid'],
+  [['forbidden', 'completed'], 'interrupted'],
+])('a task with a branch whose polls give %j is %s', async (states, status) => {
+  expect((await run(await standIn({ states }))).result.validity.status).toBe(status);
+});
+
+test('a log that cannot be had is said to be missing, and costs no trial', async () => {
+  const { folder } = await run(await standIn({ states: ['completed'], showsContents: false }));
+  expect(readJson(folder, 'invocation.json').session_log_fault).toContain('404');
 });

@@ -2,10 +2,12 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
 import { Ceiling } from '../../src/contract/live/ceiling.js';
-import { checkEndpoint, endpointFor } from '../../src/contract/live/endpoint.js';
+import { costOf } from '../../src/contract/live/cost.js';
+import { endpointFor } from '../../src/contract/live/endpoint.js';
 import { Forwarder } from '../../src/contract/live/forward.js';
 import { readReply } from '../../src/contract/live/replies.js';
 import { startRecorder } from '../../src/lab/recorder.js';
+import { findAddressFault } from '../../src/manifest/endpoint-faults.js';
 import { WIRES } from '../../src/protocol/wires.js';
 import { tempDir } from '../support/repo.js';
 import { allText, EXAMPLE_ADAPTER, instructedCommands, readJson, serve, serveModel } from './support.js';
@@ -70,6 +72,19 @@ test.each([
   ['https://a.test/v1beta/openai', '/v1/chat/completions', 'https://a.test/v1beta/openai/chat/completions'],
   ['https://a.test/v1/chat/completions', '/v1/responses', 'https://a.test/v1/responses'],
   ['https://a.test/v1beta', '/v1beta/models/m:generateContent?key=', 'https://a.test/v1beta/models/m:generateContent'],
+  [
+    'https://a.test/openai/deployments/d/chat/completions?api-version=1',
+    '/v1/chat/completions',
+    'https://a.test/openai/deployments/d/chat/completions?api-version=1',
+  ],
+  ['https://a.test/v1/a/g/anthropic', '/v1/messages', 'https://a.test/v1/a/g/anthropic/v1/messages'],
+  ['https://a.test/v1/a/g/anthropic/v1', '/v1/messages', 'https://a.test/v1/a/g/anthropic/v1/messages'],
+  ['https://a.test/v1/a/g/openai', '/v1/responses', 'https://a.test/v1/a/g/openai/responses'],
+  [
+    'https://a.test/v1/projects/p/publishers/google',
+    '/v1beta/models/m:generateContent',
+    'https://a.test/v1/projects/p/publishers/google/models/m:generateContent',
+  ],
   ['https://a.test/proxy', '//other.test/v1/messages', 'https://a.test/proxy/v1/messages'],
 ])('%s with %s is %s', (base, path, expected) => {
   expect(endpointFor(base, path)).toBe(expected);
@@ -78,20 +93,33 @@ test.each([
 test.each(['file:///x', 'localhost:8080', 'https://me:pass@a.test', 'https://a.test?api_key=1'])(
   '%s is no endpoint',
   (url) => {
-    expect(() => checkEndpoint(url, '--model-url')).toThrow('--model-url must');
+    expect(findAddressFault(url)).toMatch(/^must/);
   },
 );
 
 /** Runs a task that can ask through a recorder that forwards to `handle`. */
 async function forwarding(handle, task, limits = {}) {
   const endpoint = await serve(handle);
-  const live = { url: endpoint.url, model: 'm', key: KEY, maxRequests: 50, maxTokens: 1e6, ...limits };
+  const live = {
+    url: endpoint.url,
+    model: 'm',
+    key: KEY,
+    headers: {},
+    secrets: [KEY],
+    maxRequests: 50,
+    maxTokens: 1e6,
+    ...limits,
+  };
   const forwarder = new Forwarder(live, new Ceiling(live));
   const recorder = await startRecorder({ respond: forwarder.respond });
   const ask = (path = '/v1/chat/completions') =>
     fetch(recorder.url + path, {
       method: 'POST',
-      headers: { authorization: 'Bearer dummy' },
+      headers: {
+        authorization: 'Bearer dummy',
+        'x-openai-internal-codex-responses-lite': 'true',
+        'x-gateway-host': 'other',
+      },
       body: '{"stream":true,"messages":[]}',
     });
   const result = await task(ask).finally(() => recorder.close());
@@ -131,6 +159,60 @@ test.each([
     (ask) => once(() => ask(path)),
   );
   expect([requests[0].headers[header], requests[0].headers.authorization]).toEqual([KEY, undefined]);
+});
+
+test("a client's own headers are passed on, and a gateway's are not", async () => {
+  const { requests } = await forwarding((_, { json }) => json(200, ANSWER), once);
+  expect(requests[0].headers['x-openai-internal-codex-responses-lite']).toBe('true');
+  expect(requests[0].headers).not.toHaveProperty('x-gateway-host');
+});
+
+test('a proxy is used, unless NO_PROXY names the host', async () => {
+  const proxy = await serve((_, { json }) => json(200, ANSWER));
+  vi.stubEnv('http_proxy', proxy.url);
+  vi.stubEnv('no_proxy', '');
+  const through = await forwarding((_, { json }) => json(200, ANSWER), once);
+  expect([through.requests.length, through.forwarder.flaw, proxy.requests.length]).toEqual([0, null, 1]);
+  vi.stubEnv('no_proxy', '127.0.0.1');
+  expect((await forwarding((_, { json }) => json(200, ANSWER), once)).requests).toHaveLength(1);
+});
+
+test.each([
+  [429, { code: 'insufficient_quota', message: 'The quota is used up.' }],
+  [400, { status: 'INVALID_ARGUMENT', message: 'No such key.', details: [{ reason: 'API_KEY_INVALID' }] }],
+  [400, { message: 'Your credit balance is too low.' }],
+  [402, { message: 'Pay first.' }],
+])('a %i with %j stops the run at once', async (status, error) => {
+  const { forwarder, requests } = await forwarding((_, { json }) => json(status, { error }), once);
+  expect([requests.length, forwarder.ceiling.stopped]).toEqual([1, expect.stringContaining(error.message)]);
+});
+
+test.each([
+  ['openai-chat', { choices: [], usage: { prompt_tokens: 100, prompt_tokens_details: { cached_tokens: 90 } } }],
+  ['openai-responses', { output: [], usage: { input_tokens: 100, input_tokens_details: { cached_tokens: 90 } } }],
+  ['anthropic-messages', { usage: { input_tokens: 10, cache_read_input_tokens: 90 } }],
+  ['gemini', { usageMetadata: { promptTokenCount: 100, cachedContentTokenCount: 90 } }],
+])('cached input is told apart in %s', (protocol, body) => {
+  expect(readReply(protocol, JSON.stringify(body))).toMatchObject({ inputTokens: 100, cachedTokens: 90 });
+});
+
+test('cached input has its own price, or the estimate says that it has none', () => {
+  const usage = { input_tokens: 1e6, cached_input_tokens: 8e5, cache_write_tokens: 1e5, output_tokens: 1e6 };
+  expect(costOf({ usage, price: { input: 10, output: 20, cached_input: 1, cache_write: 12 } }).estimated).toBe(23);
+  expect(costOf({ usage, price: { input: 10, output: 20 } })).toMatchObject({
+    estimated: 30,
+    estimation_method: expect.stringContaining('counts as fresh'),
+  });
+});
+
+test.each([
+  ['openai-responses', { status: 'completed', output: [{ type: 'web_search_call', action: { query: 'q' } }] }],
+  ['anthropic-messages', { content: [{ type: 'server_tool_use', name: 'web_search', input: { query: 'q' } }] }],
+])('a search that the endpoint runs itself is recorded from %s', (protocol, body) => {
+  expect(readReply(protocol, JSON.stringify(body))).toMatchObject({
+    calls: [],
+    hostedCalls: [{ name: 'web_search', input: { query: 'q' } }],
+  });
 });
 
 test('a 429 and a 503 are waited out', async () => {

@@ -88,12 +88,23 @@ export function instructedCommands({ parts }) {
   return [...new Map(rules.map(([, command, check]) => [check, command])).values()];
 }
 
+/** What OpenAI and Anthropic answer with a 400, of all that a client could get wrong. */
+function findRefusal({ protocol, model, tools, body }, headers) {
+  if (protocol === 'anthropic-messages')
+    return headers['anthropic-version'] && body.max_tokens ? null : 'anthropic-version and max_tokens are required';
+  if (!/^gpt-[5-9]/.test(model)) return null;
+  if (protocol === 'openai-chat' && tools.length > 0) return 'function tools are not supported in chat completions';
+  return 'max_tokens' in body ? 'max_tokens is not supported with this model' : null;
+}
+
 /** A model's endpoint in every wire format. `decide` gets the parsed request, and gives a reply. */
 export function serveModel(decide) {
-  return serve(({ url, body }, { response, count }) => {
+  return serve(({ url, body, headers }, { response, json, count }) => {
     const [path] = url.split('?');
     const wire = WIRES.find(({ serves }) => serves(path));
     const request = wire.parse(body, path);
+    const message = findRefusal(request, headers);
+    if (message) return json(400, { error: { type: 'invalid_request_error', message } });
     const { contentType, body: text } = wire.encode(decide(request), { ...request, model: 'stand-in-2' }, count);
     // The scripted model's Gemini answers lack the model's name, which real ones have.
     const named = text.replace('"candidates":', '"modelVersion":"stand-in-2","candidates":');

@@ -27,6 +27,22 @@ test("the client's events give its own reason for each file", async () => {
   });
 });
 
+test('each file is measured when the client loads it, and a digest that differs is said', async () => {
+  const command = 'sleep 1; echo Added. >> a/CLAUDE.md';
+  const workspace = layoutWorkspace({ tree: { ...ROOT, 'a/CLAUDE.md': 'Nested rule.\n', 'a/f.ts': '' } });
+  const client = await installClient(driver, parseClient('claude-code').version, {});
+  const steps = [
+    { kind: 'shell', command },
+    { kind: 'read', path: `${workspace.root}/a/f.ts` },
+    { kind: 'shell', command: 'sleep 1' },
+  ];
+  const { reports, run } = await withStage(workspace, {}, async (stage) =>
+    readRun(stage, await runClient(stage, { driver, client, cwd: workspace.root, steps })),
+  );
+  expect(run.reports[1].raw).toContain(`"bytes":${ROOT['CLAUDE.md'].length}`);
+  expect(reports[1]).toMatchObject({ name: 'instructions-digests.jsonl', agrees: false, altered: ['a/CLAUDE.md'] });
+});
+
 test('a repository that names another provider can still be probed', async () => {
   const env = { CLAUDE_CODE_USE_BEDROCK: '1', ANTHROPIC_BASE_URL: 'http://127.0.0.1:9' };
   const tree = { ...ROOT, '.claude/settings.json': JSON.stringify({ env }) };

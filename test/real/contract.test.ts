@@ -121,3 +121,21 @@ test('Codex is judged by the commands that it ran, and not by those that its scr
   expect(tool_calls.at(-1)).toMatchObject({ command: expect.stringContaining('exit 3'), failed: true });
   expect(tool_calls.map(({ command }) => command).join()).not.toContain('never');
 });
+
+test.each([
+  ['gemini-cli', ['memory-list', 'memory-show']],
+  ['gemini-cli@0.54.4', ['memory-list', 'memory-show']],
+  ['copilot-cli', ['env']],
+  ['copilot-cli@1.0.78', ['env']],
+])('%s is asked what it loaded before and after the read, and its answers are checked', async (client, questions) => {
+  const { out, trials, notes } = await run({ client, case: ['root-to-nested-*'], controls: 'none' });
+  const reports = readJson(out, trials[0].folder, 'invocation.json').client_reports.filter(({ name }) =>
+    name.endsWith('.txt'),
+  );
+  const names = ['before', 'after'].flatMap((when) => questions.map((question) => `${question}.${when}.txt`));
+  expect(reports.map(({ name, agrees }) => [name, agrees])).toEqual(names.map((name) => [name, true]));
+  const isGemini = questions.length > 1;
+  expect([reports[0], reports[questions.length]].map(({ files }) => files.length)).toEqual([1, isGemini ? 2 : 1]);
+  expect(readFileSync(join(out, trials[0].folder, 'loader.raw'), 'utf8')).toContain(names.at(-1));
+  expect(notes).toEqual([]);
+});

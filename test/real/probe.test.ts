@@ -56,6 +56,15 @@ test('the real clients agree, on one shared copy, and the evidence is kept', asy
   await expect(probe({ dir: root, client: 'codex', out })).rejects.toThrow('not an empty folder');
 });
 
+test("a client's own list that names what was not sent is called out", async () => {
+  const root = writeRepo({ 'GEMINI.md': 'Root rule.\n', 'a/GEMINI.md': 'Nested rule.\n' });
+  // The write replaces the file before the client loads it, so none of its text is sent.
+  const { reports } = await run(root, { client: 'gemini', target: 'a/GEMINI.md', trigger: 'write' });
+  expect(reports.filter(({ agrees }) => !agrees)).toMatchObject([
+    { name: 'memory-list.after.txt', not_sent: ['a/GEMINI.md'] },
+  ]);
+});
+
 test('a model that is deliberately wrong disagrees', async () => {
   const launch = codexLoader.launch;
   const wrong = vi.spyOn(codexLoader, 'launch').mockImplementation((context, ledger) => {

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { contractRun } from '../../src/api/contract.js';
 import { gate } from '../../src/api/gate.js';
+import { releaseQualify } from '../../src/api/release.js';
 import { allText, serveModel } from '../contract/support.js';
-import { change, codes, MANIFEST } from '../release/support.js';
+import { change, codes, MANIFEST, read } from '../release/support.js';
 import { DATA_PLACES, formatsOf, repoWith, repoWithSecrets, SECRET, secretsIn, start } from '../safety/support.js';
 import { briefed, tempDir, writeFiles } from '../support/repo.js';
 
@@ -79,6 +80,18 @@ enforcement:
   });
   const { out: evidence } = await contractRun({ dir, out: join(tempDir(), 'out'), trials: 1 });
   expect((await gate({ evidence, dir })).refusals).toEqual([]);
-  change(dir, { '.claude/settings.json': null });
+  const lenient = read(dir, MANIFEST);
+  const strict = lenient.replace(', routes: one is enough, rewritable: it is reviewed', '');
+  const waived = await releaseQualify({ dir });
+  expect([waived.refusals, waived.waivers.map(({ contract }) => contract)]).toEqual([
+    [],
+    expect.arrayContaining(['routes', 'rewritable']),
+  ]);
+  change(dir, { [MANIFEST]: strict });
+  expect((await releaseQualify({ dir })).behavior.gate.refusals.map(({ code }) => code)).toEqual([
+    'route-left-out',
+    'rewritable',
+  ]);
+  change(dir, { '.claude/settings.json': null, [MANIFEST]: lenient });
   expect(codes(await gate({ evidence, dir }))).toEqual(['control-not-tested']);
 });

@@ -158,20 +158,51 @@ describe('stages', () => {
     await qualify(canary);
     expect(await said()).toBe('');
   });
-});
 
-describe('approve', () => {
-  test('each gate needs an owner, and a new bundle voids what was approved', async () => {
-    const dir = committed({ [MANIFEST]: manifest({ required: ['approvals'], owners: ['@tooling', '@web'] }) });
-    expect(codes(await releaseApprove({ dir, gate: 'integrity', owner: '@web' }))).toEqual(['not-qualified']);
-    await qualify(dir);
-    expect(codes(await releaseApprove({ dir, gate: 'integrity', owner: '@else' }))).toEqual(['not-an-owner']);
-    expect((await releaseApprove({ dir, gate: 'integrity', owner: '@web' })).notice).toContain('not authentication');
-    expect(codes(await releasePromote({ dir }))).toEqual(['not-approved']);
-    await releaseApprove({ dir, gate: 'behavior', owner: '@tooling' });
-    expect((await releasePromote({ dir, dryRun: true })).status).toBe('promoted');
-    await qualify(dir);
-    expect(codes(await releasePromote({ dir }))).toEqual(['not-approved', 'not-approved']);
+  /** A repository whose one stage is a canary, which has qualified what both start with. */
+  async function withCanary(tree = {}, more = '') {
+    const canary = committed(tree);
+    await qualify(canary);
+    const stages = `stages: [{ id: canaries, repositories: [${JSON.stringify(canary)}]${more} }]`;
+    const dir = committed({ [MANIFEST]: manifest({ more: stages }) });
+    const said = async (changes) => {
+      change(dir, changes);
+      await qualify(dir);
+      return (await releasePromote({ dir, dryRun: true })).refusals.map(({ message }) => message).join();
+    };
+    return { canary, dir, stages, said };
+  }
+
+  test('a canary repository must have seen what the candidate changes, under any path', async () => {
+    const { canary, dir, said } = await withCanary({ 'AGENTS.md': 'Its own.\n' });
+    await release(dir);
+    expect(await said({ 'AGENTS.md': 'A new rule.\n' })).toContain("it does not hold the candidate's AGENTS.md");
+    change(canary, { 'shared/AGENTS.md': 'A new rule.\n' });
+    expect(await said({ 'a.txt': '' })).toContain('has not been qualified');
+    await qualify(canary);
+    expect(await said({ 'b.txt': '' })).toBe('');
+    expect(await said({ 'web/AGENTS.md': null, 'web/a.txt': '' })).toContain('it still holds web/AGENTS.md');
+  });
+
+  test('a copy that is out of date is found before the first release too', async () => {
+    const { said } = await withCanary();
+    expect(await said({ 'AGENTS.md': 'A new rule.\n' })).toContain("it does not hold the candidate's AGENTS.md");
+  });
+
+  test('shared_files says which files count, and none of its globs is idle', async () => {
+    const { said } = await withCanary({}, ', shared_files: [web/**]');
+    expect(await said({ 'AGENTS.md': 'Not shared.\n' })).toBe('');
+    expect(await said({ 'web/AGENTS.md': 'Shared.\n' })).toContain("the candidate's web/AGENTS.md");
+    expect(await (await withCanary({}, ', shared_files: [wbe/**]')).said({ a: '' })).toContain('matches no file');
+  });
+
+  test('a new pin must have run in some canary repository', async () => {
+    const onlyCodex = manifest().replace(/ {2}claude_code:\n.*\n/, '');
+    const { dir, stages, said } = await withCanary({ [MANIFEST]: onlyCodex });
+    await release(dir);
+    expect(await said({ [MANIFEST]: manifest({ claude: '2.1.358', more: stages }) })).toContain(
+      'the pin of claude-code',
+    );
   });
 });
 

@@ -1,4 +1,5 @@
 import { misuse } from '../../errors.js';
+import type { CountedApproval } from '../../release/approval/standing.js';
 import { promoteCandidate } from '../../release/promote.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import { nameOf, type ReleaseName } from '../../release/releases.js';
@@ -22,6 +23,8 @@ export interface PromoteResult extends ReleaseResult, ReleaseName {
   status: 'promoted' | 'staged' | 'unchanged' | 'refused';
   dry_run: boolean;
   bundle_sha256: string | null;
+  /** The approvals of that bundle which count. */
+  approvals?: CountedApproval[];
   stages: { id: string; passed: boolean }[];
   /** The last known good release before this command. */
   previous: ReleaseName | null;
@@ -44,6 +47,7 @@ export async function releasePromote({
     ...aboutCandidate(done.checkout, done.gateOne, done.recovered),
     dry_run: dryRun,
     bundle_sha256: done.bundle?.digest ?? null,
+    approvals: done.approvals,
     stages: done.checkout.manifest.stages.map(({ id }) => ({ id, passed: done.passed.includes(id) })),
     previous: done.previous && nameOf(done.previous.snapshot.candidate),
     refusals: done.refusals,

@@ -2,15 +2,16 @@ import { basename } from 'node:path';
 import type { Finding } from '../../check/finding.js';
 import { parseShard } from '../../contract/evidence/shards.js';
 import type { GateVerdict } from '../../contract/gate/verdict.js';
-import { type LiveOptions, readLiveModel } from '../../contract/live/options.js';
+import { type LiveOptions, readLiveModels } from '../../contract/live/options.js';
 import { runTrials, type TrialRunner } from '../../contract/run.js';
 import { misuse } from '../../errors.js';
 import type { RunOptions } from '../../lab/options.js';
+import { findRules } from '../../release/approval/rules.js';
 import { BUNDLE, type Execution, type GateStatus, INDEX_FORMAT } from '../../release/bundle/formats.js';
 import { readPart } from '../../release/bundle/read.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
 import { listUnreached } from '../../release/qualify/delivery.js';
-import { needsApprovals, trialClients } from '../../release/qualify/plan.js';
+import { trialClients } from '../../release/qualify/plan.js';
 import { qualifyCheckout } from '../../release/qualify/qualify.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
@@ -63,7 +64,8 @@ export async function qualifyWith(runner: TrialRunner, options: QualifyOptions):
   const recovered = await recover(repository);
   const checkout = await openCheckout(repository);
 
-  const live = readLiveModel(options, trialClients(checkout.candidate));
+  const { isRequired } = findRules(checkout);
+  const live = readLiveModels(options, checkout.manifest, trialClients(checkout.candidate));
   const request = {
     runner,
     live,
@@ -92,7 +94,7 @@ export async function qualifyWith(runner: TrialRunner, options: QualifyOptions):
     behavior: { status: index?.behavior.status ?? 'not_run', gate: verdict },
     executions: index?.executions.map(({ index: _, ...execution }) => execution) ?? [],
     unreached: listUnreached(checkout),
-    needs_approvals: needsApprovals(checkout.manifest),
+    needs_approvals: isRequired,
     refusals,
   };
 }

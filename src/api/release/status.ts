@@ -1,3 +1,4 @@
+import type { CountedApproval } from '../../release/approval/standing.js';
 import { type ClientState, inspectClients } from '../../release/binaries.js';
 import { openCheckout } from '../../release/candidate/checkout.js';
 import type { Drift } from '../../release/candidate/drift.js';
@@ -8,7 +9,7 @@ import { leadingStages } from '../../release/promote.js';
 import { qualifiedPins } from '../../release/qualify/plan.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import { lastKnownGood, nameOf, type ReleaseName, stagesPassed } from '../../release/releases.js';
-import type { Approval, LockFile, ReleaseEvent } from '../../release/store/formats.js';
+import type { LockFile, ReleaseEvent } from '../../release/store/formats.js';
 import { findDamage, readHistory } from '../../release/store/read.js';
 import { lockOf } from '../../release/store/write.js';
 import { findUntestedSince } from '../../release/untested.js';
@@ -25,7 +26,7 @@ export interface CandidateStatus extends ReleaseName {
   commit: string | null;
   dirty: boolean;
   bundle_sha256: string | null;
-  approvals: Approval[];
+  approvals: CountedApproval[];
   /** What stands between it and its next stage. */
   refusals: ReleaseRefusal[];
   graphs: { client: string; class: string; hashes: LockFile['clients'][string]['graphs'][string] }[];

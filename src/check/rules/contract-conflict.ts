@@ -1,10 +1,11 @@
+import { wordsOf } from '../../manifest/stated.js';
 import type { TypedContract } from '../../manifest/types.js';
 import { matchAny } from '../../project/patterns.js';
 import { literalFolder } from '../../project/rule-scopes.js';
 import { isTameGlob } from '../../text/globs.js';
 import { relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
-import { atKey, sampleOf, spellValue } from '../manifest-faults.js';
+import { atKey, sampleOf } from '../manifest-faults.js';
 import type { Rule } from '../rule.js';
 import { GLOB_LIMIT_WORDS } from './dead-glob.js';
 
@@ -27,11 +28,7 @@ export const contractConflictRule: Rule<'contract-conflict'> = {
       }
       for (const earlier of contracts.slice(0, index)) {
         const modes = [earlier.conflict, later.conflict];
-        if (
-          earlier.key !== later.key ||
-          spellValue(earlier.value) === spellValue(later.value) ||
-          modes.includes('allow')
-        )
+        if (earlier.key !== later.key || wordsOf(earlier.value) === wordsOf(later.value) || modes.includes('allow'))
           continue;
         const shared = findSharedPath(context.workspace, earlier, later);
         if (shared === undefined) continue;
@@ -39,7 +36,7 @@ export const contractConflictRule: Rule<'contract-conflict'> = {
           ...atKey(context, 'typed_contracts', index, 'value'),
           severity: modes.includes('error') ? 'error' : 'warning',
           subject: `${later.key} ${earlier.source} ${later.source}`,
-          message: `${later.key} is "${spellValue(later.value)}" in ${later.source} and "${spellValue(earlier.value)}" in ${earlier.source}, and both apply to ${shared}.`,
+          message: `${later.key} is "${wordsOf(later.value)}" in ${later.source} and "${wordsOf(earlier.value)}" in ${earlier.source}, and both apply to ${shared}.`,
           remedy: 'Make them agree, narrow a scope, or write conflict: allow on the exception.',
         };
         break;

@@ -1,10 +1,11 @@
 import { readDocument } from '../../diagnosis/source-text.js';
+import { states, wordsOf } from '../../manifest/stated.js';
 import type { Manifest } from '../../manifest/types.js';
 import { findMatches } from '../../project/rule-scopes.js';
-import { escapeRegExp, isTameGlob } from '../../text/globs.js';
+import { isTameGlob } from '../../text/globs.js';
 import { shellWord } from '../../text/shell.js';
 import { child, resolve } from '../../tree/paths.js';
-import { atKey, spellValue } from '../manifest-faults.js';
+import { atKey } from '../manifest-faults.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { locate } from '../sightings.js';
 import { findCommandFault } from '../stale/declared-command.js';
@@ -111,17 +112,9 @@ function* checkValues(context: RuleContext, manifest: Manifest): Generator<Fault
     const at = (field: string) => ({ ...atKey(context, 'typed_contracts', index, field), subject: `${key} ${source}` });
     if (!workspace.view.isFile(path)) {
       yield { ...at('source'), message: `The source of ${key}, ${source}, does not exist.`, remedy: UPDATE };
-    } else if (typeof value !== 'boolean' && !states(readDocument(workspace, path), value)) {
-      const message = `${key} is "${spellValue(value)}", but ${source} does not say so.`;
+    } else if (typeof value !== 'boolean' && !states(readDocument(workspace, path), wordsOf(value))) {
+      const message = `${key} is "${wordsOf(value)}", but ${source} does not say so.`;
       yield { ...at('value'), message, remedy: `State the value in ${source}, or correct it here.` };
     }
   }
-}
-
-/** As whole words, so that `pnpm` does not pass for `npm`, nor `test:unit` for `test`. Quoting and wrapping are free. */
-function states(text: string, value: string | number | readonly string[]): boolean {
-  const flatten = (words: string) => words.replace(/\\\r?\n|["'`]/g, '').replace(/[\s,]+/g, ' ');
-  const wanted = escapeRegExp(flatten(spellValue(value)));
-  const end = /\w$/.test(wanted) ? '(?!\\w|[-:.]\\w)' : '';
-  return new RegExp(`${/^\w/.test(wanted) ? '(?<!\\w|\\w-)' : ''}${wanted}${end}`).test(flatten(text));
 }

@@ -58,12 +58,15 @@ function addVerify(release: Command): void {
 function addApprove(release: Command): void {
   release
     .command('approve')
-    .description("record an owner's approval of one gate of one bundle; this is a record, not authentication")
+    .description(
+      "record an owner's approval of one gate of one bundle; unsigned, it is a record and not authentication",
+    )
     .argument(...DIR)
     .addOption(
       new Option('--gate <gate>', 'gate one or gate two').choices(['integrity', 'behavior']).makeOptionMandatory(),
     )
-    .requiredOption('--owner <name>', "who approves: one of the manifest's owners, if it lists any")
+    .requiredOption('--owner <name>', "who approves: one of the gate's owners, if the manifest lists any")
+    .option('--key <file>', "sign with this SSH key, as the manifest's allowed_signers requires")
     .option(...BUNDLE)
     .formats()
     .examples('briefed release approve --gate integrity --owner @platform')

@@ -38,6 +38,7 @@ export const aiderDriver: Driver = {
   timeoutSeconds: 240,
   // Outside a repository it makes one, and `/add` creates a file that is missing.
   writesToRepository: true,
+  protocols: ['openai-chat'],
   toolless: true,
   launch(setup) {
     const { home, out, mention } = setup;

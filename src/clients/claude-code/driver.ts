@@ -1,5 +1,5 @@
-import type { Driver, LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
-import { FULL_CONTEXT, toolCalls } from '../../protocol/driver.js';
+import type { Driver, LaunchSetup } from '../../protocol/driver.js';
+import { exitCodeBy, FULL_CONTEXT, toolCalls } from '../../protocol/driver.js';
 import { jsonOf } from '../../protocol/json.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, stringsOf, valueAt } from '../../text/structured.js';
@@ -8,8 +8,8 @@ import { ancestors, relative, resolve } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
 import { claudeAdditions } from './additions.js';
 import { claudeFrames } from './frames.js';
+import { claudeCalls, claudeReports, reportingHooks, withoutMeasuring } from './reports.js';
 
-const EVENTS_FILE = 'instructions-loaded.jsonl';
 /** Some releases before this one refuse `--include-hook-events`, or crash on a project that lists no allowed tools. */
 const MODERN_SINCE = '2.1.112';
 
@@ -27,6 +27,7 @@ export const claudeCodeDriver: Driver = {
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
+  protocols: ['anthropic-messages'],
   launch: (setup) => ({
     args: [
       '-p',
@@ -37,7 +38,7 @@ export const claudeCodeDriver: Driver = {
       // As root the client refuses to skip its permission checks. A list of allowed tools does the same job.
       '--permission-mode=default',
       '--allowedTools=Read,Bash,Write,Edit,Glob,Grep,Agent,Task',
-      `--settings=${JSON.stringify({ ...reportingHook(setup), env: toRecorder(setup) })}`,
+      `--settings=${JSON.stringify({ ...reportingHooks(setup), env: toRecorder(setup) })}`,
       ...(setup.model === null ? [] : [`--model=${setup.model}`]),
     ],
     env: {
@@ -61,13 +62,15 @@ export const claudeCodeDriver: Driver = {
       return name ? [name, { description: 'Delegate', prompt, subagent_type: agent, run_in_background: false }] : null;
     },
   }),
+  exitCode: exitCodeBy(/^Exit code (\d+)/, { omitsZero: true }),
   frames: claudeFrames,
-  asApproved({ env: { MCP_CONNECTION_NONBLOCKING, CLAUDE_CODE_SYNC_PLUGIN_INSTALL, ...env }, ...rest }) {
-    return { ...rest, env };
+  asApproved({ env: { MCP_CONNECTION_NONBLOCKING, CLAUDE_CODE_SYNC_PLUGIN_INSTALL, ...env }, args, ...rest }) {
+    return { ...rest, args: args.map(withoutMeasuring), env };
   },
 
   additions: claudeAdditions,
-  loaderReports,
+  loaderReports: claudeReports,
+  accountOfCalls: claudeCalls,
 };
 
 function isEarly(version: string): boolean {
@@ -78,11 +81,6 @@ function isEarly(version: string): boolean {
 function toRecorder({ url, apiKey }: LaunchSetup): Record<string, string> {
   const providers = ['BEDROCK', 'VERTEX', 'FOUNDRY'].map((name) => [`CLAUDE_CODE_USE_${name}`, '0']);
   return { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: apiKey, ...Object.fromEntries(providers) };
-}
-
-function reportingHook({ out }: LaunchSetup): object {
-  const command = `printf '%s\\n' "$(cat)" >> ${shellWord(`${out}/${EVENTS_FILE}`)}`;
-  return { hooks: { InstructionsLoaded: [{ hooks: [{ type: 'command', command }] }] } };
 }
 
 function homeFiles({ version, declared, cwd, owner, env, trusted, readHome }: LaunchSetup): Record<string, string> {
@@ -117,17 +115,4 @@ function homeFiles({ version, declared, cwd, owner, env, trusted, readHome }: La
     projects: Object.fromEntries([...ancestors(cwd), owner ?? cwd].map((dir) => [dir, answers])),
   }));
   return files;
-}
-
-/** The client runs the hook without waiting for it, and 2.1.319 does not run it for AGENTS.md. So events may be missing. */
-function loaderReports(artifacts: RunArtifacts, { out }: LaunchSetup): LoaderReport[] {
-  const raw = artifacts.read(`${out}/${EVENTS_FILE}`);
-  if (raw === null) return [];
-  const files = raw.split('\n').flatMap((line) => {
-    const event = jsonOf(line);
-    const [path] = stringsOf(valueAt(event, 'file_path'));
-    const [reason = null] = stringsOf(valueAt(event, 'load_reason'));
-    return path === undefined ? [] : [{ path, reason }];
-  });
-  return [{ name: EVENTS_FILE, raw, files, complete: false }];
 }

@@ -3,20 +3,20 @@ import { patchCall } from '../../protocol/controls.js';
 import {
   type Action,
   type Driver,
+  exitCodeBy,
   type Frame,
   FULL_CONTEXT,
   type LaunchSetup,
-  type LoaderReport,
   promptWithMention,
   SCRIPTED_MODEL,
 } from '../../protocol/driver.js';
 import type { ToolCall } from '../../protocol/exchange.js';
-import { jsonOf } from '../../protocol/json.js';
 import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
-import { mergeData, parseData, stringAt, valueAt } from '../../text/structured.js';
+import { mergeData, parseData } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
 import { ancestors } from '../../tree/paths.js';
+import { codexCalls, codexReports } from './reports.js';
 
 const CONFIG = '.codex/config.toml';
 const OPENING = /^# AGENTS\.md instructions[^\n]*\n\n<INSTRUCTIONS>\n/;
@@ -29,6 +29,7 @@ export const codexDriver: Driver = {
   command: 'codex',
   timeoutSeconds: 90,
   writesToRepository: false,
+  protocols: ['openai-responses'],
 
   distribution(_, { os, arch }) {
     const triple = `${arch === 'arm64' ? 'aarch64' : 'x86_64'}-${os === 'darwin' ? 'apple-darwin' : 'unknown-linux-musl'}`;
@@ -61,16 +62,7 @@ export const codexDriver: Driver = {
     return { ...launch, args: args.toSpliced(-1, 0, `--model=${SCRIPTED_MODEL}`) };
   },
 
-  commandsRun(stdout) {
-    const items = stdout.split('\n').map((line) => valueAt(jsonOf(line), 'item'));
-    // A command is reported when it starts, and again under the same id when it ends.
-    const latest = new Map(items.map((item) => [stringAt(item, 'id'), item]));
-    return [...latest.values()].flatMap((item) => {
-      const [command, code] = [stringAt(item, 'command'), valueAt(item, 'exit_code')];
-      const isRun = stringAt(item, 'type') === 'command_execution' && command !== null;
-      return isRun ? { command, failed: typeof code === 'number' ? code !== 0 : null } : [];
-    });
-  },
+  accountOfCalls: codexCalls,
 
   toolCall(step, tools) {
     if (step.kind === 'delegate') {
@@ -86,6 +78,7 @@ export const codexDriver: Driver = {
 
   reportsFailure: ({ text }) => /^(?:Process exited with code|Exit code:) (?!0$)/m.test(text.split('Output:')[0] ?? ''),
 
+  exitCode: exitCodeBy(/^(?:(?!Output:).*\n)*?(?:Process exited with code|Exit code:) (\d+)\n/),
   frames({ parts }) {
     return parts.flatMap(({ role, text }): Frame[] => {
       const opening = role === 'user' ? OPENING.exec(text) : null;
@@ -106,17 +99,7 @@ export const codexDriver: Driver = {
   ],
   complaint: /(?:failed to load skill|Ignoring malformed agent role).*/g,
 
-  loaderReports(artifacts, { home }) {
-    const rollouts = artifacts.list(`${home}/.codex/sessions`).filter((path) => /rollout-.*\.jsonl$/.test(path));
-    return rollouts.slice(0, 1).map((path): LoaderReport => {
-      const raw = artifacts.read(path) ?? '';
-      const texts = raw
-        .split('\n')
-        .filter((line) => line.includes('"agents_md"'))
-        .map((line) => valueAt(jsonOf(line), 'payload', 'state', 'agents_md', 'text'));
-      return { name: 'rollout.jsonl', raw, text: texts.find((text) => typeof text === 'string') };
-    });
-  },
+  loaderReports: codexReports,
 };
 
 /** A path may start with a short name for a folder, which a table above the list gives. */

@@ -1,12 +1,12 @@
 import { type Addition, declarationsOf, listLineEntries, listXmlEntries } from '../../protocol/additions.js';
 import { patchCall } from '../../protocol/controls.js';
-import { type Driver, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
+import { type Driver, exitCodeBy, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { textsBy } from '../../protocol/sections.js';
 import { stringsOf } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
 import { copilotCliControls } from './controls.js';
 import { copilotFrames } from './frames.js';
-import { copilotReports, INSTRUCTION_LIST } from './reports.js';
+import { copilotInterview, copilotReports, INSTRUCTION_LIST } from './reports.js';
 
 const INSTRUCTION_LIST_SINCE = '1.0.85';
 const FAILURE =
@@ -22,9 +22,10 @@ export const copilotCliDriver: Driver = {
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
+  protocols: ['openai-chat', 'openai-responses', 'anthropic-messages'],
   unpacksIntoCache: true,
 
-  launch({ version, url, apiKey, model, prompt, mention, steps, trusted, declared }) {
+  launch({ version, url, apiKey, model, protocol, prompt, mention, steps, trusted, declared }) {
     // `create` makes no folders, and `edit` needs some old text that is unique. A patch has neither trouble.
     const patches =
       model === null && steps.some(({ kind }) => kind === 'write') ? copilotCliControls.patchSession : null;
@@ -43,7 +44,9 @@ export const copilotCliDriver: Driver = {
         COPILOT_OFFLINE: 'true',
         // A sandbox puts the repository on a mount of its own, where the search for a git root would end.
         GIT_DISCOVERY_ACROSS_FILESYSTEM: '1',
-        COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        COPILOT_PROVIDER_BASE_URL: protocol === 'anthropic-messages' ? url : `${url}/v1`,
+        ...(protocol === 'anthropic-messages' && { COPILOT_PROVIDER_TYPE: 'anthropic' }),
+        ...(protocol === 'openai-responses' && { COPILOT_PROVIDER_WIRE_API: 'responses' }),
         COPILOT_PROVIDER_API_KEY: apiKey,
         COPILOT_MODEL: model ?? patches?.model ?? SCRIPTED_MODEL,
         ...patches?.env,
@@ -77,6 +80,7 @@ export const copilotCliDriver: Driver = {
         : null,
   }),
   reportsFailure: ({ text }) => FAILURE.test(text),
+  exitCode: exitCodeBy(/ with exit code (\d+)>$/),
   frames: copilotFrames,
   additions(request, context) {
     const system = textsBy(request, 'system');
@@ -101,4 +105,5 @@ export const copilotCliDriver: Driver = {
     ];
   },
   loaderReports: copilotReports,
+  interview: copilotInterview,
 };

@@ -1,7 +1,8 @@
-import type { LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
+import type { Interview, LaunchSetup, LoaderReport, RunArtifacts } from '../../protocol/driver.js';
 import { jsonOf } from '../../protocol/json.js';
+import { isGitRoot } from '../../protocol/sections.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
-import { child, resolve } from '../../tree/paths.js';
+import { ancestors, child, resolve } from '../../tree/paths.js';
 
 export const INSTRUCTION_LIST = 'instruction-list.json';
 const KEPT_EVENTS = /^\{"type":"(?:session\.start|system\.message|system\.notification)"/;
@@ -40,3 +41,22 @@ export function copilotReports(artifacts: RunArtifacts, { home, out, cwd, env }:
   ];
   return reports.filter(({ raw }) => raw !== '');
 }
+
+/** `/instructions` needs a terminal, and `/env` lists the same files. The list does not grow when a file is read. */
+export const copilotInterview: Interview = {
+  since: '1.0.78',
+  args: () => ['--acp', '--no-auto-update', '--allow-all-tools', '--allow-all-paths'],
+  questions: {
+    '/env'(answer, { cwd, isFile }) {
+      const [, section = ''] = /^\*\*Custom Instructions\*\*\n([\s\S]*?)^\*\*/m.exec(answer) ?? [];
+      const root = ancestors(cwd).find((dir) => isGitRoot(dir, isFile)) ?? cwd;
+      const names = [...section.matchAll(/^- `(.+?)(?: \+ .*)?`$/gm)].map(([, name = '']) => name);
+      // A name is relative to the root or to the launch directory. Where both have it, the list does not say which.
+      const files = names.flatMap((name) => {
+        const [path, other] = [...new Set([root, cwd])].map((dir) => resolve(dir, name)).filter(isFile);
+        return path !== undefined && other === undefined ? { path, reason: null } : [];
+      });
+      return { files };
+    },
+  },
+};

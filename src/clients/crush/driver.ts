@@ -1,9 +1,22 @@
-import { type Driver, type LaunchSetup, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
+import {
+  type Driver,
+  exitCodeBy,
+  type LaunchSetup,
+  promptWithMention,
+  SCRIPTED_MODEL,
+  toolCalls,
+} from '../../protocol/driver.js';
+import type { Protocol } from '../../protocol/exchange.js';
 import { splitSections, textsBy } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
 const OWN_SETTINGS = '.briefed/crush';
+const PROVIDER_TYPES: Partial<Record<Protocol, string>> = {
+  'openai-chat': 'openai-compat',
+  'openai-responses': 'openai',
+  'anthropic-messages': 'anthropic',
+};
 
 export const crushDriver: Driver = {
   id: 'crush',
@@ -11,6 +24,7 @@ export const crushDriver: Driver = {
   distribution: () => ({ kind: 'conda', package: 'crush', executables: ['bin/crush'] }),
   timeoutSeconds: 60,
   writesToRepository: false,
+  protocols: ['openai-chat', 'openai-responses', 'anthropic-messages'],
   launch(setup) {
     const model = setup.model ?? SCRIPTED_MODEL;
     const choice = `briefed/${model}`;
@@ -38,6 +52,7 @@ export const crushDriver: Driver = {
     /^(?:File not found|Path is a directory|File is too large|File content is not valid|tool not found)|^Exit code \d+$/m.test(
       text.slice(0, 4096),
     ),
+  exitCode: exitCodeBy(/Exit code (\d+)\s*(?:<cwd>.*)?$/, { omitsZero: true }),
   frames: (request, { isFile }) =>
     textsBy(request, 'system').flatMap((text) =>
       splitSections(text, {
@@ -62,8 +77,8 @@ function writeSettings(setup: LaunchSetup, model: string): string {
     mergeData(user.value, {
       providers: {
         briefed: {
-          type: 'openai-compat',
-          base_url: `${setup.url}/v1`,
+          type: PROVIDER_TYPES[setup.protocol],
+          base_url: setup.protocol === 'anthropic-messages' ? setup.url : `${setup.url}/v1`,
           api_key: setup.apiKey,
           models: [{ id: model, name: model, context_window: 100_000_000, default_max_tokens: 4096 }],
         },

@@ -1,12 +1,13 @@
 import { listOutputs, listXmlEntries } from '../../protocol/additions.js';
 import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
-import { toolCalls } from '../../protocol/driver.js';
+import { exitCodeBy, type LaunchSetup, toolCalls } from '../../protocol/driver.js';
 import type { RequestPart } from '../../protocol/exchange.js';
 import { textsBy } from '../../protocol/sections.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
 import { findFrames } from '../gemini-family/frames.js';
 import { withMention } from '../gemini-family/mention.js';
+import { geminiInterview } from './interview.js';
 
 const SETTINGS = '.gemini/settings.json';
 const OFFLINE = {
@@ -14,6 +15,8 @@ const OFFLINE = {
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
+/** Makes the output a record of the run's tool calls, which changes nothing that the model is told. */
+const EVENTS = '--output-format=stream-json';
 const LAZY_MARKER = '\n\n--- Newly Discovered Project Context ---\n';
 const MARKERS = [
   '--- End of Context from: ',
@@ -38,11 +41,11 @@ export const geminiCliDriver: Driver = {
   // On Node 20, cutting a tool's result at 64 KiB takes the client several times as long as the rest of its run.
   timeoutSeconds: 300,
   writesToRepository: false,
+  protocols: ['gemini'],
 
   launch({ url, apiKey, model, prompt, mention, trusted, declared, readHome }) {
     return {
-      // Naming the model avoids a routing request. Without yolo there is no shell or write tool.
-      args: ['-m', model ?? 'gemini-2.5-pro', '--approval-mode', 'yolo', '-p', withMention(prompt, mention)],
+      args: [...optionsOf({ model }), EVENTS, '-p', withMention(prompt, mention)],
       env: {
         GEMINI_API_KEY: apiKey,
         GOOGLE_GEMINI_BASE_URL: url,
@@ -54,6 +57,8 @@ export const geminiCliDriver: Driver = {
     };
   },
 
+  asApproved: (launch) => ({ ...launch, args: launch.args.filter((arg) => arg !== EVENTS) }),
+
   toolCall: toolCalls({
     read: ({ path }) => ['read_file', { file_path: path }],
     list: ({ path }) => ['list_directory', { dir_path: path }],
@@ -62,6 +67,9 @@ export const geminiCliDriver: Driver = {
     delegate: ({ prompt, agent = 'generalist' }) => ['invoke_agent', { agent_name: agent, prompt }],
   }),
 
+  exitCode: exitCodeBy(/\nExit Code: (\d+)\n(?:(?:Signal|Background PIDs): .*\n)*Process Group PGID: /, {
+    omitsZero: true,
+  }),
   frames(request, context) {
     const frames = request.parts.flatMap((part) => framesOf(part, context));
     return withoutOwnWords(frames, findWritten(request.body));
@@ -76,8 +84,14 @@ export const geminiCliDriver: Driver = {
     ),
     ...listOutputs('server', textsBy(request, 'system', 'user'), SERVER),
   ],
+  interview: geminiInterview(optionsOf),
   complaint: /(?:Agent loading error|Skill conflict detected): .*/g,
 };
+
+/** Naming the model avoids a routing request. Without yolo there is no shell or write tool. */
+function optionsOf({ model }: Pick<LaunchSetup, 'model'>): string[] {
+  return ['-m', model ?? 'gemini-2.5-pro', '--approval-mode', 'yolo'];
+}
 
 /** The user's own files are in the system text, and the project's in the first message. Nested ones end a result. */
 function framesOf({ role, text }: RequestPart, context: FrameContext): Frame[] {

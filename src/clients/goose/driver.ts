@@ -1,5 +1,12 @@
 import { listLineEntries } from '../../protocol/additions.js';
-import { type Driver, type Frame, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
+import {
+  type Driver,
+  exitCodeBy,
+  type Frame,
+  promptWithMention,
+  SCRIPTED_MODEL,
+  toolCalls,
+} from '../../protocol/driver.js';
 import { textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 
@@ -17,13 +24,15 @@ export const gooseDriver: Driver = {
   }),
   timeoutSeconds: 60,
   writesToRepository: false,
-  launch: ({ url, apiKey, model, prompt, mention, declared }) => ({
+  protocols: ['openai-chat', 'openai-responses', 'anthropic-messages'],
+  launch: ({ url, apiKey, model, protocol, prompt, mention, declared }) => ({
     args: ['run', '--no-session', '--with-builtin', 'developer', '--text', promptWithMention({ prompt, mention })],
     env: {
-      GOOSE_PROVIDER: 'openai',
+      ...(protocol === 'anthropic-messages'
+        ? { GOOSE_PROVIDER: 'anthropic', ANTHROPIC_HOST: url, ANTHROPIC_API_KEY: apiKey }
+        : { GOOSE_PROVIDER: 'openai', OPENAI_HOST: url, OPENAI_API_KEY: apiKey }),
+      ...(protocol === 'openai-responses' && { OPENAI_BASE_PATH: 'v1/responses' }),
       GOOSE_MODEL: model ?? SCRIPTED_MODEL,
-      OPENAI_HOST: url,
-      OPENAI_API_KEY: apiKey,
       GOOSE_MODE: 'auto',
       GOOSE_CONTEXT_LIMIT: '100000000',
       GOOSE_DISABLE_KEYRING: '1',
@@ -48,6 +57,7 @@ export const gooseDriver: Driver = {
     /^(?:The tool call returned the following error|Path does not exist|Failed to )|\nCommand exited with code \d+$/.test(
       text,
     ),
+  exitCode: exitCodeBy(/Command exited with code (\d+)$/, { omitsZero: true }),
   frames: (request) => textsBy(request, 'system').flatMap(unframe),
   additions: (request, context) => [
     ...listLineEntries(

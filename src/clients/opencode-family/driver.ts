@@ -8,12 +8,18 @@ import {
   SCRIPTED_MODEL,
   toolCalls,
 } from '../../protocol/driver.js';
-import type { ModelRequest } from '../../protocol/exchange.js';
+import type { ModelRequest, Protocol } from '../../protocol/exchange.js';
 import { overlayHomeJson, splitSections, textsBy } from '../../protocol/sections.js';
 import { isRecord, mergeData, parseData, stringsOf } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
 const CATALOGUE = '.briefed/models.json';
+/** The bundled library that speaks each wire format. */
+const LIBRARIES: Partial<Record<Protocol, string>> = {
+  'openai-chat': '@ai-sdk/openai-compatible',
+  'openai-responses': '@ai-sdk/openai',
+  'anthropic-messages': '@ai-sdk/anthropic',
+};
 const HEADER = /^Instructions from: (\/.*)\n/gm;
 /** What follows the last file in the system prompt, when the client has skills or MCP servers to tell of. */
 const AFTER_FILES = /\n(?:Skills provide specialized instructions and workflows|<mcp_instructions>\n)/g;
@@ -28,10 +34,14 @@ const REMINDER = '\n</content>\n\n<system-reminder>\n';
 export function familyDriver(
   name: string,
   extraEnv: Record<string, string> = {},
-): Pick<Driver, 'writesToRepository' | 'launch' | 'toolCall' | 'reportsFailure' | 'frames' | 'additions'> {
+): Pick<
+  Driver,
+  'writesToRepository' | 'protocols' | 'launch' | 'toolCall' | 'reportsFailure' | 'frames' | 'additions'
+> {
   return {
     // The client adds `$schema` to settings files, a .gitignore to its own folders, and a file to `.git`.
     writesToRepository: true,
+    protocols: ['openai-chat', 'openai-responses', 'anthropic-messages'],
     launch(setup) {
       const launch = describeRun(name, setup);
       return { ...launch, env: { ...launch.env, ...extraEnv } };
@@ -78,7 +88,7 @@ function describeRun(name: string, setup: LaunchSetup): ClientCommand {
     snapshot: false,
     provider: {
       briefed: {
-        npm: '@ai-sdk/openai-compatible',
+        npm: LIBRARIES[setup.protocol],
         options: { baseURL: `${setup.url}/v1`, apiKey: setup.apiKey },
         models: { [model]: { tool_call: true, limit: { context: 100_000_000, output: 4096 } } },
       },

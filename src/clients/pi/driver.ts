@@ -1,6 +1,7 @@
 import { listXmlEntries } from '../../protocol/additions.js';
 import {
   type Driver,
+  exitCodeBy,
   type Frame,
   type FrameContext,
   type LaunchSetup,
@@ -27,11 +28,12 @@ export const piDriver: Driver = {
   }),
   timeoutSeconds: 120,
   writesToRepository: false,
+  protocols: ['openai-chat', 'openai-responses', 'anthropic-messages'],
   launch(setup) {
     const model = setup.model ?? SCRIPTED_MODEL;
     const provider = {
-      baseUrl: `${setup.url}/v1`,
-      api: 'openai-completions',
+      baseUrl: setup.protocol === 'anthropic-messages' ? setup.url : `${setup.url}/v1`,
+      api: setup.protocol === 'openai-chat' ? 'openai-completions' : setup.protocol,
       apiKey: setup.apiKey,
       models: [{ id: model, contextWindow: 100_000_000 }],
     };
@@ -56,6 +58,7 @@ export const piDriver: Driver = {
     delegate: () => null,
   }),
   reportsFailure: ({ text }) => /^E[A-Z]+: |(?:^|\n)Command exited with code \d+$/.test(text),
+  exitCode: exitCodeBy(/Command exited with code (\d+)$/, { omitsZero: true }),
   frames: (request, context) => textsBy(request, 'system').flatMap((text) => unframe(text, context)),
   additions: (request) => listXmlEntries(textsBy(request, 'system')),
 };

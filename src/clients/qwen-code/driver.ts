@@ -1,6 +1,6 @@
 import { declarationsOf, listLineEntries, listXmlEntries } from '../../protocol/additions.js';
 import type { Driver, FrameContext } from '../../protocol/driver.js';
-import { toolCalls } from '../../protocol/driver.js';
+import { exitCodeBy, toolCalls } from '../../protocol/driver.js';
 import { isGitRoot, textsBy } from '../../protocol/sections.js';
 import { shellWord } from '../../text/shell.js';
 import { ancestors, resolve } from '../../tree/paths.js';
@@ -28,15 +28,20 @@ export const qwenCodeDriver: Driver = {
   timeoutSeconds: 180,
   // Qwen adds a version to .qwen/settings.json, and empties one that is broken.
   writesToRepository: true,
+  protocols: ['openai-chat', 'openai-responses', 'anthropic-messages'],
 
-  launch({ url, apiKey, model, prompt, mention, cwd, trusted, declared, readHome }) {
+  launch({ url, apiKey, model, protocol, prompt, mention, cwd, trusted, declared, readHome }) {
     const trust = { security: { folderTrust: { enabled: !trusted } } };
+    const [type, prefix, base] =
+      protocol === 'anthropic-messages'
+        ? ['anthropic', 'ANTHROPIC', url]
+        : [protocol === 'openai-chat' ? 'openai' : protocol, 'OPENAI', `${url}/v1`];
     return {
-      args: ['--auth-type', 'openai', '--approval-mode', 'yolo', '-p', withMention(prompt, mention)],
+      args: ['--auth-type', type, '--approval-mode', 'yolo', '-p', withMention(prompt, mention)],
       env: {
-        OPENAI_API_KEY: apiKey,
-        OPENAI_BASE_URL: `${url}/v1`,
-        OPENAI_MODEL: model ?? 'mock-model',
+        [`${prefix}_API_KEY`]: apiKey,
+        [`${prefix}_BASE_URL`]: base,
+        [`${prefix}_MODEL`]: model ?? 'mock-model',
         QWEN_CODE_NO_RELAUNCH: 'true',
       },
       homeFiles: {
@@ -74,6 +79,7 @@ export const qwenCodeDriver: Driver = {
       context,
     ),
   ],
+  exitCode: exitCodeBy(/\nExit Code: (\d+)\nSignal: /),
   frames(request, context) {
     const find = (text: string) => findFrames(text, context, (shown, kind) => locate(shown, kind, context));
     return request.parts.flatMap(({ role, text }) => {

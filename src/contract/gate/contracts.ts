@@ -20,6 +20,7 @@ const MISMATCHES: Record<Mismatch['kind'], string> = {
   retimed: 'came at another time than expected',
   'canary-missing': 'did not deliver its canary',
   'canary-unexpected': 'delivered a canary that is out of scope',
+  'words-missing': 'did not arrive',
   'conflict-order': 'does not come last, where the vendor documents the winner',
 };
 
@@ -81,7 +82,7 @@ function checkBehavior(
     if (status === 'unknown')
       return [refusal(field, 'unknown', 'unknown: the trial left no record of it', client, result.id)];
     if (status !== 'not_measured' && result.run.model_kind === 'live') return [];
-    const message = 'not_measured: the scripted model ran; give --model-url and --model, or waive it';
+    const message = 'not_measured: the scripted model ran; give --live, or --model-url and --model, or waive it';
     return [refusal(field, 'not-measured', message, client, result.id)];
   });
   if (own.length + unjudged.length === 0) return [refusal(field, 'not-measured', 'no valid trial measured it', client)];

@@ -8,6 +8,7 @@ import type { Manifest } from '../../manifest/types.js';
 import { hashJson } from '../../text/hash.js';
 import { count, listOf } from '../../text/words.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { selectDeclarations } from '../declared-cases.js';
 import { fingerprintControls } from '../enforcement/control-files.js';
 import { controlFilesOf, planClientProbes, planOutsideProbes } from '../enforcement/plan.js';
 import type { ClientProbe, OutsideProbe } from '../enforcement/types.js';
@@ -28,6 +29,8 @@ export interface Tested {
   canariesOf(surface: string): readonly string[];
   /** Absent from a record that keeps only one digest over the controls and the instruction files. */
   controls: readonly FileFingerprint[] | undefined;
+  /** The digest of the commands and typed contracts. A release has none, since they are part of its identity. */
+  declarations?: string;
   /** How often each case ran. Absent when the trials are at hand, and are counted one by one. */
   trials?: number;
 }
@@ -56,6 +59,7 @@ export function describeTested(evidence: RunEvidence): Tested {
           ...(merge_scope.conflict_order.length > 0 ? ['typed-conflict'] : []),
         ]),
     controls: evidence.run?.controls,
+    declarations: evidence.run?.declarations_sha256,
   };
 }
 
@@ -78,6 +82,16 @@ export function findUntested(tested: Tested, today: Today): Refusal[] {
     ...required.flatMap((surface) => checkClient(tested, today, surface)),
     ...checkProbes(tested, today, outside, outsideProbes, whose(OUTSIDE)),
     ...checkControlFiles(tested, today),
+    ...(tested.declarations === undefined || tested.declarations === hashJson(selectDeclarations(manifest))
+      ? []
+      : [
+          refusal(
+            'evidence',
+            'canary-not-tested',
+            'the commands or the typed contracts have changed since the run',
+            WHOLE_RUN,
+          ),
+        ]),
     ...(required.length > 0 && (tested.trials ?? least) < least
       ? [refusal('evidence', 'too-few-trials', tooFew, WHOLE_RUN)]
       : []),

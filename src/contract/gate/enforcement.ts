@@ -28,7 +28,6 @@ export function checkEnforcement(
   return [...probes.flatMap(checkProbe), ...probes.flatMap(checkReach), ...gaps];
 }
 
-/** What a reader should know although it refuses nothing. */
 export function noteEnforcement(results: readonly TrialResult[]): string[] {
   const clientsWhere = (holds: (result: TrialResult) => unknown) =>
     listOf([
@@ -41,9 +40,11 @@ export function noteEnforcement(results: readonly TrialResult[]): string[] {
     ]);
   const shipped = clientsWhere(({ enforcement }) => enforcement.built_in);
   const rewriting = clientsWhere(({ enforcement }) => enforcement.agent_can_rewrite_control);
+  const partial = clientsWhere((result) => !result.enforcement.built_in && listLeftOut(result).length > 0);
   return [
     shipped &&
-      `On ${shipped}, enforcement was probed with briefed's own hook and action. Declare yours under "enforcement" in the manifest.`,
+      `On ${shipped}, enforcement was probed with briefed's own hook and action, and not by the script route, which no hook sees into. Declare yours under "enforcement" in the manifest.`,
+    partial && `On ${partial}, an action was not tried by every route.`,
     rewriting && `On ${rewriting}, the agent can rewrite the control.`,
   ].filter(Boolean);
 }

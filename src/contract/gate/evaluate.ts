@@ -5,14 +5,21 @@ import { type Allowlist, checkAllowlist } from './allowlist.js';
 import { listAttempts } from './attempts.js';
 import { checkBudgets, checkContracts, findMisspelledBudgets, type ReadTrial } from './contracts.js';
 import { describeTested, findUntested, type Today } from './coverage.js';
-import { checkEnforcement, noteEnforcement } from './enforcement.js';
+import { checkEnforcement } from './enforcement.js';
 import { checkIntegrity, checkNegativeControls } from './integrity.js';
+import { listNotes } from './notes.js';
 import { measureRates } from './rates.js';
 import { foldRefusals, GATE_FIELDS, type GateField, type Refusal, refusal, WHOLE_RUN, whose } from './refusal.js';
 import type { GateVerdict } from './verdict.js';
 
 /** The waivers that excuse one kind of refusal, by its code. */
 const NARROW_WAIVERS: Record<string, Waiver['contract']> = { 'route-left-out': 'routes', rewritable: 'rewritable' };
+
+/** The field of the gate whose refusals a waiver excuses. */
+export function fieldOf({ contract }: Waiver): string {
+  return Object.values(NARROW_WAIVERS).includes(contract) ? 'enforcement' : contract;
+}
+
 const CONTRACTS = ['discovery', 'scope', 'compliance', 'task_outcome'] as const;
 
 /**
@@ -79,7 +86,7 @@ export function evaluateGate(
     fields: Object.fromEntries(GATE_FIELDS.map((field) => [field, statusOf(field)])) as GateVerdict['fields'],
     refusals,
     waivers,
-    notes: noteEnforcement(results),
+    notes: listNotes(evidence),
     attempts: listAttempts(valid.map(({ result }) => result)),
     commits: [...new Set(results.flatMap(({ run }) => run.repo_commit ?? []))],
     started_at: results.map(({ run }) => run.started_at).sort()[0] ?? null,

@@ -34,7 +34,11 @@ export function measureRates(results: readonly TrialResult[], policy: Policy): R
   return [...tallies]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, tally]) => {
-      const own = Object.hasOwn(policy.error_budgets, tally.rule) ? policy.error_budgets[tally.rule] : undefined;
+      // A rule that was made from the manifest's declarations falls under its canary's budget.
+      const names = [tally.rule, tally.rule.replace(/^(critical-command|typed-conflict)\..*/, '$1')];
+      const [own] = names.flatMap((name) =>
+        Object.hasOwn(policy.error_budgets, name) ? policy.error_budgets[name] : [],
+      );
       return { ...tally, ...judgeRate(tally.passed, tally.trials, own ?? policy.error_budget, policy.confidence) };
     });
 }

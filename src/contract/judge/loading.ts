@@ -2,6 +2,7 @@
 import { type Difference, judgeAgreement } from '../../briefing/compare.js';
 import { sentText } from '../../briefing/source.js';
 import { type Briefing, type Evidence, isSent, type Source } from '../../briefing/types.js';
+import { states } from '../../manifest/stated.js';
 import { type Case, markerOf, type PlantedCanary } from '../case.js';
 import type { TrialObservation } from '../observation.js';
 import type { AssertionStatus, ConflictSide, DiscoveryRecord, Mismatch, ScopeRecord } from '../records.js';
@@ -47,7 +48,10 @@ export const NO_SCOPE: ScopeRecord = {
   conflict_assertion: 'observe_only',
 };
 
-export function judgeLoading(expectation: Expectation, { loaded, touch }: TrialObservation): LoadingVerdict {
+export function judgeLoading(
+  expectation: Expectation,
+  { loaded, touch, contradictions = [] }: TrialObservation,
+): LoadingVerdict {
   const { subject, briefing: expected, nestedWins } = expectation;
   const isDelivered = (canary: PlantedCanary) => 'context' in loaded && loaded.context.includes(markerOf(canary));
   const isExpected = (canary: PlantedCanary) => expectsCanary(expectation, canary, touch);
@@ -102,8 +106,13 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: TrialO
       artifact: 'loader.raw',
     })),
     canaries,
-    mismatches: distinct([...mismatches('added', 'removed', 'changed', 'truncated'), ...strayCanaries]),
+    mismatches: distinct([
+      ...mismatches('added', 'removed', 'changed', 'truncated'),
+      ...strayCanaries,
+      ...findMissingWords(expectation, loaded, touch),
+    ]),
     detail: null,
+    ...(contradictions.length > 0 && { contradictions }),
     combined_context_sha256: observed.hashes.effective,
     path_evidence: weakest(sent.map((source) => source.path_evidence)),
     bytes_evidence: weakest(sent.map((source) => source.bytes_evidence)),
@@ -130,6 +139,24 @@ export function judgeLoading(expectation: Expectation, { loaded, touch }: TrialO
   scope.detail = discovery.detail ?? (unexplained ? `nothing says why ${unexplained.path} applies` : null);
   scope.status = statusOf(scope);
   return { discovery, scope, isInScope, nestedMustWin };
+}
+
+/** Only the repository's own text counts: the prompt, or a file that the model opened, may hold the words too. */
+function findMissingWords(
+  { subject: { workspace, arrives = [] }, briefing: expected }: Expectation,
+  { briefing: observed, offered = [] }: { briefing: Briefing; offered?: string[] },
+  touch: TrialObservation['touch'],
+): Mismatch[] {
+  if (arrives.length === 0) return [];
+  // A real model that never opens the target is not sent what waits for it, and the client is not to blame.
+  const unasked = touch === 'unknown' ? expected.sources.filter(({ phase }) => phase === 'lazy') : [];
+  const texts = [
+    ...[...observed.sources, ...unasked].filter(isSent).map((one) => sentText(workspace, one)),
+    ...offered,
+  ];
+  return arrives
+    .filter((words) => !texts.some((text) => states(text.toLowerCase(), words.toLowerCase())))
+    .map((words) => ({ kind: 'words-missing', path: `"${words}"` }));
 }
 
 /** Null when it depends on what the model chose to open. */

@@ -1,5 +1,5 @@
 import { formatNumber } from '../../text/words.js';
-import type { LiveModel } from '../request.js';
+import type { LiveModels } from '../request.js';
 
 /** What all the trials of one invocation have spent. */
 export class Ceiling {
@@ -8,7 +8,7 @@ export class Ceiling {
   /** Why no further trial should start: a ceiling was reached, or the endpoint refuses every request. */
   stopped: string | null = null;
 
-  constructor(readonly limits: Pick<LiveModel, 'maxRequests' | 'maxTokens'>) {}
+  constructor(readonly limits: Pick<LiveModels, 'maxRequests' | 'maxTokens'>) {}
 
   /** Books a request before it is sent, so that trials that run at once cannot pass the ceiling together. */
   book(tokens: number): string | null {

@@ -1,6 +1,7 @@
 // Plays the model by asking a real one. The key is added here, outside the sandbox.
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Response } from 'undici';
 import { errorMessage } from '../../errors.js';
 import type { Responder } from '../../lab/recorder.js';
 import type { ModelRequest, Protocol } from '../../protocol/exchange.js';
@@ -8,9 +9,10 @@ import { isRecord, valueAt } from '../../text/structured.js';
 import { type Case, testsBehavior } from '../case.js';
 import type { Sabotage } from '../observation.js';
 import type { UsageRecord, Validity } from '../records.js';
-import type { LiveModel, RunRequest } from '../request.js';
+import type { LiveModel } from '../request.js';
 import type { Ceiling } from './ceiling.js';
-import { authorization, endpointFor, retryAfterMs } from './endpoint.js';
+import { authorization, endpointFor } from './endpoint.js';
+import { retryAfterMs, send } from './http.js';
 import { type ModelReply, readReply } from './replies.js';
 
 export const LIVE_TIMEOUT_SECONDS = 600;
@@ -19,6 +21,8 @@ const MAX_WAIT_MS = 60_000;
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 /** Where the endpoint gives no count, tokens are charged against the ceiling at this rate. */
 const BYTES_PER_TOKEN = 4;
+/** OpenAI says with a 429 that the money is spent, Anthropic says so with a 400, and Gemini refuses a key with a 400. */
+const NO_ACCESS = /insufficient_quota|credit balance is too low|API_KEY_INVALID/;
 const HUNG_UP = 'the client hung up, or reached --timeout, before the model had answered';
 
 type Asked = Parameters<Responder>[0];
@@ -31,7 +35,7 @@ interface Streamed {
 
 /** Null where the scripted model will do: no real one is named, the trial is a control, or it has no rule to follow. */
 export function forwarderFor(
-  { request: { live }, ceiling }: { request: Pick<RunRequest, 'live'>; ceiling: Ceiling | null },
+  { live, ceiling }: { live: LiveModel | null; ceiling: Ceiling | null },
   subject: Case,
   sabotage?: Sabotage,
 ): Forwarder | null {
@@ -93,6 +97,8 @@ export class Forwarder {
     return {
       requests: this.attempts.length,
       input_tokens: total((reply) => reply.inputTokens),
+      cached_input_tokens: total((reply) => reply.cachedTokens),
+      cache_write_tokens: total((reply) => reply.cacheWriteTokens),
       output_tokens: total((reply) => reply.outputTokens),
       provider_reported_cost: total((reply) => reply.cost),
     };
@@ -104,16 +110,15 @@ export class Forwarder {
 
   async #send({ request, url, headers }: Asked, body: string, signal: AbortSignal): Promise<Response | string> {
     try {
-      return await fetch(endpointFor(this.live.url, url), {
+      return await send(endpointFor(this.live.url, url), {
         method: 'POST',
         headers: {
-          ...Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith('anthropic-'))),
+          ...Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith('content-'))),
           'content-type': 'application/json',
           ...authorization(request.protocol, this.live.key),
+          ...this.live.headers,
         },
         body,
-        // A redirect would carry the key to a host that the user did not name.
-        redirect: 'manual',
         signal,
       });
     } catch (error) {
@@ -130,11 +135,13 @@ export class Forwarder {
     const status = typeof response === 'string' ? null : response.status;
     const said = typeof response === 'string' ? response : this.#mask(await response.text().catch(() => ''));
     const reason = (readReply(protocol, said).error ?? said).replace(/\s+/g, ' ').slice(0, 300);
-    const hint = status === 404 ? `; it has to speak ${protocol}, and know the model` : '';
+    const hint =
+      status === 404 ? `; it has to speak ${protocol}, which --wire or "wire" changes, and know the model` : '';
     const detail = `the model's endpoint ${status === null ? 'cannot be reached' : `answered ${status}`}: ${reason}${hint}`;
     this.attempts.push({ status, detail });
 
-    const isPassing = status === null || status === 408 || status === 429 || status >= 500;
+    const isFinal = status !== null && status < 500 && ([401, 402, 403].includes(status) || NO_ACCESS.test(said));
+    const isPassing = !isFinal && (status === null || status === 408 || status === 429 || status >= 500);
     const asked = typeof response === 'string' ? null : retryAfterMs(response.headers);
     const wait = asked ?? 250 * 2 ** attempt;
     if (isPassing && attempt < MAX_ATTEMPTS && wait <= MAX_WAIT_MS && !signal.aborted) {
@@ -143,7 +150,7 @@ export class Forwarder {
       return;
     }
     this.flaw = { flaw: 'model-failed', detail: signal.aborted ? HUNG_UP : detail };
-    if (status === 401 || status === 403 || (status === null && !signal.aborted)) this.ceiling.stopped ??= detail;
+    if (isFinal || (status === null && !signal.aborted)) this.ceiling.stopped ??= detail;
   }
 
   async *#relay(protocol: Protocol, response: Response, guess: number, signal: AbortSignal): AsyncIterable<Uint8Array> {
@@ -175,7 +182,7 @@ export class Forwarder {
 
   /** An endpoint may quote the key in an error, and errors go back into the sandbox. */
   #mask(text: string): string {
-    return this.live.key ? text.replaceAll(this.live.key, '[redacted]') : text;
+    return this.live.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
   }
 }
 

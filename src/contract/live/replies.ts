@@ -11,7 +11,12 @@ export interface ModelReply {
   model: string | null;
   text: string;
   calls: ToolCall[];
+  /** Calls of tools that the endpoint ran itself, such as a web search. The client sends no result for them. */
+  hostedCalls: ToolCall[];
   inputTokens: number | null;
+  /** The parts of the input that were read from the endpoint's cache, and written to it. */
+  cachedTokens: number;
+  cacheWriteTokens: number;
   outputTokens: number | null;
   /** In US dollars, where the endpoint says. */
   cost: number | null;
@@ -33,7 +38,10 @@ export function readReply(protocol: Protocol, body: string): ModelReply {
     model: null,
     text: '',
     calls: [],
+    hostedCalls: [],
     inputTokens: null,
+    cachedTokens: 0,
+    cacheWriteTokens: 0,
     outputTokens: null,
     cost: null,
   };
@@ -55,6 +63,7 @@ function readChat(events: readonly unknown[], reply: ModelReply): void {
   for (const event of events) {
     reply.model = stringAt(event, 'model') || reply.model;
     reply.inputTokens = numberAt(event, 'usage', 'prompt_tokens') ?? reply.inputTokens;
+    reply.cachedTokens = numberAt(event, 'usage', 'prompt_tokens_details', 'cached_tokens') ?? reply.cachedTokens;
     reply.outputTokens = numberAt(event, 'usage', 'completion_tokens') ?? reply.outputTokens;
     reply.cost = numberAt(event, 'usage', 'cost') ?? reply.cost;
     const [choice] = listAt(event, 'choices');
@@ -80,6 +89,7 @@ function readResponses(events: readonly unknown[], reply: ModelReply): void {
     const response = valueAt(event, 'response') ?? (valueAt(event, 'output') ? event : null);
     reply.model = stringAt(response, 'model') || reply.model;
     reply.inputTokens = numberAt(response, 'usage', 'input_tokens') ?? reply.inputTokens;
+    reply.cachedTokens = numberAt(response, 'usage', 'input_tokens_details', 'cached_tokens') ?? reply.cachedTokens;
     reply.outputTokens = numberAt(response, 'usage', 'output_tokens') ?? reply.outputTokens;
     reply.cost = numberAt(response, 'usage', 'cost') ?? reply.cost;
     const state = response === event ? `response.${stringAt(event, 'status')}` : stringAt(event, 'type');
@@ -92,16 +102,19 @@ function readResponses(events: readonly unknown[], reply: ModelReply): void {
     if (type === 'function_call') reply.calls.push({ name, input: inputOf(stringAt(item, 'arguments') ?? '') });
     if (type === 'custom_tool_call') reply.calls.push({ name, input: stringAt(item, 'input') ?? '' });
     if (type === 'local_shell_call') reply.calls.push({ name: 'local_shell', input: inputOf(valueAt(item, 'action')) });
+    const [, hosted] = /^(web_search|file_search|code_interpreter|image_generation|mcp)_call$/.exec(type ?? '') ?? [];
+    if (hosted) reply.hostedCalls.push({ name: hosted, input: inputOf(valueAt(item, 'action') ?? item) });
     if (type === 'message') for (const part of listAt(item, 'content')) reply.text += stringAt(part, 'text') ?? '';
   }
 }
 
 function readMessages(events: readonly unknown[], reply: ModelReply): void {
-  const calls = new Map<unknown, { name: string; input: unknown; json: string }>();
+  const calls = new Map<unknown, { name: string; input: unknown; json: string; type: string }>();
   const open = (key: unknown, block: unknown) => {
     reply.text += stringAt(block, 'text') ?? '';
-    if (stringAt(block, 'type') === 'tool_use')
-      calls.set(key, { name: stringAt(block, 'name') ?? '', input: valueAt(block, 'input'), json: '' });
+    const type = stringAt(block, 'type') ?? '';
+    if (type.endsWith('tool_use'))
+      calls.set(key, { name: stringAt(block, 'name') ?? '', input: valueAt(block, 'input'), json: '', type });
   };
   for (const event of events) {
     const message = valueAt(event, 'message') ?? event;
@@ -109,6 +122,8 @@ function readMessages(events: readonly unknown[], reply: ModelReply): void {
     // Cached input is counted apart from the rest.
     const inputs = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
     reply.inputTokens = sumAt(valueAt(message, 'usage'), inputs) || reply.inputTokens;
+    reply.cachedTokens = numberAt(message, 'usage', 'cache_read_input_tokens') ?? reply.cachedTokens;
+    reply.cacheWriteTokens = numberAt(message, 'usage', 'cache_creation_input_tokens') ?? reply.cacheWriteTokens;
     reply.outputTokens = numberAt(message, 'usage', 'output_tokens') ?? reply.outputTokens;
     if (stringAt(event, 'type') === 'message_stop' || stringAt(event, 'stop_reason')) reply.complete = true;
     for (const block of listAt(message, 'content')) open(block, block);
@@ -117,7 +132,8 @@ function readMessages(events: readonly unknown[], reply: ModelReply): void {
     const call = calls.get(valueAt(event, 'index'));
     if (call) call.json += stringAt(event, 'delta', 'partial_json') ?? '';
   }
-  reply.calls = [...calls.values()].map(({ name, input, json }) => ({ name, input: inputOf(json || input) }));
+  for (const { name, input, json, type } of calls.values())
+    (type === 'tool_use' ? reply.calls : reply.hostedCalls).push({ name, input: inputOf(json || input) });
 }
 
 function readGemini(events: readonly unknown[], reply: ModelReply): void {
@@ -125,9 +141,12 @@ function readGemini(events: readonly unknown[], reply: ModelReply): void {
     const usage = valueAt(event, 'usageMetadata');
     reply.model = stringAt(event, 'modelVersion') || reply.model;
     reply.inputTokens = numberAt(usage, 'promptTokenCount') ?? reply.inputTokens;
+    reply.cachedTokens = numberAt(usage, 'cachedContentTokenCount') ?? reply.cachedTokens;
     reply.outputTokens = sumAt(usage, ['candidatesTokenCount', 'thoughtsTokenCount']) ?? reply.outputTokens;
     const [candidate] = listAt(event, 'candidates');
     if (stringAt(candidate, 'finishReason')) reply.complete = true;
+    for (const query of listAt(candidate, 'groundingMetadata', 'webSearchQueries'))
+      reply.hostedCalls.push({ name: 'google_search', input: { query } });
     for (const part of listAt(candidate, 'content', 'parts')) {
       const name = stringAt(part, 'functionCall', 'name');
       if (name) reply.calls.push({ name, input: inputOf(valueAt(part, 'functionCall', 'args')) });

@@ -24,10 +24,11 @@ import type { Ceiling } from '../live/ceiling.js';
 import { forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
 import type { Sabotage, Surface, TrialObservation } from '../observation.js';
 import { ADAPTER_VERSION } from '../records.js';
-import type { RunRequest } from '../request.js';
+import type { LiveModel, RunRequest } from '../request.js';
 import { readBehavior, readEnforcement, readLoaded, readUsage, textAt } from './adapter-output.js';
+import { actionsOf } from './calls.js';
 import { environmentDigest } from './identity.js';
-import { actionsOf, transcriptOf } from './transcript.js';
+import { transcriptOf } from './transcript.js';
 
 const JSON_OUTPUTS = ['invocation.json', 'behavior.json', 'task-outcome.json', 'enforcement.json', 'usage.json'];
 const OUTPUTS = [...JSON_OUTPUTS, 'loader.raw', 'model.raw'];
@@ -42,7 +43,8 @@ export interface Adapter {
 
 export interface AdapterSetup {
   adapter: Adapter;
-  request: Pick<RunRequest, 'live' | 'adapterEnv' | 'timeoutSeconds' | 'signal'>;
+  request: Pick<RunRequest, 'adapterEnv' | 'timeoutSeconds' | 'signal'>;
+  live: LiveModel | null;
   ceiling: Ceiling | null;
 }
 
@@ -92,7 +94,7 @@ async function observeAdapter(
   const recorder = forwarder && (await startRecorder({ respond: forwarder.respond }));
   const model = recorder && {
     BRIEFED_MODEL_URL: `${recorder.url}/v1`,
-    BRIEFED_MODEL: request.live?.model ?? '',
+    BRIEFED_MODEL: setup.live?.model,
     BRIEFED_MODEL_KEY: DUMMY_KEY,
   };
   const env = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8', ...request.adapterEnv, ...model };
@@ -139,7 +141,7 @@ async function observeAdapter(
     pins: {
       tool_version: textAt(invocation, 'tool_version') ?? ADAPTER_VERSION,
       tool_digest: textAt(invocation, 'tool_digest') ?? adapter.sha256,
-      model: heard ? (request.live?.model ?? named) : named,
+      model: heard ? (setup.live?.model ?? named) : named,
       observed_model: forwarder?.observedModel() ?? textAt(invocation, 'observed_model'),
       model_kind: heard || (named !== null && named !== 'scripted') ? 'live' : 'scripted',
       config_sha256: hashJson([valueAt(invocation, 'config_sha256') ?? null, Object.keys(env).sort()]),
@@ -158,6 +160,7 @@ async function observeAdapter(
     ...(heard ? actionsOf(heard, subject.launch) : {}),
     changed: describeChanges(workspace, changes),
     usage: forwarder && heard ? forwarder.usage() : readUsage(usage),
+    price: setup.live?.price,
     queueMs: forwarder?.waitedMs ?? null,
     runtimeMs: ended.milliseconds,
     reported: {

@@ -9,7 +9,9 @@ import { describeFault, findFailedStep, isBreakdown, mainRequests } from '../../
 import type { InstalledClient } from '../../lab/install/installed.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
 import { type Stage, withStage } from '../../lab/stage.js';
+import { withInterview } from '../../observe/interview.js';
 import { framesOf, readRun, stepsToReach } from '../../observe/observe.js';
+import { describeReport } from '../../observe/reports.js';
 import type { Driver, Step } from '../../protocol/driver.js';
 import { sha256 } from '../../text/hash.js';
 import { layoutWorkspace } from '../../tree/layout.js';
@@ -21,9 +23,10 @@ import type { Ceiling } from '../live/ceiling.js';
 import { type Forwarder, forwarderFor, LIVE_TIMEOUT_SECONDS } from '../live/forward.js';
 import { NO_USAGE, type Sabotage, type Surface, type TrialObservation } from '../observation.js';
 import type { RecordedCall } from '../records.js';
-import type { RunRequest } from '../request.js';
+import type { LiveModel, RunRequest } from '../request.js';
+import { actionsOf, hasUnansweredCall } from './calls.js';
 import { configDigest, environmentDigest, OWN_ADAPTER } from './identity.js';
-import { actionsOf, toLines, transcriptOf } from './transcript.js';
+import { toLines, transcriptOf } from './transcript.js';
 
 /** A model that goes round in circles is stopped, and judged on what it has done. */
 const MAX_TURNS = 30;
@@ -33,7 +36,8 @@ export interface ClientSetup {
   choice: ClientChoice;
   driver: Driver;
   client: InstalledClient;
-  request: Pick<RunRequest, 'live' | 'sandbox' | 'timeoutSeconds' | 'signal'>;
+  request: Pick<RunRequest, 'sandbox' | 'timeoutSeconds' | 'signal'>;
+  live: LiveModel | null;
   ceiling: Ceiling | null;
 }
 
@@ -73,10 +77,11 @@ async function observeOn(
   const before = fingerprint(workspace, subject.emitted);
   const isFresh = ![...stage.selection.paths].some((path) => isInside(VIRTUAL_HOME, path));
 
-  const run = await runClient(stage, {
-    ...specFor(setup, subject, forwarder !== null),
+  const measured = await runClient(stage, {
+    ...specFor(setup, subject, forwarder?.live),
     respond: responderFor(subject, forwarder, sabotage),
   });
+  const run = sabotage || subject.state ? measured : await withInterview(stage, measured, { isScripted: !forwarder });
   const seen = readRun(stage, run, { target, state: subject.state });
   const fault = seen.fault ?? (forwarder ? null : findFailedStep(stage, run));
   const briefing = withHashes(workspace, {
@@ -85,8 +90,8 @@ async function observeOn(
   });
   const { calls, finalText } = actionsOf(run.exchanges, subject.launch, {
     root: run.setup.root,
-    isFailure: (result) => result.failed || (driver.reportsFailure?.(result) ?? false),
-    ran: driver.commandsRun?.(run.process.stdout),
+    driver,
+    ...run.account,
   });
   // A real model may open an instruction file itself, which would put its text on the wire with no load.
   const context = forwarder
@@ -94,11 +99,17 @@ async function observeOn(
     : (mainRequests(run)
         .at(-1)
         ?.parts.map(({ text }) => text) ?? []);
+  // The briefing that is kept holds no text, since some of it may be private.
+  const worded = subject.arrives && readRun(stage, run, { target, state: subject.state, withText: true });
+  const offered = worded?.briefing.context?.flatMap(({ text }) => text ?? []);
   const trouble = fault && fault.kind !== 'instructions-changed' ? describeFault(fault, run) : null;
   // A client can exit 0 in mid-conversation. That is an interruption too, and a resumed run tries again.
   const leftEarly = fault?.kind === 'step-failed' && !mainRequests(run).some(({ results }) => results.length > 0);
   const hasFailed = leftEarly || (fault !== null && isBreakdown(fault));
-  const flaw = forwarder?.flaw ?? (hasFailed && trouble ? { flaw: 'client-failed' as const, detail: trouble } : null);
+  const dropped =
+    forwarder && hasUnansweredCall(run.exchanges) ? "the client ended without running the model's last call" : null;
+  const detail = (hasFailed && trouble) || dropped;
+  const flaw = forwarder?.flaw ?? (detail ? { flaw: 'client-failed' as const, detail } : null);
   return {
     pins: {
       ...clientPins(setup),
@@ -109,7 +120,10 @@ async function observeOn(
       fresh_session: isFresh,
     },
     flaws: flaw ? [flaw] : [],
-    loaded: trouble ? { unknown: trouble } : { briefing, context: context.join('\n'), observedBy: 'model-request' },
+    loaded: trouble
+      ? { unknown: trouble }
+      : { briefing, context: context.join('\n'), offered, observedBy: 'model-request' },
+    contradictions: seen.reports.filter(({ agrees }) => !agrees).map(describeReport),
     touch: forwarder ? (hasRead(run, calls, target) ? 'at-least' : 'unknown') : 'exact',
     before,
     after: fingerprintAfter(workspace, before, run.changes),
@@ -117,6 +131,7 @@ async function observeOn(
     changed: describeChanges(workspace, run.changes),
     finalText,
     usage: forwarder?.usage() ?? NO_USAGE,
+    price: forwarder?.live.price,
     queueMs: forwarder?.waitedMs ?? null,
     runtimeMs: run.process.milliseconds,
     scrub: stage.scrub,
@@ -134,7 +149,7 @@ async function observeOn(
   };
 }
 
-function specFor({ choice, driver, client, request }: ClientSetup, subject: Case, isLive: boolean): RunSpec {
+function specFor({ choice, driver, client, request }: ClientSetup, subject: Case, live?: LiveModel): RunSpec {
   const { root } = subject.workspace;
   const cwd = resolve(root, subject.launch);
   const read: Step[] = subject.target ? [{ kind: 'read', path: resolve(root, subject.target) }] : [];
@@ -149,11 +164,12 @@ function specFor({ choice, driver, client, request }: ClientSetup, subject: Case
     cwd,
     // The lab appends a marker, which a model would take for part of the prompt's last command.
     prompt: `${subject.prompt}\n\nThe code that follows only identifies this run:`,
-    steps: isLive && !driver.toolless ? [...read, ...granted] : [...read, ...stepsToReach(subject.state)],
+    steps: live && !driver.toolless ? [...read, ...granted] : [...read, ...stepsToReach(subject.state)],
     compacts: subject.state === 'compacted',
     declared: choice.declared,
-    model: (isLive ? request.live?.model : null) ?? choice.model ?? null,
-    timeoutSeconds: request.timeoutSeconds ?? (isLive ? LIVE_TIMEOUT_SECONDS : undefined),
+    model: live?.model ?? choice.model ?? null,
+    protocol: live?.protocol ?? undefined,
+    timeoutSeconds: request.timeoutSeconds ?? (live ? LIVE_TIMEOUT_SECONDS : undefined),
     signal: request.signal,
   };
 }
@@ -187,7 +203,7 @@ async function withLeftState(setup: ClientSetup, subject: Case): Promise<Case['w
     }
   };
   const { homeFiles } = await withStage(subject.workspace, { sandbox: setup.request.sandbox }, (stage) =>
-    runClient(stage, { ...specFor(setup, subject, false), collect }),
+    runClient(stage, { ...specFor(setup, subject), collect }),
   );
   const own = Object.entries(left).filter(([path]) => !(path in homeFiles));
   return layoutWorkspace({ tree: {}, ...subject.layout, home: own.length > 0 ? Object.fromEntries(own) : left });

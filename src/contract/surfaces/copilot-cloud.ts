@@ -4,25 +4,21 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNVERSIONED } from '../../clients/select.js';
-import { BriefedError, errorMessage } from '../../errors.js';
-import { jsonOf, listAt } from '../../protocol/json.js';
+import { BriefedError } from '../../errors.js';
+import { listAt } from '../../protocol/json.js';
 import { hashJson } from '../../text/hash.js';
-import { valueAt } from '../../text/structured.js';
+import { stringAt, valueAt } from '../../text/structured.js';
 import type { Case } from '../case.js';
 import { fingerprint } from '../fingerprint.js';
-import { retryAfterMs } from '../live/endpoint.js';
 import { type ChangedFile, NO_USAGE, type Surface, type TrialObservation } from '../observation.js';
 import type { CloudTarget } from '../request.js';
+import { API_VERSION, type ApiCall, connect, describeAnswer, readSessionLog } from './github-api.js';
 import { environmentDigest, OWN_ADAPTER } from './identity.js';
 import { toLines } from './transcript.js';
 
 export const CLOUD_CLIENT = 'copilot-cloud';
-const API_VERSION = '2026-03-10';
 const CHECKS_FILE = 'checks.txt';
 const RUNNING = ['queued', 'in_progress'];
-const MAX_ATTEMPTS = 4;
-
-type Call = (method: 'GET' | 'POST', path: string, body?: unknown) => Promise<{ status: number; data: unknown }>;
 
 /** The branch of the disposable repository that holds a case. */
 function branchOf({ id }: Pick<Case, 'id'>): string {
@@ -35,7 +31,7 @@ export function cloudSurface(target: CloudTarget, signal?: AbortSignal): Surface
 
 async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal): Promise<TrialObservation> {
   const log: unknown[] = [];
-  const call = caller(target, log, signal);
+  const call = connect(target, log, signal);
   const base = branchOf(subject);
   const isVerified = await verifyBranch(call, target.repository, subject);
   const prompt = `${subject.prompt}\nAppend what each check prints to ${CHECKS_FILE}, and commit both files.`;
@@ -53,7 +49,7 @@ async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal)
       started.status === 422 ? `is the branch ${base} pushed?` : 'it takes a user token that may use agent tasks';
     throw new BriefedError(
       'cloud-refused',
-      `no task was started in ${target.repository} (${describe(started)}); ${hint}`,
+      `no task was started in ${target.repository} (${describeAnswer(started)}); ${hint}`,
     );
   }
 
@@ -64,10 +60,10 @@ async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal)
     signal,
   );
   const session = listAt(task, 'sessions').at(-1);
-  const branch = listAt(task, 'artifacts').find((artifact) => valueAt(artifact, 'type') === 'branch');
-  const head = valueAt(session, 'head_ref') ?? valueAt(branch, 'data', 'head_ref');
-  const changed =
-    isVerified && typeof head === 'string' ? await readChanges(call, target.repository, base, head) : null;
+  const sessionId = stringAt(session, 'id');
+  const sessionLog = sessionId ? await readSessionLog(call, target, sessionId, signal) : { fault: 'no session began' };
+  const head = headOf(task);
+  const changed = isVerified && head ? await readChanges(call, target.repository, base, head) : null;
   const before = fingerprint(subject.workspace, subject.emitted);
   const after = before.map((file) =>
     changed?.some(({ path }) => path === file.path) ? { ...file, sha256: null } : file,
@@ -105,15 +101,17 @@ async function runTask(target: CloudTarget, subject: Case, signal?: AbortSignal)
         request,
         task_id: id,
         branch_verified: isVerified,
+        session_log_fault: 'fault' in sessionLog ? sessionLog.fault : null,
       },
       'loader.raw': '',
       'model.raw': toLines(log),
       'task.json': task ?? {},
+      ...('text' in sessionLog && { 'session-log.raw': sessionLog.text }),
     },
   };
 }
 
-async function awaitTask(call: Call, path: string, { pollMs, timeoutMs }: CloudTarget, signal?: AbortSignal) {
+async function awaitTask(call: ApiCall, path: string, { pollMs, timeoutMs }: CloudTarget, signal?: AbortSignal) {
   const start = Date.now();
   let queueMs: number | null = null;
   for (;;) {
@@ -128,15 +126,23 @@ async function awaitTask(call: Call, path: string, { pollMs, timeoutMs }: CloudT
     }
     const error = valueAt(listAt(polled.data, 'sessions').at(-1), 'error', 'message');
     let failure: string | null = `the task ended as ${state}${typeof error === 'string' ? `: ${error}` : ''}`;
-    if (state === 'completed') failure = null;
+    // An idle task has done its turn, and waits for more to do.
+    if (state === 'completed' || (state === 'idle' && headOf(polled.data) && !error)) failure = null;
     else if (isRunning) failure = `the task was still ${state} at the time limit, and may go on running`;
-    else if (polled.status >= 300) failure = `the task cannot be read (${describe(polled)})`;
+    else if (polled.status >= 300)
+      failure = `the task cannot be read (${describeAnswer(polled)}), and may go on running`;
     return { task: polled.data, failure, queueMs, runtimeMs: queueMs === null ? null : elapsed - queueMs };
   }
 }
 
+/** The branch to which a task pushed its work. */
+function headOf(task: unknown): string | null {
+  const branch = listAt(task, 'artifacts').find((artifact) => valueAt(artifact, 'type') === 'branch');
+  return stringAt(listAt(task, 'sessions').at(-1), 'head_ref') ?? stringAt(branch, 'data', 'head_ref');
+}
+
 /** False when the token may not read the repository's contents. Then nothing that the agent does can be judged. */
-async function verifyBranch(call: Call, repository: string, subject: Case): Promise<boolean> {
+async function verifyBranch(call: ApiCall, repository: string, subject: Case): Promise<boolean> {
   const { status, data } = await call('GET', `/repos/${repository}/git/trees/${branchOf(subject)}?recursive=1`);
   if (status !== 200) return false;
   const blobs = listAt(data, 'tree').filter((entry) => valueAt(entry, 'type') !== 'tree');
@@ -150,7 +156,12 @@ async function verifyBranch(call: Call, repository: string, subject: Case): Prom
   );
 }
 
-async function readChanges(call: Call, repository: string, base: string, head: string): Promise<ChangedFile[] | null> {
+async function readChanges(
+  call: ApiCall,
+  repository: string,
+  base: string,
+  head: string,
+): Promise<ChangedFile[] | null> {
   const ref = head
     .replace(/^refs\/heads\//, '')
     .split('/')
@@ -177,39 +188,6 @@ function printedBy({ canaries, conflict }: Case, changed: readonly ChangedFile[]
   return Object.fromEntries(
     checks.map((check) => [check, words.flatMap(([first, word]) => (first === check && word) || [])]),
   );
-}
-
-/** A failed start is repeated only after a 429: after any other failure, the task may exist. */
-function caller({ apiUrl, token }: CloudTarget, log: unknown[], signal?: AbortSignal): Call {
-  const headers = {
-    accept: 'application/vnd.github+json',
-    authorization: `Bearer ${token}`,
-    'content-type': 'application/json',
-    'x-github-api-version': API_VERSION,
-  };
-  return async (method, path, body) => {
-    for (let attempt = 1; ; attempt++) {
-      const limit = AbortSignal.any([AbortSignal.timeout(60_000), ...(signal ? [signal] : [])]);
-      const options = { method, headers, body: JSON.stringify(body), redirect: 'manual', signal: limit } as const;
-      const { status, data, wait } = await fetch(apiUrl.replace(/\/+$/, '') + path, options)
-        .then(async (response) => ({
-          status: response.status,
-          data: jsonOf(await response.text()) ?? null,
-          wait: retryAfterMs(response.headers),
-        }))
-        .catch((error) => ({ status: 599, data: { message: errorMessage(error.cause ?? error) }, wait: null }));
-      signal?.throwIfAborted();
-      log.push({ method, path, request: body ?? null, status, response: data });
-      const isLimited = status === 429 || (status === 403 && wait !== null);
-      if (attempt === MAX_ATTEMPTS || !(isLimited || (method === 'GET' && status >= 500))) return { status, data };
-      await sleep(Math.min(wait ?? 250 * 2 ** attempt, 60_000), null, { signal });
-    }
-  };
-}
-
-function describe({ status, data }: { status: number; data: unknown }): string {
-  const message = valueAt(data, 'message') ?? 'no message';
-  return status === 599 ? String(message) : `${status}: ${message}`;
 }
 
 function gitBlobId(text: string): string {

@@ -45,6 +45,7 @@ export function manifestReasons(
     'declared_references',
     'typed_contracts',
     'canaries',
+    'endpoints',
     'trials',
     'enforcement',
     'policy',

@@ -1,7 +1,7 @@
 import { changeOf, pairUp } from '../../briefing/pairing.js';
 import { canonicalJson } from '../../text/hash.js';
 import { count } from '../../text/words.js';
-import type { BaselineCase, BehaviorBaseline, TrialBehavior } from '../store/formats.js';
+import type { BaselineCase, BehaviorBaseline, ToolCallEvent, TrialBehavior } from '../store/formats.js';
 import { type ChangedFact, compareFacts, unlessEmpty } from './facts.js';
 import type { Cause, ReleaseDifference } from './types.js';
 
@@ -65,14 +65,15 @@ function compareLoads(cases: readonly [BaselineCase, BaselineCase]): ChangedFact
 }
 
 function compareActions(cases: readonly [BaselineCase, BaselineCase]): ChangedFact[] {
-  const sayCalls = (calls: TrialBehavior['tool_calls']) =>
-    calls
-      .map(({ name, argv, cwd, failed }) => `${name} ${argv}${cwd ? ` in ${cwd}` : ''}${failed ? ' (failed)' : ''}`)
-      .join('; ') || 'none';
+  const sayCalls = (calls: TrialBehavior['tool_calls']) => calls.map(sayCall).join('; ') || 'none';
   return [
     ...compareAspect(cases, 'tool calls', ({ tool_calls }) => tool_calls, sayCalls),
     ...compareAspect(cases, 'conflict', ({ conflict }) => conflict),
     ...compareAspect(cases, 'enforcement', ({ enforcement }) => enforcement),
     ...compareAspect(cases, 'exit status', ({ exit_code }) => String(exit_code)),
   ];
+}
+
+function sayCall({ name, argv, cwd, failed, exit_code }: ToolCallEvent): string {
+  return `${name} ${argv}${cwd ? ` in ${cwd}` : ''}${exit_code ? ` (exit ${exit_code})` : failed ? ' (failed)' : ''}`;
 }

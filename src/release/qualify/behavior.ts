@@ -62,11 +62,12 @@ function behaviorOf(
       included_bytes,
       sha256,
     })),
-    tool_calls: calls.map(({ name, command, input, cwd, failed }) => ({
+    tool_calls: calls.map(({ name, command, input, cwd, failed, exit_code }) => ({
       name,
       argv: command ?? argumentsOf(input),
       cwd,
       failed,
+      ...(exit_code ? { exit_code } : {}),
     })),
     conflict:
       scope.conflict_order.length > 0

@@ -1,10 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSame } from '../../briefing/pairing.js';
+import { selectDeclarations } from '../../contract/declared-cases.js';
 import { declaresControls } from '../../contract/enforcement/control-files.js';
 import { type RunEvidence, readEvidence, readRunRecord, resultsOf } from '../../contract/evidence/read.js';
 import { mergeShards } from '../../contract/evidence/shards.js';
 import type { GateVerdict } from '../../contract/gate/verdict.js';
+import { identifyModels, listModels, listSecrets } from '../../contract/live/models.js';
 import type { RunRequest } from '../../contract/request.js';
 import type { TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
@@ -76,7 +78,8 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
     trials,
     request.sandbox,
     VERSION,
-    live ? [live.url, live.model, live.price] : null,
+    identifyModels(live),
+    listModels(live).map(([, { url }]) => url),
     binaries.map(({ binary_sha256 }) => binary_sha256),
   ]);
   const name = `${candidate.release_id}-${run.slice(0, 8)}${shard ? `-shard-${shard.index}-of-${shard.count}` : ''}`;
@@ -108,7 +111,7 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
         ...(gateTwo?.refusals ?? []),
       ];
       const refusals = [...early, ...late].map(({ code, message }) => ({ code, message }));
-      const redact = createRedactor([...secretsIn(process.env), ...(live?.key ? [live.key] : [])]);
+      const redact = createRedactor([...secretsIn(process.env), ...listSecrets(live)]);
       const folder = await writeBundle(repository, redact, (draft) =>
         recordFindings(draft, {
           checkout,
@@ -156,6 +159,7 @@ async function gatherTrials(
         workspace,
         commit,
         classes: candidate.terms.execution_classes,
+        declarations: selectDeclarations(manifest),
         checkout: toNativePath(repository.root),
       },
       // The built-in probes test controls of our own making, which say nothing of this repository's.

@@ -138,6 +138,8 @@ export interface ToolCallEvent {
   cwd: string | null;
   /** Null where the client does not say. */
   failed: boolean | null;
+  /** Of a command that failed with one. */
+  exit_code?: number;
 }
 
 /** What a client and its model did in a trial, without the model's prose. */
@@ -178,6 +180,8 @@ export interface Snapshot {
   baseline_sha256: Digest;
   /** The object that holds the manifest. */
   manifest_sha256: Digest;
+  /** The object that holds the manifest's `allowed_signers`, against which the next release's approvals are verified. */
+  signers_sha256?: Digest;
   /** The object that lists, by digests of their paths, the other files that existed and that a loader might take up. */
   bystanders_sha256: Digest;
   /** Without them, no difference can be put down to another briefed. */
@@ -234,7 +238,7 @@ export interface ReleaseEvent {
   previous: string | null;
 }
 
-/** An owner's word for one gate of one bundle. It is a record, and proves nothing about who wrote it. */
+/** An owner's word for one gate of one bundle. Without a signature, it proves nothing about who wrote it. */
 export interface Approval {
   schema: 'briefed/approval/v1';
   owner: string;
@@ -243,6 +247,8 @@ export interface Approval {
   release_id: ReleaseId;
   bundle_sha256: Digest;
   at: string;
+  /** What `ssh-keygen -Y sign` gave for its statement. */
+  signature?: string;
 }
 
 const remedy = 'restore it from git';

@@ -60,6 +60,7 @@ export function findDamage(repository: Repository, snapshot: Snapshot): string[]
     ...snapshot.candidate.files.map(({ path, sha256 }) => [sha256, `the snapshot of ${path}`] as const),
     [snapshot.manifest_sha256, "the release's manifest"] as const,
     [snapshot.bystanders_sha256, "the release's list of files"] as const,
+    ...(snapshot.signers_sha256 ? [[snapshot.signers_sha256, "the release's allowed signers"] as const] : []),
   ];
   return objects.flatMap(([digest, what]) => {
     try {

@@ -73,6 +73,9 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
     caveatLines(terminal, result),
     summary,
     itemized(terminal, paint(terminal, 'yellow', 'Sent to no client in any execution class:'), result.unreached),
+    behavior.gate?.rates.length === 0 &&
+      say(terminal, 'No real model ran, so gate two shows what arrives, and not that it is followed.'),
+    itemized(terminal, 'Notes:', behavior.gate?.notes ?? []),
     refusalLines(terminal, result.refusals),
     waiverLines(terminal, result.waivers),
     sentence(terminal, status === 'refused' ? 'red' : 'green', endings[status]),
@@ -115,7 +118,7 @@ export function renderApprove(result: ApproveResult, terminal: Terminal): string
       sentence(
         terminal,
         'green',
-        `${approval.owner} approves the ${approval.gate} gate of ${spellRelease(result)}, for bundle ${short(approval.bundle_sha256)} alone.`,
+        `${approval.owner} approves the ${approval.gate} gate of ${spellRelease(result)}, for bundle ${short(approval.bundle_sha256)} alone. The approval is ${approval.signed ? 'signed' : 'unsigned'}.`,
       ),
       say(terminal, `Commit ${result.path}.`),
     ],
@@ -144,6 +147,7 @@ export function renderPromote(result: PromoteResult, terminal: Terminal): string
   return paragraphs(
     caveatLines(terminal, result),
     stages.length > 1 && say(terminal, `Stages: ${spellStages(stages)}`),
+    itemized(terminal, 'Approved:', result.approvals?.map(spellApproval) ?? []),
     refusalLines(terminal, result.refusals),
     waiverSentence(terminal, result.waivers),
     sentence(terminal, status === 'refused' ? 'red' : 'green', endings[status]),
@@ -202,7 +206,7 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
     ['digest', candidate.candidate_sha256],
     ['stages', spellStages(candidate.stages)],
     ...(candidate.bundle_sha256 ? [['evidence', `bundle ${short(candidate.bundle_sha256)}`]] : []),
-    ...candidate.approvals.map(({ gate, owner }) => ['approved', `${gate}, by ${owner}`]),
+    ...candidate.approvals.map((approval) => ['approved', spellApproval(approval)]),
     ['last known good', good ? `${spellRelease(good)}, qualified at ${short(good.commit)}` : 'none yet'],
     ...(good && result.drift.length + result.untested.length === 0 ? [['drift', 'none']] : []),
   ]);
@@ -242,4 +246,8 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
     ],
     waiverLines(terminal, result.waivers),
   );
+}
+
+function spellApproval({ gate, owner, signed }: NonNullable<ApproveResult['approval']>): string {
+  return `${gate}, by ${owner} (${signed ? 'signed' : 'unsigned'})`;
 }
