@@ -6,6 +6,7 @@ import { checkBenchmark } from './check.js';
 import { explainBenchmark, probeBenchmark } from './explain.js';
 import { growthBenchmark } from './growth.js';
 import type { Benchmark } from './measure.js';
+import { releaseBenchmark } from './release.js';
 import { runtimeBenchmark } from './runtime.js';
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   growth: growthBenchmark,
   runtime: runtimeBenchmark,
   probe: probeBenchmark,
+  release: releaseBenchmark,
 };
 
 const { values, positionals } = parseArgs({

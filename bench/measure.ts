@@ -16,7 +16,7 @@ export function onNode24(target: number): number | undefined {
 export interface Figure {
   name: string;
   value: number;
-  unit: 'x' | 'ms' | 'MB';
+  unit: 'x' | 'ms' | 'KB' | 'MB';
   target?: number;
   note?: string;
 }

@@ -27,6 +27,9 @@ env:
   BRIEFED_PACKAGE: ${{ vars.BRIEFED_PACKAGE }}
   # Puts the runner's image in the evidence. Change it together with runs-on.
   BRIEFED_IMAGE_DIGEST: ubuntu-24.04
+  # npm 12 takes a package from a git URL or a tarball's address only when it is told to.
+  npm_config_allow_git: root
+  npm_config_allow_remote: root
   TRIALS: ${{ inputs.trials }}
   CLIENTS: ${{ inputs.clients }}
 

@@ -5,9 +5,9 @@ import { schemaFileOf } from '../../src/storage/format.js';
 const PRINTED = `AffectedResult BisectResult CanaryPlantResult CanaryRemoveResult CanaryScoreResult CheckResult
   ClientInstall ClientList ClientVerification ContractCompileResult ContractMergeResult ContractRunResult DiffResult
   DoctorResult ExplainResult GateResult HookResult InitResult ProbeResult RulesResult ApproveResult ReleaseDiffResult
-  PromoteResult QualifyResult RollbackResult StatusResult VerifyResult`;
+  OverviewResult PromoteResult QualifyResult RevertResult RollbackResult StatusResult VerifyResult`;
 const STORED = `Allowlist Approval Baseline BehaviorBaseline Candidate EvidenceIndex InstallRecord Journal KeptRun
-  LockFile Planting ReleaseEvent RunRecord Snapshot SurveyResult TrialResult`;
+  LockFile Planting ReleaseEvent RunRecord Snapshot SnapshotChanges SurveyResult TrialResult`;
 
 export function pages(): Record<string, string> {
   // Later releases add fields, so a schema must not forbid those that it does not know.

@@ -11,6 +11,7 @@ import { portableTree } from '../project/trees.js';
 import { termsOf } from '../release/candidate/terms.js';
 import { draftManifest } from '../release/init/draft.js';
 import { WORKFLOW_FILE, workflowText } from '../release/init/workflow.js';
+import { findWorkflowFacts } from '../release/init/workflow-facts.js';
 import { runGateOne } from '../release/qualify/gate-one.js';
 import { waiversOf } from '../release/qualify/plan.js';
 import { entryAt, requireInside, writeDurably } from '../storage/disk.js';
@@ -26,6 +27,8 @@ export interface InitOptions {
   client?: string | readonly string[];
   /** Also write a GitHub Actions workflow. */
   ci?: boolean;
+  /** What the workflow gives to `npm install` to get briefed. By default, the address in the repository's package.json. */
+  package?: string;
 }
 
 export interface InitResult {
@@ -36,6 +39,8 @@ export interface InitResult {
   /** How many instruction files the repository has. */
   instruction_files: number;
   written: string[];
+  /** True when the workflow that was written does not say yet where briefed is installed from. */
+  needs_package?: boolean;
   /** Files that were there already, and are left as they are. */
   existing: string[];
   clients: { client: string; version: string; support: 'qualified' | 'predicted' }[];
@@ -60,6 +65,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   if (options.client !== undefined && existing.includes(MANIFEST_FILE)) {
     throw new BriefedError('exists', `--client is for a new manifest; pin the client in ${MANIFEST_FILE} instead`);
   }
+  if (options.package !== undefined && !options.ci) throw misuse('--package is for the workflow; add --ci');
   for (const path of wanted) requireInside(place, path);
 
   const inGit = isInGit(whole);
@@ -70,7 +76,9 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     : draftManifest(workspace, chooseClients(workspace, options));
   const errors = runGateOne({ repository: place, workspace, manifest }).refusals.map(({ message }) => message);
   const written = wanted.filter((path) => !existing.includes(path));
-  for (const path of written) createFile(onDisk(place, path), path === MANIFEST_FILE ? text : workflowText());
+  const facts = written.includes(WORKFLOW_FILE) ? findWorkflowFacts(whole, manifest, options.package) : null;
+  const workflow = facts ? workflowText(facts) : '';
+  for (const path of written) createFile(onDisk(place, path), path === MANIFEST_FILE ? text : workflow);
 
   const terms = termsOf(manifest);
   return {
@@ -79,6 +87,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     in_git: inGit,
     instruction_files: workspace.files().filter(isInstructionLike).length,
     written,
+    needs_package: facts?.package === null,
     existing,
     clients: terms.clients.map(({ client, version, support }) => ({ client, version, support })),
     execution_classes: terms.execution_classes.map(({ id }) => id),

@@ -8,6 +8,7 @@ import { keepRun } from '../lab/keep.js';
 import type { RunOptions } from '../lab/options.js';
 import { mapInParallel } from '../lab/parallel.js';
 import { requireSandbox } from '../lab/sandbox/sandbox.js';
+import type { SandboxId } from '../lab/sandbox/types.js';
 import { withStage } from '../lab/stage.js';
 import { observe } from '../observe/observe.js';
 import { findClients, type Located } from '../probe/locate.js';
@@ -35,6 +36,7 @@ export interface ProbeResult {
   /** False outside git, where the launch directory stands for the root. */
   in_git?: boolean;
   sandbox: boolean;
+  sandbox_id?: SandboxId;
   probes: Probe[];
   /** Clients that were not asked for by name and are not on this machine, as `id@version`. */
   not_installed: string[];
@@ -48,7 +50,7 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
   const { workspace, situation } = opened;
   const { sandbox = true, print, showPrivate = print, signal, onProgress } = options;
   const out = options.out === undefined ? null : requireEmptyFolder(options.out);
-  if (sandbox) requireSandbox();
+  const backEnd = requireSandbox(sandbox);
   const { found, missing } = await findClients(opened, options);
 
   const needed = [situation.cwd, situation.target ?? situation.cwd];
@@ -81,7 +83,8 @@ export async function probe(options: ProbeOptions = {}): Promise<ProbeResult> {
       schema: 'briefed/probe/v1',
       root: toNativePath(workspace.root),
       in_git: isInGit(workspace),
-      sandbox,
+      sandbox: backEnd !== null,
+      ...(backEnd && { sandbox_id: backEnd.id }),
       probes: runs.map((run) => run.probe),
       not_installed: missing,
       copying: stage.copying,

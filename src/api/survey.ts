@@ -44,7 +44,7 @@ export async function survey(options: SurveyOptions = {}): Promise<SurveyResult>
   }
   const named = parseClients(options.client ?? 'all', {}, RUNNABLE);
   for (const { loader } of named) requireDriver(loader.id);
-  if (options.sandbox !== false) requireSandbox();
+  requireSandbox(options.sandbox);
 
   const { choices, unlisted } = newReleases
     ? await chooseNewReleases(named, earlier ?? [], options)

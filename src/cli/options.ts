@@ -67,6 +67,12 @@ export function addRunOptions(command: Command, jobs = 'one for each core, from 
 export function addRunLimits(command: Command): Command {
   return command
     .option('--timeout <seconds>', 'the time limit of one run', wholeNumber(1))
+    .addOption(
+      new Option('--sandbox <kind>', 'what isolates a client (default: the first that works)').choices([
+        'bubblewrap',
+        'container',
+      ]),
+    )
     .option('--no-sandbox', "let the client and the repository's hooks reach your files and network");
 }
 

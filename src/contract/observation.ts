@@ -32,6 +32,8 @@ export interface TrialObservation {
     | 'model_kind'
     | 'config_sha256'
     | 'environment_sha256'
+    | 'sandbox'
+    | 'sandbox_image'
     | 'adapter_commit'
     | 'adapter_sha256'
     | 'session_id'

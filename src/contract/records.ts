@@ -94,6 +94,9 @@ export interface TrialPins {
   model_kind: 'scripted' | 'live';
   config_sha256: string;
   environment_sha256: string;
+  /** What isolated a client, and for a container the id of its image. */
+  sandbox?: 'bubblewrap' | 'container' | 'none';
+  sandbox_image?: string;
   /** The value of `BRIEFED_IMAGE_DIGEST`, which names the container image of a CI job. */
   environment_image: string | null;
   /** The commit of the repository in which the run was started. */
@@ -115,6 +118,8 @@ export interface TrialPins {
   session_id: string;
   fresh_session: boolean;
   started_at: string;
+  /** True for a trial of an earlier run with the same inputs. Only `repo_commit` and `binding` are this run's. */
+  reused?: boolean;
   /** What the caller bound the run to, such as a release candidate. */
   binding: Record<string, string>;
 }
@@ -316,4 +321,9 @@ export function subjectOf({ surface, tool_version }: { surface: string; tool_ver
 /** Whether a trial of this kind answers for discovery, scope, compliance and the task. */
 export function carriesCanaries(kind: TrialKind): boolean {
   return kind === 'fixture' || kind === 'repository';
+}
+
+/** Tells by its id a case of the fixture from one on the team's repository. */
+export function isFixtureCase(id: string): boolean {
+  return !/^(?:(?:class|canary|enforce)-|(?:critical-command|typed-conflict)\.)/.test(id);
 }

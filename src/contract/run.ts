@@ -24,6 +24,8 @@ import { type Agent, expectBriefing, isCloud, type Job, planRun } from './plan.j
 import { finishProbe, outsidePins } from './probe-trial.js';
 import type { PlannedTrial, RunRecord } from './records.js';
 import type { RunRequest } from './request.js';
+import { dropUnusedTrials, keepTrial, reuseTrial } from './reuse/cache.js';
+import { trialKey } from './reuse/key.js';
 import { adapterSurface } from './surfaces/adapter.js';
 import { clientPins, clientSurface } from './surfaces/client.js';
 import { cloudSurface } from './surfaces/copilot-cloud.js';
@@ -73,12 +75,17 @@ export async function runTrials(request: RunRequest): Promise<RunOutcome> {
   const perform = async (job: Job) => {
     signal?.throwIfAborted();
     if (bench.ceiling?.stopped) return;
+    const client = 'agent' in job.work ? bench.clients.get(job.work.agent) : undefined;
+    const key = request.cache && trialKey(job, client, request);
+    if (key && request.cache === 'reuse' && (await reuseTrial(key, job.planned, request))) return;
     ran++;
-    onProgress?.(`trial ${ran} of ${pending.length}: ${job.planned.id}`);
+    onProgress?.(`trial ${pending.indexOf(job) + 1} of ${pending.length}: ${job.planned.id}`);
     const { result, files } = await runJob(bench, job);
     await writeTrial(out, job.planned, { ...files, 'result.json': result }, redact);
+    if (key) await keepTrial(key, result, out);
   };
   await mapInParallel(pending, perform, request.jobs ?? 1);
+  if (request.cache) await dropUnusedTrials(new Date());
   const stopped = bench.ceiling?.stopped ? await redact(bench.ceiling.stopped) : null;
   return { evidence: readEvidence(out), ran, resumed: own.length - pending.length, stopped };
 }
@@ -115,7 +122,7 @@ async function findClients(jobs: readonly Job[], request: RunRequest): Promise<M
   const agents = new Set(
     jobs.flatMap(({ work }) => ('agent' in work && !work.agent.adapter && !isCloud(work.agent) ? work.agent : [])),
   );
-  if (agents.size > 0 && sandbox !== false) requireSandbox();
+  if (agents.size > 0) requireSandbox(sandbox);
   const found = new Map<Agent, InstalledClient>();
   const missing: string[] = [];
   for (const agent of agents) {

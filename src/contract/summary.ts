@@ -96,7 +96,7 @@ function summarizeTrial(result: TrialResult): TrialSummary {
   };
 }
 
-function problemsOf({ validity, discovery, merge_scope: scope, enforcement }: TrialResult): string[] {
+export function problemsOf({ validity, discovery, merge_scope: scope, enforcement }: TrialResult): string[] {
   if (validity.status !== 'valid') return validity.flaws.map(({ detail }) => `${validity.status}: ${detail}`);
   const [field, record] = ['fail', 'unknown'].includes(discovery.status) ? ['discovery', discovery] : ['scope', scope];
   return [

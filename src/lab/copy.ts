@@ -7,7 +7,8 @@ import { EMPTY_GIT_DIR } from '../tree/layout.js';
 import { child, comparePaths, dirname, isInside } from '../tree/paths.js';
 import { FileView, MAX_READ_BYTES } from '../tree/view.js';
 import { VIRTUAL_HOME, type Workspace } from '../tree/workspace.js';
-import { isSystemPath, type Mount } from './sandbox/sandbox.js';
+import { isSystemPath } from './sandbox/bubblewrap.js';
+import type { Mount } from './sandbox/types.js';
 import type { Selection } from './selection.js';
 
 /** How much of a changed file is kept. */

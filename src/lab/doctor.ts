@@ -56,7 +56,7 @@ export async function doctor(): Promise<DoctorResult> {
       'Install git: diff, affected and release need it, and probe uses it to leave out ignored files',
     ),
     sandbox.sandbox
-      ? ok('sandbox', `bubblewrap ${sandbox.sandbox.version}`)
+      ? ok('sandbox', sandbox.sandbox.description)
       : { id: 'sandbox', status: 'missing', detail: sandbox.problem, remedy: sandbox.remedy },
     writable('temporary-folder', tmpdir(), 'missing', 'TMPDIR'),
     writable('cache', cacheDirectory(), 'limited', 'BRIEFED_CACHE_DIR'),

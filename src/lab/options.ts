@@ -1,3 +1,5 @@
+import type { SandboxChoice } from './sandbox/types.js';
+
 /** How a caller follows and ends slow work. */
 export interface Watched {
   signal?: AbortSignal;
@@ -8,8 +10,8 @@ export interface Watched {
 export interface RunOptions extends Watched {
   /** Install the clients that the cache lacks. */
   install?: boolean;
-  /** False runs the clients with access to the user's files and network, isolated only by a copy and an empty home. */
-  sandbox?: boolean;
+  /** `bubblewrap` or `container`; by default, the first that works. False runs the clients with access to the user's files and network, isolated only by a copy and an empty home. */
+  sandbox?: SandboxChoice;
   /** How many clients run at once. */
   jobs?: number;
   /** The seconds that one run of a client may take. */

@@ -1,6 +1,8 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { type Readable, Writable } from 'node:stream';
 
 /** How much of each output stream is kept. */
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
@@ -10,6 +12,8 @@ export interface ProcessOptions {
   env: NodeJS.ProcessEnv;
   timeoutSeconds: number;
   signal?: AbortSignal;
+  /** Takes over the program's input and output, and writes what is to count as its output. */
+  talk?(program: { stdin: Writable; stdout: Readable }, output: { stdout: Writable; stderr: Writable }): void;
 }
 
 export interface ProcessResult {
@@ -26,16 +30,19 @@ export interface ProcessResult {
  * when time is up, and when the signal aborts; in the last case the promise is rejected.
  */
 export function runProcess(command: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { cwd, env, timeoutSeconds, signal } = options;
+  const { cwd, env, timeoutSeconds, signal, talk } = options;
   signal?.throwIfAborted();
   const started = performance.now();
   const child = spawn(command[0] as string, command.slice(1), {
     cwd,
     env,
     detached: process.platform !== 'win32',
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  const [stdout, stderr] = [capture(child.stdout), capture(child.stderr)];
+    stdio: [talk ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+  }) as ChildProcessWithoutNullStreams;
+  const [stdout, stderr] = [capture(), capture()];
+  child.stderr.pipe(stderr.stream, { end: false });
+  if (talk) talk(child, { stdout: stdout.stream, stderr: stderr.stream });
+  else child.stdout.pipe(stdout.stream);
   let timedOut = false;
   let failure = '';
 
@@ -75,22 +82,25 @@ export function runProcess(command: readonly string[], options: ProcessOptions):
       resolve({
         code: failure ? null : code,
         timedOut,
-        stdout: stdout(),
-        stderr: stderr() + failure,
+        stdout: stdout.text(),
+        stderr: stderr.text() + failure,
         milliseconds: Math.round(performance.now() - started),
       });
     });
   });
 }
 
-function capture(stream: NodeJS.ReadableStream): () => string {
+function capture(): { stream: Writable; text(): string } {
   const chunks: Buffer[] = [];
   let size = 0;
-  stream.on('data', (chunk: Buffer) => {
-    size += chunk.length;
-    if (size <= MAX_OUTPUT_BYTES) chunks.push(chunk);
+  const stream = new Writable({
+    write(chunk: Buffer, _, done) {
+      size += chunk.length;
+      if (size <= MAX_OUTPUT_BYTES) chunks.push(chunk);
+      done();
+    },
   });
-  return () => Buffer.concat(chunks).toString();
+  return { stream, text: () => Buffer.concat(chunks).toString() };
 }
 
 /** Where a command is on PATH. Relative entries are passed over, since they would search the repository. */

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { BriefedError } from '../errors.js';
 import { makeScratch, removeTree } from '../storage/scratch.js';
 import { diskStore } from '../tree/disk.js';
 import { isInside, resolve } from '../tree/paths.js';
@@ -18,9 +19,10 @@ import { VIRTUAL_HOME } from '../tree/workspace.js';
 import { nodeFor } from './install/install.js';
 import type { InstalledClient } from './install/installed.js';
 import { type ProcessResult, runProcess } from './process.js';
+import { isSystemPath } from './sandbox/bubblewrap.js';
 import { DIALOGUE_SOURCE } from './sandbox/dialogue.js';
 import { RELAY_SOURCE, type RelayPlan } from './sandbox/relay.js';
-import { isSystemPath, type Mount, SANDBOX_UID, type Sandbox, sandboxCommand } from './sandbox/sandbox.js';
+import type { Mount, Sandbox } from './sandbox/types.js';
 
 /** The port of the recorder on a sandbox's private loopback. */
 const BRIDGE_PORT = 47_600;
@@ -29,11 +31,13 @@ export const BRIDGE_URL = `http://127.0.0.1:${BRIDGE_PORT}`;
 const MAX_SOCKET_PATH = 107;
 const MAX_ARTIFACT_BYTES = 64 * 1024 * 1024;
 
-const SYSTEM_FILES = {
-  passwd: `root:x:0:0::/root:/bin/sh\nuser:x:${SANDBOX_UID}:${SANDBOX_UID}::${VIRTUAL_HOME}:/bin/bash\n`,
-  group: `root:x:0:\nuser:x:${SANDBOX_UID}:\n`,
-  hosts: '127.0.0.1 localhost sandbox\n',
-};
+function systemFiles(uid: number): Record<string, string> {
+  return {
+    passwd: `${uid === 0 ? '' : 'root:x:0:0::/root:/bin/sh\n'}user:x:${uid}:${uid}::${VIRTUAL_HOME}:/bin/bash\n`,
+    group: `${uid === 0 ? '' : 'root:x:0:\n'}user:x:${uid}:\n`,
+    hosts: '127.0.0.1 localhost sandbox\n',
+  };
+}
 
 export interface SandboxCommand {
   commands: RelayPlan['commands'];
@@ -142,7 +146,7 @@ export class RunDirectory {
 
   async run({ commands, cwd, env, mounts, timeoutSeconds, signal }: SandboxCommand): Promise<ProcessResult> {
     const top = this.#top;
-    const bridge = this.#sandbox && { socket: `${top}/run/recorder`, port: BRIDGE_PORT };
+    const bridge = this.#sandbox && { socket: this.#sandbox.tunnel ?? `${top}/run/recorder`, port: BRIDGE_PORT };
     writeFileSync(join(this.dir, 'run/relay.cjs'), RELAY_SOURCE);
     writeFileSync(join(this.dir, 'run/plan.json'), JSON.stringify({ bridge, commands } satisfies RelayPlan));
     const node = `${top}/bin/node`;
@@ -151,11 +155,8 @@ export class RunDirectory {
       if (!existsSync(node)) symlinkSync(nodeFor(this.#client), node);
       return runProcess(relay, { cwd, env, timeoutSeconds, signal });
     }
-    return runProcess(sandboxCommand(this.#sandbox, [...mounts, ...this.#ownMounts()], cwd, relay), {
-      env,
-      timeoutSeconds,
-      signal,
-    });
+    const all = [...mounts, ...this.#ownMounts(this.#sandbox)];
+    return this.#sandbox.run({ argv: relay, cwd, env, mounts: all, socket: this.socket ?? '', timeoutSeconds, signal });
   }
 
   remove(): void {
@@ -170,28 +171,41 @@ export class RunDirectory {
     );
   }
 
-  #ownMounts(): Mount[] {
+  #ownMounts(sandbox: Sandbox): Mount[] {
     const top = this.#top;
-    const readOnly = (from: string, at: string): Mount => ({ kind: 'read-only', from, at });
+    const { runtime, folder } = this.#client;
+    if (runtime.kind === 'python' && sandbox.image)
+      throw new BriefedError(
+        'no-sandbox',
+        `${this.#client.client} depends on this machine's Python, and cannot run in a container`,
+      );
+    return [
+      ...Object.entries(systemFiles(sandbox.uid)).map(([name, text]) => {
+        writeFileSync(join(this.dir, 'run', name), text);
+        return readOnly(join(this.dir, 'run', name), `/etc/${name}`);
+      }),
+      ...['home', 'out'].map((name): Mount => ({ kind: 'writable', from: join(this.dir, name), at: `${top}/${name}` })),
+      readOnly(join(this.dir, 'run'), `${top}/run`),
+      ...this.#nodeMounts(sandbox),
+      readOnly(folder, this.#clientAt),
+      ...(runtime.kind === 'python' && !isSystemPath(runtime.prefix) ? [readOnly(runtime.prefix, runtime.prefix)] : []),
+    ];
+  }
+
+  #nodeMounts({ node: own }: Sandbox): Mount[] {
+    const at = `${this.#top}/bin/node`;
     const node = realpathSync(nodeFor(this.#client));
+    if (own && node === realpathSync(process.execPath)) return [{ kind: 'link', target: own, at }];
     // Some builds of Node find their libraries in ../lib.
     const libraries = join(node, '../../lib');
     const needsLibraries =
       !isSystemPath(libraries) &&
       existsSync(libraries) &&
       readdirSync(libraries).some((name) => name.startsWith('libnode'));
-    const { runtime, folder } = this.#client;
-    return [
-      ...Object.entries(SYSTEM_FILES).map(([name, text]) => {
-        writeFileSync(join(this.dir, 'run', name), text);
-        return readOnly(join(this.dir, 'run', name), `/etc/${name}`);
-      }),
-      ...['home', 'out'].map((name): Mount => ({ kind: 'writable', from: join(this.dir, name), at: `${top}/${name}` })),
-      readOnly(join(this.dir, 'run'), `${top}/run`),
-      readOnly(node, `${top}/bin/node`),
-      readOnly(folder, this.#clientAt),
-      ...(needsLibraries ? [readOnly(libraries, `${top}/lib`)] : []),
-      ...(runtime.kind === 'python' && !isSystemPath(runtime.prefix) ? [readOnly(runtime.prefix, runtime.prefix)] : []),
-    ];
+    return [readOnly(node, at), ...(needsLibraries ? [readOnly(libraries, `${this.#top}/lib`)] : [])];
   }
+}
+
+function readOnly(from: string, at: string): Mount {
+  return { kind: 'read-only', from, at };
 }

@@ -24,7 +24,7 @@ import type { InstalledClient } from './install/installed.js';
 import type { ProcessResult } from './process.js';
 import { type Exchange, type Responder, startRecorder } from './recorder.js';
 import { BRIDGE_URL, RunDirectory } from './run-directory.js';
-import type { Mount } from './sandbox/sandbox.js';
+import type { Mount } from './sandbox/types.js';
 import { createScript, PROMPT_MARKER, SUBAGENT_MARKER } from './script.js';
 import { type Stage, withStage } from './stage.js';
 

@@ -4,7 +4,8 @@ import { isInside, toViewPath } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { Copy, type CopyChange } from './copy.js';
 import { stageFiles } from './private-files.js';
-import { requireSandbox, type Sandbox } from './sandbox/sandbox.js';
+import { requireSandbox } from './sandbox/sandbox.js';
+import type { Sandbox, SandboxChoice } from './sandbox/types.js';
 import { type Selection, selectFiles } from './selection.js';
 
 export interface StageOptions {
@@ -13,7 +14,7 @@ export interface StageOptions {
   /** Private files that runs need as they are, such as those of a control. */
   kept?: readonly string[];
   /** False runs clients with no isolation but a copy and an empty home. */
-  sandbox?: boolean;
+  sandbox?: SandboxChoice;
 }
 
 /** The files that clients are run on. It makes copies as they are needed; `close` removes them all. */
@@ -40,9 +41,12 @@ export class Stage {
       );
     }
     if (process.platform === 'win32')
-      throw new BriefedError('no-sandbox', 'clients cannot be run on Windows itself; use WSL');
+      throw new BriefedError(
+        'no-sandbox',
+        'clients cannot be run on Windows itself; use WSL, with bubblewrap or a container',
+      );
     this.original = workspace;
-    this.sandbox = options.sandbox === false ? null : requireSandbox();
+    this.sandbox = requireSandbox(options.sandbox);
     this.selection = this.#timed(() => selectFiles(workspace, options.needed ?? []));
     const staged = this.#timed(() => stageFiles(workspace, this.selection, options));
     this.workspace = staged.workspace;

@@ -107,8 +107,11 @@ const canary = z.pipe(
   ),
 );
 
+/** `false` takes back a waiver of the base. */
+const reason = z.union([text, z.literal(false)]);
 const waiver = z.union([
   text,
+  z.literal(false),
   z.strictObject({
     reason: doc('Why.', text),
     clients: optional('The clients that it covers. By default, all.', z.array(clientName)),
@@ -120,7 +123,7 @@ const share = z.number().check(z.refine((value) => value > 0 && value < 1, 'must
 export const policySchema = z.pipe(
   z.strictObject({
     waive: optional(
-      'What is not required, each with the reason. Every output repeats these.',
+      'What is not required, each with the reason. Every output repeats these. `false` takes back one that the base gives.',
       z.strictObject({
         discovery: optional('Why discovery is not required.', waiver),
         scope: optional('Why scope is not required.', waiver),
@@ -129,16 +132,24 @@ export const policySchema = z.pipe(
         routes: optional('Why an action need not be tried by every route.', waiver),
         rewritable: optional('Why the agent may be able to rewrite a control.', waiver),
         task_outcome: optional('Why the outcome of the task is not required.', waiver),
-        negative_controls: optional('Why none need be run. One that ran must still fail as it should.', text),
+        negative_controls: optional('Why none need be run. One that ran must still fail as it should.', reason),
         delivery: optional(
           "Why a pinned client may receive none of the repository's instructions.",
-          z.strictObject({
-            reason: doc('Why.', text),
-            clients: doc('The clients that it covers.', z.array(clientName)),
-          }),
+          z.union([
+            z.literal(false),
+            z.strictObject({
+              reason: doc('Why.', text),
+              clients: doc('The clients that it covers.', z.array(clientName)),
+            }),
+          ]),
         ),
-        approvals: optional("Why a release needs no owner's approval.", text),
+        approvals: optional("Why a release needs no owner's approval.", reason),
+        base: optional('Why this manifest may loosen or replace what its base sets.', reason),
       }),
+    ),
+    forbid_waivers: optional(
+      'The waivers that a manifest which extends this one may not give.',
+      z.array(z.enum(WAIVABLE)),
     ),
     min_trials: withDefault('The fewest valid trials of each case.', wholeNumber(1), DEFAULT_POLICY.min_trials),
     confidence: withDefault('Of the two-sided interval around each rate.', share, DEFAULT_POLICY.confidence),
@@ -153,10 +164,17 @@ export const policySchema = z.pipe(
     allowlist: optional('A file of approved digests, written by `gate --write-allowlist`.', text),
   }),
   z.transform(
-    ({ waive = {}, max_latency_ms = null, max_cost_usd = null, allowlist = null, ...rest }): Policy => ({
+    ({
+      waive = {},
+      forbid_waivers: _,
+      max_latency_ms = null,
+      max_cost_usd = null,
+      allowlist = null,
+      ...rest
+    }): Policy => ({
       waive: WAIVABLE.flatMap((contract) => {
         const given = waive[contract];
-        if (given === undefined) return [];
+        if (!given) return [];
         const { reason, clients } = typeof given === 'string' ? { reason: given, clients: undefined } : given;
         return { contract, reason, clients: clientIds(clients) };
       }),

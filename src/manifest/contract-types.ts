@@ -37,7 +37,7 @@ export interface TeamCanary {
   outcome: CanaryEffect[];
 }
 
-/** What a policy can waive. `delivery` and `approvals` belong to releases, and `gate` only repeats them. */
+/** What a policy can waive. `delivery`, `approvals` and `base` belong to releases, and `gate` only repeats them. */
 export const WAIVABLE = [
   'discovery',
   'scope',
@@ -49,6 +49,7 @@ export const WAIVABLE = [
   'rewritable',
   'delivery',
   'approvals',
+  'base',
 ] as const;
 export type Waivable = (typeof WAIVABLE)[number];
 

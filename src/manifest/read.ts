@@ -5,6 +5,7 @@ import { decodeData } from '../text/decode.js';
 import { count } from '../text/words.js';
 import { child } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
+import { baseFinder } from './bases.js';
 import { MANIFEST_FILE, MAX_MANIFEST_BYTES } from './names.js';
 import type { Manifest, ManifestMistake, ParsedManifest } from './types.js';
 
@@ -21,7 +22,8 @@ export async function readManifest(workspace: Workspace): Promise<Manifest | nul
 }
 
 /** Like `readManifest`, but mistakes come back as data. It is for an earlier revision, which nobody can mend. */
-export async function tryReadManifest({ view, root }: Workspace): Promise<ParsedManifest | null> {
+export async function tryReadManifest(workspace: Workspace): Promise<ParsedManifest | null> {
+  const { view, root } = workspace;
   const path = child(root, MANIFEST_FILE);
   if (view.entryKind(path) === 'missing') return null;
   const refuse = (message: string): ParsedManifest => ({ manifest: null, mistakes: [{ line: 1, message }] });
@@ -30,7 +32,7 @@ export async function tryReadManifest({ view, root }: Workspace): Promise<Parsed
     return refuse(`a manifest holds at most ${count(MAX_MANIFEST_BYTES, 'byte')}`);
   const bytes = view.read(path);
   if (!bytes) return refuse('the file cannot be read; check its permissions');
-  return (await import('./parse.js')).parseManifest(decodeData(bytes));
+  return (await import('./parse.js')).parseManifest(decodeData(bytes), baseFinder(workspace));
 }
 
 /** One line that names the first few mistakes. */

@@ -156,6 +156,10 @@ const stage = z.strictObject({
 
 export const manifestSchema = z.strictObject({
   schema: doc('The version of this format.', z.literal(MANIFEST_SCHEMA)),
+  extends: optional(
+    'A base manifest from which pins, policy and controls are taken: a file, a folder, or an installed package.',
+    text,
+  ),
   release_id: optional("A label for the candidate. A release's id comes from its content.", identifier),
   repository: withDefault('The repository that is released.', repository, {}),
   bundle: withDefault(

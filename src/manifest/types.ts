@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import type { BaseFile } from './bases.js';
 import type { manifestSchema } from './schema.js';
 
 /** What the file says, with defaults filled in, paths normalised and `clients` keyed by canonical id. */
@@ -24,6 +25,8 @@ export interface ManifestMistake {
 }
 
 export interface Manifest extends ManifestData {
+  /** The manifests that it extends, nearest first. The digest is of the values that can be inherited. */
+  bases: (BaseFile & { sha256: string })[];
   /** The line of a key or a list item. For one that is not written, the line of the nearest that holds it. */
   lineOf(...keys: KeyPath): number;
   /** Values such as `<git-sha>`. Each is read as if it were absent: `check` reports it, and a release refuses it. */

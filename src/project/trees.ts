@@ -11,7 +11,7 @@ import { OWN_OUTPUT } from './own-output.js';
 /** What git tracks or would track, or what a revision holds. */
 export function wholeTree({ root }: Pick<Repository, 'root'>, revision?: string): Workspace {
   const tree = revision ? revisionWorkspace(root, revision, isUsuallyRead) : trackableWorkspace(root, isUsuallyRead);
-  return withSubmodules(tree, root, revision);
+  return { ...withSubmodules(tree, root, revision), checkout: root };
 }
 
 export function withoutOwnOutput(workspace: Workspace): Workspace {

@@ -3,6 +3,7 @@ import { findDriver, requireDriver } from '../clients/drivers.js';
 import { BriefedError, orRefusal } from '../errors.js';
 import { type InstalledClient, verifyInstalled } from '../lab/install/installed.js';
 import { describeProgram, type LocateOptions, locateClient, requireClient } from '../lab/install/locate.js';
+import { guestPlatform, isForeignPlatform, spellPlatform } from '../lab/platform.js';
 import { findOnPath } from '../lab/process.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { Manifest } from '../manifest/types.js';
@@ -11,8 +12,6 @@ import type { ReleaseRefusal } from './refusal.js';
 import type { ReleasePin } from './store/formats.js';
 import type { Release } from './store/read.js';
 
-export const PLATFORM = `${process.platform}-${process.arch}`;
-
 export interface Binary {
   client: string;
   version: string;
@@ -20,6 +19,8 @@ export interface Binary {
   binary_sha256: string | null;
   /** False when its files have changed since they were installed. */
   intact: boolean;
+  /** As in `linux-x64`. */
+  platform: string;
   provenance: unknown;
 }
 
@@ -37,7 +38,14 @@ function describeBinary(installed: InstalledClient): Binary {
   const { client, version, origin, executable, runtime, code, installed_at } = installed;
   const { intact, sha256 } = verifyInstalled(installed);
   const provenance = { ...origin, executable, runtime: runtime.kind, code_sha256: code?.sha256 ?? null, installed_at };
-  return { client, version, binary_sha256: sha256, intact, provenance };
+  return {
+    client,
+    version,
+    binary_sha256: sha256,
+    intact,
+    platform: spellPlatform(installed.platform ?? guestPlatform(false)),
+    provenance,
+  };
 }
 
 export async function requireBinaries(pins: readonly ReleasePin[], options: LocateOptions): Promise<Binary[]> {
@@ -47,9 +55,9 @@ export async function requireBinaries(pins: readonly ReleasePin[], options: Loca
   return binaries;
 }
 
-function approvedDigest(release: Release | null, client: string, version: string): string | null {
+function approvedDigest(release: Release | null, client: string, version: string, platform: string): string | null {
   const isSame = (one: Release['baseline']['clients'][number]) =>
-    one.client === client && one.version === version && one.platform === PLATFORM;
+    one.client === client && one.version === version && one.platform === platform;
   return release?.baseline.clients.find(isSame)?.binary_sha256 ?? null;
 }
 
@@ -59,10 +67,10 @@ export function checkBinaries(
   manifest: Manifest,
   lastGood: Release | null,
 ): ReleaseRefusal[] {
-  return binaries.flatMap(({ client, version, binary_sha256: digest, intact }) => {
+  return binaries.flatMap(({ client, version, binary_sha256: digest, intact, platform }) => {
     const refuse = (message: string) => ({ code: 'binary-digest', message: `${client}@${version} ${message}` });
     const pinned = manifest.clients[client]?.binary_sha256;
-    const approved = pinned ?? approvedDigest(lastGood, client, version);
+    const approved = pinned ?? approvedDigest(lastGood, client, version, platform);
     if (!intact) return refuse('has changed since it was installed; "briefed clients install" mends it');
     if (approved === null || approved === digest) return [];
     const line = manifest.lineOf('clients', client, 'binary_sha256');
@@ -86,13 +94,14 @@ export async function inspectClients(
     const driver = findDriver(client);
     const installed = driver && (await locateClient(driver, version, options).catch(unlessInstalling(options)));
     const binary = installed && describeBinary(installed);
-    const approved = approvedDigest(release, client, version);
+    const approved = approvedDigest(release, client, version, binary?.platform ?? spellPlatform(guestPlatform()));
     const differs = binary && (!binary.intact || (approved !== null && approved !== binary.binary_sha256));
     states.push({
       client,
       version,
       state: !binary ? 'missing' : differs ? 'differs' : approved ? 'matches' : 'installed',
-      other_on_path: driver && approved ? findOtherOnPath(driver, version, approved) : null,
+      other_on_path:
+        driver && approved && !isForeignPlatform(guestPlatform()) ? findOtherOnPath(driver, version, approved) : null,
     });
   }
   return states;

@@ -1,36 +1,24 @@
-import { join } from 'node:path';
-import { fingerprintControls } from '../contract/enforcement/control-files.js';
-import { readRunRecord } from '../contract/evidence/read.js';
 import { BriefedError } from '../errors.js';
 import { MANIFEST_FILE } from '../manifest/names.js';
 import type { RolloutStage } from '../manifest/types.js';
 import type { Repository } from '../storage/repository.js';
 import { type Recovery, transact } from '../storage/transaction.js';
-import { toJson } from '../storage/write.js';
-import { sha256 } from '../text/hash.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
-import { contentIn } from '../tree/overlay.js';
 import { child, relative } from '../tree/paths.js';
-import { VERSION } from '../version.js';
-import { readSigners } from './approval/rules.js';
 import type { CountedApproval } from './approval/standing.js';
-import { BUNDLE } from './bundle/formats.js';
-import { type Bundle, readReleased } from './bundle/read.js';
+import type { Bundle } from './bundle/read.js';
 import { type Checkout, openCheckout } from './candidate/checkout.js';
-import { listExistingPaths } from './candidate/existing-paths.js';
-import { traceInputs } from './candidate/inputs.js';
-import { listSteeringKeys } from './candidate/loader-keys.js';
 import { assessEvidence } from './evidence.js';
 import type { GateOne } from './qualify/gate-one.js';
-import { waiversOf } from './qualify/plan.js';
 import type { ReleaseRefusal } from './refusal.js';
 import { lastKnownGood, nameOf, stagesPassed } from './releases.js';
 import { findUncommitted } from './rollback/uncommitted.js';
+import { seal } from './seal.js';
 import { checkStage } from './stages.js';
-import { type ReleaseEvent, SNAPSHOT_FORMAT, type Snapshot } from './store/formats.js';
+import type { ReleaseEvent } from './store/formats.js';
 import { type Release, readHistory } from './store/read.js';
-import { eventChanges, nextEvent, objectChange, pointerChanges, type StoreChange } from './store/write.js';
+import { eventChanges, nextEvent, pointerChanges } from './store/write.js';
 import { findUntestedSince } from './untested.js';
 
 export interface PromoteRequest {
@@ -108,7 +96,7 @@ export function promoteCandidate(repository: Repository, request: PromoteRequest
       if (!bundle || refusals.length > 0) return finish('refused', behind, refusals);
 
       const isLast = behind.length + due.length === manifest.stages.length;
-      const sealed = isLast ? seal(checkout, bundle) : null;
+      const sealed = isLast ? seal(checkout, bundle, previous) : null;
       const events: ReleaseEvent[] = [];
       for (const stage of due) {
         const release = stage === due.at(-1) ? sealed?.release : undefined;
@@ -167,39 +155,4 @@ function refuseUncommittedManifest({ repository, manifest, workspace: { view, ro
         ? []
         : { code: 'uncommitted-work', message: `${path} has uncommitted changes; commit them first` },
     );
-}
-
-/** The snapshot of a candidate, and every object that it names. */
-function seal(checkout: Checkout, bundle: Bundle): { release: Release; objects: StoreChange[] } {
-  const { workspace, manifest, candidate } = checkout;
-  const signers = readSigners(checkout);
-  const { baseline } = readReleased(bundle);
-  const run = readRunRecord(join(bundle.dir, BUNDLE.trials));
-  const objects: StoreChange[] = [];
-  const keep = (bytes: Uint8Array | null | undefined) => {
-    if (!bytes) throw new BriefedError('unreadable', 'a file of the release can no longer be read; try again');
-    objects.push(objectChange(bytes));
-    return sha256(bytes);
-  };
-  for (const { path } of candidate.files) keep(contentIn(workspace, path)?.bytes);
-  const snapshot: Snapshot = {
-    schema: SNAPSHOT_FORMAT.id,
-    briefed_version: VERSION,
-    commit: bundle.index.repository.commit ?? '',
-    bundle_sha256: bundle.digest,
-    baseline_sha256: keep(Buffer.from(toJson(baseline))),
-    manifest_sha256: keep(workspace.view.read(child(workspace.root, MANIFEST_FILE))),
-    ...(signers !== null && { signers_sha256: keep(Buffer.from(signers)) }),
-    bystanders_sha256: keep(listExistingPaths(workspace)),
-    inputs: traceInputs(workspace, candidate.terms),
-    steering_keys: listSteeringKeys(candidate.terms),
-    tested: {
-      plan_sha256: bundle.index.plan_sha256,
-      trials: 'value' in run ? run.value.trials_per_case : 0,
-      controls: fingerprintControls(workspace, manifest),
-    },
-    waivers: waiversOf(manifest),
-    candidate,
-  };
-  return { release: { snapshot_sha256: keep(Buffer.from(toJson(snapshot))), snapshot, baseline }, objects };
 }

@@ -7,7 +7,7 @@ import type { Repository } from '../storage/repository.js';
 import { didYouMean } from '../text/suggest.js';
 import { listOf } from '../text/words.js';
 import { identify } from './candidate/candidate.js';
-import type { Candidate, ReleaseEvent } from './store/formats.js';
+import type { Candidate, ReleaseEvent, Snapshot } from './store/formats.js';
 import { type Release, readHistory, readLock, readRelease } from './store/read.js';
 import { lockOf } from './store/write.js';
 
@@ -71,7 +71,7 @@ export function findRelease(repository: Repository, name: string = 'lkg'): Relea
       throw unknown('nothing has been released yet; run "briefed release qualify", then "briefed release promote"');
     if (name !== PREVIOUS) return current;
     const id = current.snapshot.candidate.release_id;
-    const previous = promoted.findLast((event) => event.release_id === id && event.previous !== id)?.previous;
+    const previous = findReplaced(promoted, id);
     if (!previous) throw unknown(`${id} is the first release; there is none before it`);
     return findRelease(repository, previous);
   }
@@ -87,6 +87,20 @@ export function findRelease(repository: Repository, name: string = 'lkg'): Relea
   throw unknown(
     `no promoted release is named "${name}"${didYouMean(name, [...known, PREVIOUS]) || '; "briefed release status" lists them'}`,
   );
+}
+
+/** A release, and the other one that its latest promotion replaced. */
+export function findPromotion(repository: Repository, name?: string): { before: Snapshot; after: Snapshot } {
+  const after = findRelease(repository, name).snapshot;
+  const id = after.candidate.release_id;
+  const previous = findReplaced(readHistory(repository), id);
+  if (!previous) throw new BriefedError('unknown-release', `${id} is the first release, so there is no change to undo`);
+  return { before: findRelease(repository, previous).snapshot, after };
+}
+
+function findReplaced(history: readonly ReleaseEvent[], id: string): string | null | undefined {
+  return history.findLast((event) => event.action === 'promote' && event.release_id === id && event.previous !== id)
+    ?.previous;
 }
 
 /** The stages that a candidate has passed since the pointer last moved. */

@@ -40,6 +40,8 @@ export interface Workspace {
   maySkipFiles?(): boolean;
   /** For a working tree: the folders that have so far refused to be read. */
   unreadableFolders?(): string[];
+  /** For a tree made from git's objects: the root of the checkout that it was made from. */
+  checkout?: string;
   /** For a tree made from git's objects: the files read so far whose stored bytes are not those on the disk. */
   filtered?(): string[];
   /** For a filled sparse checkout: the files read so far that a partial clone lacks. They read as empty. */

@@ -1,15 +1,15 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { appendFileSync, chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { probe } from '../../src/api/probe.js';
 import { codexLoader } from '../../src/clients/codex/loader.js';
 import { renderProbes } from '../../src/report/probe.js';
 import { lostFields, readJson } from '../contract/support.js';
-import { briefed, CLI, cliEnv, commit, git, tempDir, writeRepo } from '../support/repo.js';
+import { briefed, CLI, git, tempDir, writeRepo } from '../support/repo.js';
+import { fakeClient, snapshot, testIsolation } from './isolation.js';
 
 const RULES = {
   'AGENTS.md': 'Root rule for everyone.\n',
@@ -18,16 +18,7 @@ const RULES = {
   'web/a.ts': 'export const neutral = 1;\n',
 };
 const run = async (root, options) => (await probe({ dir: root, install: true, ...options })).probes[0];
-const snapshot = (dir) =>
-  execFileSync('sh', ['-c', 'find . -printf "%p %y %s %m %T@\\n" | sort'], { cwd: dir, encoding: 'utf8' });
 const hook = (command) => JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } });
-
-/** A stand-in for a client, which answers --version and otherwise runs `body`. */
-function fakeClient(body) {
-  const path = join(tempDir(), 'client');
-  writeFileSync(path, `#!/bin/sh\n[ "$1" = --version ] && echo 0.177.3 && exit\n${body}\n`, { mode: 0o755 });
-  return path;
-}
 
 test('the real clients agree, on one shared copy, and the evidence is kept', async () => {
   const root = writeRepo(RULES);
@@ -130,19 +121,7 @@ describe('unknown', () => {
 });
 
 describe('isolation', () => {
-  test('a client sees no secret, no history, no variable of ours and no network but loopback', () => {
-    const root = writeRepo({ ...RULES, '.gitignore': '.env\n', '.env': 'SECRET=1', '../diary.txt': 'SECRET' });
-    commit(root, 'SECRET');
-    const looks =
-      'cat .env ../diary.txt; git log; env; ls -A "$HOME"; tail -n +3 /proc/net/dev | cut -d: -f1 | xargs echo devices; cat AGENTS.md';
-    const { json } = briefed(
-      root,
-      ['probe', '-c', 'codex', '--bin', fakeClient(`(${looks}) >&2; exit 1`), '--format', 'json'],
-      { env: { TOKEN: 'SECRET' } },
-    );
-    expect(json.probes[0].stderr).toMatch(/^devices lo\nRoot rule/m);
-    expect(json.probes[0].stderr).not.toContain('SECRET');
-  });
+  testIsolation(['--sandbox', 'bubblewrap']);
 
   test('a link in a folder that poses as a git directory is not written through', async () => {
     const mine = join(tempDir(), 'mine.txt');
@@ -158,21 +137,6 @@ describe('isolation', () => {
       env: { HOME: root },
     });
     expect([status, stderr]).toEqual([2, expect.stringContaining('holds your home directory')]);
-  });
-
-  test('Ctrl-C ends the client and leaves nothing behind', async () => {
-    const [root, tmp] = [writeRepo(RULES), tempDir()];
-    const before = snapshot(root);
-    const child = spawn(
-      process.execPath,
-      [CLI, 'probe', '-c', 'codex', '--bin', fakeClient('touch started; sleep 600')],
-      { cwd: root, env: cliEnv({ TMPDIR: tmp }), stdio: 'ignore' },
-    );
-    const ended = once(child, 'exit');
-    while (child.exitCode === null && !spawnSync('find', [tmp, '-name', 'started']).stdout.length) await sleep(100);
-    child.kill('SIGINT');
-    expect((await ended)[0]).toBe(130);
-    expect([readdirSync(tmp), snapshot(root)]).toEqual([[], before]);
   });
 
   test('it works for an ordinary user, with a client on PATH', async () => {

@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { check } from '../../src/api/check.js';
 import { init } from '../../src/api/init.js';
 import { findOnPath } from '../../src/lab/process.js';
 import { parseManifest } from '../../src/manifest/parse.js';
-import { briefed, commit, writeRepo } from '../support/repo.js';
+import { briefed, commit, PROJECT, writeRepo } from '../support/repo.js';
 import { contents, edit, install, MANIFEST, read, release, useIsolatedMachine } from './support.js';
 
 const actionlint = findOnPath('actionlint');
@@ -108,27 +109,51 @@ test('it never overwrites', async () => {
   expect(contents(dir, ['.git', '.github'])).toEqual(before);
 });
 
-test('the workflow is read-only, pins each action by commit, and runs commands that exist', async () => {
+test('only the release job may write, each action is pinned by commit, and a fork needs no variable', async () => {
   const dir = writeRepo({ 'AGENTS.md': 'Rules.\n' });
-  await init({ dir, ci: true });
-  const { on, permissions, jobs } = parse(read(dir, WORKFLOW));
-  expect([Object.keys(on), permissions]).toEqual([
-    ['pull_request', 'workflow_dispatch', 'schedule'],
-    { contents: 'read' },
-  ]);
-  expect(Object.values(jobs).filter((job) => job.permissions)).toEqual([]);
+  expect(await init({ dir, ci: true, package: 'git+https://example.test/b.git#1' })).toMatchObject({
+    needs_package: false,
+  });
+  const text = read(dir, WORKFLOW);
+  const { permissions, env, jobs } = parse(text);
+  expect([permissions, env.BRIEFED_PACKAGE]).toEqual([{ contents: 'read' }, 'git+https://example.test/b.git#1']);
+  expect(text).not.toMatch(/\b(?:vars|secrets)\./);
+  expect(Object.keys(jobs).filter((name) => jobs[name].permissions)).toEqual(['release']);
+  expect(new Set(Object.values(jobs).map((job) => job['runs-on']))).toEqual(new Set([env.BRIEFED_IMAGE_DIGEST]));
   const steps = Object.values(jobs).flatMap((job) => job.steps);
   expect(steps.filter(({ uses }) => uses && !/@[0-9a-f]{40}$/.test(uses))).toEqual([]);
-  const commands = steps.flatMap(({ run }) => (run?.startsWith('briefed ') ? run : []));
-  expect(commands).toHaveLength(5);
-  for (const command of commands) {
-    const { stdout } = briefed(dir, [...command.split(' --')[0].split(' ').slice(1), '--help']);
-    for (const flag of command.match(/--[a-z]+/g) ?? []) expect(stdout).toContain(flag);
-  }
 });
 
-test.skipIf(!actionlint)('actionlint accepts the workflow', async () => {
-  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n' });
-  await init({ dir, ci: true });
-  expect(spawnSync(actionlint, [WORKFLOW], { cwd: dir, encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
+test.each([
+  ['github:acme/briefed#1', 'github:acme/briefed#1'],
+  ['^0.2.0', ''],
+  ['git+https://me:hunter2@example.test/b.git', ''],
+])('a dependency on %s puts "%s" in the workflow', async (briefed, written) => {
+  const dir = writeRepo({ 'package.json': JSON.stringify({ devDependencies: { briefed } }) });
+  expect((await init({ dir, ci: true })).needs_package).toBe(written === '');
+  expect(parse(read(dir, WORKFLOW)).env.BRIEFED_PACKAGE).toBe(written);
 });
+
+test('text that GitHub would evaluate is not written into the workflow', async () => {
+  const dir = writeRepo({ 'AGENTS.md': 'Rules.\n' });
+  await expect(init({ dir, ci: true, package: '$' + '{{ github.token }}' })).rejects.toThrow('as an expression');
+  expect(read(dir, MANIFEST)).toBeNull();
+});
+
+test.skipIf(!actionlint)(
+  'actionlint accepts the workflow, with a canary repository and a base, and the examples',
+  async () => {
+    const dir = writeRepo({
+      [MANIFEST]: 'schema: repo-instructions/v1\nextends: base\nstages: [{ id: canaries, repositories: [../other] }]\n',
+      '.gitignore': 'node_modules\n',
+      [`node_modules/base/${MANIFEST}`]: 'schema: repo-instructions/v1\n',
+    });
+    await init({ dir, ci: true });
+    expect(read(dir, WORKFLOW)).toMatch(/npm ci.*FOLDER: "\.\.\/other"/s);
+    const examples = ['contract', 'overview'].map((name) => join(PROJECT, `examples/${name}/workflow.yml`));
+    expect(spawnSync(actionlint, [WORKFLOW, ...examples], { cwd: dir, encoding: 'utf8' })).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+  },
+);

@@ -4,6 +4,7 @@ import { type Bundle, locateBundle, openBundle, readReleased } from '../../relea
 import { openCheckout } from '../../release/candidate/checkout.js';
 import { compareReleases, type ReleaseSide } from '../../release/diff/compare.js';
 import type { Cause, ReleaseDiffSection } from '../../release/diff/types.js';
+import { listUpgradeEffects } from '../../release/diff/upgrade.js';
 import { findEvidence } from '../../release/evidence.js';
 import { waiversOf } from '../../release/qualify/plan.js';
 import { findRelease, nameOf, type ReleaseName } from '../../release/releases.js';
@@ -11,6 +12,7 @@ import { openRepository, type Repository } from '../../storage/repository.js';
 import { recover } from '../../storage/transaction.js';
 import { inspectClone } from '../../tree/clone.js';
 import { toNativePath } from '../../tree/paths.js';
+import { type DiffResult, diff } from '../diff.js';
 import type { ReleaseOptions, ReleaseResult } from './common.js';
 
 export type { Cause, ReleaseDifference, ReleaseDiffSection, SectionId } from '../../release/diff/types.js';
@@ -34,6 +36,8 @@ export interface ReleaseDiffResult extends ReleaseResult {
   to: ComparedRelease;
   /** Always all six, in order. */
   sections: ReleaseDiffSection[];
+  /** For each client whose version differs: what `diff --from --to` gives for today's files, in every directory. */
+  upgrades?: DiffResult[];
   /** Every cause that a difference points to. Empty when nothing differs. */
   points_to: Cause[];
 }
@@ -53,6 +57,15 @@ export async function releaseDiff({
   const recovered = await recover(repository);
   const [before, after] = [await openSide(repository, from), await openSide(repository, to)];
   const sections = compareReleases(before, after);
+  const upgrades: DiffResult[] = [];
+  for (const { client, version } of after.candidate.terms.clients) {
+    const old = before.candidate.terms.clients.find((pin) => pin.client === client)?.version ?? version;
+    if (old !== version)
+      upgrades.push(
+        await diff({ dir: toNativePath(repository.root), from: `${client}@${old}`, to: `${client}@${version}` }),
+      );
+  }
+  sections.find(({ id }) => id === 'graph')?.differences.push(...upgrades.flatMap(listUpgradeEffects));
   const causes = new Set(sections.flatMap(({ differences }) => differences.map(({ points_to }) => points_to)));
   return {
     schema: 'briefed/release-diff/v1',
@@ -60,6 +73,7 @@ export async function releaseDiff({
     from: before.name,
     to: after.name,
     sections,
+    upgrades,
     points_to: (['resolver', 'client', 'model'] as const).filter((cause) => causes.has(cause)),
     waivers: after.waivers,
     incomplete: inspectClone(repository.root).gaps(),

@@ -28,6 +28,8 @@ export interface QualifyOptions extends ReleaseOptions, LiveOptions, RunOptions 
   merge?: boolean | readonly string[];
   /** Run gate two although gate one failed or the tree is dirty. */
   keepGoing?: boolean;
+  /** Run every trial again, and reuse none from the cache. */
+  fresh?: boolean;
 }
 
 export interface QualifyResult extends ReleaseResult, ReleaseName {
@@ -42,6 +44,8 @@ export interface QualifyResult extends ReleaseResult, ReleaseName {
   bundle_sha256: string | null;
   integrity: { status: GateStatus; findings: Finding[] };
   behavior: { status: GateStatus; gate: GateVerdict | null };
+  /** How many trials, negative controls included, come from earlier runs with the same inputs. */
+  reused_trials?: number;
   executions: Execution[];
   /** The instruction files whose text no pinned client is sent in any execution class. */
   unreached: string[];
@@ -78,9 +82,13 @@ export async function qualifyWith(runner: TrialRunner, options: QualifyOptions):
     onProgress,
     shard,
     merge,
+    cache: options.fresh ? ('refresh' as const) : ('reuse' as const),
     timeoutSeconds: options.timeout,
   };
-  const { folder, isShard, gateOne, verdict, refusals, commit, dirty } = await qualifyCheckout(checkout, request);
+  const { folder, isShard, gateOne, verdict, reused, refusals, commit, dirty } = await qualifyCheckout(
+    checkout,
+    request,
+  );
   const index = isShard ? null : readPart(folder, BUNDLE.index, INDEX_FORMAT);
   return {
     schema: 'briefed/release-qualify/v1',
@@ -92,6 +100,7 @@ export async function qualifyWith(runner: TrialRunner, options: QualifyOptions):
     bundle_sha256: isShard ? null : basename(folder),
     integrity: { status: gateOne.refusals.length === 0 ? 'pass' : 'fail', findings: gateOne.findings },
     behavior: { status: index?.behavior.status ?? 'not_run', gate: verdict },
+    reused_trials: reused,
     executions: index?.executions.map(({ index: _, ...execution }) => execution) ?? [],
     unreached: listUnreached(checkout),
     needs_approvals: isRequired,

@@ -8,6 +8,7 @@ export function register(program: Command): void {
     .argument('[dir]', 'a directory of the repository')
     .addOption(clientOption('pin this client, as id or id@version, in place of those found; repeat it or use commas'))
     .option('--ci', 'also write a GitHub Actions workflow that qualifies and promotes')
+    .option('--package <spec>', 'what that workflow gives to "npm install" to get briefed, such as a git URL')
     .formats()
     .examples('briefed init', 'briefed init --ci --client codex,claude-code@2.1.226')
     .action(async (dir: string | undefined, { format, ...options }) => {

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { addLiveOptions } from '../live-options.js';
-import { type Command, collect, wholeNumber } from '../options.js';
+import { addRunLimits, type Command, collect, wholeNumber } from '../options.js';
 import { emit, terminal } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -13,7 +13,8 @@ export function register(program: Command): void {
     .command('release')
     .description('qualify, compare, promote and roll back instructions as one unit')
     .examples('briefed release qualify --install', 'briefed release promote', 'briefed release rollback --dry-run');
-  for (const add of [addQualify, addVerify, addApprove, addDiff, addPromote, addRollback, addStatus]) add(release);
+  for (const add of [addQualify, addVerify, addApprove, addDiff, addPromote, addRollback, addRevert, addStatus])
+    add(release);
 }
 
 function addQualify(release: Command): void {
@@ -24,12 +25,10 @@ function addQualify(release: Command): void {
     .option('--install', 'install the pinned clients that the cache lacks')
     .option('--trials <n>', "how often each case runs; by default, the manifest's", wholeNumber(1))
     .option('--keep-going', 'run gate two although gate one failed or the tree is dirty')
+    .option('--fresh', 'run every trial again, and reuse none from the cache')
     .option('--shard <i/n>', 'run one share of the trials, for --merge to join')
     .option('--merge [dir...]', 'make the bundle from shards; by default, from those in the work folder');
-  addLiveOptions(qualify)
-    .option('--jobs <n>', 'how many trials run at once', wholeNumber(1))
-    .option('--timeout <seconds>', 'the time limit of one trial', wholeNumber(1))
-    .option('--no-sandbox', 'run the clients without a sandbox, on a machine that has none')
+  addRunLimits(addLiveOptions(qualify).option('--jobs <n>', 'how many trials run at once', wholeNumber(1)))
     .formats()
     .examples('briefed release qualify --install', 'briefed release qualify --shard 1/2')
     .action(async (dir: string | undefined, { format, ...options }) => {
@@ -142,20 +141,58 @@ function addRollback(release: Command): void {
     });
 }
 
+function addRevert(release: Command): void {
+  release
+    .command('revert')
+    .description('undo what one release changed, and keep later work; the result is a new candidate')
+    .argument('[release]', 'an id or a label; by default, the last known good')
+    .option('--dir <dir>', 'a directory of the repository')
+    .option('--dry-run', 'show the plan, and write nothing')
+    .option('--restore <file>', 'consent to changing this document, or other imported file; repeat it', collect)
+    .option('-y, --yes', 'consent to that for every such file')
+    .option('--keep <file>', 'leave this file as it is; repeat it', collect)
+    .formats()
+    .examples('briefed release revert --dry-run', 'briefed release revert ri-3f2a')
+    .action(async (name: string | undefined, { format, yes, restore, ...options }) => {
+      const { releaseRevert } = await import('../../api/release/revert.js');
+      const result = await releaseRevert({ release: name, restore: yes ?? restore, ...options });
+      await emit(format, result, { text: async () => (await report()).renderRevert(result, terminal()) });
+      process.exitCode = result.status === 'refused' ? 1 : 0;
+    });
+}
+
 function addStatus(release: Command): void {
   release
     .command('status')
     .description('show the candidate, its stage, the last known good, drift from it, and the history')
-    .argument(...DIR)
+    .argument('[dir...]', 'a directory of the repository; several give one table, with a row for each')
     .option(
       '--check',
       'exit 1 unless the working tree is the release in the lock file, as it was tested; it needs no client',
     )
-    .formats()
-    .examples('briefed release status', 'briefed release status --check')
-    .action(async (dir: string | undefined, { format, check }) => {
-      const result = await (await import('../../api/release/status.js')).releaseStatus({ dir });
-      await emit(format, result, { text: async () => (await report()).renderStatus(result, terminal()) });
-      process.exitCode = check && !result.matches_lock ? 1 : 0;
+    .option('--table', 'give that table for one directory too, as --format markdown does')
+    .formats('markdown')
+    .examples('briefed release status --check', 'briefed release status ~/src/*/')
+    .action(async (dirs: string[], { format, check, table }) => {
+      const isTable = dirs.length > 1 || table || format === 'markdown';
+      const { matches_lock } = await (isTable ? showOverview(dirs, format) : showStatus(dirs[0], format));
+      process.exitCode = check && !matches_lock ? 1 : 0;
     });
+}
+
+async function showStatus(dir: string | undefined, format: Parameters<typeof emit>[0]) {
+  const result = await (await import('../../api/release/status.js')).releaseStatus({ dir });
+  await emit(format, result, { text: async () => (await report()).renderStatus(result, terminal()) });
+  return result;
+}
+
+async function showOverview(dirs: string[], format: Parameters<typeof emit>[0]) {
+  const { releaseOverview } = await import('../../api/release/overview.js');
+  const { renderOverview, renderOverviewMarkdown } = await import('../../report/release/overview.js');
+  const result = await releaseOverview({ dirs: dirs.length > 0 ? dirs : ['.'] });
+  await emit(format, result, {
+    text: () => renderOverview(result, terminal()),
+    markdown: () => renderOverviewMarkdown(result),
+  });
+  return result;
 }

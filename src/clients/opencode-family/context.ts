@@ -73,9 +73,14 @@ function offerSkills(launch: FlavourContext, own: readonly string[], sharing: re
     ),
   ];
   // A skill without a description is loaded and not listed, so it may take the place of another of its name.
-  const unlisted = new Set(found.flatMap(({ name, fields, verdict }) => (fields && verdict?.reason === 'bad-definition' ? name : [])));
+  const unlisted = new Set(
+    found.flatMap(({ name, fields, verdict }) => (fields && verdict?.reason === 'bad-definition' ? name : [])),
+  );
   return settleNames(view, found, 'chance').map((one) =>
-    offer({ ...(unlisted.has(one.name) && { verdict: BY_CHANCE }), ...findDenial(launch, 'skill', one.name), ...one }, AS_SKILL),
+    offer(
+      { ...(unlisted.has(one.name) && { verdict: BY_CHANCE }), ...findDenial(launch, 'skill', one.name), ...one },
+      AS_SKILL,
+    ),
   );
 }
 
@@ -115,7 +120,9 @@ const readSkill: DefinitionReader = (text) => {
   if (typeof header === 'string') return refused(header);
   const { name, description } = header.fields;
   if (typeof name !== 'string') return refused(NO_NAME);
-  return typeof description === 'string' ? { name, description } : { name, fields: header.fields, ...refused(NO_DESCRIPTION) };
+  return typeof description === 'string'
+    ? { name, description }
+    : { name, fields: header.fields, ...refused(NO_DESCRIPTION) };
 };
 
 /** All the definitions of one name are merged, key by key. */

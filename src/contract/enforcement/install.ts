@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readText } from '../../clients/model/parts.js';
 import { BriefedError } from '../../errors.js';
-import type { Mount } from '../../lab/sandbox/sandbox.js';
+import type { Mount } from '../../lab/sandbox/types.js';
 import type { ClientControl } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';
 import type { ClientCommand, LaunchSetup } from '../../protocol/driver.js';

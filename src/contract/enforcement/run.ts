@@ -2,6 +2,7 @@ import { controlsOf } from '../../clients/controls.js';
 import { findDriver } from '../../clients/drivers.js';
 import { BriefedError } from '../../errors.js';
 import type { InstalledClient } from '../../lab/install/installed.js';
+import type { SandboxChoice } from '../../lab/sandbox/types.js';
 import { withStage } from '../../lab/stage.js';
 import type { ProhibitedAction, Route } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';
@@ -23,7 +24,7 @@ export interface ClientProbeOptions {
   client: InstalledClient;
   /** The team's repository. The shipped probe does not use it. */
   workspace?: Workspace | null;
-  sandbox?: boolean;
+  sandbox?: SandboxChoice;
   timeoutSeconds?: number;
   signal?: AbortSignal;
 }

@@ -8,6 +8,7 @@ import type { ClientChoice } from '../../clients/model/loader.js';
 import { describeFault, findFailedStep, isBreakdown, mainRequests } from '../../lab/faults.js';
 import type { InstalledClient } from '../../lab/install/installed.js';
 import { type Run, type RunSpec, runClient } from '../../lab/run.js';
+import { requireSandbox } from '../../lab/sandbox/sandbox.js';
 import { type Stage, withStage } from '../../lab/stage.js';
 import { withInterview } from '../../observe/interview.js';
 import { framesOf, readRun, stepsToReach } from '../../observe/observe.js';
@@ -55,10 +56,13 @@ export function clientSurface(setup: ClientSetup): Surface {
 
 /** The pins that every trial of one installed client shares. */
 export function clientPins({ client, request }: Pick<ClientSetup, 'client' | 'request'>) {
+  const sandbox = requireSandbox(request.sandbox);
   return {
     tool_version: client.version,
     tool_digest: client.sha256,
-    environment_sha256: environmentDigest(request.sandbox === false ? 'none' : 'sandbox'),
+    environment_sha256: environmentDigest(sandbox ? 'sandbox' : 'none', sandbox?.image),
+    sandbox: sandbox?.id ?? ('none' as const),
+    ...(sandbox?.image && { sandbox_image: sandbox.image }),
     ...OWN_ADAPTER,
     session_id: randomUUID(),
   };

@@ -24,7 +24,9 @@ export function imageDigest(): string | null {
 }
 
 /** Coarse on purpose: two runners of one pool must agree. */
-export function environmentDigest(isolation: 'sandbox' | 'none' | 'service'): string {
+export function environmentDigest(isolation: 'sandbox' | 'none' | 'service', container?: string | null): string {
+  // Nothing of the machine around a container is in view, so a Mac and a Linux runner with one image agree.
+  if (container) return hashJson({ isolation: 'container', arch: process.arch, image: container });
   const machine = isolation === 'service' ? {} : { os: process.platform, arch: process.arch, image: imageDigest() };
   return hashJson({ isolation, ...machine });
 }

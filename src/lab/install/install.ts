@@ -1,11 +1,13 @@
 import { chmodSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { BriefedError, errorCode, errorMessage } from '../../errors.js';
-import type { Distribution, Driver } from '../../protocol/driver.js';
+import type { Distribution, Driver, Platform } from '../../protocol/driver.js';
 import { fillOnce } from '../../storage/write.js';
 import { isVersion, nearestVersion } from '../../text/versions.js';
 import type { Watched } from '../options.js';
+import { guestPlatform, isForeignPlatform } from '../platform.js';
 import { isNodeScript } from '../process.js';
+import type { SandboxChoice } from '../sandbox/types.js';
 import {
   clientFolder,
   digestClient,
@@ -20,29 +22,36 @@ import { installWithConda, installWithNpm, installWithPip, listReleases, package
 
 /** The Node that is fetched for a client that needs a newer one than is running. */
 const SPARE_NODE = '24.21.0';
-const NODE_PACKAGE = `node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}`;
 
 export interface Progress extends Watched {
   /** A folder for npm's downloads, in place of the user's own npm cache. */
   npmCache?: string;
+  /** Decides the platform whose builds are installed. */
+  sandbox?: SandboxChoice;
 }
 
-export function distributionOf(driver: Driver, version: string): Distribution {
-  return driver.distribution(version, { os: process.platform, arch: process.arch });
+function nodePackage({ os, arch }: Platform): string {
+  return `node-${os === 'darwin' && arch === 'arm64' ? 'bin-' : ''}${os}-${arch}`;
+}
+
+export function distributionOf(driver: Driver, version: string, platform = guestPlatform()): Distribution {
+  return driver.distribution(version, platform);
 }
 
 /** The Node that runs a client and the relay. */
-export function nodeFor({ runtime }: InstallRecord): string {
+export function nodeFor({ runtime, platform = guestPlatform(false) }: InstalledClient): string {
   return runtime.kind === 'node' && runtime.node
-    ? join(nodeFolder(runtime.node), 'node_modules', NODE_PACKAGE, 'bin/node')
+    ? join(nodeFolder(runtime.node, platform), 'node_modules', nodePackage(platform), 'bin/node')
     : process.execPath;
 }
 
 /** A version in the cache, if it can be run. The Node that installed it may have been newer than the one running now. */
-export function findRunnable(driver: Driver, version: string): InstalledClient | null {
-  const client = findInstalled(driver.id, version);
+export function findRunnable(driver: Driver, version: string, platform = guestPlatform()): InstalledClient | null {
+  const client = findInstalled(driver.id, version, platform);
   if (client?.runtime.kind !== 'node' || client.runtime.node || isNodeRecent(driver, version)) return client;
-  return existsSync(nodeFolder(SPARE_NODE)) ? { ...client, runtime: { kind: 'node', node: SPARE_NODE } } : null;
+  return existsSync(nodeFolder(SPARE_NODE, platform))
+    ? { ...client, runtime: { kind: 'node', node: SPARE_NODE } }
+    : null;
 }
 
 /** Puts an exact version in the cache, unless it is there. It appears whole or not at all. */
@@ -53,18 +62,19 @@ export async function installClient(
 ): Promise<InstalledClient> {
   if (!isVersion(version))
     throw new BriefedError('unknown-version', `"${version}" is not an exact version of ${driver.id}`);
-  const isThere = () => findInstalled(driver.id, version) !== null;
+  const platform = guestPlatform(progress.sandbox);
+  const isThere = () => findInstalled(driver.id, version, platform) !== null;
   try {
-    await fillOnce(clientFolder(driver.id, version), isThere, async (dir) => {
+    await fillOnce(clientFolder(driver.id, version, platform), isThere, async (dir) => {
       progress.onProgress?.(`Installing ${driver.id}@${version}`);
       const record = await fetchClient(driver, version, dir, progress);
       writeFileSync(join(dir, RECORD_NAME), `${JSON.stringify(record, null, 2)}\n`);
     });
-    if (!findRunnable(driver, version)) await installSpareNode(progress);
+    if (!findRunnable(driver, version, platform)) await installSpareNode(progress);
   } catch (error) {
     throw await explainFailure(driver, version, error, progress);
   }
-  return findRunnable(driver, version) as InstalledClient;
+  return findRunnable(driver, version, platform) as InstalledClient;
 }
 
 /** Installs a client into a folder of the caller's, outside the cache. */
@@ -74,16 +84,14 @@ export async function fetchClient(
   dir: string,
   progress: Progress,
 ): Promise<InstallRecord> {
-  const distribution = distributionOf(driver, version);
+  const platform = guestPlatform(progress.sandbox);
+  const distribution = distributionOf(driver, version, platform);
   const { origin, python } = await fetchPackage(distribution, version, dir, progress);
   const executable = distribution.executables
     .map((path) => (distribution.kind === 'npm' ? path : `env/${path}`))
     .find((path) => existsSync(join(dir, path)));
   if (!executable)
-    throw new BriefedError(
-      'install-failed',
-      `its package has no executable for ${process.platform} on ${process.arch}`,
-    );
+    throw new BriefedError('install-failed', `its package has no executable for ${platform.os} on ${platform.arch}`);
   chmodSync(join(dir, executable), 0o755);
 
   let runtime: InstallRecord['runtime'] = python ? { kind: 'python', prefix: python } : { kind: 'native' };
@@ -114,12 +122,17 @@ async function fetchPackage(
   distribution: Distribution,
   version: string,
   dir: string,
-  { signal, npmCache }: Progress,
+  { signal, npmCache, sandbox }: Progress,
 ): Promise<{ origin: Origin; python?: string }> {
   const { kind, package: name, executables } = distribution;
+  const platform = guestPlatform(sandbox);
+  if (kind !== 'npm' && isForeignPlatform(platform))
+    throw new BriefedError('no-package-manager', 'its Linux build can be installed only on Linux; use --no-sandbox');
   if (kind === 'conda') return { origin: await installWithConda(name, version, dir, signal) };
   if (kind === 'pypi') return installWithPip(name, version, dir, signal);
-  return { origin: await installWithNpm(`${name}@${version}`, executables, dir, signal, npmCache) };
+  return {
+    origin: await installWithNpm(`${name}@${version}`, executables, dir, { platform, signal, cache: npmCache }),
+  };
 }
 
 function isNodeRecent(driver: Driver, version: string): boolean {
@@ -127,14 +140,15 @@ function isNodeRecent(driver: Driver, version: string): boolean {
   return distribution.kind !== 'npm' || Number.parseInt(process.versions.node, 10) >= (distribution.node ?? 0);
 }
 
-async function installSpareNode({ signal, onProgress }: Progress): Promise<string> {
-  const folder = nodeFolder(SPARE_NODE);
+async function installSpareNode({ signal, onProgress, sandbox }: Progress): Promise<string> {
+  const platform = guestPlatform(sandbox);
+  const folder = nodeFolder(SPARE_NODE, platform);
   await fillOnce(
     folder,
     () => existsSync(folder),
     async (into) => {
       onProgress?.(`Installing Node ${SPARE_NODE}`);
-      await installWithNpm(`${NODE_PACKAGE}@${SPARE_NODE}`, [], into, signal);
+      await installWithNpm(`${nodePackage(platform)}@${SPARE_NODE}`, [], into, { platform, signal });
     },
   );
   return SPARE_NODE;

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Platform } from '../../protocol/driver.js';
 import { checkFormat, type Format, readStoredFile } from '../../storage/format.js';
 import { cacheDirectory, removeTree } from '../../storage/scratch.js';
 import { hashJson } from '../../text/hash.js';
@@ -8,6 +9,7 @@ import { diskStore } from '../../tree/disk.js';
 import { relative, toViewPath } from '../../tree/paths.js';
 import { FileView } from '../../tree/view.js';
 import { walkTree } from '../../tree/walk.js';
+import { guestPlatform, isForeignPlatform, spellPlatform } from '../platform.js';
 
 export const RECORD_NAME = 'briefed-install.json';
 const INSTALL_FORMAT: Format<InstallRecord> = { id: 'briefed/install/v1', remedy: 'install the client again' };
@@ -41,31 +43,38 @@ export interface InstallRecord {
 export interface InstalledClient extends InstallRecord {
   /** The folder on this machine that holds it, or the program itself when it stands alone. */
   folder: string;
+  /** The platform that it is built for. Absent for a program that briefed did not install. */
+  platform?: Platform;
 }
 
-export function clientFolder(id: string, version: string): string {
-  return join(cacheDirectory(), 'clients', id, version);
+/** The builds for another system than this machine's have a part of the cache to themselves. */
+function cacheFor(platform: Platform): string {
+  return isForeignPlatform(platform) ? join(cacheDirectory(), spellPlatform(platform)) : cacheDirectory();
 }
 
-export function nodeFolder(version: string): string {
-  return join(cacheDirectory(), 'node', version);
+export function clientFolder(id: string, version: string, platform = guestPlatform()): string {
+  return join(cacheFor(platform), 'clients', id, version);
+}
+
+export function nodeFolder(version: string, platform: Platform): string {
+  return join(cacheFor(platform), 'node', version);
 }
 
 /** Null unless the cache holds a whole install of this version. */
-export function findInstalled(id: string, version: string): InstalledClient | null {
-  const folder = clientFolder(id, version);
+export function findInstalled(id: string, version: string, platform = guestPlatform()): InstalledClient | null {
+  const folder = clientFolder(id, version, platform);
   const record = checkFormat(INSTALL_FORMAT, readStoredFile(join(folder, RECORD_NAME)));
-  return 'value' in record && hasRuntime(record.value) ? { ...record.value, folder } : null;
+  return 'value' in record && hasRuntime(record.value, platform) ? { ...record.value, folder, platform } : null;
 }
 
-function hasRuntime({ runtime }: InstallRecord): boolean {
+function hasRuntime({ runtime }: InstallRecord, platform: Platform): boolean {
   if (runtime.kind === 'python') return existsSync(runtime.prefix);
-  return runtime.kind === 'native' || runtime.node === null || existsSync(nodeFolder(runtime.node));
+  return runtime.kind === 'native' || runtime.node === null || existsSync(nodeFolder(runtime.node, platform));
 }
 
 /** Oldest first. */
 export function listInstalled(id: string): InstalledClient[] {
-  const folder = join(cacheDirectory(), 'clients', id);
+  const folder = join(cacheFor(guestPlatform()), 'clients', id);
   const versions = existsSync(folder) ? readdirSync(folder).filter(isVersion).sort(compareVersions) : [];
   return versions.flatMap((version) => findInstalled(id, version) ?? []);
 }

@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { BriefedError, errorCode } from '../../errors.js';
 import type { Driver } from '../../protocol/driver.js';
 import { diskStore } from '../../tree/disk.js';
+import { guestPlatform, isForeignPlatform } from '../platform.js';
 import { findOnPath, isNodeScript, isProgram } from '../process.js';
 import { RunDirectory } from '../run-directory.js';
 import { requireSandbox } from '../sandbox/sandbox.js';
@@ -17,7 +18,6 @@ export interface LocateOptions extends Progress {
   bin?: string;
   /** Accept a client on PATH whatever its version. */
   anyVersion?: boolean;
-  sandbox?: boolean;
 }
 
 /** Finds a client: the program named, else the cache, else a new install if that is allowed and possible, else PATH. */
@@ -32,7 +32,8 @@ export async function locateClient(
     const client = describeProgram(driver, version, resolve(options.bin));
     return { ...client, version: (await askVersion(client, options)) ?? version };
   }
-  if (!options.install) return findRunnable(driver, version) ?? findUsersOwn(driver, version, options);
+  if (!options.install)
+    return findRunnable(driver, version, guestPlatform(options.sandbox)) ?? findUsersOwn(driver, version, options);
   try {
     return await installClient(driver, version, options);
   } catch (error) {
@@ -44,7 +45,8 @@ export async function locateClient(
 
 async function findUsersOwn(driver: Driver, version: string, options: LocateOptions): Promise<InstalledClient | null> {
   const onPath = findOnPath(driver.command);
-  if (!onPath) return null;
+  // A program on a Mac's PATH does not run in a Linux container.
+  if (!onPath || isForeignPlatform(guestPlatform(options.sandbox))) return null;
   const client = describeProgram(driver, version, onPath);
   const actual = await askVersion(client, options);
   return actual !== null && (options.anyVersion || actual === version) ? { ...client, version: actual } : null;
@@ -75,7 +77,9 @@ export function describeProgram(driver: Driver, version: string, program: string
 
   // npm puts a launcher on PATH. The real executable is in a package inside it or beside it.
   const bases = modules ? [packageFolder(path), dirname(modules)] : [];
-  const places = distributionOf(driver, version).executables.flatMap((one) => bases.map((base) => join(base, one)));
+  const places = distributionOf(driver, version, guestPlatform(false)).executables.flatMap((one) =>
+    bases.map((base) => join(base, one)),
+  );
   const executable = places.find((one) => existsSync(one)) ?? path;
   const folder = modules ?? (pythonHome ? dirname(environment) : path);
   const firstLine =
@@ -104,7 +108,7 @@ export function describeProgram(driver: Driver, version: string, program: string
 }
 
 async function askVersion(client: InstalledClient, { sandbox, signal }: LocateOptions): Promise<string | null> {
-  const directory = new RunDirectory(client, sandbox === false ? null : requireSandbox());
+  const directory = new RunDirectory(client, requireSandbox(sandbox));
   try {
     const commands = [{ argv: [...directory.argv, '--version'] }];
     const { code, stdout } = await directory.run({

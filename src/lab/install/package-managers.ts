@@ -3,10 +3,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BriefedError } from '../../errors.js';
-import type { Distribution } from '../../protocol/driver.js';
+import type { Distribution, Platform } from '../../protocol/driver.js';
 import { jsonOf } from '../../protocol/json.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { compareVersions, isVersion } from '../../text/versions.js';
+import { isForeignPlatform } from '../platform.js';
 import { findOnPath, lastWords, runProcess } from '../process.js';
 import type { Origin } from './installed.js';
 
@@ -17,8 +18,7 @@ export async function installWithNpm(
   spec: string,
   executables: readonly string[],
   dir: string,
-  signal?: AbortSignal,
-  cache?: string,
+  { platform, signal, cache }: { platform: Platform; signal?: AbortSignal; cache?: string },
 ): Promise<Origin> {
   writeFileSync(join(dir, 'package.json'), '{"private":true}\n');
   const flags = [
@@ -30,6 +30,10 @@ export async function installWithNpm(
     '--include=optional',
     '--global=false',
     '--loglevel=error',
+    // These choose the optional packages. npm holds the one that is named to this machine, unless it is forced.
+    ...(isForeignPlatform(platform)
+      ? [`--os=${platform.os}`, `--cpu=${platform.arch}`, '--libc=glibc', '--force']
+      : []),
     ...(cache ? ['--cache', cache] : []),
   ];
   await run([...npm(), 'install', '--prefix', dir, ...flags, '--', spec], dir, signal);

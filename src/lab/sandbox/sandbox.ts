@@ -1,133 +1,40 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, readFileSync, readlinkSync } from 'node:fs';
-import { BriefedError } from '../../errors.js';
-import { findOnPath, lastWords } from '../process.js';
+// Chooses how clients are isolated.
+import { BriefedError, misuse } from '../../errors.js';
+import { once } from '../../memo.js';
+import { tryBubblewrap } from './bubblewrap.js';
+import { tryContainer } from './container.js';
+import { SANDBOX_IDS, type Sandbox, type SandboxCheck, type SandboxChoice, type SandboxId } from './types.js';
 
-/** One part of the file system that a sandboxed program sees. `from` is a path on this machine. */
-export type Mount =
-  | { kind: 'read-only' | 'writable'; from: string; at: string }
-  /** Writable, but the writes are thrown away. Read-only where bubblewrap is too old for that. */
-  | { kind: 'scratch'; from: string; at: string }
-  | { kind: 'link'; target: string; at: string }
-  | { kind: 'dir'; at: string };
+const CHECKS: Record<SandboxId, () => SandboxCheck> = {
+  bubblewrap: once(tryBubblewrap),
+  container: once(tryContainer),
+};
 
-export interface Sandbox {
-  program: string;
-  version: string;
-  /** The flags that give the program a user of its own, where the kernel allows that. */
-  user: string[];
-  hasOverlays: boolean;
+/** The back end that is named, or else the first that works, or why none does. */
+export function checkSandbox(choice: true | SandboxId = true): SandboxCheck {
+  if (choice !== true && !SANDBOX_IDS.includes(choice)) throw misuse(`the sandboxes are ${SANDBOX_IDS.join(' and ')}`);
+  const failures: { problem: string; remedy: string }[] = [];
+  for (const id of choice === true ? SANDBOX_IDS : [choice]) {
+    const check = CHECKS[id]();
+    if (check.sandbox) return check;
+    failures.push(check);
+  }
+  const remedies = failures.map(({ remedy }) => remedy).filter(Boolean);
+  return {
+    sandbox: null,
+    problem: failures.map(({ problem }) => problem).join(', and '),
+    remedy: remedies
+      .map((remedy, index) => (index === 0 ? remedy : `Or ${remedy.replace(/^./, (first) => first.toLowerCase())}`))
+      .join('. '),
+  };
 }
 
-export type SandboxCheck = { sandbox: Sandbox } | { sandbox: null; problem: string; remedy: string };
-
-/** The only parts of this machine that a sandbox shows: its programs and libraries. */
-const SYSTEM_PATHS = [
-  '/usr',
-  '/bin',
-  '/sbin',
-  '/lib',
-  '/lib32',
-  '/lib64',
-  '/etc/alternatives',
-  '/etc/ld.so.cache',
-  '/etc/ssl/certs',
-  '/nix/store',
-];
-/** Places under `/usr` where people keep their own projects. */
-const HIDDEN_PATHS = ['/usr/src', '/usr/local/src', '/usr/home'];
-const ISOLATION = ['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL', '--hostname', 'sandbox'];
-export const SANDBOX_UID = 1000;
-
-let checked: SandboxCheck | undefined;
-
-/** Whether this machine can isolate a client. It is tried, not guessed. */
-export function checkSandbox(): SandboxCheck {
-  checked ??= trySandbox();
-  return checked;
-}
-
-export function requireSandbox(): Sandbox {
-  const check = checkSandbox();
+/** Null where the choice is to do without one. */
+export function requireSandbox(choice: SandboxChoice = true): Sandbox | null {
+  if (choice === false) return null;
+  const check = checkSandbox(choice);
   if (check.sandbox) return check.sandbox;
   const otherwise =
     'Or pass --no-sandbox, which lets the client and the hooks of this repository reach your files and network';
-  throw new BriefedError('no-sandbox', `${check.problem}. ${check.remedy}. ${otherwise}`);
-}
-
-/** The command line that runs `command` with no network, and with nothing in view but the system and `mounts`. */
-export function sandboxCommand(
-  sandbox: Sandbox,
-  mounts: readonly Mount[],
-  cwd: string,
-  command: readonly string[],
-): string[] {
-  const flags = mounts.flatMap((mount) => {
-    if (mount.kind === 'dir') return ['--dir', mount.at];
-    if (mount.kind === 'link') return ['--symlink', mount.target, mount.at];
-    if (mount.kind === 'scratch' && sandbox.hasOverlays)
-      return ['--overlay-src', mount.from, '--tmp-overlay', mount.at];
-    return [mount.kind === 'writable' ? '--bind' : '--ro-bind', mount.from, mount.at];
-  });
-  return [sandbox.program, ...ISOLATION, ...sandbox.user, ...systemFlags(), ...flags, '--chdir', cwd, '--', ...command];
-}
-
-/** True for a path that every sandbox already shows, and in which nothing can be created. */
-export function isSystemPath(path: string): boolean {
-  const under = (dir: string) => path === dir || path.startsWith(`${dir}/`);
-  return [...SYSTEM_PATHS, '/proc', '/dev', '/sys'].some(under) && ![...HIDDEN_PATHS, '/dev/shm'].some(under);
-}
-
-function systemFlags(): string[] {
-  const shown = SYSTEM_PATHS.filter((path) => existsSync(path)).flatMap((path) =>
-    lstatSync(path).isSymbolicLink() && path.lastIndexOf('/') === 0
-      ? ['--symlink', readlinkSync(path), path]
-      : ['--ro-bind', path, path],
-  );
-  const hidden = HIDDEN_PATHS.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory()).flatMap(
-    (path) => ['--tmpfs', path],
-  );
-  return [...shown, ...hidden, '--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'];
-}
-
-function trySandbox(): SandboxCheck {
-  if (process.platform !== 'linux') {
-    return {
-      sandbox: null,
-      problem: 'The sandbox needs Linux',
-      remedy: 'Run this in a Linux container, a virtual machine, WSL or CI',
-    };
-  }
-  const program = findOnPath('bwrap');
-  if (!program) {
-    return {
-      sandbox: null,
-      problem: 'The sandbox needs bubblewrap, and bwrap is not on PATH',
-      remedy: 'Install the package "bubblewrap" with apt, dnf or pacman',
-    };
-  }
-  const run = ([command = '', ...args]: string[]) =>
-    spawnSync(command, args, { env: {}, encoding: 'utf8', timeout: 30_000 });
-  const version = /[\d.]+/.exec(run([program, '--version']).stdout ?? '')?.[0] ?? 'unknown';
-  const user = ['--unshare-user', '--uid', `${SANDBOX_UID}`, '--gid', `${SANDBOX_UID}`];
-  const overlay: Mount = { kind: 'scratch', from: '/usr/share', at: '/tmp/overlay' };
-  let said = '';
-  for (const abilities of [
-    { user, hasOverlays: true },
-    { user, hasOverlays: false },
-    { user: [], hasOverlays: false },
-  ]) {
-    const sandbox = { program, version, ...abilities };
-    const result = run(sandboxCommand(sandbox, abilities.hasOverlays ? [overlay] : [], '/', ['/bin/sh', '-c', ':']));
-    if (result.status === 0) return { sandbox };
-    said = lastWords(result.stderr ?? result.error?.message ?? '', 1);
-  }
-  return { sandbox: null, problem: `bubblewrap cannot make a sandbox here (${said})`, remedy: namespaceRemedy() };
-}
-
-function namespaceRemedy(): string {
-  const switchPath = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
-  return existsSync(switchPath) && readFileSync(switchPath, 'utf8').trim() === '1'
-    ? 'AppArmor restricts user namespaces: give bwrap a profile, or run "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"'
-    : 'Allow user namespaces (sysctl user.max_user_namespaces); a container needs a seccomp profile that permits them';
+  throw new BriefedError('no-sandbox', `There is no sandbox: ${check.problem}. ${check.remedy}. ${otherwise}`);
 }

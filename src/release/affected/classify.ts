@@ -16,7 +16,7 @@ import { isShallow, requireMergeBase } from '../../tree/merge-base.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { listLocalLinks } from '../candidate/tree.js';
 import { listChanges, listInnerChanges } from './changes.js';
-import { lockReasons, manifestReasons, settingsReasons, verdictReasons } from './configuration.js';
+import { lockReasons, manifestReasons, packageReasons, settingsReasons, verdictReasons } from './configuration.js';
 import { scopeReasons, sourceReasons, topologyReasons, unexplainedReasons } from './graph.js';
 import type { AffectedReason } from './reason.js';
 import { reasonFor } from './reason.js';
@@ -93,6 +93,7 @@ async function findReasons(
     ...sources,
     ...manifestReasons(before, after),
     ...verdictReasons(others, [before, after]),
+    ...packageReasons(others, [before, after]),
     ...lockReasons(whole),
     ...settings,
     ...withholdingReasons(unsteering, [before, after]),

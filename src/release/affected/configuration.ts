@@ -55,8 +55,20 @@ export function manifestReasons(
   return [
     ...pins,
     ...sections.filter((key) => !isSame(before[key], after[key])).map((key) => reason('manifest', key)),
+    ...(before.bases[0]?.sha256 === after.bases[0]?.sha256 ? [] : [reason('manifest', 'its base')]),
     ...(markersDiffer ? [reason('root-marker', 'repository.trust_root_markers')] : []),
   ];
+}
+
+const PACKAGE_LISTS =
+  /(?:^|\/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?)$/;
+
+/** Git does not hold a base that comes from a package, so any change of the packages may be a change of it. */
+export function packageReasons(changes: readonly FileChange[], sides: Sides): AffectedReason[] {
+  const hasPackage = sides.some(({ manifest }) => manifest.bases.some(({ place }) => place === 'package'));
+  return changes.flatMap((one) =>
+    hasPackage && PACKAGE_LISTS.test(one.path) ? reasonFor(one, 'manifest', "it may change the manifest's base") : [],
+  );
 }
 
 /** The other files by which the gates judge. */

@@ -93,6 +93,8 @@ export interface ExecutionIndex extends IndexHead {
 /** `index.json`. Its statuses and hashes cover every execution. */
 export interface EvidenceIndex extends IndexHead {
   briefed_version: string;
+  /** The run of GitHub Actions that made it, and keeps it as an artifact. */
+  url?: string;
   /** Of the canaries and controls that gate two was asked to test. */
   plan_sha256: string;
   executions: (Execution & { index: string })[];

@@ -10,6 +10,7 @@ const SECTIONS = [
   'declared_references',
   'typed_contracts',
   'included',
+  'base_sha256',
 ] as const;
 
 /** Every list is empty exactly when the two have the same identity, in all that both recorded. */
@@ -92,7 +93,14 @@ export function findDrift(release: Candidate, candidate: Candidate): Drift[] {
         .filter((field) => !isSame(a[field], b[field]))
         .map((field) => (field === 'version' ? `${a.version} to ${b.version}` : field)),
     ),
-    ...sections.map((subject): Drift => ({ kind: 'manifest', subject, change: 'changed', detail: null })),
+    ...sections.map(
+      (subject): Drift => ({
+        kind: 'manifest',
+        subject: subject === 'base_sha256' ? 'base' : subject,
+        change: 'changed',
+        detail: null,
+      }),
+    ),
     ...list('graph', graphs, ({ briefing: a }, { briefing: b }) => [
       ...movedHashes(a.hashes, b.hashes),
       ...(a.project_root === b.project_root ? [] : ['project root']),

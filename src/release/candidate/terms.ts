@@ -3,7 +3,7 @@ import { chooseClient, requireLoader } from '../../clients/select.js';
 import { LINE_TARGET_SETTING } from '../../manifest/names.js';
 import { supportOf } from '../../manifest/policy.js';
 import { pinsOf } from '../../manifest/read.js';
-import type { ManifestData } from '../../manifest/types.js';
+import type { Manifest } from '../../manifest/types.js';
 import { comparePaths } from '../../tree/paths.js';
 import type { ReleaseClass, ReleasePin, ReleaseTerms } from '../store/formats.js';
 
@@ -11,7 +11,7 @@ import type { ReleaseClass, ReleasePin, ReleaseTerms } from '../store/formats.js
 export const ROOT_CLASS: ReleaseClass = { id: 'repo-root', root: '.', cwd: '.', target_path: null };
 
 /** Clients and classes are sorted, so that moving a line of the manifest makes no new release. */
-export function termsOf(manifest: ManifestData): ReleaseTerms {
+export function termsOf(manifest: Manifest): ReleaseTerms {
   const clients = Object.entries(manifest.clients).map(([client, pin]): ReleasePin => {
     const { version } = chooseClient(requireLoader(client), pinsOf(manifest));
     const { [LINE_TARGET_SETTING]: _, ...settings } = pin.settings;
@@ -36,6 +36,7 @@ export function termsOf(manifest: ManifestData): ReleaseTerms {
     trust_root_markers: manifest.repository.trust_root_markers,
     declared_references: manifest.declared_references,
     typed_contracts: manifest.typed_contracts,
+    ...(manifest.bases[0] && { base_sha256: manifest.bases[0].sha256 }),
     ...(manifest.check.include.length > 0 && { included: manifest.check.include.toSorted() }),
   };
 }

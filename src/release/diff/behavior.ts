@@ -1,4 +1,5 @@
 import { changeOf, pairUp } from '../../briefing/pairing.js';
+import { isFixtureCase } from '../../contract/records.js';
 import { canonicalJson } from '../../text/hash.js';
 import { count } from '../../text/words.js';
 import type { BaselineCase, BehaviorBaseline, ToolCallEvent, TrialBehavior } from '../store/formats.js';
@@ -14,7 +15,7 @@ export function compareBehavior(from: BehaviorBaseline, to: BehaviorBaseline, re
   const ranBoth = (client: string) => [from, to].every(({ cases }) => cases.some((one) => one.client === client));
   return pairUp(from.cases, to.cases, (one) => `${one.client} ${one.case}`).flatMap((pair) => {
     const { client, case: name } = (pair.after ?? pair.before) as BaselineCase;
-    const place = { client, cases: [name] };
+    const place = { client, cases: [name], ...(isFixtureCase(name) && { fixture: true }) };
     if (pair.before && pair.after) {
       const loads = compareLoads([pair.before, pair.after]);
       const cause = resolved(client, name) ?? 'client';

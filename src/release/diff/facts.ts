@@ -68,8 +68,9 @@ export function clientFacts(pin: ReleasePin | undefined, ran: ClientFingerprint 
   };
 }
 
-export function classFacts({ trust_root_markers, execution_classes, included }: ReleaseTerms): Fact[] {
+export function classFacts({ trust_root_markers, execution_classes, included, base_sha256 }: ReleaseTerms): Fact[] {
   return [
+    ...fact('base manifest', base_sha256, (digest) => digest.slice(0, 12)),
     ...fact('root markers', trust_root_markers, joined),
     ...fact('included', included, joined),
     ...execution_classes.flatMap((one) =>

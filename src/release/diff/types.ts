@@ -12,6 +12,8 @@ export interface ReleaseDifference {
   client: string | null;
   /** The execution classes, or in `events` the cases, that show it. Empty when it does not depend on them. */
   cases: string[];
+  /** For an effect of an upgrade: the launch directories that show it. */
+  directories?: string[];
   /** What differs: a path, or a name such as `version` or `tool calls`. */
   subject: string;
   /** `added`, `removed`, `changed`, `reordered`, `retimed`, `rescoped`, `truncated` or `restored`. */
@@ -20,6 +22,8 @@ export interface ReleaseDifference {
   before: string | null;
   after: string | null;
   points_to: Cause;
+  /** True for a difference in the canary fixture, whose files are not the repository's. */
+  fixture?: boolean;
 }
 
 export interface ReleaseDiffSection {

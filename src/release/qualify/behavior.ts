@@ -120,6 +120,13 @@ export function buildBaseline(
     conflict_signals: findings
       .filter(({ rule }) => rule === 'contradiction' || rule === 'contract-conflict')
       .map(({ path, message }) => `${path}: ${message}`),
-    allowlist: buildAllowlist(trials.map(({ result }) => result)),
+    allowlist: allowlistOf(trials),
   };
+}
+
+/** Only a release runs an execution class, and its identity names the instructions. So an edit of them leaves this as it is. */
+function allowlistOf(trials: readonly Trial[]): BehaviorBaseline['allowlist'] {
+  const allowlist = buildAllowlist(trials.map(({ result }) => result));
+  for (const one of allowlist.cases) if (one.case.startsWith('class-')) delete one.pins.instructions_sha256;
+  return allowlist;
 }

@@ -10,6 +10,7 @@ import { identifyModels, listModels, listSecrets } from '../../contract/live/mod
 import type { RunRequest } from '../../contract/request.js';
 import type { TrialRunner } from '../../contract/run.js';
 import { BriefedError } from '../../errors.js';
+import { guestPlatform, spellPlatform } from '../../lab/platform.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { WORK_DIR } from '../../project/own-output.js';
 import { withMutex } from '../../storage/mutex.js';
@@ -35,7 +36,7 @@ import { recordFindings } from './record.js';
 export interface QualifyRequest
   extends Pick<
     RunRequest,
-    'live' | 'shard' | 'install' | 'sandbox' | 'jobs' | 'timeoutSeconds' | 'signal' | 'onProgress'
+    'live' | 'shard' | 'cache' | 'install' | 'sandbox' | 'jobs' | 'timeoutSeconds' | 'signal' | 'onProgress'
   > {
   runner: TrialRunner;
   trials?: number;
@@ -51,6 +52,8 @@ export interface Qualification {
   dirty: string[];
   gateOne: GateOne;
   verdict: GateVerdict | null;
+  /** How many trials, negative controls included, come from earlier runs. */
+  reused: number;
   refusals: ReleaseRefusal[];
   /** The native path of the bundle, or of the shard's folder. */
   folder: string;
@@ -77,6 +80,7 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
     binding,
     trials,
     request.sandbox,
+    request.cache,
     VERSION,
     identifyModels(live),
     listModels(live).map(([, { url }]) => url),
@@ -96,7 +100,8 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
       const dirty = [
         ...new Set([...dirtyBefore, ...dirtyPaths(checkout), ...(await movedMeanwhile(checkout, commit))]),
       ];
-      const found = { commit, dirty, gateOne };
+      const reused = evidence ? resultsOf(evidence).filter((one) => one.run.reused).length : 0;
+      const found = { commit, dirty, gateOne, reused };
       const early = [...describeDirt(dirty, commit), ...gateOne.refusals, ...untrusted];
       if (shard && evidence) return { ...found, verdict: null, refusals: early, folder: out, isShard: true };
 
@@ -119,6 +124,7 @@ export async function qualifyCheckout(checkout: Checkout, request: QualifyReques
           dirty: dirty.length > 0,
           plan,
           now: new Date(),
+          url: runAddress(process.env),
           gateOne,
           gateTwo,
           binaries: ran,
@@ -199,6 +205,7 @@ function binariesOf(trials: ReturnType<typeof readTrials>): Binary[] {
       version: run.tool_version,
       binary_sha256: run.tool_digest,
       intact: true,
+      platform: spellPlatform(guestPlatform(run.sandbox !== 'none')),
       provenance: invocation.provenance ?? null,
     }));
   return [...new Map(binaries.map((binary) => [binary.client, binary])).values()];
@@ -216,4 +223,8 @@ function describeDirt(dirty: readonly string[], commit: string | null): ReleaseR
   if (dirty.length === 0) return [];
   const state = commit ? `the tree is dirty (${listOf(dirty, 3)})` : 'nothing is committed yet';
   return [{ code: 'dirty-tree', message: `${state}, so this is not release evidence; commit, and qualify again` }];
+}
+
+function runAddress({ GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name, GITHUB_RUN_ID: id }: NodeJS.ProcessEnv) {
+  return server && name && id ? `${server}/${name}/actions/runs/${id}` : undefined;
 }

@@ -1,9 +1,10 @@
 // Lays both gates' findings out as a bundle.
 import { join } from 'node:path';
+import { guestPlatform, spellPlatform } from '../../lab/platform.js';
 import { readStoredFile } from '../../storage/format.js';
 import { hashJson } from '../../text/hash.js';
 import { VERSION } from '../../version.js';
-import { type Binary, PLATFORM } from '../binaries.js';
+import type { Binary } from '../binaries.js';
 import {
   BUNDLE,
   type EvidenceIndex,
@@ -29,6 +30,7 @@ export interface QualificationRecord {
   dirty: boolean;
   plan: string;
   now: Date;
+  url: string | undefined;
   gateOne: GateOne;
   /** Null when it did not run. `dir` is the native path of its trials. */
   gateTwo: (GateTwo & { dir: string; trials: Trial[] }) | null;
@@ -40,6 +42,7 @@ export async function recordFindings(draft: Draft, found: QualificationRecord): 
   const { checkout, gateOne, gateTwo } = found;
   const { candidate } = checkout;
   const trials = gateTwo?.trials ?? [];
+  const platform = found.binaries[0]?.platform ?? spellPlatform(guestPlatform());
   await draft.write(BUNDLE.candidate, candidate);
   await draft.write(BUNDLE.sources, {
     schema: 'briefed/bundle-sources/v1',
@@ -51,7 +54,7 @@ export async function recordFindings(draft: Draft, found: QualificationRecord): 
   await draft.write(BUNDLE.diagnostics, { schema: 'briefed/bundle-diagnostics/v1', findings: gateOne.findings });
   await draft.write(BUNDLE.provenance, {
     schema: 'briefed/bundle-provenance/v1',
-    platform: PLATFORM,
+    platform,
     node: process.version,
     clients: found.binaries,
   });
@@ -60,7 +63,7 @@ export async function recordFindings(draft: Draft, found: QualificationRecord): 
     draft.copy(BUNDLE.trials, gateTwo.dir);
     await draft.write(BUNDLE.gate, { schema: 'briefed/bundle-gate/v1', ...gateTwo.verdict });
   }
-  const baseline = await draft.write(BUNDLE.baseline, buildBaseline(candidate, trials, gateOne.findings, PLATFORM));
+  const baseline = await draft.write(BUNDLE.baseline, buildBaseline(candidate, trials, gateOne.findings, platform));
 
   const executions: EvidenceIndex['executions'] = [];
   for (const graph of candidate.graphs) {
@@ -73,6 +76,7 @@ export async function recordFindings(draft: Draft, found: QualificationRecord): 
   await draft.write(BUNDLE.index, {
     ...head,
     briefed_version: VERSION,
+    url: found.url,
     plan_sha256: found.plan,
     executions,
     refusals: found.refusals,

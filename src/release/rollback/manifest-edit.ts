@@ -1,4 +1,6 @@
 import { isSame } from '../../briefing/pairing.js';
+import type { BaseFinder } from '../../manifest/bases.js';
+import { MANIFEST_SCHEMA } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
 import { decodeData } from '../../text/decode.js';
 import { valueAt } from '../../text/structured.js';
@@ -7,17 +9,16 @@ import { termsOf } from '../candidate/terms.js';
 import { setYamlKey } from './yaml-edit.js';
 
 /** What says which release the manifest describes. Owners, stages, policy and tests are today's, and stay. */
-const RELEASE_KEYS: readonly (readonly string[])[] = [
-  ['release_id'],
-  ['repository', 'commit'],
+export const TERM_KEYS: readonly (readonly string[])[] = [
+  ['extends'],
   ['repository', 'trust_root_markers'],
-  ['bundle', 'candidate_sha256'],
   ['execution_classes'],
   ['clients'],
   ['declared_references'],
   ['typed_contracts'],
   ['check', 'include'],
 ];
+const RELEASE_KEYS = [['release_id'], ['repository', 'commit'], ['bundle', 'candidate_sha256'], ...TERM_KEYS];
 
 export interface ManifestEdit {
   bytes: Uint8Array;
@@ -26,11 +27,20 @@ export interface ManifestEdit {
 }
 
 /** Null when there is nothing to restore. A manifest that is missing or broken, or would be, is put back whole. */
-export function restoreManifest(current: Uint8Array | null, released: Uint8Array): ManifestEdit | null {
+export function restoreManifest(
+  current: Uint8Array | null,
+  released: Uint8Array,
+  findBase: BaseFinder,
+): ManifestEdit | null {
+  // A base that is not installed does not make a manifest a broken one.
+  const findOrEmpty: BaseFinder = (name, from) => {
+    const found = findBase(name, from);
+    return 'fault' in found ? { path: name, place: 'outside', text: `schema: ${MANIFEST_SCHEMA}` } : found;
+  };
   const whole = { bytes: released, keys: [] };
   const [text, model] = [decodeData(current ?? new Uint8Array()), decodeData(released)];
-  const wanted = parseManifest(model).manifest;
-  if (!current || !parseManifest(text).manifest) return whole;
+  const wanted = parseManifest(model, findOrEmpty).manifest;
+  if (!current || !parseManifest(text, findOrEmpty).manifest) return whole;
 
   const [now, then] = [text, model].map((source): unknown => yaml().parse(source, { merge: true, logLevel: 'silent' }));
   const differs = (keys: readonly string[]) => !isSame(valueAt(now, ...keys), valueAt(then, ...keys));
@@ -41,7 +51,7 @@ export function restoreManifest(current: Uint8Array | null, released: Uint8Array
     const edited = attempt(() =>
       keys.reduce((left, path) => setYamlKey(left, path, valueAt(then, ...path), model), text),
     );
-    const result = parseManifest(edited).manifest;
+    const result = parseManifest(edited, findOrEmpty).manifest;
     if (!result || (wanted && !isSame(termsOf(result), termsOf(wanted)))) continue;
     const bom = current[0] === 0xef ? '\uFEFF' : '';
     return { bytes: Buffer.from(bom + edited), keys: keys.map((path) => path.join('.')) };

@@ -1,36 +1,26 @@
-import { contextFolderOf } from '../../clients/context-files.js';
-import { LOADERS } from '../../clients/loaders.js';
-import { CLIENT_FOLDERS, isInstructionLike, isSettingsLike } from '../../clients/names.js';
+import { baseFinder } from '../../manifest/bases.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
 import { parseManifest } from '../../manifest/parse.js';
-import { isForeign } from '../../project/directories.js';
-import { isOwnOutput } from '../../project/own-output.js';
-import { parentsOf } from '../../storage/paths.js';
 import type { Repository } from '../../storage/repository.js';
 import { decodeData } from '../../text/decode.js';
-import { sha256 } from '../../text/hash.js';
-import { listOf } from '../../text/words.js';
 import { describeGap, type Gap } from '../../tree/gaps.js';
-import { type Content, contentIn, withChanges } from '../../tree/overlay.js';
+import { type Content, withChanges } from '../../tree/overlay.js';
 import { child, relative } from '../../tree/paths.js';
-import { isInSubmodule } from '../../tree/submodules.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { comparableWith } from '../candidate/drift.js';
 import { readExistingPaths } from '../candidate/existing-paths.js';
-import { isProse, isSpelledAsRead } from '../candidate/files.js';
-import { contextSettingsOf, settingsFileAt } from '../candidate/loader-keys.js';
 import { termsOf } from '../candidate/terms.js';
 import { openReleaseTree } from '../candidate/tree.js';
 import type { ReleaseRefusal } from '../refusal.js';
-import type { Candidate, ReleaseFile, ReleaseTerms, Snapshot } from '../store/formats.js';
+import type { Candidate, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { readObject } from '../store/read.js';
 import { type Consent, propose, type RollbackDraft, type RollbackStep } from './draft.js';
-import { findLoosened, isGuardScript } from './guards.js';
 import { refuseLosses } from './losses.js';
 import { restoreManifest } from './manifest-edit.js';
 import { findMoves, type Move } from './moves.js';
-import { relocate, relocateLink, relocateManifest, reverse } from './relocate.js';
+import { relocate, relocateManifest, reverse } from './relocate.js';
+import { deleteAdded, restoreBase, restoreFile } from './restore-files.js';
 import { restoreKeys } from './restore-keys.js';
 
 export interface RollbackPlan {
@@ -70,7 +60,9 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
   for (const file of snapshot.candidate.files) restoreFile(draft, file);
   restoreKeys(draft, { ...snapshot, candidate: release }, current);
   const released = readObject(repository, snapshot.manifest_sha256, "the release's manifest");
-  const edit = restoreManifest(manifest, relocateManifest(moves, released));
+  for (const base of snapshot.bases ?? []) restoreBase(draft, base);
+  const findBase = baseFinder(withChanges(workspace, draft.changes));
+  const edit = restoreManifest(manifest, relocateManifest(moves, released), findBase);
   const manifestPath = manifest
     ? relative(workspace.root, workspace.view.realPath(child(workspace.root, MANIFEST_FILE)))
     : MANIFEST_FILE;
@@ -96,7 +88,7 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
   };
 }
 
-function relocateRelease(release: Candidate, moves: readonly Move[]): Candidate {
+export function relocateRelease(release: Candidate, moves: readonly Move[]): Candidate {
   const moved = <File extends { path: string }>(file: File) => ({ ...file, path: relocate(moves, file.path) });
   const execution_classes = release.terms.execution_classes.map(({ root, cwd, target_path, ...rest }) => ({
     ...rest,
@@ -125,112 +117,8 @@ function refuseClashes({ files }: Candidate): ReleaseRefusal[] {
 }
 
 /** Null when the manifest is missing or broken. */
-export function termsIn({ view, root }: Workspace): ReleaseTerms | null {
-  const bytes = view.read(child(root, MANIFEST_FILE));
-  const manifest = bytes && parseManifest(decodeData(bytes)).manifest;
+export function termsIn(workspace: Workspace): ReleaseTerms | null {
+  const bytes = workspace.view.read(child(workspace.root, MANIFEST_FILE));
+  const manifest = bytes && parseManifest(decodeData(bytes), baseFinder(workspace)).manifest;
   return manifest && termsOf(manifest);
-}
-
-function restoreFile(draft: RollbackDraft, file: ReleaseFile): void {
-  const { kind, executable } = file;
-  const path = relocate(draft.moves, file.path);
-  const held = contentIn(draft.workspace, path);
-  if (kind === 'file' && held?.kind === kind && sha256(held.bytes) === file.sha256) return;
-  const stored = readObject(draft.repository, file.sha256, `the snapshot of ${file.path}`);
-  const bytes = kind === 'link' ? Buffer.from(relocateLink(draft.moves, file.path, stored.toString())) : stored;
-  if (held?.kind === kind && bytes.equals(held.bytes)) return;
-  // Even when it is imported, a settings file is never put back whole: it holds permissions and hooks. A file
-  // in a submodule is that repository's to restore.
-  if (
-    path === MANIFEST_FILE ||
-    isOwnOutput(path.toLowerCase()) ||
-    holdsControls(path) ||
-    (file.context !== undefined && held !== null && isGuardScript(draft.workspace, path)) ||
-    isInSubmodule(draft.workspace, path)
-  ) {
-    draft.steps.push({ action: 'keep', path, keys: [] });
-    return;
-  }
-  // To bring back a document that is gone loses nothing.
-  if (file.context === 'definition') requireGuardsKept(draft, path, held?.bytes, bytes);
-  else if (!isInstructions(path, kind) && (held || !isProse(path)))
-    requireConsent(
-      draft,
-      path,
-      `is ${file.context ? 'run by a hook or a server' : 'loaded but is no instruction file'}, and has changed`,
-    );
-  propose(draft, path, { kind, executable, bytes });
-}
-
-function requireConsent({ consent: { restore, keep }, refusals }: RollbackDraft, path: string, state: string): void {
-  if (restore === true || restore.includes(path) || keep.includes(path)) return;
-  const message = `${path} ${state}; say --restore ${path} or --keep ${path}`;
-  refusals.push({ code: 'needs-consent', message });
-}
-
-function requireGuardsKept(draft: RollbackDraft, path: string, held?: Uint8Array, wanted?: Uint8Array): void {
-  const keys = /\.(?:md|toml)$/.test(path) ? findLoosened(path, held, wanted) : [];
-  if (keys.length > 0) requireConsent(draft, path, `would get back its earlier ${listOf(keys)}, which may permit more`);
-}
-
-function holdsControls(path: string): boolean {
-  const folded = path.toLowerCase();
-  return (
-    isSettingsLike(`/${folded}`) || settingsFileAt([...LOADERS, ...LOADERS.map(contextSettingsOf)], folded) !== null
-  );
-}
-
-/** What is there for agents alone: an instruction file, prose in a client's own folder, or a link to a folder of rules. */
-function isInstructions(path: string, kind: ReleaseFile['kind']): boolean {
-  const [name = '', ...folders] = path.split('/').reverse();
-  const isClientsOwn = folders.some((folder) => folder !== '.github' && CLIENT_FOLDERS.includes(folder));
-  const isRulesLink =
-    kind === 'link' && CLIENT_FOLDERS.includes(folders[0] ?? '') && /^(?:rules|instructions)/.test(name);
-  return isSpelledAsRead(path) || (isClientsOwn && isProse(path)) || isRulesLink;
-}
-
-/**
- * Of `files`, and of the release's own names in another case, deletes the instructions that are new. With
- * `withDocuments`, it also asks to delete a new document that would go on being loaded.
- */
-function deleteAdded(
-  draft: RollbackDraft,
-  release: Candidate,
-  files: readonly ReleaseFile[],
-  withDocuments: boolean,
-): void {
-  const { workspace } = draft;
-  const released = new Set(release.files.map(({ path }) => path));
-  const folded = new Map([...released].map((path) => [path.toLowerCase(), path]));
-  const named = new Map(files.map(({ path, context }) => [path, context]));
-  // The list of what existed holds every document, and every file in a hidden folder, but no script elsewhere.
-  const isInKnownSkill = (path: string) =>
-    parentsOf(path).some(
-      (dir) => named.has(`${dir}/SKILL.md`) && (released.has(`${dir}/SKILL.md`) || !draft.existed(`${dir}/SKILL.md`)),
-    );
-  const planned = new Set(draft.steps.map(({ path }) => path));
-  for (const path of workspace.files().map((file) => relative(workspace.root, file))) {
-    const twin = folded.get(path.toLowerCase());
-    if (!named.has(path) && twin === undefined) continue;
-    if (released.has(path) || planned.has(path) || draft.existed(path)) continue;
-    if (isForeign(path) && !isInstructionLike(`/${path}`)) continue;
-    const held = contentIn(workspace, path);
-    if (named.get(path) === 'input' || (named.get(path) && (holdsControls(path) || isGuardScript(workspace, path))))
-      continue;
-    if (
-      named.get(path) === 'definition' &&
-      (contextFolderOf(`/${path}`) || isInKnownSkill(path) || held?.kind === 'link')
-    ) {
-      requireGuardsKept(draft, path, held?.bytes);
-      propose(draft, path, null);
-    } else if (isInstructions(twin ?? path, held?.kind ?? 'file')) propose(draft, path, null);
-    else if (withDocuments && isProse(path)) {
-      requireConsent(
-        draft,
-        path,
-        'is loaded but is no instruction file, and is new since the release, so it would be deleted',
-      );
-      propose(draft, path, null);
-    }
-  }
 }

@@ -1,12 +1,9 @@
 import type { Hashes } from '../../briefing/types.js';
-import { misuse } from '../../errors.js';
 import { MANIFEST_FILE } from '../../manifest/names.js';
-import { contentAt, fingerprintOf } from '../../storage/disk.js';
+import { fingerprintOf } from '../../storage/disk.js';
 import { headCommit, type Repository } from '../../storage/repository.js';
 import { type Recovery, transact } from '../../storage/transaction.js';
-import { didYouMean } from '../../text/suggest.js';
 import type { Gap } from '../../tree/gaps.js';
-import { relative, resolve } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { describeCandidate } from '../candidate/candidate.js';
 import { type Drift, graphKey } from '../candidate/drift.js';
@@ -17,15 +14,14 @@ import { findRelease } from '../releases.js';
 import type { Snapshot } from '../store/formats.js';
 import { type Release, readHistory, storedAt } from '../store/read.js';
 import { eventChanges, nextEvent, pointerChanges } from '../store/write.js';
-import type { Consent, RollbackStep } from './draft.js';
+import { consentOf, requireKept, type TypedConsent } from './consent.js';
+import type { RollbackStep } from './draft.js';
 import type { Move } from './moves.js';
 import { planRollback, termsIn } from './plan.js';
 
-export interface RollbackRequest extends Consent {
+export interface RollbackRequest extends TypedConsent {
   to: string | undefined;
   dryRun: boolean;
-  /** A path to restore or keep may be typed from this directory, or copied from the plan. */
-  here: string;
   now: Date;
 }
 
@@ -106,25 +102,6 @@ export function rollBack(
     },
     request,
   );
-}
-
-function spellings({ root }: Repository, { here }: RollbackRequest, typed: string): string[] {
-  return [here, root].map((from) => relative(root, resolve(from, typed)));
-}
-
-function consentOf(repository: Repository, request: RollbackRequest): Consent {
-  const spell = (paths: readonly string[]) => paths.flatMap((typed) => spellings(repository, request, typed));
-  return { restore: request.restore === true || spell(request.restore), keep: spell(request.keep) };
-}
-
-/** After a slip in its name, or with its folder named instead, the file that was to be kept would be overwritten. */
-function requireKept(repository: Repository, request: RollbackRequest, steps: readonly RollbackStep[]): void {
-  const planned = steps.map(({ path }) => path);
-  const isKnown = (path: string) => planned.includes(path) || contentAt(repository, path) !== null;
-  const stray = request.keep.find((typed) => !spellings(repository, request, typed).some(isKnown));
-  if (stray === undefined) return;
-  const hint = didYouMean(stray, planned) || '; --dry-run lists those of the plan';
-  throw misuse(`--keep takes a file, and ${stray} is none${hint}`);
 }
 
 function compareWith(

@@ -24,6 +24,20 @@ function spanOf(text: string, keys: readonly string[]): [number, number] | null 
  */
 export function setYamlKey(text: string, keys: readonly string[], value: unknown, model = ''): string {
   const [span, modelSpan] = [spanOf(text, keys), spanOf(model, keys)];
+  const held = yaml().parseDocument(text).getIn(keys, true);
+  if (
+    !modelSpan &&
+    yaml().isScalar(held) &&
+    held.range &&
+    held.value !== null &&
+    typeof value !== 'object' &&
+    value !== undefined
+  ) {
+    // Only the value is written anew, so a comment on its line stays.
+    const isQuoted = held.type === 'QUOTE_DOUBLE' || /\n/.test(String(value));
+    const spelled = isQuoted ? JSON.stringify(value) : yaml().stringify(value, { lineWidth: 0 }).trimEnd();
+    if (!held.type?.startsWith('BLOCK')) return text.slice(0, held.range[0]) + spelled + text.slice(held.range[1]);
+  }
   if (!span && (keys.length > 1 || value === undefined || text.trimStart().startsWith('{'))) {
     const document = yaml().parseDocument(text);
     if (value !== undefined) document.setIn(keys, value);

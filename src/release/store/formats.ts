@@ -3,12 +3,14 @@
 import type { Briefing, ContextState, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';
 import type { FileFingerprint } from '../../contract/records.js';
+import type { BaseFile } from '../../manifest/bases.js';
 import type { Waiver } from '../../manifest/contract-types.js';
 import type { LocalLink } from '../../project/local-links.js';
 import type { Digest, Format } from '../../storage/format.js';
 import { findUnsafePath } from '../../storage/paths.js';
 import type { DataFormat } from '../../text/structured.js';
 import type { EntryKind } from '../../tree/store.js';
+import type { JsonChange } from './changes.js';
 
 /**
  * `ri-` and the first twelve digits of the candidate's digest.
@@ -87,6 +89,8 @@ export interface ReleaseTerms {
   typed_contracts: ReleaseContract[];
   /** The manifest's `check.include`. Absent when that is empty. */
   included?: string[];
+  /** Of all that the manifest can inherit from its base. Absent without one. */
+  base_sha256?: string;
 }
 
 /** What one pinned client resolves in one execution class. */
@@ -176,10 +180,14 @@ export interface Snapshot {
   candidate: Candidate;
   commit: string;
   bundle_sha256: Digest;
-  /** The object that holds the baseline. */
+  /** The address of the CI run that keeps the bundle. Null for one that was made elsewhere. */
+  bundle_url?: string | null;
+  /** Of the baseline, which is an object unless the release is stored as changes. */
   baseline_sha256: Digest;
   /** The object that holds the manifest. */
   manifest_sha256: Digest;
+  /** The manifests that it extends, nearest first, each with the object that holds it. */
+  bases?: { path: string; place: BaseFile['place']; sha256: Digest }[];
   /** The object that holds the manifest's `allowed_signers`, against which the next release's approvals are verified. */
   signers_sha256?: Digest;
   /** The object that lists, by digests of their paths, the other files that existed and that a loader might take up. */
@@ -191,6 +199,15 @@ export interface Snapshot {
   /** What the trials were bound to. Without it, the release's manifest and allowlist say what was tested. */
   tested?: { plan_sha256: string; trials: number; controls: FileFingerprint[] };
   waivers: Waiver[];
+}
+
+/** A release that is stored as the changes from the one before it. A lock file names it in place of a snapshot. */
+export interface SnapshotChanges {
+  schema: 'briefed/snapshot-changes/v1';
+  /** The object of the earlier release. */
+  base_sha256: Digest;
+  snapshot: JsonChange[];
+  baseline: JsonChange[];
 }
 
 export interface LockedClient {
@@ -265,8 +282,10 @@ export const CANDIDATE_FORMAT: Format<Candidate> = { id: 'briefed/candidate/v1',
 export const SNAPSHOT_FORMAT: Format<Snapshot> = {
   id: 'briefed/snapshot/v1',
   remedy,
-  findFault: ({ candidate }) => findUnsafe(candidate),
+  findFault: ({ candidate, bases = [] }) =>
+    findUnsafe(candidate) ?? findUnsafePath(bases.filter(({ place }) => place === 'tree')),
 };
+export const CHANGES_FORMAT: Format<SnapshotChanges> = { id: 'briefed/snapshot-changes/v1', remedy };
 export const BEHAVIOR_FORMAT: Format<BehaviorBaseline> = { id: 'briefed/behavior-baseline/v1', remedy };
 export const EVENT_FORMAT: Format<ReleaseEvent> = { id: 'briefed/release-event/v1', remedy };
 export const APPROVAL_FORMAT: Format<Approval> = { id: 'briefed/approval/v1', remedy };

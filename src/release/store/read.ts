@@ -1,24 +1,38 @@
 import { readdirSync } from 'node:fs';
 import { BriefedError } from '../../errors.js';
+import type { BaseFinder } from '../../manifest/bases.js';
 import { parseManifest } from '../../manifest/parse.js';
 import type { Manifest } from '../../manifest/types.js';
 import { LOCK_FILE, STORE_DIR } from '../../project/own-output.js';
+import { jsonOf } from '../../protocol/json.js';
 import { contentAt, entryAt } from '../../storage/disk.js';
 import { type Format, readFormat } from '../../storage/format.js';
 import { onDisk, type Repository } from '../../storage/repository.js';
 import { listLeftOut } from '../../storage/sparse.js';
 import { decodeData } from '../../text/decode.js';
 import { sha256 } from '../../text/hash.js';
+import { stringAt } from '../../text/structured.js';
 import type { Content } from '../../tree/overlay.js';
 import { basename, comparePaths, dirname } from '../../tree/paths.js';
+import { applyChanges, type JsonChange } from './changes.js';
 import type { Approval, BehaviorBaseline, LockFile, ReleaseEvent, Snapshot } from './formats.js';
-import { APPROVAL_FORMAT, BEHAVIOR_FORMAT, EVENT_FORMAT, LOCK_FORMAT, SNAPSHOT_FORMAT } from './formats.js';
+import {
+  APPROVAL_FORMAT,
+  BEHAVIOR_FORMAT,
+  CHANGES_FORMAT,
+  EVENT_FORMAT,
+  LOCK_FORMAT,
+  SNAPSHOT_FORMAT,
+  type SnapshotChanges,
+} from './formats.js';
 
 /** A release that was promoted through every stage. */
 export interface Release {
   snapshot_sha256: string;
   snapshot: Snapshot;
   baseline: BehaviorBaseline;
+  /** How many sets of changes lead to it from a whole snapshot. */
+  depth: number;
 }
 
 /** Objects have no extension and no telling name, so that no client or formatter takes one for its own. */
@@ -42,16 +56,58 @@ export function readObject(repository: Repository, digest: string, what: string)
 }
 
 export function readRelease(repository: Repository, digest: string): Release {
-  const read = <Value>(format: Format<Value>, id: string, what: string) =>
-    readFormat(format, readObject(repository, id, what), objectPath(id));
-  const snapshot = read(SNAPSHOT_FORMAT, digest, "the release's snapshot");
-  const baseline = read(BEHAVIOR_FORMAT, snapshot.baseline_sha256, `the baseline of ${snapshot.candidate.release_id}`);
-  return { snapshot_sha256: digest, snapshot, baseline };
+  const chain: SnapshotChanges[] = [];
+  let id = digest;
+  let bytes = readObject(repository, id, "the release's snapshot");
+  while (stringAt(jsonOf(bytes.toString()), 'base_sha256')) {
+    const changes = readFormat(CHANGES_FORMAT, bytes, objectPath(id));
+    chain.unshift(changes);
+    id = changes.base_sha256;
+    bytes = readObject(repository, id, 'an earlier snapshot, on which the release builds,');
+  }
+  const first = readFormat(SNAPSHOT_FORMAT, bytes, objectPath(id));
+  const stored = readObject(repository, first.baseline_sha256, `the baseline of ${first.candidate.release_id}`);
+  const baseline = readFormat(BEHAVIOR_FORMAT, stored, objectPath(first.baseline_sha256));
+  const release = { snapshot_sha256: digest, snapshot: first, baseline, depth: chain.length };
+  if (chain.length === 0) return release;
+
+  const rebuild = <Value>(format: Format<Value>, start: Value, changes: readonly JsonChange[]) => {
+    try {
+      return readFormat(format, Buffer.from(JSON.stringify(applyChanges(start, changes))), objectPath(digest));
+    } catch (error) {
+      if (error instanceof BriefedError) throw error;
+      throw new BriefedError(
+        'damaged',
+        `${objectPath(digest)} does not fit the release before it; restore it from git`,
+      );
+    }
+  };
+  return {
+    ...release,
+    snapshot: rebuild(
+      SNAPSHOT_FORMAT,
+      first,
+      chain.flatMap((one) => one.snapshot),
+    ),
+    baseline: rebuild(
+      BEHAVIOR_FORMAT,
+      baseline,
+      chain.flatMap((one) => one.baseline),
+    ),
+  };
 }
 
 /** Null when this briefed finds a mistake in it. */
 export function readReleasedManifest(repository: Repository, snapshot: Snapshot): Manifest | null {
-  return parseManifest(decodeData(readObject(repository, snapshot.manifest_sha256, "the release's manifest"))).manifest;
+  const bases = [...(snapshot.bases ?? [])];
+  const findBase: BaseFinder = () => {
+    const base = bases.shift();
+    return base
+      ? { ...base, text: readObject(repository, base.sha256, `the base ${base.path}`).toString() }
+      : { fault: 'was not stored' };
+  };
+  return parseManifest(decodeData(readObject(repository, snapshot.manifest_sha256, "the release's manifest")), findBase)
+    .manifest;
 }
 
 /** What a rollback to this snapshot would lack. */
@@ -60,6 +116,7 @@ export function findDamage(repository: Repository, snapshot: Snapshot): string[]
     ...snapshot.candidate.files.map(({ path, sha256 }) => [sha256, `the snapshot of ${path}`] as const),
     [snapshot.manifest_sha256, "the release's manifest"] as const,
     [snapshot.bystanders_sha256, "the release's list of files"] as const,
+    ...(snapshot.bases ?? []).map(({ path, sha256 }) => [sha256, `the base ${path}`] as const),
     ...(snapshot.signers_sha256 ? [[snapshot.signers_sha256, "the release's allowed signers"] as const] : []),
   ];
   return objects.flatMap(([digest, what]) => {

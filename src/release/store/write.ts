@@ -5,10 +5,23 @@ import { toJson } from '../../storage/write.js';
 import { sha256 } from '../../text/hash.js';
 import { yaml } from '../../text/vendor.js';
 import type { Content } from '../../tree/overlay.js';
-import { type Approval, EVENT_FORMAT, LOCK_FORMAT, type LockFile, type ReleaseEvent } from './formats.js';
+import { listChanges } from './changes.js';
+import {
+  type Approval,
+  type BehaviorBaseline,
+  CHANGES_FORMAT,
+  EVENT_FORMAT,
+  LOCK_FORMAT,
+  type LockFile,
+  type ReleaseEvent,
+  type Snapshot,
+} from './formats.js';
 import { objectPath, type Release } from './read.js';
 
 export type StoreChange = [path: string, content: Content | null];
+
+/** After so many releases that are stored as changes, one is stored whole, so that opening a release stays quick. */
+const MAX_DEPTH = 100;
 
 const LOCK_HEADER = `# Written by "briefed release". Commit it together with ${STORE_DIR}/.
 # In a merge conflict, take one side whole, then qualify and promote the merge.
@@ -25,6 +38,32 @@ const GIT_FILES: StoreChange[] = [
 
 export function objectChange(bytes: Uint8Array): StoreChange {
   return [objectPath(sha256(bytes)), { kind: 'file', bytes }];
+}
+
+/** The objects of a release: its changes from the one before where those are few, and otherwise all of it. */
+export function storeRelease(
+  snapshot: Snapshot,
+  baseline: BehaviorBaseline,
+  previous: Release | null,
+): { release: Release; objects: StoreChange[] } {
+  const whole = [toJson(snapshot), toJson(baseline)];
+  const changes = previous && previous.depth < MAX_DEPTH ? spellChanges(previous, whole) : null;
+  const isShorter = changes !== null && changes.length * 2 < whole.join('').length;
+  const texts = isShorter ? [changes] : whole;
+  const depth = isShorter ? (previous?.depth ?? 0) + 1 : 0;
+  return {
+    release: { snapshot_sha256: sha256(texts[0] ?? ''), snapshot, baseline, depth },
+    objects: texts.map((text) => objectChange(Buffer.from(text))),
+  };
+}
+
+/** JSON with one change to a line. */
+function spellChanges(previous: Release, texts: readonly string[]): string {
+  const lists = (['snapshot', 'baseline'] as const).map((name, index) => {
+    const lines = listChanges(previous[name], JSON.parse(texts[index] ?? '')).map((one) => JSON.stringify(one));
+    return `"${name}": [\n${lines.join(',\n')}\n]`;
+  });
+  return `{\n"schema": "${CHANGES_FORMAT.id}",\n"base_sha256": "${previous.snapshot_sha256}",\n${lists.join(',\n')}\n}\n`;
 }
 
 export function lockOf({ snapshot, snapshot_sha256, baseline }: Release): LockFile {

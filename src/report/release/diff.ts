@@ -6,6 +6,7 @@ import type {
   SectionId,
 } from '../../api/release/diff.js';
 import { listOf } from '../../text/words.js';
+import { renderDiff } from '../diff/text.js';
 import { codeBlock } from '../markdown.js';
 import { paint, paragraphs, say, sentence, type Terminal } from '../terminal.js';
 import { caveatLines, spellRelease, waiverLines } from './sections.js';
@@ -43,9 +44,10 @@ export function sectionNote({ id, complete, differences }: ReleaseDiffSection): 
 }
 
 /** `claude-code in repo-root: AGENTS.md added`. */
-export function headline({ client, cases, subject, kind }: ReleaseDifference): string {
-  const place = client && `${client}${cases.length > 0 ? ` in ${listOf(cases, 3)}` : ''}: `;
-  return `${place ?? ''}${subject} ${kind}`;
+export function headline({ client, cases, directories = [], subject, kind, fixture }: ReleaseDifference): string {
+  const places = [...cases, ...directories.map((dir) => (dir === '.' ? 'the root' : dir))];
+  const place = client && `${client}${places.length > 0 ? ` in ${listOf(places, 3)}` : ''}: `;
+  return `${fixture ? 'On the canary fixture, ' : ''}${place ?? ''}${subject} ${kind}`;
 }
 
 export function conclusions({ points_to, sections }: ReleaseDiffResult): string[] {
@@ -53,10 +55,11 @@ export function conclusions({ points_to, sections }: ReleaseDiffResult): string[
   return [sections.every(({ complete }) => complete) ? 'No difference.' : 'No difference in what could be compared.'];
 }
 
-/** The repository's own classes come before the canary fixture's cases, which are many and matter less. */
+/** The repository's own classes come before the canary fixture's cases, which are many and matter less. An upgrade's effects are told apart. */
 function shownOf({ differences }: ReleaseDiffSection): { shown: ReleaseDifference[]; more: string[] } {
-  const isOwn = ({ cases }: ReleaseDifference) => cases.length === 0 || cases.some((name) => name.startsWith('class-'));
-  const sorted = differences.toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+  const sorted = differences
+    .filter(({ directories }) => !directories)
+    .sort((a, b) => Number(a.fixture ?? false) - Number(b.fixture ?? false));
   const rest = sorted.splice(MAX_SHOWN).length;
   return { shown: sorted, more: rest > 0 ? [`and ${rest} more; --format json has them all`] : [] };
 }
@@ -69,10 +72,13 @@ export function renderReleaseDiff(result: ReleaseDiffResult, terminal: Terminal)
       ...(one.before === null ? [] : [paint(terminal, 'red', say(terminal, one.before, '     - '))]),
       ...(one.after === null ? [] : [paint(terminal, 'green', say(terminal, one.after, '     + '))]),
     ]);
+    const upgrades = section.id === 'graph' ? (result.upgrades ?? []).filter(({ effects }) => effects.length > 0) : [];
+    const narrower = { ...terminal, width: terminal.width - 3 };
+    const effects = upgrades.map((one) => renderDiff(one, narrower).replace(/^(?=.)/gm, '   '));
     const notes = [...more, sectionNote(section) ?? []]
       .flat()
       .map((note) => paint(terminal, 'dim', say(terminal, note, '   ')));
-    return [paint(terminal, 'bold', `${index + 1}. ${SECTION_TITLES[section.id]}`), ...entries, ...notes];
+    return [paint(terminal, 'bold', `${index + 1}. ${SECTION_TITLES[section.id]}`), ...entries, ...notes, ...effects];
   });
   return paragraphs(
     caveatLines(terminal, result),

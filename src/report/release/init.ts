@@ -27,6 +27,12 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
       5,
     ),
     waiverLines(terminal, result.waivers),
+    result.needs_package === true &&
+      sentence(
+        terminal,
+        'yellow',
+        'Write into the workflow, as BRIEFED_PACKAGE, the git URL or tarball that briefed is installed from.',
+      ),
     result.instruction_files === 0 &&
       sentence(terminal, 'yellow', 'There is no instruction file here yet. Write an AGENTS.md before you release.'),
     say(

@@ -2,6 +2,7 @@ import type {
   ApproveResult,
   PromoteResult,
   QualifyResult,
+  RevertResult,
   RollbackResult,
   StatusResult,
   VerifyResult,
@@ -59,6 +60,9 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
         ? 'judged after the merge'
         : `${behavior.status.replace('_', ' ')}${behavior.gate ? `, ${count(behavior.gate.trials, 'trial')} (negative controls not counted)` : ''}`,
     ],
+    ...(result.reused_trials
+      ? [['reused', `${count(result.reused_trials, 'trial')} with the same inputs; --fresh runs them again`]]
+      : []),
     result.bundle_sha256
       ? ['evidence', `bundle ${short(result.bundle_sha256)}, in ${EVIDENCE_DIR}/`]
       : ['shard', relative(toViewPath(result.root), toViewPath(result.path))],
@@ -158,12 +162,7 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
   const { status, steps, verified, graphs } = result;
   const name = spellRelease(result);
   const isDone = status === 'rolled-back' || status === 'unchanged';
-  const plan = rows(
-    steps.map(({ action, path, keys }) => [
-      `  ${action.replace('-keys', '')}`,
-      `${path}${keys.length > 0 ? `, only ${listOf(keys)}` : ''}`,
-    ]),
-  );
+  const plan = stepRows(steps);
   const equal = graphs.filter((graph) => graph.equal).length;
   const hashes = `The hashes ${isDone ? 'equal' : 'would equal'} the release's in ${equal} of ${count(graphs.length, 'graph')}.`;
   const endings = {
@@ -199,6 +198,33 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
   );
 }
 
+function stepRows(steps: RollbackResult['steps']): string[] {
+  return rows(
+    steps.map(({ action, path, keys }) => [
+      `  ${action.replace('-keys', '')}`,
+      `${path}${keys.length > 0 ? `, only ${listOf(keys)}` : ''}`,
+    ]),
+  );
+}
+
+export function renderRevert(result: RevertResult, terminal: Terminal): string {
+  const { status, steps, candidate } = result;
+  const change = `what ${spellRelease(result)} changed after ${spellRelease(result.previous)}`;
+  const endings = {
+    reverted: `Undid ${change}. The result, ${candidate?.release_id}, is a new candidate: review and commit it, then qualify and promote it.`,
+    unchanged: `Nothing is left to undo of ${change}.`,
+    planned: `This would undo ${change}, and give the candidate ${candidate?.release_id}. Nothing was written.`,
+    refused: `Did not undo ${change}. Nothing was written.`,
+  };
+  return paragraphs(
+    caveatLines(terminal, result),
+    steps.length > 0 && [status === 'reverted' ? 'Done:' : 'Plan:', ...stepRows(steps)],
+    refusalLines(terminal, result.refusals),
+    waiverSentence(terminal, result.waivers),
+    sentence(terminal, status === 'refused' ? 'red' : 'green', endings[status]),
+  );
+}
+
 export function renderStatus(result: StatusResult, terminal: Terminal): string {
   const { candidate, last_known_good: good, history } = result;
   const summary = summaryLines(terminal, [
@@ -208,6 +234,7 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
     ...(candidate.bundle_sha256 ? [['evidence', `bundle ${short(candidate.bundle_sha256)}`]] : []),
     ...candidate.approvals.map((approval) => ['approved', spellApproval(approval)]),
     ['last known good', good ? `${spellRelease(good)}, qualified at ${short(good.commit)}` : 'none yet'],
+    ...(result.evidence ? [['its evidence', spellEvidence(result.evidence)]] : []),
     ...(good && result.drift.length + result.untested.length === 0 ? [['drift', 'none']] : []),
   ]);
   const events = rows(
@@ -250,4 +277,9 @@ export function renderStatus(result: StatusResult, terminal: Terminal): string {
 
 function spellApproval({ gate, owner, signed }: NonNullable<ApproveResult['approval']>): string {
   return `${gate}, by ${owner} (${signed ? 'signed' : 'unsigned'})`;
+}
+
+function spellEvidence({ path, url }: NonNullable<StatusResult['evidence']>): string {
+  const places = [path && `in ${EVIDENCE_DIR}/`, url && `an artifact of ${url}`].filter(Boolean);
+  return places.join(', and ') || 'not here; it was made outside CI, in the checkout that qualified it';
 }
