@@ -85,6 +85,8 @@ export interface RunRequest extends Omit<RunOptions, 'timeout'> {
   live?: LiveModels | null;
   cloud?: CloudTarget | null;
   shard?: Shard | null;
+  /** True when the caller has just checked the clients' digests, which takes a second for a large one. */
+  areClientsVerified?: boolean;
   /** What is done with the cache of scripted trials: `reuse` reads and fills it, and `refresh` only fills it. By default, nothing. */
   cache?: 'reuse' | 'refresh';
   /** Copied into every result, to tie it to a release candidate. */

@@ -133,7 +133,7 @@ async function findClients(jobs: readonly Job[], request: RunRequest): Promise<M
       signal,
       onProgress,
     });
-    if (client && !verifyInstalled(client).intact)
+    if (client && !request.areClientsVerified && !verifyInstalled(client).intact)
       throw new BriefedError(
         'client-changed',
         `${name} has changed since it was installed; install it again with "briefed clients install ${name}"`,

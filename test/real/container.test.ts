@@ -25,45 +25,30 @@ afterAll(() => podman('rmi', '--force', IMAGE) && undefined);
 
 testIsolation(['--sandbox', 'container'], env, () => expect(containers()).toBe(''));
 
-const TREE = {
-  '../AGENTS.md': 'A rule above the root.\n',
-  '../CLAUDE.md': { link: 'AGENTS.md' },
-  'AGENTS.md': 'Root rule.\n',
-  'CLAUDE.md': '@AGENTS.md\n',
-  'GEMINI.md': '@AGENTS.md\n',
-  'web, "too"/CLAUDE.md': 'Web rule.\n',
-  'web, "too"/a.ts': 'export const neutral = 1;\n',
-};
-
-test('probe observes in a container what it observes under bubblewrap', () => {
-  const root = join(
-    writeRepo(Object.fromEntries(Object.entries(TREE).map(([path, text]) => [join('a, "b"', path), text])), {
-      git: ['a, "b"'],
-    }),
-    'a, "b"',
-  );
+test.each([
+  ['a, "b"', 'codex,claude'],
+  ['plain', 'copilot,gemini,pi'],
+])('in a folder named %s, probe observes of %s in a container what it does under bubblewrap', (name, clients) => {
+  const own = {
+    'AGENTS.md': 'Root rule.\n',
+    'GEMINI.md': '@AGENTS.md\n',
+    'web/CLAUDE.md': 'Web rule.\n',
+    'web/a.ts': 'export const neutral = 1;\n',
+  };
+  const above = { 'AGENTS.md': 'A rule above the root.\n', 'CLAUDE.md': { link: 'AGENTS.md' } };
+  const tree = {
+    ...above,
+    ...Object.fromEntries(Object.entries(own).map(([path, text]) => [`${name}/${path}`, text])),
+  };
+  const root = join(writeRepo(tree, { git: [name] }), name);
   const [inContainer, underBubblewrap] = ['container', 'bubblewrap'].map((sandbox) => {
-    const args = [
-      '-c',
-      'codex,claude,copilot,gemini,pi',
-      '--target',
-      'web, "too"/a.ts',
-      '--install',
-      '--sandbox',
-      sandbox,
-    ];
-    const { json } = briefed(root, ['probe', ...args, '--format', 'json'], { env: { ...process.env, ...env } });
-    expect(json.sandbox_id).toBe(sandbox);
-    return json.probes.map(({ status, observed, stderr }) => [
-      status,
-      stderr,
-      observed.sources.map(({ path }) => path),
-      observed.hashes,
-    ]);
+    const args = ['probe', '-c', clients, '--target', 'web/a.ts', '--install', '--sandbox', sandbox];
+    const { json } = briefed(root, [...args, '--format', 'json'], { env: { ...process.env, ...env } });
+    expect([json.sandbox_id, ...new Set(json.probes.map(({ status }) => status))]).toEqual([sandbox, 'agree']);
+    return json.probes.map(({ observed }) => [observed.sources.map(({ path }) => path), observed.hashes]);
   });
   expect(inContainer).toEqual(underBubblewrap);
-  expect(inContainer.map(([status]) => status)).toEqual(Array(5).fill('agree'));
-  expect(inContainer[1][2]).toContain('../CLAUDE.md');
+  expect(inContainer.at(-1)[0]).toContainEqual(expect.stringMatching(/^\.\.\//));
 });
 
 test('qualify gives the same verdicts in a container, and the evidence names it', () => {

@@ -160,6 +160,7 @@ async function gatherTrials(
     const outcome = await request.runner({
       ...request,
       clients: trialClients(candidate),
+      areClientsVerified: true,
       canaries: manifest.canaries,
       repository: {
         workspace,
