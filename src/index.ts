@@ -32,6 +32,7 @@ export { releaseStatus, type StatusResult } from './api/release/status.js';
 export { releaseVerify, type VerifyOptions, type VerifyResult } from './api/release/verify.js';
 export { explainRules, type RulePage, type RulesResult } from './api/rules.js';
 export { type SurveyOptions, survey } from './api/survey.js';
+export { type WhyOptions, type WhyResult, why } from './api/why.js';
 export type { Difference, DifferenceKind } from './briefing/compare.js';
 export type { Cut } from './briefing/cut.js';
 export type { Reason } from './briefing/reasons.js';
@@ -52,9 +53,10 @@ export type {
   Trigger,
 } from './briefing/types.js';
 export type { Baseline, BaselineEntry } from './check/baseline.js';
-export type { Blame, Edit, Finding, Fix, Repair, Severity } from './check/finding.js';
+export type { Blame, Finding, Fix, Repair, Severity } from './check/finding.js';
 export type { RuleData } from './check/finding-data.js';
 export type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './diagnosis/annotate.js';
+export type { Edit } from './diagnosis/remedy/edits.js';
 export type {
   Change,
   DiffOptions,
@@ -76,3 +78,4 @@ export type { Probe } from './probe/verdict.js';
 export type { SituationOptions } from './project/situation.js';
 export type { AffectedKind, AffectedReason } from './release/affected/reason.js';
 export type { Gap } from './tree/gaps.js';
+export type { LineAnswer, LineMatch, LineVerdict } from './why/types.js';

@@ -10,7 +10,7 @@ const ROWS = [
   ['release'],
   ['map'],
   ['contract', 'canary'],
-  ['check', 'diff', 'probe'],
+  ['check', 'diff', 'probe', 'why'],
   ['diagnosis'],
   ['project', 'observe'],
   ['manifest', 'runtime', 'lab', 'hook'],

@@ -4,7 +4,7 @@ import { schemaFileOf } from '../../src/storage/format.js';
 
 const PRINTED = `AffectedResult BisectResult CanaryPlantResult CanaryRemoveResult CanaryScoreResult CheckResult
   ClientInstall ClientList ClientVerification ContractCompileResult ContractMergeResult ContractRunResult DiffResult
-  DoctorResult ExplainResult GateResult HookResult InitResult ProbeResult RulesResult ApproveResult ReleaseDiffResult
+  DoctorResult ExplainResult GateResult HookResult InitResult ProbeResult RulesResult WhyResult ApproveResult ReleaseDiffResult
   OverviewResult PromoteResult QualifyResult RevertResult RollbackResult StatusResult VerifyResult`;
 const STORED = `Allowlist Approval Baseline BehaviorBaseline Candidate EvidenceIndex InstallRecord Journal KeptRun
   LockFile Planting ReleaseEvent RunRecord Snapshot SnapshotChanges SurveyResult TrialResult`;

@@ -6,7 +6,8 @@ import { hasUnfinishedChange, repositoryOf } from '../storage/repository.js';
 import { openWorkingTree } from '../tree/workspace.js';
 
 export type { Baseline, BaselineEntry } from '../check/baseline.js';
-export type { Blame, Edit, Finding, Fix, Repair, Severity } from '../check/finding.js';
+export type { Blame, Finding, Fix, Repair, Severity } from '../check/finding.js';
+export type { Edit } from '../diagnosis/remedy/edits.js';
 export type { CheckOptions, CheckResult };
 
 /** Finds the instructions that are lost, hidden, stale or in conflict. It runs no client and no command of the repository. */

@@ -1,5 +1,6 @@
 import { conceal } from '../briefing/conceal.js';
 import { type ExplainedBriefing, explainBriefing } from '../diagnosis/annotate.js';
+import { defineProject } from '../project/project.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
 import { isInGit } from '../tree/git.js';
 import { toNativePath } from '../tree/paths.js';
@@ -24,15 +25,22 @@ export interface ExplainResult {
   /** False when the target does not exist, which keeps some clients from loading anything for it. */
   target_exists: boolean | null;
   target_is_directory: boolean;
+  /** The clients that were asked for or pinned, or that the repository has files of. Only these have surprises. */
+  clients_in_use: string[];
   briefings: ExplainedBriefing[];
 }
 
 /** Predicts what each client is told when it is launched in a directory. It runs no client. */
 export async function explain(options: ExplainOptions = {}): Promise<ExplainResult> {
-  const { workspace, situation, choices } = await openSituation(options);
+  const { workspace, situation, choices, manifest } = await openSituation(options);
   const { print, showPrivate = print } = options;
+  const { scope, clients } = defineProject(workspace, manifest, { dir: situation.cwd, clients: options.client });
+  const inUse =
+    options.client === undefined && situation.cwd !== workspace.root
+      ? defineProject(workspace, manifest).clients
+      : clients;
   const briefings = choices.map((choice) => {
-    const briefing = explainBriefing(workspace, choice, situation, { print });
+    const briefing = explainBriefing(workspace, choice, situation, { print, scope });
     return showPrivate ? briefing : conceal(workspace, briefing);
   });
   return {
@@ -42,6 +50,7 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
     home: workspace.home !== null,
     target_exists: situation.target === null ? null : workspace.view.exists(situation.target),
     target_is_directory: situation.target !== null && workspace.view.isDir(situation.target),
+    clients_in_use: [...new Set(inUse.map(({ loader }) => loader.id))],
     briefings,
   };
 }

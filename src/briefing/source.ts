@@ -5,7 +5,7 @@ import { comparePaths, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { isTold } from './context.js';
 import type { LedgerEntry } from './ledger.js';
-import { type Briefing, type Hashes, isSent, type Source } from './types.js';
+import { type Briefing, type Hashes, isSent, type Source, type Status } from './types.js';
 
 /** How many different verdicts on one file are kept for sharing. */
 const MAX_SHARED = 8;
@@ -130,4 +130,15 @@ function hashBriefing(
 /** The bytes of all the text that is sent. */
 export function totalSent({ sources, context = [] }: Pick<Briefing, 'sources' | 'context'>): number {
   return [...sources, ...context].reduce((sum, { included_bytes }) => sum + included_bytes, 0);
+}
+
+/** True when more may be sent than the total counts. */
+export function hasUnknown({
+  sources,
+  context = [],
+}: {
+  sources: readonly { status: Status }[];
+  context?: readonly { status: Status }[];
+}): boolean {
+  return [...sources, ...context].some(({ status }) => status === 'unknown');
 }

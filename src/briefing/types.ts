@@ -12,6 +12,8 @@ export const TRIGGERS: readonly Trigger[] = ['read', 'shell', 'write', 'mention'
  */
 export type Status = 'loaded' | 'truncated' | 'conditional' | 'listed' | 'skipped' | 'unknown';
 
+export const NEAREST_FIRST: readonly Status[] = ['loaded', 'truncated', 'conditional', 'listed', 'unknown', 'skipped'];
+
 /** `lazy` text arrives once the target is touched. */
 export type Phase = 'launch' | 'lazy';
 

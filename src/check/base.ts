@@ -71,7 +71,7 @@ export async function compareWithBase(
       settingsFrom: input.manifest,
       clients: input.clients,
       earlier: run.context,
-      history: gitHistory(root, base, { thorough: true }),
+      history: gitHistory(root, base),
     }).traced;
   } catch (error) {
     if (error instanceof GapError) [earlier, gaps] = [null, [error.gap]];

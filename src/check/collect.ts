@@ -1,11 +1,12 @@
 import { findLoader } from '../clients/select.js';
+import type { Edit } from '../diagnosis/remedy/edits.js';
 import { linesOf } from '../diagnosis/source-text.js';
 import { sha256 } from '../text/hash.js';
 import { count, listOf } from '../text/words.js';
 import { comparePaths, relative } from '../tree/paths.js';
 import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
-import { compareSeverities, type Edit, type Finding, type Fix, type Severity } from './finding.js';
+import { compareSeverities, type Finding, type Fix, type Severity } from './finding.js';
 import type { Fault, Rule, Wording } from './rule.js';
 
 const MAX_EXCERPT_LENGTH = 1000;

@@ -127,9 +127,9 @@ function findCleared(
 }
 
 function createContext({ earlier, falseClaims = [], history = null }: CheckInput, project: Project): RuleContext {
-  const { workspace, scope, clients } = project;
+  const { scope } = project;
   const { launches, reach } = predictLaunches(project, { earlier });
-  const documents = listDocuments(workspace, scope, clients, reach);
+  const documents = listDocuments(project, { launches, reach });
   return { ...project, ...scope, launches, reach, falseClaims, history, documents };
 }
 

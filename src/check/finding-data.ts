@@ -20,6 +20,8 @@ export interface RuleData {
   shadowed: Grounds;
   /** `written` is a name or an import that was meant to bring in a file. */
   unreachable: Grounds | { written: string };
+  /** `reaches` has the ids of the clients that get them. */
+  parity: { paths: string[]; reaches: string[] };
   'wrong-case': Grounds;
   'broken-import': { written: string; slip?: ImportSlip; meant?: string };
   'import-cycle': { chain: string[] };
@@ -42,6 +44,8 @@ export interface RuleData {
   'assumed-setting': ManifestKey;
   'stale-path': { written: string; meant?: string };
   'stale-command': { written: string; meant?: string };
+  /** `file` last defined it. */
+  'stale-symbol': { written: string; file: string };
   'declared-reference': ManifestKey;
   'declared-source': ManifestKey;
   'line-target': { lines: number; limit: number };

@@ -1,14 +1,8 @@
+import type { Edit } from '../diagnosis/remedy/edits.js';
 import type { FindingData } from './finding-data.js';
 
 /** Only an `error` fails the check. A `note` is hidden from people unless they ask for it. */
 export type Severity = 'error' | 'warning' | 'note';
-
-/** One mechanical change to the repository. */
-export type Edit =
-  /** Replaces `from` on one line: at `column` when that is given, else its first occurrence there. */
-  | { kind: 'replace'; path: string; line: number; column?: number; from: string; to: string }
-  | { kind: 'rename'; path: string; to: string }
-  | { kind: 'create'; path: string; text: string };
 
 export interface Fix {
   /** In the imperative, such as `Rename agents.md to AGENTS.md`. */

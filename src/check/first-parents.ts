@@ -39,13 +39,19 @@ export class FirstParents {
     this.#line = treeless < 0 ? line : line.slice(0, treeless);
     const isShallow = line.length < length && clone.lastCommits.has(line.at(-1)?.split(' ')[0] ?? '');
     this.isCutShort = isShallow || treeless >= 0;
-    const stops = this.#line.length <= SHORT_HISTORY ? [...this.#line.keys()] : this.#within(distances);
+    const stops = this.#within(distances);
     this.#stretches = stops.slice(1).map((older, at) => [stops[at] as number, older]);
   }
 
   /** The commits at these distances. */
   sample(distances: readonly number[]): string[] {
     return this.#within(distances).map((back) => this.#commitAt(back));
+  }
+
+  /** Like `sample`, but every commit of a short history. */
+  landmarks(distances: readonly number[]): { commits: string[]; isSample: boolean } {
+    const isSample = this.#line.length > SHORT_HISTORY;
+    return { commits: this.sample(isSample ? distances : [...this.#line.keys()]), isSample };
   }
 
   /**

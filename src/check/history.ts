@@ -6,15 +6,15 @@ import { splitRecords, tryGit } from '../tree/git.js';
 import { readObjects } from '../tree/objects.js';
 import { isInside } from '../tree/paths.js';
 import { FirstParents } from './first-parents.js';
+import { findLostSymbols } from './stale/symbol-history.js';
 
-/**
- * How many commits back, along first parents, the trees that are compared lie. Reading every commit would cost
- * several times as much as all the rest of a check. The price is that a file which came and went between two of
- * these is not seen.
- */
+/** How many commits back, along first parents, the trees lie whose files are read. */
 const SAMPLES = [0, 1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512];
-/** A thorough look reads each of this many commits, and samples further back. */
-const THOROUGH = { commits: 512, samples: [768, 1024, 1536, 2048, 3072, 4096] };
+
+/** Beyond the last of those, a file that came and went between two of these trees is not seen. */
+const FAR_SAMPLES = [768, 1024, 1536, 2048, 3072, 4096];
+
+const DISTANCES = [...Array(513).keys(), ...FAR_SAMPLES];
 
 /** How a path left the tree. */
 export interface Departure {
@@ -39,6 +39,8 @@ export interface History {
   textsBefore(files: readonly Departure[]): (string | null)[];
   /** A sample of the earlier texts of each file, the newest first. */
   earlierTexts(paths: readonly string[]): string[][];
+  /** The symbols that code once defined, and that none of `files` holds any more. Each comes with the texts that name it. */
+  lostSymbols(citations: ReadonlyMap<string, readonly string[]>, files: readonly string[]): Map<string, Departure>;
   /** Whether an answer so far may have missed a commit, because the clone lacks it or its trees. */
   lacksCommits(): boolean;
   /** Whether an answer so far may have missed an earlier text, or a rename that came with an edit. */
@@ -46,18 +48,13 @@ export interface History {
   gaps(): Gap[];
 }
 
-export interface HistoryOptions {
-  /** Spend more time to miss fewer moves, as a fix or the blame for a change deserves. */
-  thorough?: boolean;
-  /** Why git cannot read the repository at all. */
-  fault?: string | null;
-}
-
-/** `root` is the view path of a working tree. Without a revision, its uncommitted changes count as the newest. */
-export function gitHistory(root: string, revision?: string, { thorough, fault }: HistoryOptions = {}): History {
-  const distances = thorough ? [...Array(THOROUGH.commits + 1).keys(), ...THOROUGH.samples] : SAMPLES;
+/**
+ * `root` is the view path of a working tree. Without a revision, its uncommitted changes count as the newest. `fault`
+ * is why git cannot read the repository at all.
+ */
+export function gitHistory(root: string, revision?: string, fault?: string | null): History {
   const clone = once(() => inspectClone(root));
-  const firstParents = once(() => new FirstParents(root, revision ?? 'HEAD', distances, clone()));
+  const firstParents = once(() => new FirstParents(root, revision ?? 'HEAD', DISTANCES, clone()));
   const known = new Map<string, Departure | 'hidden' | null>();
   const missed = { commits: false, texts: false };
   const noteUnread = () => {
@@ -66,11 +63,14 @@ export function gitHistory(root: string, revision?: string, { thorough, fault }:
   const movesIn = perKey((commit: string | null) => [
     ...readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD'], noteUnread),
   ]);
-  /** Git does not tell a file that never was from one that a partial clone lacks. */
   const readTexts = (names: readonly string[]): (string | null)[] => {
     const objects = orRefusal(() => readObjects(root, names));
     const texts = names.map((_, at) => (objects instanceof BriefedError ? null : (objects[at]?.toString() ?? null)));
-    if (texts.includes(null)) noteUnread();
+    const unread = names.filter((_, at) => texts[at] === null);
+    // Asked only for the id, git tells a file that never was from one that a partial clone lacks.
+    const ids =
+      unread.length > 0 ? tryGit(root, ['cat-file', '--batch-check=%(objectname)'], `${unread.join('\n')}\n`) : '';
+    if (ids === null || /^[0-9a-f]+$/m.test(ids)) noteUnread();
     return texts;
   };
   const movesUnder = ({ path, commit }: Departure) => movesIn(commit).filter(([from]) => isInside(path, from));
@@ -104,12 +104,16 @@ export function gitHistory(root: string, revision?: string, { thorough, fault }:
 
     earlierTexts(paths) {
       if (paths.length === 0) return [];
-      const commits = firstParents().sample(SAMPLES);
+      const commits = firstParents().sample([...SAMPLES, ...FAR_SAMPLES]);
       missed.commits ||= firstParents().isCutShort;
       const texts = readTexts(paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`)));
       return paths.map(() => [...new Set(texts.splice(0, commits.length))].filter((text) => text !== null));
     },
 
+    lostSymbols(citations, files) {
+      const landmarks = () => firstParents().landmarks([...SAMPLES, ...FAR_SAMPLES]);
+      return findLostSymbols({ root, revision, landmarks, onUnread: noteUnread }, citations, files);
+    },
     lacksCommits: () => missed.commits || !!fault,
     lacksTexts: () => missed.texts,
     gaps() {

@@ -92,14 +92,13 @@ export async function inspect(
   const { root } = workspace;
   const fault = workspace.gitFault?.() ?? null;
   const manifest = await readManifest(workspace);
-  const thorough = options.base !== undefined || options.fix === true || options.dryRun === true;
   const input: CheckInput = {
     workspace,
     manifest,
     falseClaims: await checkClaims(root, manifest),
     dir,
     clients: options.client,
-    ...(isInGit(workspace) && { history: gitHistory(root, undefined, { thorough, fault }) }),
+    ...(isInGit(workspace) && { history: gitHistory(root, undefined, fault) }),
   };
 
   const change =
@@ -164,7 +163,8 @@ export async function inspect(
     },
     fixes: [],
   };
-  return { result, input, reported, launches: run.context };
+  const fingerprints = new Set(run.findings.map(({ fingerprint }) => fingerprint));
+  return { result, input, reported, fingerprints, launches: run.context };
 }
 
 /** An entry is called dead only by a run that could have found it, and by a change only if that mended it. */

@@ -51,8 +51,15 @@ export interface Document {
   path: string;
   /** The paths by which it is found: itself, or links to it. */
   names: readonly string[];
-  /** `import` is a file that is no instruction file by its name, but that a client in use loads. */
-  kind: 'instructions' | 'import' | 'skill';
+  /**
+   * `import` is a file that is no instruction file by its name, but that a client in use loads. `skill-file` is a
+   * page in a skill's folder that the skill names. An output style counts as a `command`.
+   */
+  kind: 'instructions' | 'import' | 'skill' | 'skill-file' | 'agent' | 'command';
+  /** The folder of the skill that it belongs to. */
+  skill?: string;
+  /** True for a skill that nothing in the repository leads an agent to. It is made for other projects. */
+  isShipped?: boolean;
   /** Decoded as its author meant it, without a BOM. Columns refer to this text. */
   text: string;
 }

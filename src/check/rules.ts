@@ -26,10 +26,12 @@ import { lineTargetRule } from './rules/line-target.js';
 import { mangledMentionRule } from './rules/mangled-mention.js';
 import { nearBudgetRule } from './rules/near-budget.js';
 import { notCheckedRule } from './rules/not-checked.js';
+import { parityRule } from './rules/parity.js';
 import { privateImportRule } from './rules/private-import.js';
 import { shadowedRule } from './rules/shadowed.js';
 import { staleCommandRule } from './rules/stale-command.js';
 import { stalePathRule } from './rules/stale-path.js';
+import { staleSymbolRule } from './rules/stale-symbol.js';
 import { truncatedRule } from './rules/truncated.js';
 import { unreachableRule } from './rules/unreachable.js';
 import { unreadFolderRule } from './rules/unread-folder.js';
@@ -42,6 +44,7 @@ export const RULES: readonly Rule[] = [
   nearBudgetRule,
   shadowedRule,
   unreachableRule,
+  parityRule,
   wrongCaseRule,
   unrecognizedNameRule,
   brokenImportRule,
@@ -67,6 +70,7 @@ export const RULES: readonly Rule[] = [
   assumedSettingRule,
   stalePathRule,
   staleCommandRule,
+  staleSymbolRule,
   declaredReferenceRule,
   declaredSourceRule,
   lineTargetRule,

@@ -8,6 +8,7 @@ export interface CommandModule {
 /** In the order of `--help`. A command's code is loaded only when that command is called. */
 export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   explain: () => import('./commands/explain.js'),
+  why: () => import('./commands/why.js'),
   probe: () => import('./commands/probe.js'),
   check: () => import('./commands/check.js'),
   diff: () => import('./commands/diff.js'),

@@ -17,6 +17,8 @@ export const NAME_STEMS: readonly string[] = [
   ...new Set(OWN_NAMES.flatMap((name) => /^[A-Z]+(?=\.)/.exec(name) ?? [])),
 ];
 
+const STEM_NAME = new RegExp(`^${anyOf(NAME_STEMS)}\\.md$`);
+
 const PATTERNS = CLIENTS.flatMap(({ namePatterns = [] }) => namePatterns);
 const INSTRUCTION_NAME = new RegExp(
   `^(?:${anyOf(NAME_STEMS)}\\.(?:local\\.|override\\.)?md|${anyOf([...OWN_NAMES, ...PATTERNS])})$`,
@@ -79,6 +81,8 @@ export function governedDirectory(path: string, root: string): string {
   let governed = dirname(path);
   for (let dir = governed; dir !== root && dir !== '/'; dir = dirname(dir)) {
     if (!CLIENT_FOLDERS.includes(basename(dir))) continue;
+    // This folder holds workflows, so a file with the usual name in it is about those.
+    if (basename(dir) === '.github' && STEM_NAME.test(basename(path)) && !isRuleFile(path)) break;
     if (dir === governed || isRuleFile(path)) governed = dirname(dir);
     break;
   }

@@ -1,18 +1,21 @@
 // Facts about the files of a briefing that a person needs in order to see why it came out as it did.
 
 import { type Cut, describeCut } from '../briefing/cut.js';
+import type { Reason } from '../briefing/reasons.js';
 import { sentText } from '../briefing/source.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
 import type { ClientChoice, Situation } from '../clients/model/loader.js';
 import { readText } from '../clients/model/parts.js';
 import { type Assumption, findAssumptions } from '../predict/assumptions.js';
 import { type PredictOptions, predict } from '../predict/predict.js';
+import type { Scope } from '../project/scope.js';
 import { detectEncoding, type Encoding, firstInvalidByte } from '../text/decode.js';
 import { findCheckout } from '../tree/checkout.js';
 import { isIgnored } from '../tree/gitignore.js';
-import { basename, child, dirname, relative, resolve } from '../tree/paths.js';
+import { basename, child, dirname, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readIntent } from './import-intent.js';
+import { adviseOn } from './remedy/advice.js';
 import { findScopeSlip, type ScopeSlip } from './scoping.js';
 import type { ImportSlip } from './slips.js';
 import { findBareName } from './source-text.js';
@@ -21,6 +24,8 @@ import { findBareName } from './source-text.js';
 const MAX_INSPECTED_BYTES = 1024 * 1024;
 /** A file that holds only a name is no longer. */
 const MAX_NAME_BYTES = 256;
+
+const ADVISED: readonly Reason[] = ['over-budget', 'shadowed', 'fallback-disabled'];
 
 export interface ExplainedSource extends Source {
   /** Where a limit ends the file, and what is lost. */
@@ -37,6 +42,10 @@ export interface ExplainedSource extends Source {
   scope_slip?: ScopeSlip;
   /** True when the search for it ends at the top of a submodule. */
   is_above_submodule?: boolean;
+  /** True for a file that `check` leaves alone, such as test data or a page about agents. */
+  is_left_alone?: boolean;
+  /** What to do about a file that is cut or hidden, or whose name keeps everything from the client. */
+  remedy?: string;
   /** The text that is sent, when it was asked for. */
   text?: string;
 }
@@ -62,9 +71,21 @@ export function explainBriefing(
   workspace: Workspace,
   choice: ClientChoice,
   situation: Situation,
-  { print = false, ...options }: PredictOptions & { print?: boolean } = {},
+  { print = false, scope, ...options }: PredictOptions & { print?: boolean; scope?: Scope } = {},
 ): ExplainedBriefing {
   const briefing = annotate(workspace, predict(workspace, choice, situation, { ...options, withText: print }), print);
+  const { root } = workspace;
+  for (const source of briefing.sources) {
+    const path = resolve(root, source.path);
+    const isForeign =
+      scope && !isSent(source) && source.imported_by === null && isInside(root, path) && !scope.counts(path);
+    if (isForeign) source.is_left_alone = true;
+  }
+  const silenced = findSilencing(briefing);
+  for (const source of briefing.sources) {
+    if (source === silenced || (ADVISED.includes(source.reason) && !source.is_left_alone))
+      source.remedy = adviseOn({ workspace, client: choice, briefing }, source);
+  }
   const missed = listOnlyInMainCheckout(workspace, choice.loader.names, briefing);
   if (missed.length > 0) briefing.only_in_main_checkout = missed;
   briefing.assumptions = findAssumptions(workspace, choice, situation, options);
@@ -121,4 +142,12 @@ function listOnlyInMainCheckout({ view, root }: Workspace, names: readonly strin
     const path = child(owner, name);
     return view.isFile(path) && !sent.has(path) && !view.exists(child(root, name)) && isIgnored(view, owner, path);
   });
+}
+
+/** Of a client that gets nothing: the file on its way that has another client's name. */
+export function findSilencing({ sources, cwd }: ExplainedBriefing): ExplainedSource | undefined {
+  if (sources.some(isSent)) return undefined;
+  const isOnTheWay = ({ path }: Source) =>
+    !path.startsWith('../') && `/${cwd}/`.startsWith(`/${path.slice(0, path.lastIndexOf('/') + 1)}`);
+  return sources.find((source) => source.reason === 'name-not-read' && !source.is_left_alone && isOnTheWay(source));
 }

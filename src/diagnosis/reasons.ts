@@ -6,9 +6,8 @@ import { homeOf } from '../clients/names.js';
 import { ownScopeKey } from '../clients/scope-keys.js';
 import { findLoader } from '../clients/select.js';
 import { findSharedPlace } from '../predict/assumptions.js';
-import { count, formatNumber, listOf, sayFile } from '../text/words.js';
+import { formatNumber, listOf, sayFile } from '../text/words.js';
 import { basename } from '../tree/paths.js';
-import { sayHowToBridge } from './bridging.js';
 import { sayHowToScope } from './slips.js';
 
 export const TOUCHES: Record<Trigger, string> = {
@@ -40,7 +39,7 @@ export function groundsOf({ path, reason, cause, setting, limit, since, key, imp
 }
 
 /** What a remedy may know of the briefing around a source. */
-type Surroundings = Partial<Pick<Briefing, 'client' | 'cwd' | 'sources'>>;
+type Surroundings = Partial<Pick<Briefing, 'client'>>;
 
 const bytes = (limit = 0) => `${formatNumber(limit)} bytes`;
 const touched = ({ triggers = ['read'] }: Facts) =>
@@ -150,24 +149,9 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
 };
 
 const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, around?: Surroundings) => string>> = {
-  'over-budget': ({ cause, path, setting, limit = 0, ...sizes }, _, around) => {
-    const { bytes: size = 0, included_bytes = 0 } = sizes;
-    const where = cause ? `${path} ${size > limit ? 'and' : 'or'} ${cause}` : path;
-    const amount = size > included_bytes ? `at least ${count(size - included_bytes, 'byte')}` : 'text';
-    return `Move ${amount} out of ${where} into linked files${setting ? `, or raise ${saySetting(setting, around)}` : ''}.`;
-  },
   'too-large': ({ limit }, { it }) => `Move text into linked files until ${it} is under ${bytes(limit)}.`,
   'scope-ignored': ({ key, path }) => sayHowToScope(key, ownScopeKey(`/${path}`)),
-  shadowed: ({ cause = '' }, pronouns) =>
-    pronouns === ONE ? `Merge the two, or remove ${cause}.` : `Merge them, or remove that ${basename(cause)}.`,
-  'fallback-disabled': ({ path, cause = '' }, { it }, { client = '', cwd = '.', sources = [] } = {}) => {
-    const [loader, dir] = [findLoader(client), homeOf(path)];
-    const known = [cause, ...sources.map((one) => one.path)];
-    const find = (file: string) =>
-      known.find((one) => one === file) ?? known.find((one) => one.toLowerCase() === file.toLowerCase());
-    const isFromBelow = cwd !== dir && (dir === '.' || cwd.startsWith(`${dir}/`));
-    return loader ? sayHowToBridge([loader], { path, dir, find, isFromBelow, it }) : '';
-  },
+  shadowed: ({ cause = '' }) => `Move the text of each into that ${basename(cause)}.`,
   'name-not-read': ({ setting, since }, _, around) =>
     since
       ? `Import it from a file that is read, or upgrade to ${since}.`
@@ -229,7 +213,7 @@ export function saySharedReason(source: Facts): string {
   return CAUSES[source.reason](source, SEVERAL);
 }
 
-/** What to do about it, as a sentence. Empty when there is nothing to suggest. */
+/** What to do about it, where that needs no trial. Empty when there is nothing to suggest. */
 export function sayRemedy(source: Facts, around?: Surroundings, isShared = false): string {
   return REMEDIES[source.reason]?.(source, isShared ? SEVERAL : ONE, around) ?? '';
 }

@@ -66,3 +66,29 @@ export function readDocument({ view }: Workspace, path: string): string {
   const text = decodeText(view.readPart(path, MAX_DOCUMENT_BYTES) ?? new Uint8Array());
   return text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
 }
+
+const MAX_POINTER_LINES = 5;
+
+/** True for a short file that only sends the reader to another instruction file, by import or in words. */
+export function isPointer(workspace: Workspace, path: string): boolean {
+  const { view, root } = workspace;
+  if (view.size(path) > MAX_BRIDGE_BYTES) return false;
+  const lines = substanceOf(workspace, path);
+  if (lines.length > MAX_POINTER_LINES) return false;
+  const names = lines.flatMap(
+    ({ text }) => text.match(/[\w./-]{0,200}\b(?:AGENTS?|CLAUDE|GEMINI|instructions)\.md\b/g) ?? [],
+  );
+  const isAnother = (name: string) => {
+    const target = [dirname(path), root].map((base) => resolve(base, name)).find((one) => view.isFile(one));
+    return target !== undefined && view.realPath(target) !== view.realPath(path);
+  };
+  return names.some(isAnother);
+}
+
+/** True for a file that holds imports and nothing else. */
+export function holdsOnlyImports(workspace: Workspace, path: string): boolean {
+  return (
+    workspace.view.size(path) <= MAX_BRIDGE_BYTES &&
+    substanceOf(workspace, path).every(({ text }) => /^@\S+$/.test(text))
+  );
+}

@@ -8,9 +8,9 @@ import { findLoader } from '../clients/select.js';
 import { count, formatNumber, listOf } from '../text/words.js';
 import { basename, relative, resolve } from '../tree/paths.js';
 import type { ExplainedBriefing, ExplainedImport, ExplainedSource } from './annotate.js';
-import { sayHowToBridge } from './bridging.js';
+import { findSilencing } from './annotate.js';
 import { listLosses, listRepeats, SEND_PROMPT_ONCE, sayItem } from './context.js';
-import { sayReason, sayRemedy, saySharedReason } from './reasons.js';
+import { isInHiddenFolder, sayReason, sayRemedy, saySharedReason } from './reasons.js';
 import { diagnoseEagerImport, listEagerImports } from './scoping.js';
 import { ACTIONS, nameAmong } from './situation.js';
 import {
@@ -95,7 +95,8 @@ export function listSurprises(briefings: readonly ExplainedBriefing[]): string[]
 }
 
 function* remarkOn(briefing: ExplainedBriefing): Generator<Remark> {
-  const { sources, imports, problems } = briefing;
+  const { imports, problems } = briefing;
+  const sources = briefing.sources.filter(({ is_left_alone }) => !is_left_alone);
   yield* problems.map((problem) => onProblem(problem, briefing.cwd));
   yield* onSurroundings(briefing);
   const sent = new Map<string, number>();
@@ -128,7 +129,7 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
     return plain(
       'cut',
       (who) =>
-        `${keeps} for ${who} because ${sayReason(source)}; lost from line ${cut.line}${lost}. ${sayRemedy(source, briefing)}`,
+        `${keeps} for ${who} because ${sayReason(source)}; lost from line ${cut.line}${lost}. ${source.remedy ?? sayRemedy(source, briefing)}`,
     );
   }
   if (holds_only) return onBareName(source, holds_only, briefing);
@@ -164,13 +165,20 @@ function onSource(source: ExplainedSource, timesSent: number, briefing: Explaine
   // A file above the repository that belongs to another client is none of the reader's concern.
   const isBeyondRepository = path.startsWith('../') && reason === 'above-launch';
   if (status !== 'skipped' || timesSent > 0 || isBeyondRepository || !UNFORESEEN.includes(reason)) return null;
+  // That a client does not look below its launch is ordinary, until the work is there. A hidden file with no text is no loss.
+  const isAtWork = briefing.target?.startsWith(`${homeOf(path)}/`) || isInHiddenFolder(path);
+  if ((reason === 'below-launch' && !isAtWork) || source.remedy === '') return null;
+  const sayMend = (many: boolean) =>
+    source.remedy === undefined || (many && reason === 'shadowed')
+      ? sayRemedy(source, briefing, many)
+      : source.remedy.replace('beside it', many ? 'beside each' : '$&');
   const say = (who: string, what: string, many: boolean) => {
     if (reason === 'below-launch')
       return `${what} never ${many ? 'reach' : 'reaches'} ${who} from here, whatever file is touched. ${many ? 'Start in the directory of the one you need.' : sayRemedy(source)}`;
-    return `${what} ${many ? 'do' : 'does'} not reach ${who}: ${(many ? saySharedReason : sayReason)(source)}. ${sayRemedy(source, briefing, many)}`;
+    return `${what} ${many ? 'do' : 'does'} not reach ${who}: ${(many ? saySharedReason : sayReason)(source)}. ${sayMend(many)}`;
   };
   if (reason === 'shadowed') return { key: `shadowed ${basename(source.cause ?? '')}`, topic: reason, path, say };
-  const key = sayReason(source) + (reason === 'fallback-disabled' ? sayRemedy(source, briefing) : '');
+  const key = sayReason(source) + (source.remedy ?? '');
   return { key, topic: reason, path, say };
 }
 
@@ -288,24 +296,15 @@ function* onSurroundings(briefing: ExplainedBriefing): Generator<Remark> {
 }
 
 /** A client that gets nothing because the files on its way have other clients' names. */
-function* onSilence({ sources, cwd, client }: ExplainedBriefing): Generator<Remark> {
-  const isOnTheWay = ({ path }: ExplainedSource) =>
-    !path.startsWith('../') && `/${cwd}/`.startsWith(`/${path.slice(0, path.lastIndexOf('/') + 1)}`);
-  const unread = sources.find((source) => source.reason === 'name-not-read' && isOnTheWay(source));
-  if (
-    !unread ||
-    sources.some(
-      ({ reason, status }) => status === 'unknown' || (UNFORESEEN.includes(reason) && reason !== 'below-launch'),
-    )
-  )
-    return;
-  const loader = findLoader(client);
-  const bridge =
-    loader && sayHowToBridge([loader], { path: unread.path, dir: homeOf(unread.path), find: () => undefined });
-  const remedy = ` ${(!unread.since && loader?.imports && bridge) || sayRemedy(unread, { client }) || bridge}`;
+function* onSilence(briefing: ExplainedBriefing): Generator<Remark> {
+  const unread = findSilencing(briefing);
+  const hasOtherCause = ({ reason, status, is_left_alone }: ExplainedSource) =>
+    !is_left_alone && (status === 'unknown' || (UNFORESEEN.includes(reason) && reason !== 'below-launch'));
+  if (!unread || briefing.sources.some(hasOtherCause)) return;
   yield {
-    key: `silent ${remedy}`,
+    key: `silent ${unread.remedy}`,
     topic: 'silence',
-    say: (who) => `Nothing reaches ${who} at launch, since ${unread.path} is not a name that is read.${remedy}`,
+    say: (who) =>
+      `Nothing reaches ${who} at launch, since ${unread.path} is not a name that is read. ${unread.remedy ?? ''}`,
   };
 }

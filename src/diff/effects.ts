@@ -12,6 +12,7 @@ import type { Workspace } from '../tree/workspace.js';
 import type { ComparedLaunch } from './launches.js';
 import { PATCH_LIMITS, unifiedHunks } from './patch.js';
 import type { Pair } from './sides.js';
+import { findStranded } from './stranded.js';
 import type { SuccessorOf } from './successors.js';
 import type { Effect, SourceState } from './types.js';
 
@@ -53,7 +54,9 @@ export class EffectFinder {
         counts: { before: one.before, after: one.after },
       }));
     return explained.flatMap(({ kind, path, counts, ...sources }) => {
-      const successor = kind === 'removed' ? findSource(briefings.after, this.#successorOf(path)) : null;
+      const renamed = kind === 'removed' ? findSource(briefings.after, this.#successorOf(path)) : null;
+      const hasLeft = counts.before && (kind === 'changed' || (kind === 'removed' && !sources.after));
+      const successor = renamed ?? (hasLeft ? findStranded(this.#trees, briefings, counts.before as Source) : null);
       const effect = this.#describe(kind, path, { ...sources, successor }, counts);
       const quiet = { patch: '', token_change: 0 };
       const plain = { ...effect, lost_headings: [], regained_headings: [] };

@@ -62,7 +62,7 @@ function likenessOf(effect: LocalEffect): string {
   // An edit is the same edit by whatever way the file arrives.
   if (kind === 'changed') {
     const scopes = before?.scope === after?.scope || [before?.scope, after?.scope];
-    return JSON.stringify([kind, path, patch, scopes, after?.status === 'listed']);
+    return JSON.stringify([kind, path, patch, scopes, after?.status === 'listed', successor?.path, successor?.reason]);
   }
   const states = [before, after, successor].map(
     (state) => state && [state.status, state.reason, state.cause, state.imported_by, state.cut?.byte],

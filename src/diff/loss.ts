@@ -13,6 +13,7 @@ export function isLoss(effect: Omit<Effect, 'where'>): boolean {
   }
   const keptBack = (state: SourceState | null) => (state?.cut ? state.bytes - state.cut.byte : 0);
   if (kind === 'truncated') return lost.length > 0 || keptBack(after) > keptBack(before);
+  if (kind === 'changed') return successor !== null;
   if (kind !== 'removed' || (file === 'deleted' && !successor)) return false;
   const now = successor ?? after;
   if (!now) return true;

@@ -63,7 +63,7 @@ export interface Effect {
   after: SourceState | null;
   /** Set for a skill, a sub-agent, a setting or a program, as each side has it, told or not. `before` and `after` are then null. */
   context?: { before: ContextItem | null; after: ContextItem | null };
-  /** For a file that is gone: the new file that has its text, as this client meets it. */
+  /** The file that took its text, as this client meets it. For a file that is still there, only if that text no longer arrives. */
   successor: SourceState | null;
   token_change: number;
   /** The headings that a limit now keeps back, and did not before. */

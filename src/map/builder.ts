@@ -3,7 +3,7 @@ import { isProgram, isTold } from '../briefing/context.js';
 import { describeCut } from '../briefing/cut.js';
 import { type Briefing, type ImportEdge, isSent, type Source } from '../briefing/types.js';
 import { isInstructionLike } from '../clients/names.js';
-import { perObject } from '../memo.js';
+import { perKey, perObject } from '../memo.js';
 import type { Probe } from '../probe/verdict.js';
 import { asBuffer } from '../text/decode.js';
 import type { Range } from '../text/ranges.js';
@@ -17,13 +17,17 @@ export const TEXT_LIMITS = { file: 256 * 1024, total: 16 * 1024 * 1024 } as cons
 
 type Parts = Pick<RepositoryMap, 'launches' | 'sources' | 'context' | 'imports' | 'texts'>;
 
+export type Adviser = (briefing: Briefing, source: Source) => string;
+
 /** Collects launches, and keeps each verdict, import and text once. */
 export class MapBuilder {
   readonly #parts: Parts = { launches: [], sources: [], context: [], imports: [], texts: [] };
   readonly #workspace: Workspace;
   readonly #indexes = new Map<string, number>();
   readonly #kept = new Map<string, Buffer>();
-  readonly #addPredicted = perObject((source: Source) => this.#addSource(source, false, false));
+  readonly #addPredicted = perObject((source: Source) =>
+    perKey((remedy: string) => this.#addSource(source, remedy, false, false)),
+  );
   #room: number = TEXT_LIMITS.total;
 
   constructor(workspace: Workspace) {
@@ -31,15 +35,18 @@ export class MapBuilder {
   }
 
   /** A scoped rule that the briefing leaves out takes its imports with it. */
-  addPrediction(client: number, briefing: Briefing): void {
+  addPrediction(client: number, briefing: Briefing, advise: Adviser): void {
     const present = new Set(briefing.sources.map(({ path }) => path));
     const kept = briefing.sources.filter((one) => isSent(one) || present.has(one.imported_by ?? one.path));
     const imports = briefing.imports.filter(({ from }) => present.has(from));
-    this.#addLaunch({ ...briefing, imports }, { client, measured: false, sources: kept.map(this.#addPredicted) });
+    this.#addLaunch(
+      { ...briefing, imports },
+      { client, measured: false, sources: kept.map((source) => this.#addPredicted(source)(advise(briefing, source))) },
+    );
   }
 
   /** A request shows what was sent. Why a file was not is still the prediction's to say. */
-  addProbe(client: number, { predicted, observed, differences }: Probe): void {
+  addProbe(client: number, { predicted, observed, differences }: Probe, advise: Adviser): void {
     const disputed = new Set(differences.map(({ path }) => path));
     const expected = predicted.sources.filter(isTold);
     const seen = observed.sources.filter(isTold).map((source): Source => {
@@ -57,7 +64,12 @@ export class MapBuilder {
           isTold(source) || source.status === 'unknown' ? { ...source, status: 'skipped', included_bytes: 0 } : source,
       );
     const sources = [...seen.filter(isSent), ...seen.filter((source) => !isSent(source)), ...unseen].map((source) =>
-      this.#addSource(source, source.status !== 'conditional', disputed.has(source.path)),
+      this.#addSource(
+        source,
+        disputed.has(source.path) ? '' : advise(predicted, source),
+        source.status !== 'conditional',
+        disputed.has(source.path),
+      ),
     );
     const unsent = predicted.context?.filter((item) => !isTold(item) && !isProgram(item)) ?? [];
     this.#addLaunch(
@@ -92,13 +104,21 @@ export class MapBuilder {
     this.#parts.launches.push({ ...launch, cwd, context: items, imports: edges, budget });
   }
 
-  #addSource(source: Source, measured: boolean, disputed: boolean): number {
+  #addSource(source: Source, remedy: string, measured: boolean, disputed: boolean): number {
     const { sha256: _, ...facts } = source;
-    const key = JSON.stringify([facts, measured, disputed]);
+    const key = JSON.stringify([facts, remedy, measured, disputed]);
     return this.#intern<MappedSource>(this.#parts.sources, key, () => {
       const bytes = this.#keepText(source);
       const unsent = source.excluded.map(([start, end]): Range => [indexOfByte(bytes, start), indexOfByte(bytes, end)]);
-      return { ...facts, cut: describeCut(this.#workspace, source), unsent, measured, disputed, private: false };
+      return {
+        ...facts,
+        cut: describeCut(this.#workspace, source),
+        remedy,
+        unsent,
+        measured,
+        disputed,
+        private: false,
+      };
     });
   }
 

@@ -17,6 +17,8 @@ export interface MappedClient {
 /** A verdict on a file. Launches that reach the same verdict share it. */
 export interface MappedSource extends Omit<Source, 'sha256'> {
   cut: Cut | null;
+  /** What to do about it in this launch. Empty when there is nothing to suggest. */
+  remedy: string;
   /** `excluded`, as indexes into the file's text. */
   unsent: Range[];
   /** True when a real client's request shows it. */

@@ -10,7 +10,7 @@ import { unescapeXml } from '../protocol/additions.js';
 import { fieldsOf } from '../protocol/json.js';
 import { splitFrontmatter } from '../text/frontmatter.js';
 import { isRecord, parseData } from '../text/structured.js';
-import { basename } from '../tree/paths.js';
+import { basename, dirname, resolve } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
 
 export interface KnownDefinition {
@@ -106,10 +106,26 @@ function listDeclared(view: FileView, path: string): KnownDefinition[] {
   return ['agent', 'agents'].flatMap((table) =>
     Object.entries(fieldsOf(settings[table])).flatMap(([name, fields]): KnownDefinition[] =>
       isRecord(fields)
-        ? [{ kind: 'agent', path, key: `${table}.${name}`, names: [name], ...describe(fields, '') }]
+        ? [
+            { kind: 'agent', path, key: `${table}.${name}`, names: [name], ...describe(fields, '') },
+            ...readRoleFile(view, path, name, fields),
+          ]
         : [],
     ),
   );
+}
+
+/** The settings may give a sub-agent its name, and a file of its own the rest. */
+function readRoleFile(
+  view: FileView,
+  settings: string,
+  name: string,
+  { config_file }: Record<string, unknown>,
+): KnownDefinition[] {
+  const path = typeof config_file === 'string' && resolve(dirname(settings), config_file);
+  if (!path || !view.isFile(path)) return [];
+  const role = readDefinition(view, path);
+  return role.description === '' ? [] : [{ ...role, names: [name, ...role.names] }];
 }
 
 function describe(fields: Record<string, unknown>, whole: string): Pick<KnownDefinition, 'description' | 'texts'> {

@@ -20,6 +20,8 @@ export interface PredictOptions {
    * Pass a shorter list when asking about many situations in a large repository.
    */
   account?: readonly string[];
+  /** With `account`: still account for the skills and their like of every directory. */
+  hasAllContext?: boolean;
   /** The triggers to try in order to learn what is conditional. By default all; each one left out saves time. */
   triggers?: readonly Trigger[];
   /** Leave out the scoped rules that wait with one of these statuses, unless `account` names them. */
@@ -60,7 +62,8 @@ export function predict(
     ? [...new Set([...met.map(({ path }) => path), ...account])].map((path) => entryOf(path, failure))
     : accountForAll(workspace, session, lazy, met, account, options);
 
-  const present = options.account ? listContextFilesIn(view, cwd) : listContextFiles(workspace);
+  const present =
+    options.account && !options.hasAllContext ? listContextFilesIn(view, cwd) : listContextFiles(workspace);
   const offered = accountForContext(
     view,
     [choice.loader, session],

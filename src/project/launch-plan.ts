@@ -3,14 +3,13 @@ import type { Situation } from '../clients/model/loader.js';
 import { readText } from '../clients/model/parts.js';
 import { governedDirectory, isRuleFile } from '../clients/names.js';
 import { groupBy } from '../memo.js';
-import { chain, child, comparePaths, relative } from '../tree/paths.js';
+import { chain, child, comparePaths } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { listLaunchDirectories } from './directories.js';
 import type { Project } from './project.js';
 import { scopePatterns } from './rule-scopes.js';
+import { isLikelyStart } from './standing.js';
 
-/** The instructions in a project template are meant for the repositories that are made from it. */
-const TEMPLATE = /(?:^|\/)(?:template(?:\/|$)|templates\/.)/;
 /** How many files are touched for one rule on whose globs the clients' dialects differ. */
 const MAX_TARGETS = 12;
 
@@ -39,15 +38,16 @@ export function planLaunches(project: Project): LaunchPlan {
   const namedFiles = scope.files.filter((path) => !isRuleFile(path));
   const named = groupBy(namedFiles, (path) => governedDirectory(path, root));
   const dirs = new Set([...listLaunchDirectories(workspace, clients, scope.counts), ...byDirectory.keys()]);
+  const filesIn = (dir: string) => byDirectory.get(dir) ?? [];
   const standingOf = (cwd: string): Standing => {
     if (cwd === root) return classes.length === 0 ? 'declared' : 'likely';
-    return TEMPLATE.test(relative(root, cwd)) ? 'possible' : 'likely';
+    return isLikelyStart(workspace, cwd, filesIn) ? 'likely' : 'possible';
   };
   return {
     directories: [...dirs].sort(comparePaths).map((cwd) => ({ cwd, standing: standingOf(cwd) })),
     classes,
     ordinary: classes.length === 0 ? findOrdinaryDirectory(project, dirs) : undefined,
-    filesIn: (dir) => byDirectory.get(dir) ?? [],
+    filesIn,
     filesOnTheWay: (dir) => chain(root, dir).flatMap((at) => (at === dir ? byDirectory : named).get(at) ?? []),
   };
 }

@@ -14,6 +14,8 @@ export interface Project {
   manifest: Manifest | null;
   scope: Scope;
   clients: readonly ClientChoice[];
+  /** The ids of the clients that were asked for or pinned. The others are only inferred from the files. */
+  named: ReadonlySet<string>;
   /** Where the team says that agents start. An execution class whose directory is gone is left out. */
   classes: readonly Situation[];
 }
@@ -23,6 +25,8 @@ export interface ProjectOptions {
   dir?: string;
   /** By default the manifest's, else those in use. */
   clients?: AskedClients;
+  /** Which of `clients` count as named. By default, all. */
+  named?: ReadonlySet<string>;
   /** The manifest whose `check` section applies, when that is not the project's own. */
   settingsFrom?: Manifest | null;
 }
@@ -35,7 +39,9 @@ export function defineProject(workspace: Workspace, manifest: Manifest | null, o
   const classes = manifest?.execution_classes ?? [];
   const scope = defineScope(workspace, { dir, exclude, include: [...include, ...listForeignClasses(classes)] });
   const clients = selectClients(workspace, scope, manifest, options.clients);
-  return { workspace, manifest, scope, clients, classes: placeClasses(workspace, classes) };
+  const isInferred = options.clients === undefined && Object.keys(manifest?.clients ?? {}).length === 0;
+  const named = options.named ?? new Set(isInferred ? [] : clients.map(({ loader }) => loader.id));
+  return { workspace, manifest, scope, clients, named, classes: placeClasses(workspace, classes) };
 }
 
 /** To start an agent in a folder of test data is to make its instructions count. */

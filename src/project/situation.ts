@@ -6,6 +6,7 @@ import type { ClientChoice, Loader, Situation } from '../clients/model/loader.js
 import { chooseClient, type Pins, parseClients } from '../clients/select.js';
 import { misuse } from '../errors.js';
 import { pinsOf, readManifest } from '../manifest/read.js';
+import type { Manifest } from '../manifest/types.js';
 import { trueCase } from '../tree/disk.js';
 import { ancestors, child, isInside, relative, toViewPath } from '../tree/paths.js';
 import { openWorkingTree, type Workspace } from '../tree/workspace.js';
@@ -31,6 +32,7 @@ export interface OpenedSituation {
   situation: Situation & { target: string | null };
   choices: ClientChoice[];
   pins: Pins;
+  manifest: Manifest | null;
 }
 
 /** `among` is what `all` and the default stand for. */
@@ -45,7 +47,8 @@ export async function openSituation(
   if (trigger !== undefined && options.target === undefined)
     throw misuse(`the trigger "${trigger}" needs a file to touch; name one with --target`);
   const { workspace, dir } = openWorkingTree(options.dir ?? '.', { home: options.home });
-  const pins = pinsOf(await readManifest(workspace));
+  const manifest = await readManifest(workspace);
+  const pins = pinsOf(manifest);
   const target = options.target === undefined ? null : locateTarget(workspace, dir, options.target);
   const choices =
     client === undefined
@@ -53,7 +56,7 @@ export async function openSituation(
           .filter((loader) => among.includes(loader))
           .map((loader) => chooseClient(loader, pins))
       : parseClients(client, pins, among);
-  return { workspace, situation: { cwd: dir, target, trigger, trusted, state }, choices, pins };
+  return { workspace, situation: { cwd: dir, target, trigger, trusted, state }, choices, pins, manifest };
 }
 
 /** Links inside the repository are kept as typed, since a client may treat a path through one differently. */

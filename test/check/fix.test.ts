@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.js';
 import { resolveEdits } from '../../src/check/fix/changes.js';
-import { replaceInBytes } from '../../src/check/fix/edit-bytes.js';
+import { replaceInBytes } from '../../src/diagnosis/remedy/edit-bytes.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { briefed, commit, git, writeRepo } from '../support/repo.js';
 import { brief, filler } from './support.js';
@@ -37,7 +37,7 @@ test('each kind of repair is made, and a dry run writes nothing', async () => {
   expect(brief(result.findings)).toEqual([]);
   expect(read(dir, 'AGENTS.md')).toBe('Do not edit generated files.\nLocks are in `src/locking.ts`.\n');
   expect(lstatSync(join(dir, 'CLAUDE.md')).isSymbolicLink()).toBe(true);
-  expect(read(dir, 'web/CLAUDE.md')).toBe('@AGENTS.md\r\n');
+  expect(lstatSync(join(dir, 'web/CLAUDE.md')).isSymbolicLink()).toBe(true);
   expect(read(dir, 'api/CLAUDE.md')).toBe('@AGENTS.md\n');
   expect(readdirSync(join(dir, 'cli'))).toEqual(['CLAUDE.md']);
   expect(read(dir, '.claude/rules/a.md')).toBe('\uFEFF---\r\npaths: "src/**"\r\n---\r\nRule\r\n');
@@ -45,17 +45,19 @@ test('each kind of repair is made, and a dry run writes nothing', async () => {
 });
 
 test('a root bridge is refused when it would switch off nested files', async () => {
-  const dir = writeRepo({ 'AGENTS.md': RULES, 'web/AGENTS.md': 'Web\n' });
+  const dir = writeRepo({ 'AGENTS.md': RULES, 'web/AGENTS.md': 'Web\n', 'web/.gitignore': 'CLAUDE.md\n' });
   const { fixes } = await check({ dir, fix: true, client: 'claude@2.1.226,claude@2.1.358' });
-  expect(fixes).toMatchObject([
-    { status: 'refused', reason: expect.stringContaining('would lose') },
-    { status: 'refused' },
-  ]);
+  expect(fixes).toMatchObject([{ status: 'refused', reason: expect.stringContaining('would lose') }]);
   expect(readdirSync(dir)).not.toContain('CLAUDE.md');
 });
 
 test('a client in use is protected although it was not asked about', async () => {
-  const dir = writeRepo({ 'AGENTS.md': RULES, 'web/AGENTS.md': 'Web\n', '.claude/settings.json': '{}' });
+  const dir = writeRepo({
+    'AGENTS.md': RULES,
+    'web/AGENTS.md': 'Web\n',
+    'web/.gitignore': 'CLAUDE.md\n',
+    '.claude/settings.json': '{}',
+  });
   expect(statuses(await check({ dir, fix: true, client: 'claude@2.1.226' }))).toContain('refused unreachable');
   expect(readdirSync(dir)).not.toContain('CLAUDE.md');
 });
@@ -122,11 +124,12 @@ test('a replacement changes no other byte, in any encoding', () => {
   ).toBeNull();
 });
 
-test('a repair that brings another to light says so', () => {
-  const dir = writeRepo({ 'agents.md': RULES, '.gemini/settings.json': '{}' });
-  const fix = () => briefed(dir, ['check', '--fix', '--client', 'codex,gemini']).stdout;
-  expect(fix()).toMatch(/Fixed: Rename agents.md.*--fix can try to repair 1 finding/s);
-  expect(fix()).toMatch(/Fixed: Create GEMINI.md.*No errors or warnings/s);
+test('a repair that another brings to light is made in the same run', () => {
+  const dir = writeRepo({ 'agents.md': RULES.replaceAll('\n', '\r\n'), '.gemini/settings.json': '{}' });
+  expect(briefed(dir, ['check', '--fix', '--client', 'codex,gemini']).stdout).toMatch(
+    /^Fixed: Rename agents.md.*\nFixed: Create GEMINI.md.*\n\nNo errors or warnings/,
+  );
+  expect(read(dir, 'GEMINI.md')).toBe('@AGENTS.md\r\n');
 });
 
 test('an import that moved to a path with a space is not respelled', async () => {

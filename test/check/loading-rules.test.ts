@@ -113,11 +113,7 @@ const CASES = {
       ['warning unreachable web/AGENTS.md:1'],
     ],
     ['a bridge without the @', { 'AGENTS.md': RULES, 'CLAUDE.md': 'AGENTS.md\n' }, ['error unreachable CLAUDE.md:1']],
-    [
-      'a bridge in words',
-      { 'AGENTS.md': RULES, 'CLAUDE.md': 'See AGENTS.md for the rules.\n' },
-      ['warning unreachable AGENTS.md:1'],
-    ],
+    ['a bridge in words', { 'AGENTS.md': RULES, 'CLAUDE.md': 'See AGENTS.md for the rules.\n' }, []],
     [
       'an import for a client without imports',
       { 'CLAUDE.md': RULES, 'AGENTS.md': '@CLAUDE.md\n' },

@@ -265,16 +265,15 @@ describe('with history', () => {
     return root;
   }
 
-  it('names the very commit in a long history, and a thorough look sees a short-lived file', () => {
+  it('names the very commit in a long history, and sees a short-lived file', () => {
     const root = writeHistory({
       0: file('AGENTS.md', 'Use `a/one.ts`.\n\nUse `b/two.ts`.') + file('a/one.ts', BODY),
       100: 'D a/one.ts\n',
       200: file('b/two.ts', BODY),
       210: 'D b/two.ts\n',
     });
-    const blamed = (options) => staleAt(root, options).map(({ blame }) => blame?.commit);
-    expect(blamed({})).toEqual([git(root, 'rev-parse', 'HEAD~199'), undefined]);
-    expect(blamed({ thorough: true })).toEqual([git(root, 'rev-parse', 'HEAD~199'), git(root, 'rev-parse', 'HEAD~89')]);
+    const blamed = staleAt(root).map(({ blame }) => blame?.commit);
+    expect(blamed).toEqual([git(root, 'rev-parse', 'HEAD~199'), git(root, 'rev-parse', 'HEAD~89')]);
   });
 
   it('names the very commit for each of several files that went long ago', () => {

@@ -10,9 +10,9 @@ export function staleIn(tree) {
   return runCheck({ workspace: layoutWorkspace({ tree }) }).findings.filter(isStale);
 }
 
-export function staleAt(root, options = {}) {
+export function staleAt(root) {
   const { workspace } = openWorkingTree(root);
-  return runCheck({ workspace, history: gitHistory(workspace.root, undefined, options) }).findings.filter(isStale);
+  return runCheck({ workspace, history: gitHistory(workspace.root) }).findings.filter(isStale);
 }
 
 /** Each error and warning, as its severity and the text that it marks. */

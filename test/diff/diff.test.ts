@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
 import { diff } from '../../src/api/diff.js';
+import { isLoss } from '../../src/diff/loss.js';
 import { renderDiffMarkdown } from '../../src/report/diff/markdown.js';
 import { renderDiff } from '../../src/report/diff/text.js';
 import { briefed, commit, git, writeFiles, writeRepo } from '../support/repo.js';
@@ -298,4 +299,19 @@ describe('the command', () => {
     expect(comment.length).toBeLessThan(65_536);
     expect(comment).toContain('There is no room for');
   });
+});
+
+it('text that moves into a file which a launch does not get is a loss there, and a deleted line is none', async () => {
+  const rules = 'Use pnpm.\nNever mock the database.\n';
+  const dir = writeRepo({ 'CLAUDE.md': rules, 'web/CLAUDE.md': 'Web.\nOld rule.\n' });
+  commit(dir);
+  writeFiles(dir, { 'CLAUDE.md': '@AGENTS.md\n', 'AGENTS.md': rules, 'web/CLAUDE.md': 'Web.\n' });
+  const { effects } = await diff({ dir, base: 'HEAD', client: 'claude' });
+  expect(effects.filter(isLoss)).toMatchObject([
+    {
+      path: 'CLAUDE.md',
+      successor: { path: 'AGENTS.md', reason: 'import-outside' },
+      where: [{ directories: ['web'] }],
+    },
+  ]);
 });

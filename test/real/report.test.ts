@@ -80,7 +80,7 @@ describe('the report in Chromium', () => {
     await page.keyboard.press('Tab');
     expect(await focused(page)).toBe('AGENTS.md, Codex: sent, predicted');
     for (const key of ['End', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
-    expect(await focused(page)).toMatch(/^web\/AGENTS\.md, Claude Code: not/);
+    expect(await focused(page)).toMatch(/^web\/AGENTS\.md, Claude Code: lost/);
     expect(await page.textContent('.pane .body > .note')).toContain('CLAUDE.md turns off the fallback');
     await page.locator('.budgets button').first().press('Enter');
     expect(await focused(page)).toMatch(/^web\/AGENTS\.md, Codex: cut/);
@@ -141,5 +141,101 @@ describe('the report in Chromium', () => {
     expect(await page.locator('.grid tbody th').allTextContents()).toEqual(['packages/p1998/AGENTS.md']);
     await page.selectOption('#directory', 'packages/p1998');
     expect(await page.textContent('.pane .body')).toContain('# Package 1998');
+  });
+});
+
+describe('finding an answer in the report', () => {
+  const cell = (page, name) => page.getByRole('button', { name });
+  const heading = (page) => page.textContent('.pane h3');
+  const inView = (page, selector) =>
+    page
+      .locator(selector)
+      .first()
+      .evaluate((element) => {
+        const { left, top, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(left + 8, top + height / 2));
+      });
+  const visit = async (page, hash) => {
+    await page.goto(page.url().replace(/#.*|$/, hash));
+    await page.reload();
+  };
+
+  it("finds a rule's words, and says which clients get each line", async () => {
+    const page = await open(writeRepo(TREE), ['explain']);
+    await page.selectOption('#directory', 'web');
+    const marks = async (words) => {
+      await page.fill('#filter', words);
+      return page.locator('tr.found > *').allTextContents();
+    };
+    expect((await marks('LOSE  that part')).slice(0, 2)).toEqual([expect.stringContaining('web/AGENTS.md:2'), 'cut']);
+    expect((await marks('keep this'))[1]).toBe('sent');
+    await page.click('tr.found button');
+    expect(await page.textContent('.sought')).toContain('Keep this part');
+  });
+
+  it('follows the address: Back, a pasted link, and a reload after a section', async () => {
+    const page = await open(writeRepo(TREE), ['explain']);
+    await cell(page, 'CLAUDE.md, Claude Code').click();
+    await cell(page, 'GEMINI.md, Gemini CLI').click();
+    const link = page.url();
+    await page.goBack();
+    await expect.poll(() => heading(page)).toContain('Claude Code');
+    await page.goto(link);
+    await expect.poll(() => heading(page)).toContain('Gemini CLI');
+    await page.getByRole('link', { name: 'Findings' }).click();
+    await page.reload();
+    expect(await heading(page)).toContain('Gemini CLI');
+    expect(await inView(page, '#findings h2')).toBe(true);
+  });
+
+  it("opens a finding's link at its line, under a client that reads the file", async () => {
+    const tree = {
+      'AGENTS.md': 'Hi\n',
+      'CLAUDE.md': `${'Line.\n'.repeat(300)}See [it](gone.md).\n${'Line.\n'.repeat(300)}`,
+    };
+    const page = await open(writeRepo(tree), ['check']);
+    await visit(page, await page.getAttribute('#findings a.link', 'href'));
+    expect(await heading(page)).toContain('Claude Code');
+    expect(await inView(page, '[data-line="301"].line')).toBe(true);
+  });
+
+  it.each(['#dir=.&client=codex&file=gone.md', '#dir=gone&client=codex&file=AGENTS.md', '#dir=.&client=nobody'])(
+    'invents no answer for %s',
+    async (hash) => {
+      const page = await open(writeRepo(TREE), ['explain']);
+      await visit(page, hash);
+      expect(await page.textContent('.pane')).toContain('Not in this report');
+    },
+  );
+
+  it("keeps the answer and the row's name in view on a phone", async () => {
+    const page = await open(writeRepo(TREE), ['explain'], { viewport: { width: 400, height: 700 } });
+    await page.locator('.rows').scrollIntoViewIfNeeded();
+    await page.locator('.rows').evaluate((rows) => rows.scrollTo(1000, 0));
+    expect(await inView(page, '.grid tbody th')).toBe(true);
+    await cell(page, 'GEMINI.md, Gemini CLI').click();
+    expect(await inView(page, '.pane h3')).toBe(true);
+  });
+
+  it("gives a cut its remedy on the diff page, and shows only a briefing's own findings", async () => {
+    const root = writeRepo({ ...TREE, '.codex/config.toml': '' });
+    commit(root);
+    writeFiles(root, TREE);
+    const changed = await open(root, ['diff', '--base', 'HEAD']);
+    expect(await changed.textContent('.frontier')).toMatch(/Move at least \d+ bytes/);
+    const page = await open(root, ['explain']);
+    await visit(page, '#dir=web&client=copilot-cli&file=web/AGENTS.md');
+    expect(await page.textContent('.pane')).not.toContain('truncated');
+    await visit(page, '#dir=web&client=codex&file=web/AGENTS.md');
+    expect(await page.textContent('.pane')).toContain('truncated');
+    const legend = await page.textContent('.legend');
+    for (const mark of await page.locator('.grid .badge').allTextContents())
+      expect(legend).toContain(mark.replace(/ to .*/, ''));
+  });
+
+  it('spells out a hidden character', async () => {
+    const page = await open(writeRepo({ 'AGENTS.md': 'Be\u2060 kind.\nAnd\u200b brief.\n' }), ['check']);
+    expect(await page.locator('#findings mark').allTextContents()).toEqual(['\\u{2060}', '\\u{200b}']);
+    expect(await page.textContent('.pane .line')).toBe('Be\\u{2060} kind.');
   });
 });

@@ -246,7 +246,7 @@ describe('status', () => {
     });
   });
 
-  test('of two branches that both promote, only the pointer and the allowlist conflict', async () => {
+  test('of two branches that both promote, only the pointer conflicts', async () => {
     const { dir } = await released();
     git(dir, 'checkout', '-q', '-b', 'topic');
     change(dir, { 'AGENTS.md': 'One.\n' });
@@ -255,7 +255,7 @@ describe('status', () => {
     change(dir, { 'web/AGENTS.md': 'Two.\n' });
     await release(dir);
     expect(() => git(dir, 'merge', 'topic')).toThrow();
-    const conflicting = [LOCK, '.agent-release/allowlist.json'];
+    const conflicting = [LOCK];
     expect(git(dir, 'diff', '--name-only', '--diff-filter=U').split('\n')).toEqual(conflicting);
     git(dir, 'checkout', '--ours', ...conflicting);
     commit(dir);

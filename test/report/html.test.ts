@@ -102,7 +102,7 @@ describe('a page', () => {
     const page = await probeHtml({ root, probes: [probe], not_installed: [], sandbox: true }, { dir: root });
     expect(dataOf(page).cells).toMatchObject([
       { path: 'CLAUDE.md', label: 'sent', measured: true, disputed: false },
-      { path: 'a.md', label: 'not sent', measured: true, disputed: true },
+      { path: 'a.md', label: 'lost', measured: true, disputed: true },
     ]);
     expect(page).toContain('a.md was predicted, and not sent.');
 

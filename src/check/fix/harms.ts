@@ -48,9 +48,6 @@ function* findLosses(before: CheckRun, after: CheckRun, renames: ReadonlyMap<str
   }
 }
 
-/** These rules say that text would no longer arrive, although its file is still found. */
-const LOSSES = new Set(['truncated', 'dead-glob', 'broken-import', 'import-depth', 'unreachable']);
-
 function* findNewFaults(
   before: CheckRun,
   after: CheckRun,
@@ -58,11 +55,14 @@ function* findNewFaults(
   fixed: readonly Finding[],
 ): Generator<Harm> {
   const identify = ({ rule, path }: Finding, subject: string) => `${rule}\0${renames.get(path) ?? path}\0${subject}`;
-  const known = new Map(before.traced.map(({ finding, subject, extent }) => [identify(finding, subject), extent]));
+  const shown = before.traced.filter(({ finding }) => finding.severity !== 'note');
+  const known = new Map(shown.map(({ finding, subject, extent }) => [identify(finding, subject), extent]));
   const meant = new Map(fixed.map((finding) => [`${finding.fingerprint} ${finding.line}`, finding]));
   const renamed = new Set([...renames].flatMap(([from, to]) => (from === to ? [] : to)));
   for (const { finding, subject, extent } of after.traced) {
     if (finding.severity === 'note' || finding.rule.startsWith('stale-')) continue;
+    // The next round takes it up.
+    if (finding.fix && finding.rule === 'parity' && !meant.has(`${finding.fingerprint} ${finding.line}`)) continue;
     const uncured = finding.fix && meant.get(`${finding.fingerprint} ${finding.line}`);
     const isOwn = uncured || finding.rule === 'dead-glob';
     const where = { file: isOwn ? finding.path : undefined, dir: finding.path };
@@ -70,7 +70,7 @@ function* findNewFaults(
       yield { ...where, reason: 'it would not cure the fault' };
     const earlier = known.get(identify(finding, subject));
     // A file that no client loaded under its old name had nothing to lose.
-    if (!LOSSES.has(finding.rule) || renamed.has(finding.path)) continue;
+    if (renamed.has(finding.path)) continue;
     if (finding.rule === 'dead-glob' && !subject.startsWith('all ')) continue;
     if (
       earlier === undefined ||

@@ -23,8 +23,9 @@ export function planFixes(input: CheckInput, findings: readonly Finding[]): FixP
   const plan: FixPlan = { accepted: [], refused: [], changes: [] };
   const fixable = findings.filter(({ fix }) => fix !== null);
   if (fixable.length === 0) return plan;
+  const { named } = defineProject(input.workspace, input.manifest ?? null, input);
   // The whole repository and every client in use are judged, even when only some were asked about.
-  const whole = { ...input, dir: input.workspace.root, history: null, clients: listConcerned(input) };
+  const whole = { ...input, dir: input.workspace.root, history: null, clients: listConcerned(input), named };
   const before = runCheck(whole);
   if (before.hasUnread) {
     const reason = `it could harm what was not checked: ${before.gaps.map(describeGap).join('; ')}`;

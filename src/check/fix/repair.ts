@@ -4,15 +4,15 @@ import type { Launches } from '../../project/launches.js';
 import { entryAt } from '../../storage/disk.js';
 import type { Repository } from '../../storage/repository.js';
 import { transact } from '../../storage/transaction.js';
-import { relative } from '../../tree/paths.js';
 import type { CheckInput } from '../engine.js';
 import type { Finding, Repair } from '../finding.js';
-import { toContents } from './changes.js';
-import { planFixes } from './plan.js';
+import { planRounds } from './rounds.js';
 
 export interface Inspection {
   input: CheckInput;
   launches: Launches;
+  /** Of every finding, reported or not. */
+  fingerprints: ReadonlySet<string>;
   /** Each finding as it is reported, by the same finding with its private text and its edits. */
   reported: ReadonlyMap<Finding, Finding>;
 }
@@ -28,15 +28,14 @@ export function repair<Found extends Inspection>(
     async ({ commit }) => {
       const found = await inspect();
       const { input, reported } = found;
-      const plan = planFixes({ ...input, earlier: found.launches }, [...reported.keys()]);
+      const plan = planRounds({ ...input, earlier: found.launches }, [...reported.keys()], found.fingerprints);
       const describe = (revealed: Finding, status: Repair['status'], reason: string | null = null): Repair => {
-        const { rule, path, line, fix } = reported.get(revealed) ?? revealed;
+        const { rule, path, line, fix } = reported.get(revealed) ?? plan.concealed.get(revealed) ?? revealed;
         return { status, rule, path, line, description: fix?.description ?? '', reason };
       };
-      const contents = toContents(input.workspace, plan.changes);
-      for (const { from, to } of plan.changes) {
-        const entry = from === null ? null : entryAt(repository, relative(repository.root, from));
-        const content = contents.get(relative(repository.root, to));
+      const { contents } = plan;
+      for (const [path, origin] of plan.origins) {
+        const [entry, content] = [entryAt(repository, origin), contents.get(path)];
         if (content && entry?.isFile()) content.mode = entry.mode & 0o777;
       }
       commit('repair', contents);

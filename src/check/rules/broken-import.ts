@@ -1,10 +1,11 @@
+import { isSent } from '../../briefing/types.js';
 import { type ImportIntent, isOptional, readIntent } from '../../diagnosis/import-intent.js';
 import { diagnoseImport, MEND_IMPORT, sayHowToImport } from '../../diagnosis/slips.js';
 import { remember } from '../../memo.js';
 import { dirname, relative, resolve } from '../../tree/paths.js';
 import { findUnparsedImports } from '../false-bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
-import { arrivesIn, atImport, findImports, type ImportSighting, show } from '../sightings.js';
+import { atImport, findImports, type ImportSighting, show } from '../sightings.js';
 
 const BROKEN = new Set(['import-missing', 'dangling-link', 'link-loop', 'unreadable']);
 
@@ -22,7 +23,8 @@ export const brokenImportRule: Rule<'broken-import'> = {
       const intent = intents(`${edge.from}\0${edge.line}\0${edge.written}`, () =>
         readIntent(context.workspace, sighting),
       );
-      const isHarmless = intent.nearMiss !== null && arrivesIn(context, launch, intent.nearMiss.path);
+      const meant = intent.nearMiss && show(context, context.workspace.view.realPath(intent.nearMiss.path));
+      const isHarmless = launch.briefing.sources.some((one) => one.real_path === meant && isSent(one));
       return intent.kind === 'prose' || isHarmless ? [] : [{ sighting, intent }];
     });
     const missing = broken.filter(({ intent }) => !intent.nearMiss && !isOptional(context.workspace, intent.target));

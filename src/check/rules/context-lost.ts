@@ -90,9 +90,11 @@ function isUnintended(
   { kind, items: [first] }: ContextLoss,
 ): boolean {
   const { loader } = client;
-  const isLinked = (item: ContextItem) => isTold(item) && item.path !== item.real_path;
+  const ownerOf = ({ path }: ContextItem) => contextFolderOf(`/${path}`)?.owner;
+  const isLinked = (item: ContextItem) =>
+    isTold(item) && item.path !== item.real_path && ownerOf(item) === ownerOf(first);
   if (first.reason === 'above-launch') return standing === 'declared';
-  // A team that links some skills for a client, or that pins the client, means it to have them.
+  // A team that links some of a directory's skills for a client, or that pins the client, means it to have them.
   if (kind === 'elsewhere')
     return (briefing.context?.some(isLinked) ?? false) || manifest?.clients[loader.id] !== undefined;
   const folder = dirname(contextFolderOf(`/${first.path}`)?.folder ?? '.agents/skills');

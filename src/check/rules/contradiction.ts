@@ -2,6 +2,7 @@ import { isSent } from '../../briefing/types.js';
 import { lineLocator } from '../../text/lines.js';
 import { findCode } from '../../text/markdown.js';
 import { covers } from '../../text/ranges.js';
+import { isForAnyProject } from '../documents.js';
 import type { Document, Rule, RuleContext } from '../rule.js';
 import { show } from '../sightings.js';
 
@@ -22,7 +23,7 @@ export const contradictionRule: Rule<'contradiction'> = {
 
   *check(context) {
     const orders = new Map<string, { dos: Order[]; donts: Order[] }>();
-    for (const document of context.documents.filter(({ kind }) => kind !== 'skill')) {
+    for (const document of context.documents.filter((one) => !isForAnyProject(one))) {
       for (const { 1: opening = '', 2: rest = '', index } of document.text.matchAll(ORDER)) {
         const action = rest
           .toLowerCase()

@@ -1,11 +1,11 @@
 import { isSent, type Source } from '../../briefing/types.js';
 import { listRepeats, SEND_PROMPT_ONCE } from '../../diagnosis/context.js';
 import { sayHowToSendOnce } from '../../diagnosis/slips.js';
-import { findBareName, spanOf } from '../../diagnosis/source-text.js';
+import { findBareName, holdsOnlyImports, spanOf } from '../../diagnosis/source-text.js';
 import type { Launch } from '../../project/launches.js';
 import { count } from '../../text/words.js';
 import { basename, comparePaths } from '../../tree/paths.js';
-import { holdsOnlyImports, MAIN_FILE } from '../bridges.js';
+import { MAIN_FILE } from '../bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { inLaunch, locate } from '../sightings.js';
 

@@ -1,5 +1,8 @@
+import type { Source } from '../../briefing/types.js';
 import { diagnoseEagerImport, findScopeSlip, listEagerImports } from '../../diagnosis/scoping.js';
 import { spanOf } from '../../diagnosis/source-text.js';
+import { fieldsOf } from '../../project/rule-scopes.js';
+import { dirname } from '../../tree/paths.js';
 import type { Rule } from '../rule.js';
 import { atImport, findSources, forClient, isAtHome, locate } from '../sightings.js';
 
@@ -13,7 +16,13 @@ export const idleScopeRule: Rule<'idle-scope'> = {
       const slip = isAtHome(context, sighting) && findScopeSlip(context.workspace, launch.client.loader.id, source);
       if (!slip) continue;
       const { kind, line, written, cause, remedy } = slip;
+      // Among rules that their frontmatter keeps for a call by name, one more such rule is no slip.
+      const isAlike = (other: Source) =>
+        other.reason === 'manual' &&
+        dirname(`/${other.path}`) === dirname(`/${source.path}`) &&
+        fieldsOf(context.workspace, locate(context, other.path)).length > 0;
       yield {
+        severity: kind === 'no-frontmatter' && launch.briefing.sources.some(isAlike) ? 'note' : 'warning',
         ...forClient(launch),
         ...(written && spanOf(context.workspace, path, line, written)),
         path,

@@ -1,7 +1,7 @@
 import type { ImportEdge } from '../../briefing/types.js';
 import { sayRemedy } from '../../diagnosis/reasons.js';
+import { holdsOnlyImports } from '../../diagnosis/source-text.js';
 import { remember } from '../../memo.js';
-import { holdsOnlyImports } from '../bridges.js';
 import type { Rule } from '../rule.js';
 import { atImport, findImports, locate, textOwner } from '../sightings.js';
 

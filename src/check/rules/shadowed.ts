@@ -1,8 +1,9 @@
 import { governedDirectory } from '../../clients/names.js';
-import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
-import { linesOf, readDocument } from '../../diagnosis/source-text.js';
+import { groundsOf, sayReason } from '../../diagnosis/reasons.js';
+import { adviseOn } from '../../diagnosis/remedy/advice.js';
+import { isPointer, linesOf, readDocument } from '../../diagnosis/source-text.js';
 import { basename, isInside } from '../../tree/paths.js';
-import { isPointer, planBridge, sayBridge, sharedShare } from '../bridges.js';
+import { planBridge, sharedShare } from '../bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { arrivesIn, findSources, inLaunch, isAtHome, locate, type Sighting, showDirectory } from '../sightings.js';
 
@@ -54,7 +55,10 @@ function describeAtHome(
   const { loader } = launch.client;
   const isImportAttempt = linesOf(workspace, locate(context, cause)).some((row) => row.includes(`@${basename(path)}`));
   const home = governedDirectory(path, workspace.root);
-  const fix = reason === 'fallback-disabled' ? planBridge(workspace, loader, home, path) : undefined;
+  const mend =
+    reason === 'shadowed'
+      ? { remedy: () => adviseOn({ ...launch, workspace }, source) }
+      : planBridge(context, launch.client, { path, dir: home });
   return {
     ...inLaunch(launch),
     path,
@@ -63,8 +67,7 @@ function describeAtHome(
     data: groundsOf(source),
     message: (who) =>
       `Hidden from ${who}: ${sayReason(source)}${KINDS[kind]}.${isImportAttempt && loader.imports === null ? ` The @${basename(path)} in it is plain text there.` : ''}`,
-    remedy: reason === 'shadowed' ? sayRemedy(source) : sayBridge(workspace, [loader], home, path),
-    fix,
+    ...mend,
   };
 }
 
@@ -77,7 +80,8 @@ function describeFromBelow(context: RuleContext, { launch, source, path }: Sight
     subject: 'nested',
     data: groundsOf(source),
     message: (who) => `Hidden from ${who} in ${showDirectory(context, launch.cwd)}: ${sayReason(source)}.`,
-    remedy: () => sayBridge(workspace, [launch.client.loader], governedDirectory(path, workspace.root), path, true),
+    remedy: planBridge(context, launch.client, { path, dir: governedDirectory(path, workspace.root) }, launch.cwd)
+      .remedy,
   };
 }
 

@@ -1,6 +1,7 @@
 import { nearestWord } from '../../text/suggest.js';
 import { relative } from '../../tree/paths.js';
 import type { Fault, Rule } from '../rule.js';
+import { findStaleHooks } from '../stale/hooks.js';
 import { TASK_NOUNS } from '../stale/invocations.js';
 import { survivesRenaming } from '../stale/rewording.js';
 import { findUnrunnable } from '../stale/run-bit.js';
@@ -10,13 +11,14 @@ import { findStaleCommands, type StaleCommand } from '../stale/stale-commands.js
 export const staleCommandRule: Rule<'stale-command'> = {
   id: 'stale-command',
   severity: 'error',
-  summary: 'A package script, make target or just recipe that is gone, or a script without its run bit',
+  summary: 'A script or task that is gone, or a script without its run bit',
   fixable: true,
 
   *check(context) {
     const { workspace, documents } = context;
     for (const stale of findStaleCommands(context)) yield describe(workspace.root, stale);
-    for (const document of documents) {
+    yield* findStaleHooks(context);
+    for (const document of documents.filter(({ kind }) => kind !== 'skill-file')) {
       for (const { word, path } of findUnrunnable(workspace, document)) {
         const name = relative(workspace.root, path);
         yield {

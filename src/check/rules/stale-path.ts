@@ -2,6 +2,7 @@ import { listOf } from '../../text/words.js';
 import { child, isInside, relative } from '../../tree/paths.js';
 import type { Fix } from '../finding.js';
 import type { Fault, Rule } from '../rule.js';
+import { findStaleAnchors } from '../stale/anchors.js';
 import { survivesRenaming } from '../stale/rewording.js';
 import { extensionOf } from '../stale/spelling.js';
 import { replacement, spotOf } from '../stale/spot.js';
@@ -23,7 +24,10 @@ export const stalePathRule: Rule<'stale-path'> = {
   summary: 'A path in the text that leads nowhere',
   fixable: true,
 
-  check: (context) => findStalePaths(context).map((stale) => describe(context.workspace.root, stale)),
+  check: (context) => [
+    ...findStalePaths(context).map((stale) => describe(context.workspace.root, stale)),
+    ...findStaleAnchors(context),
+  ],
 };
 
 function describe(root: string, stale: StalePath): Fault<'stale-path'> {

@@ -1,5 +1,6 @@
 import { type Cut, describeCut } from '../../briefing/cut.js';
-import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
+import { groundsOf, sayReason } from '../../diagnosis/reasons.js';
+import { adviseOn } from '../../diagnosis/remedy/advice.js';
 import { remember } from '../../memo.js';
 import { count, formatNumber, listOf } from '../../text/words.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
@@ -42,7 +43,7 @@ function describe(context: RuleContext, { launch, source, path }: Sighting, cut:
     data: { ...groundsOf(facts), bytes: source.bytes, included_bytes: cut.byte },
     message: (who) =>
       `${what(who)}${where}: ${sayReason(facts)}${facts.setting ? ` (${facts.setting})` : ''}.${describeLoss(cut)}`,
-    remedy: () => sayRemedy(facts, launch.briefing),
+    remedy: () => adviseOn({ ...launch, workspace: context.workspace }, facts),
   };
 }
 

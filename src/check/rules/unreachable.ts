@@ -1,12 +1,18 @@
 import type { Reason } from '../../briefing/reasons.js';
 import type { Source } from '../../briefing/types.js';
+import { isSent } from '../../briefing/types.js';
 import { governedDirectory, isRuleFile } from '../../clients/names.js';
 import { isOptional } from '../../diagnosis/import-intent.js';
 import { groundsOf, sayReason, sayRemedy } from '../../diagnosis/reasons.js';
-import { findBareName, readDocument } from '../../diagnosis/source-text.js';
+import { findBareName, isPointer, readDocument } from '../../diagnosis/source-text.js';
+import { perObject } from '../../memo.js';
+import type { Launch } from '../../project/launches.js';
 import { arrives } from '../../project/reach.js';
+import { sendsReaderTo } from '../../project/standing.js';
+import { isIgnored } from '../../tree/gitignore.js';
 import { basename, child, dirname } from '../../tree/paths.js';
-import { isPointer, MAIN_FILE, planBridge, sayBridge, sharedShare } from '../bridges.js';
+import { MAIN_FILE, planBridge, sharedShare } from '../bridges.js';
+import { hasRulesFor } from '../disparities.js';
 import { findBareBridges, findUnexpandedImports } from '../false-bridges.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import {
@@ -118,19 +124,40 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
   // When the client does not read the name at all, the finding at the root has said so.
   const isRepeat = launch.cwd !== root && getsNothing && view.isFile(child(root, 'AGENTS.md'));
   const isMinor = isShared(path) ? isRepeat : !isImported && !(getsNothing && launch.cwd === root);
-  const fix = isShared(path) ? planBridge(workspace, launch.client.loader, launch.cwd, path) : undefined;
+  const isChosen = launch.standing === 'possible' || seemsChosen(context, launch, path, getsText);
+  const { remedy, fix } = planBridge(context, launch.client, {
+    path,
+    dir: launch.cwd,
+    needsRoom: hasRulesFor(context, launch.client, launch.cwd),
+  });
   return {
     ...forClient(launch),
-    severity: isMinor || launch.standing === 'possible' ? 'note' : 'warning',
+    severity: isMinor || isChosen ? 'note' : 'warning',
     path,
     line: 1,
     subject: '',
     data: groundsOf(source),
     message: (who, loaders) =>
       `Never loaded by ${who}${loaders.length === 1 ? `: ${sayReason(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
-    remedy: (_, loaders) => sayBridge(workspace, loaders, launch.cwd, path),
-    fix,
+    remedy,
+    fix: isShared(path) && !isChosen ? fix : undefined,
   };
+}
+
+/** Whether the owners show that they know the client does not load a file. `getsText` is true when it has a guide of its own there. */
+function seemsChosen(
+  context: RuleContext,
+  { client, cwd, briefing }: Launch,
+  path: string,
+  getsText: boolean,
+): boolean {
+  const { workspace, named } = context;
+  const { view, root } = workspace;
+  const isGenerated =
+    isIgnored(view, root, child(cwd, client.loader.names[0])) && !view.exists(child(cwd, client.loader.names[0]));
+  const guides = [...briefing.sources, ...(sourcesAtRoot(context).get(client) ?? [])].filter(isSent);
+  const isPointedAt = guides.some((one) => sendsReaderTo(workspace, locate(context, one.path), path));
+  return isGenerated || isPointedAt || (getsText && !named.has(client.loader.id));
 }
 
 /** A file that the client gets in its own directory, and loses in one below. */
@@ -167,3 +194,8 @@ function isImportedAt({ launches }: RuleContext, { launch: { client }, source }:
       one.briefing.sources.some(({ path, imported_by }) => path === source.path && imported_by !== null),
   );
 }
+
+const sourcesAtRoot = perObject(({ launches, workspace }: RuleContext) => {
+  const atRoot = launches.filter(({ cwd, briefing }) => cwd === workspace.root && briefing.target === null);
+  return new Map(atRoot.map(({ client, briefing }) => [client, briefing.sources]));
+});

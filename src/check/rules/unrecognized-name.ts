@@ -4,6 +4,7 @@ import { chooseClient } from '../../clients/select.js';
 import { predict } from '../../predict/predict.js';
 import { escapeRegExp } from '../../text/globs.js';
 import { basename, isInside } from '../../tree/paths.js';
+import { isForAnyProject } from '../documents.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { findSources, isAtHome, show } from '../sightings.js';
 
@@ -78,5 +79,5 @@ function isReadByItsClient({ workspace }: RuleContext, path: string): boolean {
 }
 
 function isPointedAt(context: RuleContext, document: RuleContext['documents'][number], path: string): boolean {
-  return document.text.includes(basename(path)) && (document.kind === 'skill' || context.reach.byAny(document.path));
+  return document.text.includes(basename(path)) && (isForAnyProject(document) || context.reach.byAny(document.path));
 }

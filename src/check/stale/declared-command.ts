@@ -35,6 +35,8 @@ function findTaskFault(taskIndex: TaskIndex, cwd: string, invocation: Invocation
   if (!files) return null;
   const [file] = files;
   if (!file && workspace) return `no package is named "${workspace.text}"`;
+  // These two also take tasks from the user's own files.
+  if (!file && (runner === 'mise' || runner === 'task')) return null;
   if (!file)
     return `there is no ${runner === 'make' ? 'Makefile' : TASK_FILE_NAMES[runner][0]} in ${dir === root ? 'the root' : relative(root, dir)}`;
   if (files.some(({ tasks, isComplete }) => tasks.has(name.text) || !isComplete)) return null;

@@ -18,8 +18,12 @@ export function readDiagram(body: string, start: number): DiagramEntry[] | null 
   const entries: DiagramEntry[] = [];
   const open: { depth: number; path: string }[] = [];
   let rows = 0;
+  let remarkColumn = Number.POSITIVE_INFINITY;
   for (const { 0: line, index } of body.matchAll(/^.+$/gm)) {
     const [, indent = '', name = '', rest = ''] = (line.length < 400 && ROW.exec(line)) || [];
+    // A remark that is wrapped goes on below its own start.
+    if (indent.length >= remarkColumn && !/[├└┣┗╰-]/.test(indent)) continue;
+    remarkColumn = /\S/.test(rest) ? line.length - rest.trimStart().length : Number.POSITIVE_INFINITY;
     if (!/^[\w.[({<@$*/~\u00C0-\u1FFF\u3040-\uD7FF]/.test(name) || name.startsWith('//')) continue;
     rows++;
     if (!REMARK.test(rest) && !name.endsWith('/')) continue;

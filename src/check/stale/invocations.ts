@@ -1,9 +1,16 @@
-// Which script, make target or just recipe a command asks for.
+// Which script, target, recipe or task a command asks for.
 import type { Word } from './shell.js';
 
-export type Runner = 'script' | 'make' | 'just';
+export type Runner = 'script' | 'make' | 'just' | 'task' | 'mise' | 'rake';
 
-export const TASK_NOUNS: Record<Runner, string> = { script: 'script', make: 'target', just: 'recipe' };
+export const TASK_NOUNS: Record<Runner, string> = {
+  script: 'script',
+  make: 'target',
+  just: 'recipe',
+  task: 'task',
+  mise: 'task',
+  rake: 'task',
+};
 
 export interface Invocation {
   runner: Runner;
@@ -49,6 +56,17 @@ export function readInvocations(words: readonly Word[]): Invocation[] {
         .slice(0, 1)
         .map((name) => ({ runner: 'just' as const, name, isCertain: true }))
         .filter(isNamed);
+    case 'task':
+    case 'go-task':
+      return readTask('task', args());
+    case 'mise':
+      return /^(?:run|r)$/.test(words[1]?.text ?? '') ? readTask('mise', args().slice(1)) : [];
+    case 'rake':
+    case 'bin/rake':
+    case './bin/rake':
+      return readTask('rake', args());
+    case 'bundle':
+      return words[1]?.text === 'exec' ? readInvocations(words.slice(2)) : [];
     default:
       return [];
   }
@@ -112,4 +130,10 @@ function readTargets(args: readonly Word[]): Invocation[] {
   // In a sentence, `make` is followed by words that are no targets.
   if (names.length > 3 || /^(?:sure|an?|the|it|this|changes)$/.test(names[0]?.text ?? '')) return [];
   return names.map((name, at) => ({ runner: 'make', name, isCertain: at === 0, directory }));
+}
+
+/** An option before the name may choose another file or directory, or take the name as its value. */
+function readTask(runner: Runner, [first]: readonly Word[]): Invocation[] {
+  const name = first && { ...first, text: first.text.replace(/\[.*/, '') };
+  return name ? [{ runner, name, isCertain: true }].filter(isNamed) : [];
 }

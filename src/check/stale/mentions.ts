@@ -43,7 +43,7 @@ const LINK =
 const PROSE_PATH = /(?<![\w.@/:~$}>\\%=?&#+*-])(?:\*\*)?([\w.-]+\/[\w./*{}<>[\]$@+-]*)/g;
 const IMPORT = /\b(?:from|import|require(?:_relative)?)[ (]{1,2}["'](\.\.?\/[^"'\n]+)["']/dg;
 
-const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|cd)\s/;
+const WORTH_SPLITTING = /[./]|\b(?:p?npm|yarn|bun|g?make|just|task|mise|rake|cd)\s/;
 
 const WORTH_A_LOOK = new RegExp(`\\\\|${WORTH_SPLITTING.source}`);
 
@@ -141,7 +141,7 @@ function scanLinks(found: Mentions, text: string, code: readonly Range[], unread
   return ranges;
 }
 
-function decodeLink(target: string): string {
+export function decodeLink(target: string): string {
   try {
     return decodeURIComponent(target.replace(/\\(?=[_()[\]])/g, ''));
   } catch {

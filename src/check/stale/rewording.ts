@@ -16,11 +16,15 @@ export function survivesRenaming(
   fence: Fence | null,
   successors: readonly string[],
 ): boolean {
-  const before = text.slice(Math.max(0, index - PARAGRAPH_REACH), index).split(/\n[ \t\r]*\n/);
-  const after = text.slice(index, index + PARAGRAPH_REACH).split(/\n[ \t\r]*\n/);
-  const paragraph = `${before.at(-1)}${after[0]}`;
-  const names = successors.map(escapeRegExp).join('|');
-  if (new RegExp(`(?<![\\w/.:-])(?:\\./)?(?:${names})(?![\\w/-]|[.:]\\w)`).test(paragraph)) return false;
+  if (namesAny(text, index, successors)) return false;
   const excuse = findExcuse(text, index, fence);
   return excuse !== 'gone' && excuse !== 'unread' && !AGAINST.test(wordsAround(text, index, fence));
+}
+
+/** Whether the paragraph at `index` holds one of the names. */
+export function namesAny(text: string, index: number, names: readonly string[]): boolean {
+  const before = text.slice(Math.max(0, index - PARAGRAPH_REACH), index).split(/\n[ \t\r]*\n/);
+  const after = text.slice(index, index + PARAGRAPH_REACH).split(/\n[ \t\r]*\n/);
+  const any = names.map(escapeRegExp).join('|');
+  return new RegExp(`(?<![\\w/.:-])(?:\\./)?(?:${any})(?![\\w/-]|[.:]\\w)`).test(`${before.at(-1)}${after[0]}`);
 }

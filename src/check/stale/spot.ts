@@ -1,6 +1,6 @@
+import type { Edit } from '../../diagnosis/remedy/edits.js';
 import { perObject } from '../../memo.js';
 import { lineLocator } from '../../text/lines.js';
-import type { Edit } from '../finding.js';
 import type { Document, Fault } from '../rule.js';
 
 const locatorOf = perObject(({ text }: Document) => lineLocator(text));

@@ -3,13 +3,15 @@
 import type { Fence } from '../../text/markdown.js';
 import { child, relative } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
+import { isForAnyProject } from '../documents.js';
 import type { Severity } from '../finding.js';
 import type { Document, RuleContext } from '../rule.js';
 import { type Invocation, type Runner, readInvocations } from './invocations.js';
 import { findMentions, type ShownCommand } from './mentions.js';
 import type { Word } from './shell.js';
 import { basesOf, enteredDirectories, MAX_SUSPECTS } from './suspects.js';
-import { readTaskFile, type TaskFile } from './task-files.js';
+import type { TaskFile } from './task-file.js';
+import { readTaskFile } from './task-files.js';
 import { TaskIndex } from './task-index.js';
 import { TreeIndex } from './tree-index.js';
 import { isBlueprint } from './weigh.js';
@@ -95,12 +97,12 @@ function weighMiss(workspace: Workspace, miss: Miss, wasDefined: boolean): Sever
   const isScript = !file || invocation.isCertain || wasDefined || !!definedIn || USUAL_SCRIPT.test(word.text);
   if (!isScript || file?.isComplete === false || isBlueprint(root, document)) return 'note';
   const excuse = findExcuse(document.text, command.words[0]?.index ?? word.index, command.fence, true);
-  if (excuse === 'gone') return 'note';
+  if (excuse === 'gone' || (!wasDefined && (document.isShipped || document.kind === 'skill-file'))) return 'note';
   if (wasDefined) return definedIn && !isPlaced ? 'warning' : 'error';
   if (excuse === 'example' || excuse === 'elsewhere' || excuse === 'optional' || isStandIn(word.text)) return 'note';
   // A skill is often written for any project. It is about this one when its other commands or its paths are here.
   if (
-    document.kind === 'skill'
+    isForAnyProject(document) && document.kind !== 'command'
       ? tally.found + countPathsFound(workspace, document) < Math.max(2, 2 * tally.missing)
       : tally.missing > 3 && tally.found === 0
   )

@@ -5,13 +5,17 @@ import type { History } from '../history.js';
 import type { RuleContext } from '../rule.js';
 import { type Past, readPasts } from './past.js';
 import { extensionOf } from './spelling.js';
-import { findSuspects, type Place, type Suspect } from './suspects.js';
+import { findPorted, findSuspects, type Place, type Suspect } from './suspects.js';
 import { TreeIndex } from './tree-index.js';
 import { type StaleEvidence, type Successor, weigh } from './weigh.js';
 import { type Excuse, findExcuse, isStandIn } from './wording.js';
 
 /** A file that moved more often than this is looked for by its name. */
 const MAX_RENAMES = 4;
+
+/** Any directory may have a file of such a name, which says only what part the file plays there. */
+const ROLE_NAME =
+  /^(?:readme|template|index|main|mod|lib|config|settings|utils?|types|helpers|constants|skill|agents|claude|__init__|package)\.\w+$/i;
 
 export interface StalePath extends StaleEvidence {
   severity: Severity;
@@ -124,8 +128,11 @@ function mayBeShown({ mention, longForms }: Suspect, past: Past, excuse: Excuse 
 
 /** The one file of the same name that shares most of the expected place, when that is unlikely to be chance. */
 function findNamesake(tree: TreeIndex, { longForms }: Suspect, place: Place): string | null {
+  const ported = findPorted(tree, place.path);
+  if (ported) return ported;
   const named = longForms.length > 0 ? longForms : tree.named(basename(place.path));
-  if (named.length === 1 && (extensionOf(place.path) || longForms.length > 0)) return named[0] as string;
+  const isTelling = extensionOf(place.path) && !ROLE_NAME.test(basename(place.path));
+  if (named.length === 1 && (isTelling || longForms.length > 0)) return named[0] as string;
   const near = named.filter((path) => isInside(tree.nearest(place.path), path));
   return near.length === 1 && named.length <= 3 ? (near[0] as string) : null;
 }

@@ -38,8 +38,9 @@ export interface Suspect {
   longForms: readonly string[];
   /** True when most of the other entries of its list, table or drawing are found from the base of its first place. */
   hasCompany: boolean;
-  /** Of the document's paths with a directory in them, how many lead somewhere and how many do not. */
-  tally: { found: number; missing: number };
+  /** Of the document's paths with a directory in them, how many lead somewhere, how many do not, and how many of those
+   * are there with another extension. */
+  tally: { found: number; missing: number; ported: number };
 }
 
 /** The directories that a document's paths may be relative to, the nearest first. */
@@ -51,10 +52,9 @@ const basesIn = perObject((tree: TreeIndex) => perObject((document: Document) =>
 
 function findBases(tree: TreeIndex, document: Document): string[] {
   const dirs = [...new Set([document.path, ...document.names].map(dirname))].filter((dir) => isInside(tree.root, dir));
-  const own =
-    document.kind === 'skill'
-      ? dirs
-      : dirs.map((dir) => governedDirectory(child(dir, basename(document.path)), tree.root));
+  const own = document.skill
+    ? [...dirs, document.skill]
+    : dirs.map((dir) => governedDirectory(child(dir, basename(document.path)), tree.root));
   return [...new Set([...own, ...dirs, ...dirs.flatMap((dir) => tree.upFrom(dir)), tree.root])];
 }
 
@@ -75,7 +75,7 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
 
   const homes = new Map<Mention, readonly string[]>();
   const missing: { mention: Mention; from: readonly string[]; longForms: readonly string[] }[] = [];
-  const tally = { found: 0, missing: 0 };
+  const tally = { found: 0, missing: 0, ported: 0 };
   for (const mention of mentions) {
     const from = readFrom(mention);
     if (from.length === 0) continue;
@@ -93,6 +93,8 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
     if (isFound) homes.set(mention, home);
     if (!looksLikePath(tree, mention)) continue;
     if (tail.includes('/') && (isFound ? home.length > 0 : extensionOf(tail))) tally[isFound ? 'found' : 'missing']++;
+    if (tail.includes('/') && !isFound && from.some((base) => findPorted(tree, resolve(base, mention.path))))
+      tally.ported++;
     if (missing.length < MAX_SUSPECTS && !INSTALLED.test(mention.path)) missing.push({ mention, from, longForms });
   }
 
@@ -238,4 +240,15 @@ function sharedHome(company: Company | undefined, hasVoted: boolean): string | n
   let most = hasVoted ? 2 : 1;
   for (const [home, votes] of company?.votes ?? []) if (votes > most) [best, most] = [home, votes];
   return company && most * 2 >= company.size ? best : null;
+}
+
+const SOURCE_FILE = /\.(?:py|rb|go|rs|java|kt|php|[cm]?[jt]sx?)$/;
+
+/** The file that took the place of a source file when the code moved to another language. */
+export function findPorted(tree: TreeIndex, path: string): string | undefined {
+  if (!SOURCE_FILE.test(path)) return undefined;
+  const stem = basename(path).replace(SOURCE_FILE, '');
+  return tree
+    .withStem(stem)
+    .find((other) => other !== path && dirname(other) === dirname(path) && SOURCE_FILE.test(other));
 }

@@ -1,14 +1,21 @@
-// What a package.json, a makefile or a justfile lets one run. Nothing is executed.
+// What a package.json, a makefile or another runner's file lets one run. Nothing is executed.
 import { readText } from '../../clients/model/parts.js';
 import { isRecord, parseData, valueAt } from '../../text/structured.js';
 import { basename, dirname, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import type { Runner } from './invocations.js';
+import type { TaskFile } from './task-file.js';
+import { MISE_FILES, readMiseFile, readRakefile, readTaskfile } from './task-runners.js';
 
 export const TASK_FILE_NAMES: Record<Runner, readonly string[]> = {
   script: ['package.json'],
   make: ['GNUmakefile', 'makefile', 'Makefile'],
   just: ['justfile', 'Justfile', '.justfile', 'JUSTFILE'],
+  task: ['', '.dist'].flatMap((part) =>
+    ['Taskfile', 'taskfile'].flatMap((stem) => [`${stem}${part}.yml`, `${stem}${part}.yaml`]),
+  ),
+  mise: MISE_FILES,
+  rake: ['Rakefile', 'rakefile', 'Rakefile.rb'],
 };
 /** Common programs whose name cannot be told from their package's. */
 const PACKAGE_OF_PROGRAM: Record<string, string> = {
@@ -18,21 +25,16 @@ const PACKAGE_OF_PROGRAM: Record<string, string> = {
 };
 const MAX_INCLUDES = 64;
 
-export interface TaskFile {
-  path: string;
-  /** By name, what each runs. */
-  tasks: ReadonlyMap<string, string>;
-  /** A package's name. */
-  name?: string;
-  /** True when the name could work although it is no task: a pattern makes it, or a dependency installs it. */
-  mayProvide(name: string): boolean;
-  /** False when it can define tasks that cannot be read from its text. */
-  isComplete: boolean;
-}
-
 export function readTaskFile(view: FileView, runner: Runner, path: string, text = readText(view, path)): TaskFile {
   if (runner === 'script') return readPackage(path, text);
-  return runner === 'make' ? readMakefile(view, path, text) : readJustfile(view, path, text);
+  const readers = {
+    make: readMakefile,
+    just: readJustfile,
+    task: readTaskfile,
+    mise: readMiseFile,
+    rake: readRakefile,
+  };
+  return readers[runner](view, path, text);
 }
 
 function readPackage(path: string, text: string): TaskFile {

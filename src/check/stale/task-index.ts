@@ -2,7 +2,8 @@ import { readText } from '../../clients/model/parts.js';
 import { basename, child } from '../../tree/paths.js';
 import type { Workspace } from '../../tree/workspace.js';
 import type { Runner } from './invocations.js';
-import { readTaskFile, TASK_FILE_NAMES, type TaskFile } from './task-files.js';
+import type { TaskFile } from './task-file.js';
+import { readTaskFile, TASK_FILE_NAMES } from './task-files.js';
 import { TreeIndex } from './tree-index.js';
 
 /** The repository's task files, each parsed when it is first needed. */
@@ -52,7 +53,7 @@ export class TaskIndex {
   }
 
   #paths(runner: Runner): string[] {
-    return TASK_FILE_NAMES[runner].flatMap((name) => this.tree.named(name));
+    return TASK_FILE_NAMES[runner].flatMap((name) => this.tree.endingIn(name));
   }
 
   #read(runner: Runner, path: string): TaskFile {

@@ -1,5 +1,7 @@
 // What the words around a reference say about it. A reference that is missing on purpose reads differently from
 // one that points the way.
+
+import { splitFrontmatter } from '../../text/frontmatter.js';
 import type { Fence } from '../../text/markdown.js';
 
 /** Why a reference may rightly lead nowhere. `unread` is a sentence in a language that has no cues here. */
@@ -62,7 +64,7 @@ const COMMAND_CUES: [Excuse, RegExp][] = [
 ];
 /** Words that send the reader to the path, and so claim that it is there. */
 const POINTER =
-  /\b(?:see|read|consult|refer to|follow|run|check|(?:defined|documented|described|declared|implemented|configured|located|found|lives?|is|are) (?:in|at|under)|entry ?point(?: is)?|source of truth(?: is)?)[:*( ]*(?:the )?[`[]*$/i;
+  /\b(?:see|read|copy|consult|refer to|follow|run|check|(?:defined|documented|described|declared|implemented|configured|located|found|lives?|is|are) (?:in|at|under)|entry ?point(?: is)?|source of truth(?: is)?)[:*( ]*(?:the )?[`[]*$/i;
 const ENTRY_HEAD = /^[\s>|│├└─]*(?:(?:[-*+]|\d+[.)]|#+) )?[\s*`[]*(?:[^:|`]{1,40}(?::\**|\*\* ?\(|\|)[\s`[]*)?$/;
 const OTHER_SCRIPT = /[\u0370-\u1DFF\u3040-\uD7FF]{2}/;
 const ITEM_START = /^[ \t>]*(?:[-*+|#]|\d+[.)])/;
@@ -130,7 +132,7 @@ function lineStart(text: string, index: number): number {
 /** A sentence may be wrapped over lines. A table's row counts as one. */
 function sentenceAt(text: string, index: number): [before: string, after: string] {
   const boundary =
-    /(?<!\be\.g|\bi\.e|\betc|\bvs)[.!?。]\**\s(?![^\n]*\|\s*\n)|\n(?=[ \t>]*(?:[-*+] |[|#\r\n]|\d+[.)] |```))/;
+    /(?<!\be\.g|\bi\.e|\betc|\bvs)[.!?。]\**\s(?![^\n]*\|\s*\n)|\n---[ \t\r]*\n|\n(?=[ \t>]*(?:[-*+] |[|#\r\n]|\d+[.)] |```))/;
   const before = text
     .slice(Math.max(0, index - REACH), index)
     .split(boundary)
@@ -151,7 +153,7 @@ function leadIn(text: string, index: number, isBlock: boolean): string {
   const start = lineStart(text, index);
   const own = lineAround(text, index);
   const lines = text
-    .slice(Math.max(0, start - 8 * REACH), start)
+    .slice(Math.max(splitFrontmatter(text)?.end ?? 0, start - 8 * REACH), start)
     .split('\n')
     .filter((line) => line.trim() !== '');
   if (isBlock) return lastSentence(lines.at(-1));

@@ -15,6 +15,7 @@ export const aiderFacts: ClientFacts = {
   listedIn: { file: SETTINGS_NAME, key: 'read' },
   markers: [SETTINGS_NAME, '.aiderignore'],
   settingsFiles: [{ path: SETTINGS_NAME, format: 'yaml', keys: KEYS.map((key) => [key]) }],
+  addsFilesBy: { setting: 'read', lists: 'paths' },
   sharedKeys: { read: 'read', encoding: 'encoding' },
   settings: {
     read: "Files and folders to send read-only (`read` in the user's own `.aider.conf.yml`).",

@@ -3,6 +3,7 @@ import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import { isRecord, parseData, stringAt, valueAt } from '../../text/structured.js';
 import { child, dirname, resolve } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
 import { type Definition, type DefinitionReader, readDefinitions, refused } from '../model/definitions.js';
 import type { LoadContext } from '../model/loader.js';
 import { type Framing, offer, settleNames } from '../model/offers.js';
@@ -89,17 +90,41 @@ const readRole: DefinitionReader = (text) => {
   return { name, description, ...(odd !== undefined && { verdict: doubt }) };
 };
 
+function roleFileOf(config: string, role: unknown): string | null {
+  const written = stringAt(role, 'config_file');
+  return written === null ? null : resolve(dirname(config), written);
+}
+
+/** The file that a role in config.toml names needs no name or description. If it has one, that counts. */
+function readDeclaredRole(view: FileView, config: string, key: string, role: unknown): Definition | null {
+  const file = roleFileOf(config, role);
+  const parsed = file !== null && view.isFile(file) ? parseData(readText(view, file), 'toml') : null;
+  const own = (field: string) => (parsed?.ok && stringAt(parsed.value, field)?.trim()) || undefined;
+  const description = own('description') ?? stringAt(role, 'description')?.trim();
+  const place =
+    file !== null && own('description') ? { path: file } : { path: config, key: `agents.${key}`, definition: role };
+  const found: Definition = { kind: 'agent', name: own('name') ?? key, description: description ?? '', ...place };
+  if (file !== null && !parsed?.ok)
+    return { ...found, ...refused(`its config_file is ${parsed ? 'not valid TOML' : 'missing'}`) };
+  return description ? found : null;
+}
+
 /** A nearer folder's role takes the place of one further up. */
 function offerRoles({ view }: LoadContext, { dirs, userDir, layers, trusted }: CodexSettings): ContextEntry[] {
   const folders = [...dirs.toReversed().map((dir) => child(dir, '.codex')), ...(userDir ? [userDir] : [])];
   const roles = folders.flatMap((folder): Definition[] => {
     const path = child(folder, 'config.toml');
     const table = valueAt(layers.find(({ origin }) => origin === path)?.values, 'agents');
-    const declared = Object.entries(isRecord(table) ? table : {}).flatMap(([name, role]): Definition[] => {
-      const description = stringAt(role, 'description')?.trim();
-      return description ? [{ kind: 'agent', name, path, key: `agents.${name}`, description, definition: role }] : [];
-    });
-    const found = readDefinitions(view, 'codex', ['agent', child(folder, 'agents')], { names: /\.toml$/ }, readRole);
+    const entries = Object.entries(isRecord(table) ? table : {});
+    const declared = entries.flatMap(([name, role]) => readDeclaredRole(view, path, name, role) ?? []);
+    const claimed = new Set(entries.map(([, role]) => roleFileOf(path, role)));
+    const found = readDefinitions(
+      view,
+      'codex',
+      ['agent', child(folder, 'agents')],
+      { names: /\.toml$/ },
+      readRole,
+    ).filter((one) => !claimed.has(one.path));
     if (trusted || folder === userDir) return [...declared, ...found];
     return found.map((one) => ({ ...one, verdict: { status: 'skipped', reason: 'untrusted' } }));
   });

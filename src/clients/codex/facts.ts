@@ -18,6 +18,7 @@ export const codexFacts: ClientFacts = {
   addsToPromptBy: 'developer_instructions',
   markers: ['AGENTS.md', 'AGENTS.override.md', '.codex'],
   settingsFiles: [{ path: '.codex/config.toml', format: 'toml', keys: [[BUDGET], [FALLBACKS], [MARKERS]] }],
+  addsFilesBy: { setting: FALLBACKS, lists: 'names' },
   sharedKeys: { [BUDGET]: BUDGET, [FALLBACKS]: FALLBACKS },
   settings: {
     [BUDGET]: 'The bytes that all project files share.',

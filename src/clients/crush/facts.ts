@@ -23,6 +23,7 @@ export const crushFacts: ClientFacts = {
   names: NAMES,
   markers: ['CRUSH.md', 'CRUSH.local.md', '.crush', ...SETTINGS_NAMES],
   settingsFiles: SETTINGS_NAMES.map((path) => ({ path, format: 'json', keys: [['options', 'context_paths']] })),
+  addsFilesBy: { setting: 'context_paths', lists: 'paths' },
   sharedKeys: { context_paths: 'options.context_paths' },
   settings: { context_paths: 'Files and folders to send as well as the built-in ones (`options.context_paths`).' },
   folders: ['.crush'],

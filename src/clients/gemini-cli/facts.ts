@@ -26,6 +26,7 @@ export const geminiCliFacts: ClientFacts = {
   // These files steer Gemini Code Assist's reviews of pull requests.
   sharesFolderWith: ['config.yaml', 'config.yml', 'styleguide.md'],
   settingsFiles: [{ path: SETTINGS_FILE, format: 'jsonc', keys: CONTEXT_KEYS.map((key) => ['context', key]) }],
+  addsFilesBy: { setting: 'context.fileName', lists: 'names', replacesDefault: true },
   sharedKeys: {
     'context.fileName': 'context.fileName',
     'context.importFormat': 'context.importFormat',

@@ -19,6 +19,7 @@ export const kiloFacts: ClientFacts = {
   settingsFiles: SETTINGS_NAMES.flatMap((name) => [name, ...FOLDERS.map((folder) => `${folder}/${name}`)]).map(
     (path) => ({ path, format: 'json5ish', keys: [['instructions']] }),
   ),
+  addsFilesBy: { setting: 'instructions', lists: 'paths' },
   sharedKeys: { instructions: 'instructions' },
   settings: describeSettings('KILO'),
   borrowedNames: ['CONTEXT.md'],

@@ -54,6 +54,8 @@ export interface ClientFacts {
   settings: Readonly<Record<string, string>>;
   /** The `settings` that the first of `settingsFiles` can set for the whole team, each with its key there. */
   sharedKeys?: Readonly<Record<string, string>>;
+  /** The one of `sharedKeys` that lists more files to read. With `replacesDefault`, the list must repeat `names`. */
+  addsFilesBy?: { setting: string; lists: 'names' | 'paths'; replacesDefault?: true };
   /** What the contract fixture has to know beyond that. */
   fixture?: FixtureFacts;
 }

@@ -18,6 +18,7 @@ export const opencodeFacts: ClientFacts = {
     format: 'json5ish',
     keys: [['instructions']],
   })),
+  addsFilesBy: { setting: 'instructions', lists: 'paths' },
   sharedKeys: { instructions: 'instructions' },
   settings: describeSettings('OPENCODE'),
   borrowedNames: ['CONTEXT.md'],

@@ -28,6 +28,7 @@ export const qwenCodeFacts: ClientFacts = {
       keys: Object.entries(CONTEXT_KEYS).flatMap(([key, oldName]) => [['context', key], [oldName]]),
     },
   ],
+  addsFilesBy: { setting: 'context.fileName', lists: 'names', replacesDefault: true },
   sharedKeys: {
     'context.fileName': 'context.fileName',
     'context.importFormat': 'context.importFormat',

@@ -109,7 +109,7 @@ async function findReasons(
     workspace: side.workspace,
     manifest: manifests[at],
     earlier: side,
-    history: gitHistory(root, revision ?? undefined, { thorough: true }),
+    history: gitHistory(root, revision ?? undefined),
   });
   const errors = runCheck(inputOf(after, 1, head)).traced.filter(({ finding }) => finding.severity === 'error');
   const known = errors.length > 0 ? runCheck(inputOf(before, 0, base)).traced : [];

@@ -55,6 +55,7 @@ export function releaseProject(workspace: Workspace, terms: ReleaseTerms): Proje
   return {
     workspace,
     manifest: null,
+    named: new Set(),
     scope: { ...checked, counts, files },
     clients: terms.clients.map(choiceOf),
     classes,

@@ -41,7 +41,7 @@ export function findMoves(
   const isThere = (dir: string) => view.isDir(child(root, dir));
   const homes = listHomes(snapshot);
   const sinceRelease = compareWithRelease(repository, snapshot.commit);
-  const history = gitHistory(repository.root, undefined, { thorough: true });
+  const history = gitHistory(repository.root);
   const gone = homes.filter((home) => !isThere(home));
   const departures = history.departures(gone);
 

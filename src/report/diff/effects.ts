@@ -47,7 +47,9 @@ const SENTENCES: Record<Effect['kind'], (effect: Effect, parts: Parts) => string
     return `${who} no longer ${verb('get')} ${path}${place}: ${sayRemoval(effect, parts)}.`;
   },
 
-  changed({ before, after, patch }, { voice, who, verb, path, place, why }) {
+  changed({ before, after, patch, successor }, { voice, who, verb, path, place, why }) {
+    if (successor)
+      return `${who} no longer ${verb('get')} the text that moved from ${path} to ${voice.path(successor.path)}${place}: ${why(successor)}.`;
     const [was, is] = [before, after].map((state) => (state?.scope ? voice.path(state.scope) : 'every file'));
     if (was !== is) return `${path} now applies to ${is}, not ${was}, for ${who}${place}.`;
     if (after?.status === 'listed') return `${path} is edited. ${who} ${verb('get')} only its name${place}.`;

@@ -1,6 +1,6 @@
 // One client's briefing: what is sent, in order, and why each other file is not.
 
-import { totalSent } from '../../briefing/source.js';
+import { hasUnknown, totalSent } from '../../briefing/source.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
 import { sayReason } from '../../diagnosis/reasons.js';
@@ -112,7 +112,7 @@ function sayTotal(briefing: Briefing): string {
   const headroom = budget
     ? `Headroom: ${formatNumber(budget.limit - budget.used)} of ${count(budget.limit, 'byte')}.`
     : 'No limit on the total is known.';
-  return `In all ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}${model ? ` The list of skills is sized for the language model ${model}.` : ''}`;
+  return `${hasUnknown(briefing) ? 'At least' : 'In all'} ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}${model ? ` The list of skills is sized for the language model ${model}.` : ''}`;
 }
 
 function saySubagents({ client, version, state }: Briefing): string {

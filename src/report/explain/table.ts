@@ -1,14 +1,16 @@
 // Files against clients.
 
-import { totalSent } from '../../briefing/source.js';
-import { type Briefing, isSent, type Source } from '../../briefing/types.js';
+import { hasUnknown, totalSent } from '../../briefing/source.js';
+import { type Briefing, isSent, NEAREST_FIRST, type Source } from '../../briefing/types.js';
+import type { ExplainedBriefing, ExplainedSource } from '../../diagnosis/annotate.js';
 import { titleOf } from '../../diagnosis/situation.js';
 import { groupBy } from '../../memo.js';
 import { printable } from '../../text/printable.js';
 import { estimateTokens } from '../../text/tokens.js';
 import { widthOf } from '../../text/width.js';
 import { count, formatNumber } from '../../text/words.js';
-import { comparePaths } from '../../tree/paths.js';
+import { basename, comparePaths, dirname } from '../../tree/paths.js';
+import { MARKS, NOT_MEANT } from '../marks.js';
 import { pad, paint, shorten, type Terminal, wrap } from '../terminal.js';
 import { listContextRows, type TableCell } from './context.js';
 
@@ -18,38 +20,9 @@ const MAX_OTHER_ROWS = 10;
 const LEAST_PATH_WIDTH = 24;
 const GAP = '  ';
 
-/** Reasons for which a client would not be expected to load a file in this situation. */
-const NOT_MEANT = new Set([
-  'name-not-read',
-  'place-not-searched',
-  'below-launch',
-  'off-path',
-  'above-root',
-  'above-launch',
-  'no-root',
-  'worktree-owner',
-  'empty',
-  'excluded',
-  'manual',
-]);
-
-const LEGEND: Record<string, string> = {
-  '+sent': '+sent: added by the touch',
-  later: 'later: loads when a file in its scope is touched',
-  listed: 'listed: only its name is sent',
-  offered: 'offered: listed by name and description',
-  runs: 'runs: adds text that only probe can see',
-  named: 'named: loads only when you name it',
-  same: 'same: an identical file stands for it',
-  'by link': 'by link: a link to it stands for it',
-  lost: 'lost: dropped or hidden',
-  'wrong case': 'wrong case: read only on a disk that ignores case',
-  '?': '?: not known',
-  '·': '·: not read',
-};
-
-export function renderTable(briefings: readonly Briefing[], terminal: Terminal, showsAll: boolean): string[] {
-  const byPath = briefings.map(({ sources }) => groupBy(sources, ({ path }) => path));
+export function renderTable(briefings: readonly ExplainedBriefing[], terminal: Terminal, showsAll: boolean): string[] {
+  const isShown = ({ is_left_alone }: ExplainedSource) => showsAll || !is_left_alone;
+  const byPath = briefings.map(({ sources }) => groupBy(sources.filter(isShown), ({ real_path }) => real_path));
   const sentFiles = briefings.map(({ sources }) => new Set(sources.filter(isSent).map(({ real_path }) => real_path)));
   const paths = [...new Set(byPath.flatMap((groups) => [...groups.keys()]))].sort(byPlace);
   const rows = paths.map((path) => ({
@@ -72,26 +45,34 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   const shown = [...rows.filter(matters), ...others.filter((row) => !hidden.has(row))];
 
   const isLocal = (path: string) => byPath.find((groups) => groups.has(path))?.get(path)?.[0]?.local;
+  const linksTo = (path: string) =>
+    [...new Set(byPath.flatMap((groups) => groups.get(path) ?? []).map((one) => one.path))].filter(
+      (name) => name !== path,
+    );
+  const labelOf = (path: string) =>
+    [
+      path,
+      ...linksTo(path)
+        .sort(comparePaths)
+        .map((link) => (dirname(`/${link}`) === dirname(`/${path}`) ? basename(link) : link)),
+    ].join(' = ');
   const added = listContextRows(briefings, showsAll);
   const labels = [
-    ...shown.map(({ path }) => printable(path) + (isLocal(path) ? ' *' : '')),
+    ...shown.map(({ path }) => printable(labelOf(path)) + (isLocal(path) ? ' *' : '')),
     ...added.map(({ label }) => label),
   ];
   const grid = briefings.map((briefing, column): TableCell[] => [
     { text: titleOf(briefing.client).replace(/ CLI$| agent$/, ''), style: 'bold' },
     { text: sayVersion(briefing), style: 'dim' },
     ...[...shown, ...added].map(({ cells }) => cells[column] as TableCell),
-    {
-      text: briefing.sources.some(({ reason }) => reason === 'client-fails')
-        ? '?'
-        : formatNumber(estimateTokens(totalSent(briefing))),
-      style: 'dim',
-    },
+    { text: sayTokens(briefing), style: 'dim' },
   ]);
 
   const used = new Set([...shown, ...added].flatMap(({ cells }) => cells.map(({ text }) => text.replace(/^\d+ /, ''))));
   const legend = [
-    ...Object.entries(LEGEND).flatMap(([text, meaning]) => (used.has(text) ? [meaning] : [])),
+    ...Object.entries(MARKS).flatMap(([text, meaning]) => (used.has(text) ? [`${text}: ${meaning}`] : [])),
+    ...(shown.some(({ path }) => linksTo(path).length > 0) ? ['=: a file and its links'] : []),
+    ...(briefings.some((briefing) => sayTokens(briefing).endsWith('+')) ? ['+: and whatever is not known'] : []),
     ...(shown.some(({ path }) => isLocal(path)) ? ['*: local (untracked, or above the root)'] : []),
     ...(briefings.some(({ basis }) => basis === 'extrapolated')
       ? ['~: by the rules of the nearest measured version']
@@ -117,29 +98,39 @@ export function renderTable(briefings: readonly Briefing[], terminal: Terminal, 
   ];
 }
 
+function sayTokens(briefing: Briefing): string {
+  const tokens = estimateTokens(totalSent(briefing));
+  return !hasUnknown(briefing) ? formatNumber(tokens) : tokens === 0 ? '?' : `${formatNumber(tokens)}+`;
+}
+
 function sayVersion({ basis, version }: Briefing): string {
   return basis === 'documented' ? 'docs' : basis === 'extrapolated' ? `${version}~` : version;
 }
 
 function cellOf(sources: readonly Source[], sentFiles: ReadonlySet<string> | undefined): TableCell {
-  const [source] = sources;
+  const sent = sources.filter(isSent);
+  const [source] = sources.toSorted((a, b) => rankOf(a) - rankOf(b));
   if (!source) return { text: '·', style: 'dim' };
   const { status, reason, phase } = source;
   if (status === 'truncated')
     return { text: `cut to ${Math.floor((source.included_bytes / source.bytes) * 100)}%`, style: 'red' };
   if (isSent(source))
     return {
-      text: sources.length > 1 ? `sent ×${sources.length}` : phase === 'lazy' ? '+sent' : 'sent',
+      text: sent.length > 1 ? `sent ×${sent.length}` : phase === 'lazy' ? '+sent' : 'sent',
       style: 'green',
     };
   if (status === 'conditional') return { text: reason === 'manual' ? 'named' : 'later', style: 'cyan' };
   if (status === 'listed') return { text: 'listed', style: 'cyan' };
   if (status === 'unknown') return { text: '?', style: 'yellow' };
   if (reason === 'duplicate') return { text: 'same', style: null };
-  if (reason === 'sent-through-link') return { text: 'by link', style: null };
   if (reason === 'wrong-case') return { text: 'wrong case', style: 'red' };
   if (NOT_MEANT.has(reason)) return { text: '·', style: 'dim' };
   return sentFiles?.has(source.real_path) ? { text: 'same', style: null } : { text: 'lost', style: 'red' };
+}
+
+/** Of a file's several names, the one that comes nearest to being sent speaks for it. */
+function rankOf({ status, reason }: Source): number {
+  return 2 * NEAREST_FIRST.indexOf(status) + Number(NOT_MEANT.has(reason));
 }
 
 /** From the top of the tree down, with a directory's own files before those below it. */

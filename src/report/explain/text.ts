@@ -10,6 +10,8 @@ import { renderTable } from './table.js';
 
 const MAX_SURPRISES = 8;
 
+const NEXT = 'briefed check looks at every directory. briefed why "some words" follows one rule.';
+
 /** A table for several clients, an ordered list for one, and then the surprises. `showsAll` leaves nothing out. */
 export function renderExplanation(result: ExplainResult, terminal: Terminal, showsAll = false): string {
   const { briefings } = result;
@@ -44,13 +46,15 @@ export function renderExplanation(result: ExplainResult, terminal: Terminal, sho
     ].join('\n');
   }
 
-  const surprises = listSurprises(briefings);
+  const surprises = listSurprises(briefings.filter(({ client }) => result.clients_in_use.includes(client)));
   const shown = showsAll || surprises.length <= MAX_SURPRISES + 1 ? surprises : surprises.slice(0, MAX_SURPRISES);
   const more = surprises.length - shown.length;
   const tail = [
     ...(shown.length > 0 ? ['', paint(terminal, 'bold', 'Surprises')] : []),
     ...shown.map((text) => say(terminal, text, `${paint(terminal, 'yellow', '!')} `)),
     ...(more > 0 ? [paint(terminal, 'dim', `${count(more, 'more surprise')}; --all lists them.`)] : []),
+    '',
+    paint(terminal, 'dim', line(NEXT)),
   ];
   const body = isAlone ? renderList(first, terminal, showsAll) : renderTable(briefings, terminal, showsAll);
   return [...head, ...body, ...tail]

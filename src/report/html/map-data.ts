@@ -5,31 +5,21 @@ import type { MappedSource, RepositoryMap } from '../../api/map.js';
 import type { ContextItem } from '../../briefing/context.js';
 import type { Status } from '../../briefing/types.js';
 import { sayHowToMend, sayItem, sayWhy } from '../../diagnosis/context.js';
-import { sayReason, sayRemedy } from '../../diagnosis/reasons.js';
+import { sayReason } from '../../diagnosis/reasons.js';
 import { titleOf } from '../../diagnosis/situation.js';
 import { formatNumber, listOf } from '../../text/words.js';
 import { describeFinding } from '../check/summary.js';
+import { MARKS, NOT_MEANT } from '../marks.js';
 import type { MapCell, MapData, MapItem } from './map-types.js';
 import type { Tone } from './markup.js';
-
-/** A file that is not sent for one of these reasons is none of that launch's business. */
-const OUT_OF_PLAY = new Set([
-  'name-not-read',
-  'place-not-searched',
-  'below-launch',
-  'off-path',
-  'duplicate',
-  'sent-through-link',
-  'manual',
-]);
 
 const ITEM_LABELS: Record<Status, [string, Tone]> = {
   loaded: ['sent', 'good'],
   listed: ['offered', 'good'],
   truncated: ['cut', 'bad'],
-  conditional: ['on touch', 'info'],
+  conditional: ['later', 'info'],
   unknown: ['unknown', 'warn'],
-  skipped: ['not sent', 'warn'],
+  skipped: ['lost', 'warn'],
 };
 export const SEVERITY_TONES: Record<Finding['severity'], Tone> = { error: 'bad', warning: 'warn', note: 'mute' };
 
@@ -39,9 +29,6 @@ export function prepareMap(
   changed: readonly string[] = [],
 ): MapData {
   const { cwd, target, texts, launches } = map;
-  const clientOf = new Map(
-    launches.flatMap(({ client, sources }) => sources.map((at) => [at, map.clients[client]?.client] as const)),
-  );
   const userOf = new Map(
     launches.flatMap(({ client, context }) => context.map((at) => [at, map.clients[client]?.client] as const)),
   );
@@ -62,7 +49,7 @@ export function prepareMap(
         .trim(),
       isInline: imports === 'inline',
     })),
-    cells: map.sources.map((source, at) => describeCell(source, clientOf.get(at))),
+    cells: map.sources.map(describeCell),
     items: map.context.map((item, at) => describeItem(item, userOf.get(at) ?? '')),
     imports: map.imports.map(({ from, to, line, written, outcome }) => ({
       from,
@@ -78,13 +65,15 @@ export function prepareMap(
       label: `${finding.severity} · ${finding.rule}`,
       text: describeFinding(finding),
       remedy: finding.remedy,
+      clients: finding.clients,
+      directories: finding.directories,
     })),
     changed: [...new Set(changed)],
+    marks: { ...MARKS, sent: 'in the prompt', cut: 'a limit ends it there', unknown: MARKS['?'] as string },
   };
 }
 
-/** `client` is one of those that reach this verdict. */
-function describeCell(source: MappedSource, client: string | undefined): MapCell {
+function describeCell(source: MappedSource): MapCell {
   const { path, real_path, status, cut, bytes, measured, disputed } = source;
   const isSent = status === 'loaded' || status === 'truncated';
   const wasExpected = disputed && !isSent && status !== 'listed';
@@ -96,7 +85,7 @@ function describeCell(source: MappedSource, client: string | undefined): MapCell
     isSent,
     ...labelOf(source),
     why: wasExpected ? 'it was predicted, but the request does not hold it' : sayReason(source),
-    remedy: wasExpected ? '' : sayRemedy(source, { client }),
+    remedy: wasExpected ? '' : source.remedy,
     facts: [
       real_path === path ? '' : `a link to ${real_path}`,
       isSent && source.phase === 'lazy' ? 'arrives after the touch' : '',
@@ -118,9 +107,11 @@ function describeCell(source: MappedSource, client: string | undefined): MapCell
 function describeItem(item: ContextItem, client: string): MapItem {
   const { status, reason, path } = item;
   const [label, tone] = ITEM_LABELS[status];
-  const isOutOfPlay = status === 'skipped' && (OUT_OF_PLAY.has(reason) || reason === 'folder-not-read');
+  const isOutOfPlay =
+    status === 'skipped' && (NOT_MEANT.has(reason) || reason === 'folder-not-read' || reason === 'duplicate');
   return {
     title: sayItem(item).replace(/^the /, ''),
+    path,
     label: isOutOfPlay ? 'not read' : reason === 'program-output' ? 'runs' : label,
     tone: isOutOfPlay ? 'mute' : tone,
     why: `${path}: ${sayWhy(item)}. ${status === 'listed' || status === 'loaded' ? '' : sayHowToMend(item, client)}`.trim(),
@@ -131,13 +122,13 @@ function describeItem(item: ContextItem, client: string): MapItem {
 
 function labelOf({ status, reason, cut, bytes, disputed }: MappedSource): { label: string; tone: Tone } {
   if (status === 'loaded') return { label: 'sent', tone: 'good' };
-  if (status === 'truncated') return { label: `cut at ${Math.floor((100 * (cut?.byte ?? 0)) / bytes)}%`, tone: 'bad' };
-  if (status === 'conditional') return { label: 'on touch', tone: 'info' };
-  if (status === 'listed') return { label: 'named', tone: 'info' };
+  if (status === 'truncated') return { label: `cut to ${Math.floor((100 * (cut?.byte ?? 0)) / bytes)}%`, tone: 'bad' };
+  if (status === 'conditional') return { label: reason === 'manual' ? 'named' : 'later', tone: 'info' };
+  if (status === 'listed') return { label: 'listed', tone: 'info' };
   if (status === 'unknown') return { label: 'unknown', tone: 'warn' };
-  if (cut) return { label: 'dropped', tone: 'bad' };
-  if (reason === 'duplicate' || reason === 'sent-through-link') return { label: 'same text', tone: 'mute' };
-  return OUT_OF_PLAY.has(reason) && !disputed
+  if (cut) return { label: 'lost', tone: 'bad' };
+  if (reason === 'duplicate' || reason === 'sent-through-link') return { label: 'same', tone: 'mute' };
+  return NOT_MEANT.has(reason) && !disputed
     ? { label: 'not read', tone: 'mute' }
-    : { label: 'not sent', tone: 'warn' };
+    : { label: reason === 'wrong-case' ? 'wrong case' : 'lost', tone: 'warn' };
 }

@@ -31,6 +31,7 @@ export interface MapCell {
 /** What one client does with a skill, a sub-agent, a setting or a program. */
 export interface MapItem {
   title: string;
+  path: string;
   label: string;
   tone: Tone;
   why: string;
@@ -54,6 +55,18 @@ export interface MapImport {
   fault: string | null;
 }
 
+export interface MapFinding {
+  path: string;
+  line: number;
+  tone: Tone;
+  label: string;
+  text: string;
+  remedy: string;
+  /** Empty where it concerns every client, or every directory. */
+  clients: string[];
+  directories: string[];
+}
+
 export interface MapData {
   cwd: string;
   target: string | null;
@@ -72,7 +85,9 @@ export interface MapData {
   cells: MapCell[];
   items: MapItem[];
   imports: MapImport[];
-  findings: { path: string; line: number; tone: Tone; label: string; text: string; remedy: string }[];
+  findings: MapFinding[];
+  /** What each word in a cell means. */
+  marks: Record<string, string>;
   /** The files that the change at hand touches. */
   changed: string[];
 }

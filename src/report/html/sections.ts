@@ -4,6 +4,7 @@ import type { Finding } from '../../api/check.js';
 import type { MappedEvidence, RepositoryMap } from '../../api/map.js';
 import { compareSeverities } from '../../check/finding.js';
 import { RULES } from '../../check/rules.js';
+import { spellHidden } from '../../text/hidden.js';
 import { count, formatNumber } from '../../text/words.js';
 import { sayAssumed } from '../caveats.js';
 import { describeFinding } from '../check/summary.js';
@@ -71,15 +72,16 @@ function renderFinding(finding: Finding): Markup {
   const from = Math.min((column ?? 1) - 1, excerpt?.length ?? 0);
   const to = column === null ? from : (end_column ?? column + 1) - 1;
   const lead = Math.max(0, from - 70);
+  const spell = (start: number, end?: number) => spellHidden(excerpt?.slice(start, end) ?? '');
   const frame =
-    excerpt?.trim() &&
-    html`<pre class="frame"><span class="number">${line}</span>${lead > 0 && '…'}${excerpt.slice(lead, from)}<mark>${excerpt.slice(from, to)}</mark>${excerpt.slice(to)}</pre>`;
+    spell(0).trim() &&
+    html`<pre class="frame"><span class="number">${line}</span>${lead > 0 && '…'}${spell(lead, from)}<mark>${spell(from, to)}</mark>${spell(to)}</pre>`;
   return html`<article class="card item ${SEVERITY_TONES[severity]}">
 <h3>${badge(SEVERITY_TONES[severity], severity)} ${placeOf(path, line, { client: clients[0], cwd: finding.directories[0] })} <span class="soft">${rule}</span></h3>
 <p>${describeFinding(finding)}</p>${frame}<p class="soft">→ ${remedy}${fix && html` <code>briefed check --fix</code> does this.`}</p></article>`;
 }
 
-/** The script turns it into a button when the map has that file. */
+/** The script turns it into a link when the map has that file. */
 export function placeOf(path: string, line: number | null, { client, cwd }: { client?: string; cwd?: string }): Markup {
   return html`<code data-path="${path}" data-line="${line}" data-client="${client}" data-cwd="${cwd}">${path}${line !== null && `:${line}`}</code>`;
 }

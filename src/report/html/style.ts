@@ -41,7 +41,7 @@ footer { padding-block: 36px; font-size: 12px }
 .top a { padding: 3px 10px; color: var(--soft); text-decoration: none }
 .top a:hover { color: var(--text) }
 .quiet { padding: 2px 12px; border: 1px solid var(--rule); border-radius: 6px; color: var(--text) }
-.link { color: var(--accent) } .link:hover { text-decoration: underline }
+.link { color: var(--accent); text-decoration: none } .link:hover { text-decoration: underline }
 .hero { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 12px 40px; padding-top: 22px }
 .hero > div { flex: 1 1 380px; min-width: 0 }
 h1 { font-size: 25px; line-height: 1.25; letter-spacing: -.02em; overflow-wrap: anywhere }
@@ -99,10 +99,11 @@ table { width: 100%; border-spacing: 0 }
 const MAP = `
 .split { display: grid; grid-template-columns: minmax(0, 8fr) minmax(0, 7fr); gap: 14px }
 .map, .pane { display: flex; flex-direction: column; height: clamp(480px, 100vh - 215px, 980px); overflow: hidden }
-.rows { flex: 1; overflow: auto; scroll-padding-top: 52px }
-.grid thead th { position: sticky; top: 0; padding: 6px; background: var(--card); border-bottom: 1px solid var(--rule);
+.rows { flex: 1; overflow: auto; scroll-padding: 52px 0 0 200px }
+.grid thead th { position: sticky; top: 0; z-index: 1; padding: 6px; background: var(--card); border-bottom: 1px solid var(--rule);
   font-size: 12.5px; white-space: nowrap }
-.grid th:first-child { width: 100%; min-width: 200px; padding: 4px 6px 4px 14px; text-align: left; overflow-wrap: anywhere }
+.grid thead th:first-child { z-index: 2 }
+.grid th:first-child { position: sticky; left: 0; background: var(--card); width: 100%; min-width: 200px; padding: 4px 6px 4px 14px; text-align: left; overflow-wrap: anywhere }
 .grid tbody th { font-weight: 400; line-height: 1.3 }
 .grid tbody code { line-height: 1.3 }
 .grid td { padding: 0 3px }
@@ -135,6 +136,7 @@ details.part > summary .badge { margin: 0 8px }
 .line::before { content: attr(data-line); flex: 0 0 52px; padding-right: 12px; text-align: right; color: var(--soft); box-sizing: border-box }
 .line > span { min-width: 0; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4 }
 .title { font-weight: 700 }
+.sought { background: color-mix(in srgb, var(--accent) 14%, transparent) }
 del { color: var(--bad); background: color-mix(in srgb, var(--bad) 7%, transparent); text-decoration-thickness: 1px }
 del.stripped { color: var(--soft); background: none }
 .frontier, .note { font: 12.5px/1.45 var(--sans); overflow-wrap: anywhere }
@@ -151,7 +153,10 @@ del.stripped { color: var(--soft); background: none }
   main, footer, .top { padding-inline: 14px }
   .top { position: static }
   .split { grid-template-columns: minmax(0, 1fr) }
-  .map { height: auto; max-height: 70vh }
+  .map { height: auto }
+  .rows { flex: none; max-height: 60vh; scroll-padding-left: 130px }
+  .grid th:first-child { min-width: 130px }
+  html { scroll-padding-top: 8px }
   .figures div { padding: 0 12px }
   .budgets button { grid-template-columns: 1fr 1fr; gap: 2px 14px }
 }`;

@@ -1,7 +1,7 @@
 // One launch as the model gets it: its sources in order, with their text.
 import { groupBy } from '../../../memo.js';
 import type { MapCell, MapImport, MapItem } from '../map-types.js';
-import { data, type PageLaunch, type PageSelection, type Select } from './data.js';
+import { data, launchesIn, type PageLaunch, type PageSelection, type Select } from './data.js';
 import { type Child, h } from './dom.js';
 import { badge, bar, extent, headroom, place, size, tokens } from './parts.js';
 import { countLines, drawText } from './source-text.js';
@@ -51,18 +51,20 @@ function drawOutline(nodes: readonly SourceNode[], edges: readonly MapImport[], 
 /** `view.room` counts down the lines that may still be drawn at once. */
 function drawParts(
   nodes: readonly SourceNode[],
-  view: { isInline: boolean; room: number; path: string | null },
+  view: { launch: PageLaunch; room: number; path: string | null },
 ): Child[] {
   return nodes.flatMap(({ cell, children }) => {
     const lines = countLines(cell);
     const isOpen = view.room > 0 || cell.path === view.path;
     view.room -= lines;
-    const inline = view.isInline && isOpen ? children.filter(({ edge }) => edge && edge.line <= lines) : [];
+    const inline =
+      view.launch.client.isInline && isOpen ? children.filter(({ edge }) => edge && edge.line <= lines) : [];
     const inserts = inline.map((child) => ({ line: child.edge?.line ?? 0, part: drawParts([child], view)[0] }));
     const facts = h('span.soft', null, [cell.why, ...cell.facts].join(' · '));
     const summary = h('summary', null, h('code', null, cell.path), badge(cell), facts);
     const part = h('details.part', { open: isOpen && '', 'data-part': cell.path }, summary);
-    const fill = () => part.childElementCount === 1 && part.append(h('div.text', null, drawText(cell, inserts)));
+    const fill = () =>
+      part.childElementCount === 1 && part.append(h('div.text', null, drawText(cell, view.launch, inserts)));
     part.addEventListener('toggle', fill);
     if (isOpen) fill();
     const following = children.filter((child) => !inline.includes(child));
@@ -90,20 +92,26 @@ function drawLaunch(launch: PageLaunch, path: string | null, aside: string | nul
     h('div.meter', null, bar(launch, extent(launch)), h('span', null, tokens(launch)), headroom(launch)),
     h('nav.outline', { 'aria-label': 'Sources in prompt order' }, outline),
   );
-  const view = { isInline: client.isInline, room: LINES_AT_ONCE, path };
+  const view = { launch, room: LINES_AT_ONCE, path };
   const parts = drawParts(tree, view);
   const cell = launch.cells.find((one) => one.path === aside);
-  const why = [`: ${cell?.why ?? 'this client does not read it'}. `, h('span.soft', null, cell?.remedy)];
+  const isKnown = launchesIn(cwd).some(({ cells }) => cells.some((one) => one.path === aside));
+  const why = [
+    `: ${cell?.why ?? (isKnown ? 'this client does not read it' : 'the page has no such file for this directory')}. `,
+    h('span.soft', null, cell?.remedy),
+  ];
   const body = h(
     'div.body',
     { tabindex: 0, role: 'region', 'aria-label': 'The text of the briefing' },
-    parts.length > 0 ? parts : h('p.soft.pad', null, 'No instruction file is sent.'),
+    parts.length > 0
+      ? parts
+      : h('p.soft.pad', null, launch.hasUnknown ? 'What is sent is not known.' : 'No instruction file is sent.'),
     launch.items.length > 0 && [
       h('p.divider.context', null, 'Skills, sub-agents and settings'),
       launch.items.map(drawItem),
     ],
     aside && [
-      h('p.divider', null, 'Not part of this briefing'),
+      h('p.divider', null, isKnown ? 'Not part of this briefing' : 'Not in this report'),
       h(`div.note.${cell?.tone ?? 'mute'}`, null, h('b', null, aside), why),
       cell && h('div.unsent', null, drawParts([{ cell, children: [], edges: [] }], view)),
     ],
@@ -129,11 +137,26 @@ export function createBriefingPane(choose: Select) {
       part.dispatchEvent(new Event('toggle'));
     }
     const spot = part?.querySelector(`:scope > .text > ${line ? `[data-line="${line}"]` : '.frontier'}`);
+    body.querySelector('.sought')?.classList.remove('sought');
+    if (line) spot?.classList.add('sought');
     const goal = spot ?? (aside ? body.querySelector('.divider:not(.context)') : part);
     if (goal)
       body.scrollTop +=
         goal.getBoundingClientRect().top - body.getBoundingClientRect().top - (spot ? body.clientHeight / 3 : 0);
   }
 
-  return { element, show };
+  /** For an address that names a directory or a client which the page does not have. */
+  function showMissing(what: string): void {
+    drawn = undefined;
+    element.replaceChildren(
+      h(
+        'header',
+        null,
+        h('h3', null, 'Not in this report'),
+        h('p.soft', null, `The page has no ${what}. Choose a cell.`),
+      ),
+    );
+  }
+
+  return { element, show, showMissing };
 }

@@ -1,16 +1,10 @@
 // Builds elements. Strings become text, never markup.
-
-/** Control characters and the marks that turn text around are shown, not obeyed. */
-const HIDDEN = /(?![\t\n])[\p{Cc}\u061C\u200B\u200E\u200F\u2028-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu;
+import { spellHidden } from '../../../text/hidden.js';
 
 export type Child = Node | string | false | null | undefined | readonly Child[];
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 type TagOf<Name> = Name extends `${infer Tag}.${string}` ? Tag : Name;
 type ElementOf<Name> = HTMLElementTagNameMap[TagOf<Name> & keyof HTMLElementTagNameMap];
-
-export function visible(text: string): string {
-  return text.replace(HIDDEN, (found) => `\\u{${found.codePointAt(0)?.toString(16)}}`);
-}
 
 /** `name` is a tag with classes, as in `span.badge.good`. */
 export function h<Name extends string>(
@@ -27,7 +21,7 @@ export function h<Name extends string>(
   }
   const append = (child: Child): void => {
     if (child instanceof Node) element.append(child);
-    else if (typeof child === 'string') element.append(visible(child));
+    else if (typeof child === 'string') element.append(spellHidden(child));
     else if (child) child.forEach(append);
   };
   append(children);

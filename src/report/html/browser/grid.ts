@@ -1,8 +1,12 @@
 // The grid of files against clients. It is one stop for the Tab key, and the arrow keys move inside it.
+
+import { count } from '../../../text/words.js';
 import type { MapCell } from '../map-types.js';
 import { data, directories, findingsIn, launchesIn, type PageLaunch, type PageSelection, type Select } from './data.js';
 import { h } from './dom.js';
+import { drawLegend } from './legend.js';
 import { badge, number, place } from './parts.js';
+import { drawFound } from './search.js';
 
 const PAGE = 150;
 const FAR = Number.POSITIVE_INFINITY;
@@ -56,21 +60,21 @@ export function createGrid(choose: Select, first: PageSelection) {
       .toSorted((a, b) => Number(b === '.') - Number(a === '.') || (a < b ? -1 : 1))
       .map((cwd) => h('option', { value: cwd }, place(cwd), launchesIn(cwd).some((one) => one.lostBytes) && '  (cut)')),
   ) as HTMLSelectElement;
-  const filter = h('input', { id: 'filter', type: 'search', placeholder: 'part of a path', oninput: () => draw(PAGE) });
+  const filter = h('input', {
+    id: 'filter',
+    type: 'search',
+    placeholder: "a rule's words, or a path",
+    oninput: () => draw(PAGE),
+  });
   const grid = h('table.grid', { role: 'grid', 'aria-label': 'Instruction files by client', onkeydown: move });
   const foot = h('div.foot.soft');
   const element = h(
     'div.card.map',
     null,
-    h('div.controls', null, h('label', null, 'Launched in', select), h('label', null, 'Filter files', filter)),
+    h('div.controls', null, h('label', null, 'Launched in', select), h('label', null, 'Search', filter)),
     h('div.rows', null, grid),
     foot,
-    h(
-      'div.legend.soft',
-      null,
-      [badge({ tone: 'good', label: 'dashed' }), 'predicted'],
-      [badge({ tone: 'good', label: 'solid', measured: true }), 'measured from a real request'],
-    ),
+    drawLegend(),
   );
 
   function drawCell(path: string, launch: PageLaunch, cell: MapCell | undefined) {
@@ -82,13 +86,13 @@ export function createGrid(choose: Select, first: PageSelection) {
       'data-cell': keyOf({ launch, path }),
       onclick: () => choose({ launch, path }),
     };
-    const face = cell && (cell.tone !== 'mute' || cell.label === 'same text') ? badge(cell) : h('span.none', null, '·');
+    const face = cell && (cell.tone !== 'mute' || cell.label === 'same') ? badge(cell) : h('span.none', null, '·');
     return h('td', null, h('button', attributes, face, cell?.disputed && h('b.ink.bad', null, ' ≠')));
   }
 
   function drawRow({ path, cells }: Row) {
     const slash = path.lastIndexOf('/') + 1;
-    const findings = [...cells.values()].slice(0, 1).flatMap(findingsIn);
+    const findings = [...new Set([...cells].flatMap(([launch, cell]) => findingsIn(cell, launch)))];
     const tone = ['bad', 'warn', 'mute'].find((worst) => findings.some((finding) => finding.tone === worst));
     const heading = h(
       'th',
@@ -107,22 +111,30 @@ export function createGrid(choose: Select, first: PageSelection) {
     const wanted = filter.value.trim().toLowerCase();
     const rows = listRows(cwd).filter(({ path }) => path.toLowerCase().includes(wanted));
     const shown = rows.filter(({ path }, at) => at < limit || path === chosen.path);
+    const found = drawFound(wanted.length < 3 ? '' : wanted.slice(0, 1000), cwd, choose);
     const heading = launchesIn(cwd).map(({ client, measured }) => {
       const basis = measured ? h('small.ink.good', null, '● measured') : h('small', null, '◌ predicted');
       return h('th', { scope: 'col', title: client.version }, client.title, basis);
     });
     grid.replaceChildren(
       h('thead', null, h('tr', null, h('th', { scope: 'col' }, 'File'), heading)),
-      h('tbody', null, shown.map(drawRow)),
+      h('tbody', null, shown.map(drawRow), found.rows),
     );
     const onclick = () => {
       draw(limit + 4 * PAGE);
       focus(grid.rows[shown.length + 1]?.querySelector('button'));
     };
     foot.replaceChildren(
-      rows.length === 0
-        ? 'No file here.'
-        : `${number(shown.length)} of ${number(rows.length)} files for this directory`,
+      [
+        rows.length > 0 && `${number(shown.length)} of ${number(rows.length)} files for this directory`,
+        found.total > 0 &&
+          `${found.rows.length < found.total ? `${found.rows.length} of ` : ''}${count(found.total, 'line')} with these words`,
+      ]
+        .filter(Boolean)
+        .join(', and ') ||
+        (wanted
+          ? 'No path or line in this page has these words. briefed why also searches skills and other pages.'
+          : 'No file here.'),
       shown.length < rows.length ? h('button.quiet', { type: 'button', onclick }, 'Show more') : '',
     );
     mark();
@@ -159,7 +171,7 @@ export function createGrid(choose: Select, first: PageSelection) {
     const isElsewhere = limit === 0 || next.launch.cwd !== chosen.launch.cwd;
     chosen = next;
     select.value = next.launch.cwd;
-    if (isElsewhere || !mark()) draw(isElsewhere ? PAGE : limit);
+    if (isElsewhere || (!mark() && filter.value === '')) draw(isElsewhere ? PAGE : limit);
   }
 
   return { element, show, focusChosen: () => focus(mark()) };

@@ -1,12 +1,17 @@
 // The small pieces that several views draw.
+
+import { spellHidden } from '../../../text/hidden.js';
 import type { MapCell } from '../map-types.js';
 import type { PageLaunch } from './data.js';
-import { h, visible } from './dom.js';
+import { h } from './dom.js';
 
 export const number = (value: number) => value.toLocaleString('en');
 export const size = (bytes: number) => (bytes < 1024 ? `${bytes} B` : `${(bytes / 1024).toFixed(1)} KiB`);
 export const place = (cwd: string) => (cwd === '.' ? 'the root' : `${cwd}/`);
-export const tokens = ({ sentBytes }: PageLaunch) => `≈ ${number(Math.ceil(sentBytes / 4))} tokens`;
+export const tokens = ({ sentBytes, hasUnknown }: PageLaunch) =>
+  hasUnknown && sentBytes === 0
+    ? 'tokens not known'
+    : `${hasUnknown ? '≥' : '≈'} ${number(Math.ceil(sentBytes / 4))} tokens`;
 export const extent = ({ budget, sentBytes, lostBytes }: PageLaunch) =>
   Math.max(1, budget?.limit ?? 0, sentBytes + lostBytes);
 
@@ -18,7 +23,7 @@ export function badge({ tone, label, measured }: Pick<MapCell, 'tone' | 'label'>
 export function bar({ cells, items, lostBytes, budget }: PageLaunch, scale: number) {
   const offered = items.reduce((sum, { sentBytes }) => sum + sentBytes, 0);
   const segment = (name: `i.${string}`, bytes: number, title: string) =>
-    h(name, { style: `width:${(100 * bytes) / scale}%`, title: visible(title) });
+    h(name, { style: `width:${(100 * bytes) / scale}%`, title: spellHidden(title) });
   return h(
     'span.bar',
     { 'aria-hidden': true },

@@ -1,27 +1,30 @@
 // The text of one source, line by line, with what the client leaves out struck through.
 import { groupBy } from '../../../memo.js';
 import type { MapCell } from '../map-types.js';
-import { data, findingsIn } from './data.js';
+import { findingsIn, type PageLaunch, texts } from './data.js';
 import { type Child, h } from './dom.js';
 import { size } from './parts.js';
-
-const texts = new Map(data.texts.map((text) => [text.path, text]));
 
 export function countLines(cell: MapCell): number {
   return texts.get(cell.realPath)?.text.split('\n').length ?? 0;
 }
 
 /** `inserts` holds the imported parts that the client puts into the text. */
-export function drawText(cell: MapCell, inserts: readonly { line: number; part: Child }[]): Child[] {
+export function drawText(
+  cell: MapCell,
+  launch: PageLaunch,
+  inserts: readonly { line: number; part: Child }[],
+): Child[] {
   const file = texts.get(cell.realPath);
   if (!file) {
     const why = `Git does not track these ${size(cell.bytes)}, so only a page made with --show-private holds them.`;
     return [
+      cell.cut && h('div.frontier', null, `${cell.cut} ${cell.remedy}`),
       h('p.soft.pad', null, cell.isPrivate ? why : 'Its text is not in this page.'),
       inserts.map((one) => one.part),
     ];
   }
-  const findings = groupBy(findingsIn(cell), ({ line }) => line);
+  const findings = groupBy(findingsIn(cell, launch), ({ line }) => line);
   const insertsAt = groupBy(inserts, ({ line }) => line);
   const cutAt = cell.cut ? (cell.unsent.at(-1)?.[0] ?? 0) : -1;
   const drawn: Child[] = [];
@@ -44,7 +47,13 @@ export function drawText(cell: MapCell, inserts: readonly { line: number; part: 
     const name = !isCode && /^#{1,6} /.test(line) ? 'div.line.title' : 'div.line';
     const holdsCut = cutAt >= start && cutAt <= start + line.length;
     drawn.push(
-      holdsCut && h('div.frontier', null, cell.cut, !findings.has(at + 1) && cell.lost),
+      holdsCut &&
+        h(
+          'div.frontier',
+          null,
+          cell.cut,
+          !findings.get(at + 1)?.some(({ remedy }) => remedy === cell.remedy) && `${cell.lost} ${cell.remedy}`,
+        ),
       h(name, { 'data-line': at + 1 }, h('span', null, pieces, file.text.slice(from, end))),
       findings
         .get(at + 1)
@@ -55,6 +64,6 @@ export function drawText(cell: MapCell, inserts: readonly { line: number; part: 
     );
     start += line.length + 1;
   }
-  const rest = `The page holds only the start of this file of ${size(cell.bytes)}. ${cutAt >= start - 1 ? cell.cut : ''}`;
+  const rest = `The page holds only the start of this file of ${size(cell.bytes)}. ${cutAt >= start - 1 ? `${cell.cut} ${cell.remedy}` : ''}`;
   return [drawn, !file.whole && h('p.soft.pad', null, rest)];
 }

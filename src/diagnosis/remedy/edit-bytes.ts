@@ -1,6 +1,6 @@
 import { asBuffer, byteOffset, decodeUtf8, detectEncoding } from '../../text/decode.js';
 import { lineStarts } from '../../text/lines.js';
-import type { Edit } from '../finding.js';
+import type { Edit } from './edits.js';
 
 export type Replacement = Extract<Edit, { kind: 'replace' }>;
 
