@@ -40,7 +40,11 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
       ? defineProject(workspace, manifest).clients
       : clients;
   const briefings = choices.map((choice) => {
-    const briefing = explainBriefing(workspace, choice, situation, { print, scope });
+    const briefing = explainBriefing(workspace, choice, situation, {
+      print,
+      scope,
+      advises: inUse.some(({ loader }) => loader === choice.loader),
+    });
     return showPrivate ? briefing : conceal(workspace, briefing);
   });
   return {

@@ -3,11 +3,11 @@ import type { ContextItem } from '../briefing/context.js';
 import { contextFolderOf } from '../clients/context-files.js';
 import type { ClientChoice } from '../clients/model/loader.js';
 import { governedDirectory, isInstructionLike, isRuleFile } from '../clients/names.js';
-import { matchesEverything } from '../clients/scope-keys.js';
+import { isScopeKey, matchesEverything } from '../clients/scope-keys.js';
 import type { Need } from '../diagnosis/remedy/ways.js';
 import { findBareName, isPointer, substanceOf } from '../diagnosis/source-text.js';
 import { groupBy, perKey, perObject } from '../memo.js';
-import { scopePatterns } from '../project/rule-scopes.js';
+import { fieldsOf } from '../project/rule-scopes.js';
 import { isTemplate } from '../project/standing.js';
 import { isIgnored } from '../tree/gitignore.js';
 import { basename } from '../tree/paths.js';
@@ -37,9 +37,10 @@ export const findFileDisparities: (context: RuleContext) => Disparity<Need & { i
         briefing.imports.map(({ from, to }) => [locate(context, to), locate(context, from)] as const),
       ),
     );
-    const homeOf = (path: string, depth = 0): string => {
+    /** An imported page has the place and the scope of the instructions that bring it in. */
+    const ownerOf = (path: string, depth = 0): string => {
       const importer = depth < 10 && !isInstructionLike(path) && importers.get(path);
-      return importer ? homeOf(importer, depth + 1) : governedDirectory(path, root);
+      return importer ? ownerOf(importer, depth + 1) : path;
     };
     return documents.flatMap(({ path, names, kind }) => {
       const having = clients.filter((client) => reach.has(client, path));
@@ -50,8 +51,15 @@ export const findFileDisparities: (context: RuleContext) => Disparity<Need & { i
       const lines = substanceOf(workspace, path).filter(({ text }) => !/^@\S+$/.test(text));
       if (isPersonal || lines.length === 0 || isPointer(workspace, path) || findBareName(workspace, path)) return [];
       const name = names.includes(path) ? path : (names[0] as string);
-      const globs = isRuleFile(name) ? scopePatterns(workspace, name).map(({ text }) => text) : [];
-      const need = { path: name, dir: homeOf(name), importer: kind === 'import' ? importers.get(path) : undefined };
+      const owner = ownerOf(name);
+      // A rule was meant to be scoped even when its key is the wrong one.
+      const fields = isRuleFile(owner) ? fieldsOf(workspace, owner).filter(({ key }) => isScopeKey(key)) : [];
+      const globs = [...new Set(fields.flatMap(({ values }) => values.map(({ text }) => text)))];
+      const need = {
+        path: name,
+        dir: governedDirectory(owner, root),
+        importer: kind === 'import' ? importers.get(path) : undefined,
+      };
       if (isTemplate(workspace, need.dir)) return [];
       const what = globs.length === 0 || globs.some(matchesEverything) ? need : { ...need, globs };
       const hasCopy = (client: ClientChoice) =>

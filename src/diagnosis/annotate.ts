@@ -44,7 +44,7 @@ export interface ExplainedSource extends Source {
   is_above_submodule?: boolean;
   /** True for a file that `check` leaves alone, such as test data or a page about agents. */
   is_left_alone?: boolean;
-  /** What to do about a file that is cut or hidden, or whose name keeps everything from the client. */
+  /** For a client in use: what to do about a file that is cut or hidden, or whose name keeps everything from the client. */
   remedy?: string;
   /** The text that is sent, when it was asked for. */
   text?: string;
@@ -66,12 +66,20 @@ export interface ExplainedBriefing extends Briefing {
   only_in_main_checkout?: string[];
 }
 
+interface ExplainingOptions extends PredictOptions {
+  print?: boolean;
+  /** Marks the files that it does not count. */
+  scope?: Scope;
+  /** False spares the trials of remedies. */
+  advises?: boolean;
+}
+
 /** A prediction with the facts that explain it. It still quotes private files. */
 export function explainBriefing(
   workspace: Workspace,
   choice: ClientChoice,
   situation: Situation,
-  { print = false, scope, ...options }: PredictOptions & { print?: boolean; scope?: Scope } = {},
+  { print = false, scope, advises = true, ...options }: ExplainingOptions = {},
 ): ExplainedBriefing {
   const briefing = annotate(workspace, predict(workspace, choice, situation, { ...options, withText: print }), print);
   const { root } = workspace;
@@ -82,7 +90,7 @@ export function explainBriefing(
     if (isForeign) source.is_left_alone = true;
   }
   const silenced = findSilencing(briefing);
-  for (const source of briefing.sources) {
+  for (const source of advises ? briefing.sources : []) {
     if (source === silenced || (ADVISED.includes(source.reason) && !source.is_left_alone))
       source.remedy = adviseOn({ workspace, client: choice, briefing }, source);
   }

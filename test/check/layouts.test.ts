@@ -1,11 +1,11 @@
 // Layouts that were reduced from real repositories, each with the kind of fault that it stands for.
 
 import { execFileSync } from 'node:child_process';
-import { readlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { check } from '../../src/index.js';
-import { briefed, commit, git, writeFiles, writeRepo } from '../support/repo.js';
+import { briefed, commit, git, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 import { brief } from './support.js';
 
 const skill = (body) => `---\nname: s\ndescription: d\n---\n${body}\n`;
@@ -309,6 +309,22 @@ describe('symbols', () => {
       'AGENTS.md': '`useNodeDrag()` was removed.\n\nSet `APP_OLD_KEY`.\n',
     });
     expect(await symbolsIn(dir)).toEqual(['warning APP_OLD_KEY']);
+  });
+
+  test('what the cache remembers of a long search hides no name that is asked for later', async () => {
+    const cache = tempDir();
+    vi.stubEnv('XDG_CACHE_HOME', cache);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const files = (text) =>
+      Object.fromEntries(Array.from({ length: 510 }, (_, at) => [`src/${at}.ts`, `${text}${at} = 1;\n`]));
+    const dir = history(
+      { ...files('const oldName'), 'AGENTS.md': 'Use `oldName1` and `neverThere`.\n' },
+      files('const newName'),
+    );
+    for (const _ of ['cold', 'warm']) expect(await symbolsIn(dir)).toEqual(['error oldName1']);
+    expect(readdirSync(join(cache, 'briefed/symbols'))).toHaveLength(1);
+    writeFiles(dir, { 'AGENTS.md': 'Use `oldName1` and `oldName2`.\n' });
+    expect(await symbolsIn(dir)).toEqual(['error oldName1', 'warning oldName2']);
   });
 
   test('a sparse checkout does not lose what it leaves out', async () => {

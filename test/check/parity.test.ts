@@ -98,6 +98,15 @@ describe('parity', () => {
     expect(parityOf(after.findings)).toEqual(['warning .claude/rules/api.md qwen-code']);
   });
 
+  test('--fix never makes always on what was meant to be scoped', async () => {
+    const tree = { 'GEMINI.md': '# Shop\n', 'src/a.ts': '', 'docs/api.md': 'Version each route.\n' };
+    const rules = {
+      '.claude/rules/a.md': '---\nglobs: src/**\n---\nA.\n',
+      '.claude/rules/b.md': `${scoped}@../../docs/api.md\n`,
+    };
+    expect((await fixed({ ...tree, ...rules }, 'claude,gemini')).read('GEMINI.md')).toBe('# Shop\n');
+  });
+
   test('--fix leaves inferred clients as they are', async () => {
     expect((await check({ dir: writeRepo(tree), fix: true })).fixes).toEqual([]);
   });

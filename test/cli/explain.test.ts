@@ -172,7 +172,12 @@ test.each([
     { dir: 'pkg', client: 'codex' },
     /pkg\/AGENTS\.md keeps 2,048 of 8,192 bytes for Codex because the files before it, chiefly AGENTS\.md,.*lost from line 33: Testing and Releases.*project_doc_max_bytes/,
   ],
-  ['a file below the launch', STARVED, { client: 'codex' }, /pkg\/AGENTS\.md never reaches Codex.*Start in pkg\//],
+  [
+    'a file below the launch',
+    STARVED,
+    { client: 'codex', target: 'pkg/a.ts' },
+    /pkg\/AGENTS\.md never reaches Codex.*Start in pkg\//,
+  ],
   [
     'an override',
     { 'AGENTS.md': 'A\n', 'AGENTS.override.md': '' },
@@ -217,13 +222,13 @@ test.each([
   ],
   [
     'four files',
-    Object.fromEntries([...'abcd'].map((dir) => [`${dir}/AGENTS.md`, dir])),
-    { client: 'codex' },
-    /c\/AGENTS\.md and d\/AGENTS\.md never reach/,
+    Object.fromEntries([['CLAUDE.md', 'Root'], ...[...'abcd'].map((dir) => [`${dir}/AGENTS.md`, dir])]),
+    { client: 'claude' },
+    /c\/AGENTS\.md and d\/AGENTS\.md do not reach.*beside each/,
   ],
   [
-    'a misspelled link',
-    { 'AGENTS.md': 'A\n', 'claude.md': { link: 'AGENTS.md' } },
+    'a misspelled name',
+    { 'AGENTS.md': 'A\n', 'claude.md': 'B\n' },
     { client: 'claude,cursor' },
     /2\.1\.\d+ docs .*claude\.md \* wrong case/,
   ],

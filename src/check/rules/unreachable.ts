@@ -46,6 +46,8 @@ export const unreachableRule: Rule<'unreachable'> = {
   },
 };
 
+const ASK_WHY = 'If that is not meant, briefed why with some of its words says how to bring it in.';
+
 /** What keeps a file from a client that looks for it. */
 const OBSTACLES: readonly Reason[] = [
   ...(['dangling-link', 'link-loop', 'link-outside', 'link-not-followed'] as const),
@@ -125,14 +127,14 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
   const isRepeat = launch.cwd !== root && getsNothing && view.isFile(child(root, 'AGENTS.md'));
   const isMinor = isShared(path) ? isRepeat : !isImported && !(getsNothing && launch.cwd === root);
   const isChosen = launch.standing === 'possible' || seemsChosen(context, launch, path, getsText);
-  const { remedy, fix } = planBridge(context, launch.client, {
-    path,
-    dir: launch.cwd,
-    needsRoom: hasRulesFor(context, launch.client, launch.cwd),
-  });
+  const isNote = isMinor || isChosen;
+  const isFixed = isShared(path) && !isChosen;
+  const need = { path, dir: launch.cwd, needsRoom: hasRulesFor(context, launch.client, launch.cwd) };
+  const { remedy, fix } =
+    isFixed || !isNote ? planBridge(context, launch.client, need) : { remedy: ASK_WHY, fix: undefined };
   return {
     ...forClient(launch),
-    severity: isMinor || isChosen ? 'note' : 'warning',
+    severity: isNote ? 'note' : 'warning',
     path,
     line: 1,
     subject: '',
@@ -140,7 +142,7 @@ function judgeName(context: RuleContext, { launch, source, path }: Sighting): Fa
     message: (who, loaders) =>
       `Never loaded by ${who}${loaders.length === 1 ? `: ${sayReason(source)}` : ', which look for other names here'}.${pointer ? ` ${show(context, pointer)} names it, but that does not load it.` : ''}`,
     remedy,
-    fix: isShared(path) && !isChosen ? fix : undefined,
+    fix: isFixed ? fix : undefined,
   };
 }
 

@@ -6,6 +6,7 @@ import { splitRecords, tryGit } from '../../tree/git.js';
 import { readObjects } from '../../tree/objects.js';
 import { child, toNativePath } from '../../tree/paths.js';
 import type { Departure } from '../history.js';
+import { openSearchedBlobs } from './searched-blobs.js';
 
 /** A name that is left only in prose, a lock file or a picture is gone from the code. */
 const NOT_CODE =
@@ -56,21 +57,27 @@ export function findLostSymbols(
       file.goneBy && (tryGit(root, ['--literal-pathspecs', ...search, '--', file.path])?.trim() || file.goneBy);
     lost.set(name, { path: file.path, commit });
   };
+  const searched = openSearchedBlobs(`${root} ${revision === undefined}`, [...absent]);
+  const pattern = anyWord(absent);
   for (const file of earlier.filter(({ isRemoved }) => isRemoved))
     for (const name of namesOfModule(file.path)) if (absent.has(name)) note(name, file, []);
-  for (let at = 0; at < earlier.length && absent.size > 0; at += BATCH) {
-    const batch = earlier.slice(at, at + BATCH);
+  const barren = earlier.flatMap(({ id }) => (searched.barren.has(id) ? id : []));
+  const unsearched = earlier.filter(({ id }) => !searched.barren.has(id));
+  for (let at = 0; at < unsearched.length && absent.size > 0; at += BATCH) {
+    const batch = unsearched.slice(at, at + BATCH);
     const objects = tryRead(
       lineage,
       batch.map(({ id }) => id),
     );
-    const pattern = anyWord(absent);
     for (const [index, file] of batch.entries()) {
-      const text = objects[index]?.toString('latin1') ?? '';
-      for (const { 0: name, index: place } of text.matchAll(pattern))
-        if (absent.has(name) && isDefinedAt(text, place, name)) note(name, file, [`-S${name}`]);
+      const text = objects[index]?.toString('latin1');
+      if (text === undefined) continue;
+      const defined = [...text.matchAll(pattern)].filter(({ 0: name, index: place }) => isDefinedAt(text, place, name));
+      if (defined.length === 0) barren.push(file.id);
+      for (const [name] of defined) if (absent.has(name)) note(name, file, [`-S${name}`]);
     }
   }
+  searched.keep(barren);
   return lost;
 }
 

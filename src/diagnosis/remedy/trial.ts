@@ -111,6 +111,7 @@ export function sayWays(
     if (way || need.globs) return way?.advice ?? [];
     const own = child(need.dir, loader.names[0]);
     const held = findInAnyCase(workspace, own);
+    if (own === need.path) return `${loader.title} reads this name, so mend what hides the file from it.`;
     if (held && held !== own) return `Rename ${relative(root, held)} to ${relative(root, own)}.`;
     if (loader.listedIn)
       return `For ${loader.title}, list ${relative(root, need.path)} under "${loader.listedIn.key}" in ${loader.listedIn.file}.`;

@@ -3,7 +3,6 @@
 import { listInstructionFiles } from '../../clients/inventory.js';
 import type { Loader } from '../../clients/model/loader.js';
 import { isInstructionLike, isRuleFile } from '../../clients/names.js';
-import { ownScopeKey } from '../../clients/scope-keys.js';
 import { perObject } from '../../memo.js';
 import { fieldsOf } from '../../project/rule-scopes.js';
 import { basename, child, dirname, relative } from '../../tree/paths.js';
@@ -57,6 +56,7 @@ export function listWays(workspace: Workspace, loader: Loader, need: Need): Way[
   const own = child(dir, loader.names[0]);
   const held = findInAnyCase(workspace, own);
   const setting = planSetting(workspace, loader, need);
+  if (own === path) return [];
   if (loader.listedIn || (held && held !== own)) return setting ? [setting.way] : [];
   const text = readDocument(workspace, path);
   const line = `@${relative(dirname(own), path).replace(/^(?![A-Za-z]|\.\.\/)/, './')}`;
@@ -114,15 +114,13 @@ function linkRule(workspace: Workspace, loader: Loader, { path, dir }: Need, glo
   const place = loader.rules?.find((one) => 'folder' in one);
   if (!place || !isRuleFile(path) || (globs.length > 0 && !place.scopeKey)) return [];
   const { folder, ending = '.md', scopeKey } = place;
-  const link = child(dir, `${folder}/${basename(path).replace(/(?:\.instructions)?\.\w+$/, '')}${ending}`);
-  if (findInAnyCase(workspace, link)) return [];
+  const stems = [basename(path).replace(/(?:\.instructions)?\.\w+$/, ''), basename(path).replaceAll('.', '-')];
+  const link = stems
+    .map((stem) => child(dir, `${folder}/${stem}${ending}`))
+    .find((name) => !findInAnyCase(workspace, name));
+  if (!link || path.includes(`/${folder}/`)) return [];
   const way = linkTo(workspace, link, path);
-  if (
-    globs.length === 0 ||
-    ownScopeKey(path) === scopeKey ||
-    fieldsOf(workspace, path).some(({ key }) => key === scopeKey)
-  )
-    return [way];
+  if (globs.length === 0 || fieldsOf(workspace, path).some(({ key }) => key === scopeKey)) return [way];
   const field = `${scopeKey}: ${JSON.stringify(scopeKey === 'paths' ? globs : globs.join(','))}`;
   const end = readDocument(workspace, path).includes('\r\n') ? '\r\n' : '\n';
   return [
