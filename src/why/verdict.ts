@@ -172,7 +172,7 @@ function judgeInItem({ workspace, briefing }: Advised, item: ContextItem, hit: H
   }
   if (status === 'skipped' || status === 'truncated') return lost;
   return isOffer(item)
-    ? { ...lost, reason: 'stripped', cause: 'only the name and the description are listed', advise: NO_ADVICE }
+    ? { ...lost, reason: 'stripped', cause: 'the client does not list this part of the frontmatter', advise: NO_ADVICE }
     : null;
 }
 

@@ -19,12 +19,15 @@ export function findHarms(
   before: CheckRun,
   changes: RepairedFile[],
   fixed: readonly Finding[],
-): Harm[] {
+): { harms: Harm[]; leavesFixable: boolean } {
   const { root } = input.workspace;
   const workspace = withChanges(input.workspace, toContents(input.workspace, changes));
   const after = runCheck({ ...input, workspace, earlier: before.context });
   const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
-  return [...findLosses(before, after, renames), ...findNewFaults(before, after, renames, fixed)];
+  return {
+    harms: [...findLosses(before, after, renames), ...findNewFaults(before, after, renames, fixed)],
+    leavesFixable: after.findings.some(({ fix }) => fix !== null),
+  };
 }
 
 function* findLosses(before: CheckRun, after: CheckRun, renames: ReadonlyMap<string, string>): Generator<Harm> {

@@ -13,6 +13,8 @@ export interface FixPlan {
   accepted: Finding[];
   refused: { finding: Finding; reason: string }[];
   changes: RepairedFile[];
+  /** True when some finding still has a fix after these changes. */
+  leavesFixable: boolean;
 }
 
 /**
@@ -20,7 +22,7 @@ export interface FixPlan {
  * again. Where a set does harm, the fixes beside each harm are refused, and the rest is tried again. `findings` must be revealed ones.
  */
 export function planFixes(input: CheckInput, findings: readonly Finding[]): FixPlan {
-  const plan: FixPlan = { accepted: [], refused: [], changes: [] };
+  const plan: FixPlan = { accepted: [], refused: [], changes: [], leavesFixable: false };
   const fixable = findings.filter(({ fix }) => fix !== null);
   if (fixable.length === 0) return plan;
   const { named } = defineProject(input.workspace, input.manifest ?? null, input);
@@ -38,9 +40,13 @@ export function planFixes(input: CheckInput, findings: readonly Finding[]): FixP
     const findings = group.map(({ finding }) => finding);
     if (findings.length === 0) return;
     const changes = resolveEdits(input.workspace, editsOf([...plan.accepted, ...findings]));
-    const harms = typeof changes === 'string' ? [{ reason: changes }] : findHarms(whole, before, changes, findings);
+    const { harms, leavesFixable } =
+      typeof changes === 'string'
+        ? { harms: [{ reason: changes }], leavesFixable: true }
+        : findHarms(whole, before, changes, findings);
     if (harms.length === 0) {
       plan.accepted.push(...findings);
+      plan.leavesFixable = leavesFixable;
       plan.changes = changes as RepairedFile[];
       return;
     }

@@ -26,7 +26,7 @@ export function planRounds(input: CheckInput, findings: readonly Finding[], know
   const reported = new Set(findings.map(({ fingerprint }) => fingerprint));
   let [now, open] = [input, findings];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { accepted, refused, changes } = planFixes(now, open);
+    const { accepted, refused, changes, leavesFixable } = planFixes(now, open);
     // A reference is judged by git's history, which knows nothing of these changes. It gets no second try.
     rounds.refused = [
       ...rounds.refused.filter(({ finding }) => finding.blame || finding.rule.startsWith('stale-')),
@@ -43,6 +43,7 @@ export function planRounds(input: CheckInput, findings: readonly Finding[], know
       if (origin) rounds.origins.set(relative(root, to), origin);
     }
     for (const [path, content] of toContents(now.workspace, changes)) rounds.contents.set(path, content);
+    if (!leavesFixable) break;
     now = { ...input, workspace: withChanges(input.workspace, rounds.contents), history: null };
     const run = runCheck(now);
     now.earlier = run.context;
@@ -51,7 +52,7 @@ export function planRounds(input: CheckInput, findings: readonly Finding[], know
         ? revealed
         : [],
     );
-    for (const { finding, revealed } of run.traced) rounds.concealed.set(revealed, finding);
+    for (const { finding, revealed } of run.traced) if (finding.fix) rounds.concealed.set(revealed, finding);
   }
   return rounds;
 }

@@ -13,7 +13,7 @@ import { describeCandidate } from '../candidate/candidate.js';
 import type { Checkout } from '../candidate/checkout.js';
 import { comparableWith } from '../candidate/drift.js';
 import { readExistingPaths } from '../candidate/existing-paths.js';
-import { type Consent, propose, type RollbackDraft } from '../rollback/draft.js';
+import { type Consent, propose, type RollbackDraft, startDraft } from '../rollback/draft.js';
 import { refuseLosses } from '../rollback/losses.js';
 import { TERM_KEYS } from '../rollback/manifest-edit.js';
 import { findMoves } from '../rollback/moves.js';
@@ -38,16 +38,7 @@ export function planRevert({ repository, workspace }: Checkout, pair: ReleasePai
   const [wasThere, stayed] = [pathsOf(pair.before), pathsOf(pair.after)];
   const { moves } = findMoves(repository, workspace, pair.after, stayed);
   const existed = (path: string) => wasThere(path) || wasThere(relocate(reverse(moves), path));
-  const draft: RollbackDraft = {
-    repository,
-    workspace,
-    consent,
-    existed,
-    moves,
-    steps: [],
-    changes: new Map(),
-    refusals: [],
-  };
+  const draft = startDraft({ repository, workspace, consent, existed, moves });
   undoFiles(draft, pair, stayed);
   undoSettings(draft, pair);
   undoManifest(draft, pair);

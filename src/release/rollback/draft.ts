@@ -30,6 +30,10 @@ export interface RollbackDraft {
   existed(path: string): boolean;
 }
 
+export function startDraft(facts: Omit<RollbackDraft, 'steps' | 'changes' | 'refusals'>): RollbackDraft {
+  return { ...facts, steps: [], changes: new Map(), refusals: [] };
+}
+
 export function propose(draft: RollbackDraft, path: string, content: Content | null, keys: string[] = []): void {
   const action = content === null ? 'delete' : keys.length > 0 ? 'restore-keys' : 'restore';
   const isKept = draft.consent.keep.includes(path);

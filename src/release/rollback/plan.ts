@@ -15,7 +15,7 @@ import { openReleaseTree } from '../candidate/tree.js';
 import type { ReleaseRefusal } from '../refusal.js';
 import type { Candidate, ReleaseTerms, Snapshot } from '../store/formats.js';
 import { readObject } from '../store/read.js';
-import { type Consent, propose, type RollbackDraft, type RollbackStep } from './draft.js';
+import { type Consent, propose, type RollbackStep, startDraft } from './draft.js';
 import { refuseLosses } from './losses.js';
 import { restoreManifest } from './manifest-edit.js';
 import { findMoves, type Move } from './moves.js';
@@ -40,16 +40,7 @@ export function planRollback(repository: Repository, snapshot: Snapshot, consent
   const { moves, doubts, gaps } = findMoves(repository, workspace, snapshot, wasThere);
   const release = relocateRelease(snapshot.candidate, moves);
   const existed = (path: string) => wasThere(path) || wasThere(relocate(reverse(moves), path));
-  const draft: RollbackDraft = {
-    repository,
-    workspace,
-    consent,
-    existed,
-    moves,
-    steps: [],
-    changes: new Map(),
-    refusals: [],
-  };
+  const draft = startDraft({ repository, workspace, consent, existed, moves });
 
   const manifest = workspace.view.read(child(workspace.root, MANIFEST_FILE));
   const today = termsIn(workspace);
