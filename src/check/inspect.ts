@@ -163,8 +163,7 @@ export async function inspect(
     },
     fixes: [],
   };
-  const fingerprints = new Set(run.findings.map(({ fingerprint }) => fingerprint));
-  return { result, input, reported, fingerprints, launches: run.context };
+  return { result, input, reported, launches: run.context };
 }
 
 /** An entry is called dead only by a run that could have found it, and by a change only if that mended it. */

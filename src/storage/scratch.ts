@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isRunning, processSpace } from '../tree/processes.js';
 
-/** Where installed clients, and trials that can be reused, are kept. */
+/** Where installed clients, and results that can be reused, are kept. */
 export function cacheDirectory(): string {
   const { BRIEFED_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   if (BRIEFED_CACHE_DIR) return resolve(BRIEFED_CACHE_DIR);

@@ -14,6 +14,11 @@ export interface Harm {
   dir?: string;
 }
 
+/** The way to bring in a file depends on the bridges that are there, so such a repair gets another try after others. */
+export function isBridging({ rule }: Finding): boolean {
+  return rule === 'parity' || rule === 'unreachable' || rule === 'shadowed';
+}
+
 export function findHarms(
   input: CheckInput,
   before: CheckRun,
@@ -24,9 +29,10 @@ export function findHarms(
   const workspace = withChanges(input.workspace, toContents(input.workspace, changes));
   const after = runCheck({ ...input, workspace, earlier: before.context });
   const renames = new Map(changes.map(({ from, to }) => [relative(root, from ?? to), relative(root, to)]));
+  const known = new Set(before.findings.map(({ fingerprint }) => fingerprint));
   return {
     harms: [...findLosses(before, after, renames), ...findNewFaults(before, after, renames, fixed)],
-    leavesFixable: after.findings.some(({ fix }) => fix !== null),
+    leavesFixable: after.findings.some((one) => one.fix !== null && (isBridging(one) || !known.has(one.fingerprint))),
   };
 }
 

@@ -13,8 +13,10 @@ export interface FixPlan {
   accepted: Finding[];
   refused: { finding: Finding; reason: string }[];
   changes: RepairedFile[];
-  /** True when some finding still has a fix after these changes. */
+  /** True when another round could repair more after these changes. */
   leavesFixable: boolean;
+  /** The fingerprints of all the findings before them, reported or not. */
+  existing: string[];
 }
 
 /**
@@ -22,13 +24,14 @@ export interface FixPlan {
  * again. Where a set does harm, the fixes beside each harm are refused, and the rest is tried again. `findings` must be revealed ones.
  */
 export function planFixes(input: CheckInput, findings: readonly Finding[]): FixPlan {
-  const plan: FixPlan = { accepted: [], refused: [], changes: [], leavesFixable: false };
+  const plan: FixPlan = { accepted: [], refused: [], changes: [], leavesFixable: false, existing: [] };
   const fixable = findings.filter(({ fix }) => fix !== null);
   if (fixable.length === 0) return plan;
   const { named } = defineProject(input.workspace, input.manifest ?? null, input);
   // The whole repository and every client in use are judged, even when only some were asked about.
   const whole = { ...input, dir: input.workspace.root, history: null, clients: listConcerned(input), named };
   const before = runCheck(whole);
+  plan.existing = before.findings.map(({ fingerprint }) => fingerprint);
   if (before.hasUnread) {
     const reason = `it could harm what was not checked: ${before.gaps.map(describeGap).join('; ')}`;
     return { ...plan, refused: fixable.map((finding) => ({ finding, reason })) };

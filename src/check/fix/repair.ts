@@ -11,8 +11,6 @@ import { planRounds } from './rounds.js';
 export interface Inspection {
   input: CheckInput;
   launches: Launches;
-  /** Of every finding, reported or not. */
-  fingerprints: ReadonlySet<string>;
   /** Each finding as it is reported, by the same finding with its private text and its edits. */
   reported: ReadonlyMap<Finding, Finding>;
 }
@@ -28,7 +26,7 @@ export function repair<Found extends Inspection>(
     async ({ commit }) => {
       const found = await inspect();
       const { input, reported } = found;
-      const plan = planRounds({ ...input, earlier: found.launches }, [...reported.keys()], found.fingerprints);
+      const plan = planRounds({ ...input, earlier: found.launches }, [...reported.keys()]);
       const describe = (revealed: Finding, status: Repair['status'], reason: string | null = null): Repair => {
         const { rule, path, line, fix } = reported.get(revealed) ?? plan.concealed.get(revealed) ?? revealed;
         return { status, rule, path, line, description: fix?.description ?? '', reason };

@@ -6,6 +6,7 @@ import { relative } from '../../tree/paths.js';
 import { type CheckInput, runCheck } from '../engine.js';
 import type { Finding } from '../finding.js';
 import { toContents } from './changes.js';
+import { isBridging } from './harms.js';
 import { type FixPlan, planFixes } from './plan.js';
 
 const MAX_ROUNDS = 6;
@@ -19,19 +20,18 @@ export interface Rounds extends Pick<FixPlan, 'accepted' | 'refused'> {
   concealed: Map<Finding, Finding>;
 }
 
-/** `known` has the fingerprints of all the findings before any repair, and `findings` are those that were reported. */
-export function planRounds(input: CheckInput, findings: readonly Finding[], known: ReadonlySet<string>): Rounds {
+/** `findings` are those that were reported. A finding that a repair brings to light is taken up too. */
+export function planRounds(input: CheckInput, findings: readonly Finding[]): Rounds {
   const { root } = input.workspace;
   const rounds: Rounds = { accepted: [], refused: [], contents: new Map(), origins: new Map(), concealed: new Map() };
   const reported = new Set(findings.map(({ fingerprint }) => fingerprint));
+  const known = new Set(reported);
   let [now, open] = [input, findings];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { accepted, refused, changes, leavesFixable } = planFixes(now, open);
-    // A reference is judged by git's history, which knows nothing of these changes. It gets no second try.
-    rounds.refused = [
-      ...rounds.refused.filter(({ finding }) => finding.blame || finding.rule.startsWith('stale-')),
-      ...refused,
-    ];
+    const { accepted, refused, changes, leavesFixable, existing } = planFixes(now, open);
+    for (const fingerprint of existing) known.add(fingerprint);
+    for (const { fingerprint } of open) reported.add(fingerprint);
+    rounds.refused = [...rounds.refused.filter(({ finding }) => !isBridging(finding)), ...refused];
     // Two rules may ask for the same repair.
     rounds.accepted.push(
       ...[...groupBy(accepted, ({ fix }) => JSON.stringify(fix?.edits)).values()].map(([first]) => first),
@@ -47,11 +47,12 @@ export function planRounds(input: CheckInput, findings: readonly Finding[], know
     now = { ...input, workspace: withChanges(input.workspace, rounds.contents), history: null };
     const run = runCheck(now);
     now.earlier = run.context;
-    open = run.traced.flatMap(({ finding, revealed }) =>
-      !finding.rule.startsWith('stale-') && (reported.has(finding.fingerprint) || !known.has(finding.fingerprint))
-        ? revealed
-        : [],
-    );
+    // A reference is judged by git's history, which knows nothing of these changes.
+    const isOpen = (finding: Finding) =>
+      known.has(finding.fingerprint)
+        ? reported.has(finding.fingerprint) && isBridging(finding)
+        : !finding.rule.startsWith('stale-');
+    open = run.traced.flatMap(({ finding, revealed }) => (isOpen(finding) ? revealed : []));
     for (const { finding, revealed } of run.traced) if (finding.fix) rounds.concealed.set(revealed, finding);
   }
   return rounds;
