@@ -19,6 +19,8 @@ export interface Traced {
   revealed: Finding;
   subject: string;
   extent: number;
+  /** The repairs that its fix joins, such as one for each client. */
+  repairs: Fix[];
 }
 
 interface Group {
@@ -77,6 +79,7 @@ export class Collector {
     );
     const named = groups.flatMap(({ fault }) => filesOf(fault));
     const hidden = findPrivate(this.#workspace, named);
+    const shorten = (path: string) => relative(this.#workspace.root, path);
     const seen = new Map<string, number>();
     return groups.map((group) => {
       const { path, subject, extent = 0 } = group.fault;
@@ -90,6 +93,10 @@ export class Collector {
         revealed,
         subject,
         extent,
+        repairs: [...group.fixes.values()].map((fix) => ({
+          ...fix,
+          edits: fix.edits.map((edit) => mapPaths(edit, shorten)),
+        })),
       };
     });
   }

@@ -9,8 +9,8 @@ import { findBareName, isPointer, substanceOf } from '../diagnosis/source-text.j
 import { groupBy, perKey, perObject } from '../memo.js';
 import { fieldsOf } from '../project/rule-scopes.js';
 import { isTemplate } from '../project/standing.js';
-import { isIgnored } from '../tree/gitignore.js';
 import { basename } from '../tree/paths.js';
+import { seemsPrivate } from '../tree/privacy.js';
 import type { RuleContext } from './rule.js';
 import { locate } from './sightings.js';
 
@@ -26,7 +26,7 @@ export interface Disparity<What> {
 export const findFileDisparities: (context: RuleContext) => Disparity<Need & { importer?: string }>[] = perObject(
   (context) => {
     const { workspace, clients, reach, documents, launches } = context;
-    const { view, root } = workspace;
+    const { root } = workspace;
     if (clients.length < 2) return [];
     const linesOf = perKey(
       (client: ClientChoice) =>
@@ -46,10 +46,14 @@ export const findFileDisparities: (context: RuleContext) => Disparity<Need & { i
       const having = clients.filter((client) => reach.has(client, path));
       if (having.length === 0 || having.length === clients.length || (kind !== 'instructions' && kind !== 'import'))
         return [];
-      const isPersonal =
-        /\.(?:local|override)\./.test(basename(path)) || (workspace.isLocal(path) && isIgnored(view, root, path));
       const lines = substanceOf(workspace, path).filter(({ text }) => !/^@\S+$/.test(text));
-      if (isPersonal || lines.length === 0 || isPointer(workspace, path) || findBareName(workspace, path)) return [];
+      if (
+        isPersonal(context, path) ||
+        lines.length === 0 ||
+        isPointer(workspace, path) ||
+        findBareName(workspace, path)
+      )
+        return [];
       const name = names.includes(path) ? path : (names[0] as string);
       const owner = ownerOf(name);
       // A rule was meant to be scoped even when its key is the wrong one.
@@ -70,6 +74,10 @@ export const findFileDisparities: (context: RuleContext) => Disparity<Need & { i
     });
   },
 );
+
+function isPersonal({ workspace: { view, root, isLocal } }: RuleContext, path: string): boolean {
+  return /\.(?:local|override)\./.test(basename(path)) || (isLocal(path) && seemsPrivate(view, root, path));
+}
 
 /** Whether the client's bridge in a directory will have to import rules too. */
 export function hasRulesFor(context: RuleContext, client: ClientChoice, dir: string): boolean {
@@ -98,6 +106,7 @@ export function findSkillDisparities(context: RuleContext): Disparity<[ContextIt
         const missed = items.filter(
           (item) =>
             item.kind === 'skill' &&
+            !isPersonal(context, locate(context, item.real_path)) &&
             item.reason === 'folder-not-read' &&
             contextFolderOf(locate(context, item.path))?.owner === cwd &&
             !names.get(lacking)?.has(item.name) &&

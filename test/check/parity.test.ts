@@ -49,6 +49,8 @@ describe('parity', () => {
     };
     const skills = { '.claude/skills/ship/SKILL.md': skill('ship'), '.agents/skills/ship/SKILL.md': skill('ship') };
     expect(parityOf(await findingsOf({ ...twins, ...skills }, { clients: THREE }))).toEqual([]);
+    const dir = writeRepo({ '.gitignore': '.claude/skills/mine\n', '.claude/skills/mine/SKILL.md': skill('mine') });
+    expect(parityOf((await check({ dir, client: THREE })).findings)).toEqual([]);
   });
 
   test('--fix brings files, rules and skills to all, and says what has no way', async () => {
@@ -105,6 +107,19 @@ describe('parity', () => {
       '.claude/rules/b.md': `${scoped}@../../docs/api.md\n`,
     };
     expect((await fixed({ ...tree, ...rules }, 'claude,gemini')).read('GEMINI.md')).toBe('# Shop\n');
+  });
+
+  test('a client that has no harmless way keeps no other from its repair', async () => {
+    const tree = {
+      'CLAUDE.md': 'Use pnpm.\n',
+      'web/CLAUDE.md': 'Use hooks.\n',
+      '.claude/skills/ship/SKILL.md': skill('ship'),
+    };
+    const { after, again } = await fixed(tree, `${THREE},aider`);
+    expect([...new Set(after.findings.flatMap(({ rule, clients }) => (rule === 'parity' ? clients : [])))]).toEqual([
+      'aider',
+    ]);
+    expect(again.fixes.map(({ status }) => status)).not.toContain('applied');
   });
 
   test('--fix leaves inferred clients as they are', async () => {

@@ -7,7 +7,7 @@ import { ancestors, resolve } from '../../tree/paths.js';
 import { type CheckInput, runCheck } from '../engine.js';
 import type { Finding } from '../finding.js';
 import { type RepairedFile, resolveEdits } from './changes.js';
-import { findHarms, type Harm } from './harms.js';
+import { findHarms, type Harm, isBridging } from './harms.js';
 
 export interface FixPlan {
   accepted: Finding[];
@@ -62,6 +62,17 @@ export function planFixes(input: CheckInput, findings: readonly Finding[]): FixP
     return typeof alone !== 'string' || !refuse(finding, alone);
   });
   attempt(place(possible));
+  // A repair that harms one client must not keep the others from theirs.
+  const joined = new Map(before.traced.map(({ finding, repairs }) => [finding.fingerprint, repairs]));
+  const refused = [...plan.refused];
+  const parts = refused.flatMap(({ finding }) => {
+    const own = (joined.get(finding.fingerprint) ?? []).filter(({ description }) =>
+      finding.fix?.description.split('; ').includes(description),
+    );
+    return isBridging(finding) && own.length > 1 ? own.map((fix) => ({ ...finding, fix })) : [];
+  });
+  attempt(place(parts));
+  plan.refused = refused;
   const order = new Map(fixable.map((finding, index) => [finding, index]));
   plan.accepted.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
   plan.refused.sort((a, b) => (order.get(a.finding) ?? 0) - (order.get(b.finding) ?? 0));

@@ -72,7 +72,7 @@ function describeSkills(context: RuleContext, disparity: Disparity<[ContextItem,
     severity: isWanted ? 'warning' : 'note',
     path: textOwner(context, locate(context, what[0].path)),
     line: 1,
-    subject: paths.join(),
+    subject: what.map(({ real_path }) => real_path).join(),
     data: { paths, reaches: having.map(({ loader }) => loader.id) },
     message: (who) =>
       `${one ? `The skill ${what[0].name} reaches` : `${countItems(what)} (${nameItems(what)}) reach`} ${titlesOf(having)}, but not ${who}.`,

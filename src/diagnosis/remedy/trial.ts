@@ -59,7 +59,11 @@ export function findWay(
   };
   const working = ways.filter((way) => works(way, cwd, []));
   const fromBelow = working.filter((way) => !below || need.globs || works(way, below, []));
-  const best = fromBelow.length > 0 ? fromBelow : working;
+  const usable = fromBelow.length > 0 ? fromBelow : working;
+  // A new file under the shared name would be one more that a client which finds no file by name misses.
+  const isMissed = ({ edits }: Way) =>
+    others.some(({ loader }) => loader.listedIn) && edits.some(({ path }) => basename(path) === 'AGENTS.md');
+  const best = [...usable.filter((way) => !isMissed(way)), ...usable.filter(isMissed)];
   return (best.length > 1 && others.length > 0 && best.find((way) => works(way, cwd, others))) || (best[0] ?? null);
 }
 
@@ -113,6 +117,8 @@ export function sayWays(
     const held = findInAnyCase(workspace, own);
     if (own === need.path) return `${loader.title} reads this name, so mend what hides the file from it.`;
     if (held && held !== own) return `Rename ${relative(root, held)} to ${relative(root, own)}.`;
+    if (loader.listedIn && need.dir !== root)
+      return `${loader.title} has no way to take a file for one directory alone.`;
     if (loader.listedIn)
       return `For ${loader.title}, list ${relative(root, need.path)} under "${loader.listedIn.key}" in ${loader.listedIn.file}.`;
     return `${loader.title} has no way to take it by a link, an import or a setting, so move its text into ${relative(root, own)}.`;
