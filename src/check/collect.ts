@@ -86,28 +86,33 @@ export class Collector {
       const identity = `${group.rule.id}\0${relative(this.#workspace.root, path)}\0${subject}`;
       const ordinal = seen.get(identity) ?? 0;
       seen.set(identity, ordinal + 1);
-      const revealed = this.#describe(group, `${identity}\0${ordinal}`);
+      const repairs = [...group.fixes.values()].map((fix) => ({
+        ...fix,
+        edits: fix.edits.map((edit) => mapPaths(edit, shorten)),
+      }));
+      const revealed = this.#describe(group, repairs, `${identity}\0${ordinal}`);
       const quoted = filesOf(group.fault).filter((file) => hidden.has(file));
       return {
         finding: quoted.length === 0 ? revealed : this.#conceal(revealed, group, quoted),
         revealed,
         subject,
         extent,
-        repairs: [...group.fixes.values()].map((fix) => ({
-          ...fix,
-          edits: fix.edits.map((edit) => mapPaths(edit, shorten)),
-        })),
+        repairs,
       };
     });
   }
 
-  #describe({ rule, fault, severity, atWorst, clients, directories, fixes }: Group, identity: string): Finding {
+  #describe(
+    { rule, fault, severity, atWorst, clients, directories }: Group,
+    repairs: readonly Fix[],
+    identity: string,
+  ): Finding {
     const shorten = (path: string) => relative(this.#workspace.root, path);
     const loaders = [...clients].flatMap((id) => findLoader(id) ?? []);
     const word = (wording: Wording) =>
       typeof wording === 'string' ? wording : wording(listOf(loaders.map(({ title }) => title)), loaders);
-    const edits = [...fixes.values()].flatMap((fix) => fix.edits);
-    const description = [...new Set([...fixes.values()].map((fix) => fix.description))].join('; ');
+    const edits = repairs.flatMap((fix) => fix.edits);
+    const description = [...new Set(repairs.map((fix) => fix.description))].join('; ');
     const { blame } = fault;
     return {
       rule: rule.id,
@@ -126,7 +131,7 @@ export class Collector {
         .sort(comparePaths)
         .map(shorten),
       excerpt: linesOf(this.#workspace, fault.path)[fault.line - 1]?.slice(0, MAX_EXCERPT_LENGTH) || null,
-      fix: edits.length > 0 ? { description, edits: edits.map((edit) => mapPaths(edit, shorten)) } : null,
+      fix: edits.length > 0 ? { description, edits } : null,
       blame: blame ? { commit: blame.commit, from: shorten(blame.from), to: blame.to && shorten(blame.to) } : null,
       fingerprint: sha256(identity).slice(0, 32),
     };

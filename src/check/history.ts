@@ -8,12 +8,13 @@ import { isInside } from '../tree/paths.js';
 import { FirstParents } from './first-parents.js';
 import { findLostSymbols } from './stale/symbol-history.js';
 
-/** How many commits back, along first parents, the trees lie whose files are read. */
-const SAMPLES = [0, 1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512];
-
-/** Beyond the last of those, a file that came and went between two of these trees is not seen. */
+/** How many commits back, along first parents, lie the oldest trees. What came and went between two of them is not seen. */
 const FAR_SAMPLES = [768, 1024, 1536, 2048, 3072, 4096];
 
+/** The trees whose files are read. */
+const SAMPLES = [0, 1, 2, 3, 4, 6, 8, 16, 32, 64, 128, 256, 512, ...FAR_SAMPLES];
+
+/** The trees whose paths are compared. */
 const DISTANCES = [...Array(513).keys(), ...FAR_SAMPLES];
 
 /** How a path left the tree. */
@@ -104,14 +105,14 @@ export function gitHistory(root: string, revision?: string, fault?: string | nul
 
     earlierTexts(paths) {
       if (paths.length === 0) return [];
-      const commits = firstParents().sample([...SAMPLES, ...FAR_SAMPLES]);
+      const commits = firstParents().sample(SAMPLES);
       missed.commits ||= firstParents().isCutShort;
       const texts = readTexts(paths.flatMap((path) => commits.map((commit) => `${commit}:${path}`)));
       return paths.map(() => [...new Set(texts.splice(0, commits.length))].filter((text) => text !== null));
     },
 
     lostSymbols(citations, files) {
-      const landmarks = () => firstParents().landmarks([...SAMPLES, ...FAR_SAMPLES]);
+      const landmarks = () => firstParents().landmarks(SAMPLES);
       return findLostSymbols({ root, revision, landmarks, onUnread: noteUnread }, citations, files);
     },
     lacksCommits: () => missed.commits || !!fault,

@@ -3,7 +3,7 @@ import { contextFolderOf } from '../../clients/context-files.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { countItems, nameItems } from '../../diagnosis/context.js';
 import { withEdits } from '../../diagnosis/remedy/edits.js';
-import { tryOnce } from '../../diagnosis/remedy/trial.js';
+import { tryUnlessKnown } from '../../diagnosis/remedy/trial.js';
 import { findInAnyCase, linkTo, type Need } from '../../diagnosis/remedy/ways.js';
 import { predict } from '../../predict/predict.js';
 import { listOf } from '../../text/words.js';
@@ -104,7 +104,7 @@ function linkSkills(context: RuleContext, client: ClientChoice, skills: readonly
       offered?.some((item) => isHad(item) && skills.some(({ real_path }) => real_path === item.real_path)) ?? false
     );
   };
-  if (!ways[0] || !tryOnce(workspace, ['skills', client.loader.id, client.version], works)) return undefined;
+  if (!ways[0] || !tryUnlessKnown(workspace, ['skills', client.loader.id, client.version], works)) return undefined;
   return {
     description:
       ways.length === 1 ? ways[0].description : `Link ${ways.length} skills under ${show(context, child(cwd, folder))}`,

@@ -54,11 +54,7 @@ export const findMentions: (document: Document) => Mentions = perObject(({ text 
 function scan(text: string): Mentions {
   const found: Mentions = { paths: [], commands: [] };
   const { fences, spans, ranges: code } = findCode(text);
-  const unread = mergeRanges([
-    [0, splitFrontmatter(text)?.end ?? 0],
-    ...findComments(text, code),
-    ...findSpills(text, fences),
-  ]);
+  const unread = mergeRanges([...findAsides(text, code), ...findSpills(text, fences)]);
 
   for (const fence of fences) if (!covers(unread, fence.range[0])) scanFence(found, text, fence);
   const links = scanLinks(found, text, code, unread);
@@ -78,6 +74,11 @@ function scan(text: string): Mentions {
   scanUpTo([text.length, text.length]);
   found.paths.sort((a, b) => a.index - b.index);
   return found;
+}
+
+/** The frontmatter and the comments, in which no reference is looked for. */
+export function findAsides(text: string, code: readonly Range[]): Range[] {
+  return mergeRanges([[0, splitFrontmatter(text)?.end ?? 0], ...findComments(text, code)]);
 }
 
 /** A sample page with a code block of its own is closed early by that block. What its author meant runs on. */

@@ -1,6 +1,6 @@
 // Which names the code once defined, and no longer holds anywhere. Paths are relative to the root.
 import { readFileSync } from 'node:fs';
-import { orRefusal } from '../../errors.js';
+import { errorCode, orRefusal } from '../../errors.js';
 import { escapeRegExp } from '../../text/globs.js';
 import { splitRecords, tryGit } from '../../tree/git.js';
 import { readObjects } from '../../tree/objects.js';
@@ -117,7 +117,7 @@ function findAbsent(root: string, names: Iterable<string>, files: readonly strin
       for (const name of readFileSync(toNativePath(child(root, path)), 'latin1').match(pattern) ?? [])
         absent.delete(name);
     } catch (error) {
-      isWhole &&= (error as { code?: string }).code === 'EISDIR';
+      isWhole &&= errorCode(error) === 'EISDIR';
     }
   }
   return { absent, isWhole };

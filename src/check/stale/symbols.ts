@@ -1,8 +1,7 @@
 // Finds the names of functions, classes, modules and variables that a document gives as code.
-import { splitFrontmatter } from '../../text/frontmatter.js';
-import { findCode, findComments } from '../../text/markdown.js';
-import { covers, mergeRanges } from '../../text/ranges.js';
-import { MAX_SCANNED_CHARACTERS } from './mentions.js';
+import { findCode } from '../../text/markdown.js';
+import { covers } from '../../text/ranges.js';
+import { findAsides, MAX_SCANNED_CHARACTERS } from './mentions.js';
 import type { Word } from './shell.js';
 
 /** A name or a chain of names, alone or with its arguments, its value or the brackets of a tag. */
@@ -18,7 +17,7 @@ const FILE_NAME =
 export function findSymbols(whole: string): Word[] {
   const text = whole.slice(0, MAX_SCANNED_CHARACTERS);
   const { spans, ranges } = findCode(text);
-  const unread = mergeRanges([[0, splitFrontmatter(text)?.end ?? 0], ...findComments(text, ranges)]);
+  const unread = findAsides(text, ranges);
   return spans.flatMap(([start, end]): Word[] => {
     const [, lead = '', chain = '', rest = ''] = (end - start < 200 && SYMBOL.exec(text.slice(start, end))) || [];
     if (chain === '' || FILE_NAME.test(chain) || covers(unread, start)) return [];

@@ -9,7 +9,7 @@ import { basename, chain, child, dirname, isInside, resolve } from '../../tree/p
 import type { Workspace } from '../../tree/workspace.js';
 import { sayRemedy, saySetting } from '../reasons.js';
 import { isPointer, readDocument, substanceOf } from '../source-text.js';
-import { findWay, sayWays, tryOnce } from './trial.js';
+import { findWay, sayWays, tryUnlessKnown } from './trial.js';
 
 /** One client in one situation. */
 export interface Advised {
@@ -73,7 +73,7 @@ function sayShadow(launch: Advised, source: Source): string {
   if (
     !isSpare ||
     !isInside(workspace.root, other) ||
-    !tryOnce(workspace, kind, () => isCuredBy(launch, source, new Map([[cause, null]])))
+    !tryUnlessKnown(workspace, kind, () => isCuredBy(launch, source, new Map([[cause, null]])))
   )
     return `Move the text of ${path} into ${cause}.`;
   return workspace.view.size(other) > 0 && /\S/.test(readDocument(workspace, other))
@@ -102,7 +102,7 @@ function sayExcess(launch: Advised, source: Source): string {
   let amount = [...sharing, source].reduce((sum, one) => sum + lostOf(one), 0);
   const kind = ['shorten', client.loader.id, client.version, source.phase, source.status];
   // A client may count its own frames too.
-  if (!tryOnce(launch.workspace, kind, () => clears(amount))) amount = findLeast(amount + 1, room, clears);
+  if (!tryUnlessKnown(launch.workspace, kind, () => clears(amount))) amount = findLeast(amount + 1, room, clears);
   const setting = source.setting ?? (source.phase === 'launch' ? briefing.budget?.setting : undefined);
   const raise = setting ? `, or raise ${saySetting(setting, briefing)}` : '';
   const names = [...shorten(launch.workspace, donors, amount).keys()];

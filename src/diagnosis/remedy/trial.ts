@@ -19,7 +19,7 @@ const MAX_ALIKE = 8;
 const outcomesIn = perObject((_: Workspace) => perKey((_key: string): boolean[] => []));
 
 /** Runs a trial, unless enough of its kind have been run. */
-export function tryOnce(workspace: Workspace, kind: readonly unknown[], trial: () => boolean): boolean {
+export function tryUnlessKnown(workspace: Workspace, kind: readonly unknown[], trial: () => boolean): boolean {
   const outcomes = outcomesIn(workspace)(kind.join('\0'));
   if (outcomes.length < MAX_ALIKE) outcomes.push(trial());
   return outcomes.at(-1) as boolean;
@@ -55,7 +55,7 @@ export function findWay(
       dir === need.dir,
       bystanders.length,
     ];
-    return tryOnce(workspace, kind, () => bringsIn(workspace, client, need, way, dir, bystanders));
+    return tryUnlessKnown(workspace, kind, () => bringsIn(workspace, client, need, way, dir, bystanders));
   };
   const working = ways.filter((way) => works(way, cwd, []));
   const fromBelow = working.filter((way) => !below || need.globs || works(way, below, []));
