@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { parseClients } from '../src/clients/select.js';
+import { listDeclarations } from '../src/protocol/additions.js';
 import { type Case, describeOutcome, isAgreement, keepCase, runCase } from './differential/case.js';
 
 const USAGE = `Runs layouts through the loader model and the real client, and prints both answers.
@@ -56,6 +57,7 @@ for (const layout of cases.filter(({ name }) => name.includes(values.only ?? '')
       [
         `======== ${kind} ${url} tools: ${request?.tools.join(' ')}`,
         ...(request?.parts ?? []).map((part) => `-------- ${part.role}\n${part.text}`),
+        ...(request ? listDeclarations(request) : []).map(({ name, text }) => `-------- declares ${name}\n${text}`),
       ].join('\n'),
     );
     const rest = [

@@ -20,7 +20,23 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        client: [codex, claude-code, copilot-cli, gemini-cli, qwen-code, opencode, kilo, crush, goose, aider, pi]
+        client:
+          [
+            codex,
+            claude-code,
+            copilot-cli,
+            gemini-cli,
+            qwen-code,
+            opencode,
+            kilo,
+            crush,
+            goose,
+            aider,
+            pi,
+            cline-cli,
+            droid,
+            kimi-code,
+          ]
     env:
       CLIENT: ${{ matrix.client }}
     defaults:

@@ -88,6 +88,14 @@ function describeModel(loader: Loader): string[] {
   return [
     `### ${title} (\`${id}\`)`,
     facts.map((fact) => `- ${fact}`).join('\n'),
+    ...(loader.grounds
+      ? [
+          markdownTable(
+            ['Rule', 'Source', 'Date'],
+            loader.grounds.flatMap(({ source, date, rules }) => rules.map((rule) => [rule, source, date])),
+          ),
+        ]
+      : []),
     ...(id === 'claude-code' ? [claudeCodeChanges()] : []),
   ];
 }

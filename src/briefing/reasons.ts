@@ -91,6 +91,8 @@ export type Reason =
   // The file itself
   /** The client refuses the definition of a skill or a sub-agent. `detail` says why. */
   | 'bad-definition'
+  /** The client drops a rule whose frontmatter it cannot parse. */
+  | 'bad-frontmatter'
   | 'empty'
   /** A directory, FIFO, socket or device. */
   | 'not-a-file'
@@ -119,6 +121,8 @@ export type Reason =
   // Unknown
   /** The client has not been measured in this state. */
   | 'unmeasured'
+  /** The client's transcript does not say. */
+  | 'unrecorded'
   /** The vendor's documentation does not say. */
   | 'undocumented'
   /** The outcome varies from run to run, or depends on something outside the files. */

@@ -2,12 +2,15 @@ import { BriefedError } from '../errors.js';
 import type { Driver } from '../protocol/driver.js';
 import { aiderDriver } from './aider/driver.js';
 import { claudeCodeDriver } from './claude-code/driver.js';
+import { clineCliDriver } from './cline-cli/driver.js';
 import { codexDriver } from './codex/driver.js';
 import { copilotCliDriver } from './copilot-cli/driver.js';
 import { crushDriver } from './crush/driver.js';
+import { droidDriver } from './droid/driver.js';
 import { geminiCliDriver } from './gemini-cli/driver.js';
 import { gooseDriver } from './goose/driver.js';
 import { kiloDriver } from './kilo/driver.js';
+import { kimiCodeDriver } from './kimi-code/driver.js';
 import { opencodeDriver } from './opencode/driver.js';
 import { piDriver } from './pi/driver.js';
 import { qwenCodeDriver } from './qwen-code/driver.js';
@@ -25,6 +28,9 @@ export const DRIVERS: readonly Driver[] = [
   gooseDriver,
   aiderDriver,
   piDriver,
+  clineCliDriver,
+  droidDriver,
+  kimiCodeDriver,
 ];
 
 export function findDriver(id: string): Driver | undefined {

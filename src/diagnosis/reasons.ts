@@ -78,6 +78,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   'program-output': () => 'adds text that only probe can see',
   'not-kept': () => 'only the main conversation has it, and only until that is compacted',
   'bad-definition': ({ detail }) => detail ?? 'the client refuses its definition',
+  'bad-frontmatter': (_, { its, them }) => `${its} frontmatter cannot be parsed, so the client drops ${them}`,
   unmeasured: () => 'this client has not been measured in this state',
   observed: () => 'found in the request',
   'over-budget': ({ cause, limit, phase }) =>
@@ -141,6 +142,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   'import-unsupported': ({ imported_by }) =>
     `the import in ${imported_by} is of a kind of file or path that is not followed`,
   'import-limit': ({ limit }) => `the limit of ${formatNumber(limit ?? 0)} on imports was reached`,
+  unrecorded: () => 'the transcript does not say whether it was sent',
   undocumented: () => 'the vendor does not say',
   indeterminate: ({ setting }) => `it depends on ${setting ?? 'something other than the files'}`,
   'client-fails': ({ cause, setting }) =>
@@ -188,6 +190,7 @@ const REMEDIES: Partial<Record<Reason, (source: Facts, pronouns: Pronouns, aroun
       : `Start in the root, use a link in place of the import, or approve external imports (${setting}).`,
   'refused-reference': () => 'Reword that reference, or put $ before it.',
   'import-cycle': () => 'Remove that import, or put it in backticks.',
+  'bad-frontmatter': () => 'Make the frontmatter valid YAML. A value that starts with * or holds a colon needs quotes.',
   'bad-encoding': (_, { them }) => `Save ${them} as UTF-8.`,
 };
 

@@ -11,7 +11,7 @@ import { createScrubber, listPieces } from './scrub.js';
 import type { Selection } from './selection.js';
 import { asGitComments, makeStandIn } from './stand-in.js';
 
-export interface StagedFiles {
+export interface FilesToCopy {
   /** The workspace with a stand-in for each private file that a client does not need to read. */
   workspace: Workspace;
   /** Masks the lines of the private files that it does need: personal instructions and settings. */
@@ -23,7 +23,7 @@ export function stageFiles(
   workspace: Workspace,
   selection: Selection,
   { needed = [], kept = [] }: { needed?: readonly string[]; kept?: readonly string[] },
-): StagedFiles {
+): FilesToCopy {
   const { view } = workspace;
   const paths = [...selection.paths];
   // A worktree's `.git` is a file that only says where the repository is.

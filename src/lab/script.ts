@@ -58,7 +58,9 @@ export function createScript(driver: Driver, setup: LaunchSetup): Script {
       }
       isFull ||= step === IDLE_TURNS.at(-1);
       const text = isFull && kind === 'side' ? SUMMARY_MARKER : 'Done.';
-      outgoing.reply(call ? { call, ...(isFull && { inputTokens: FULL_CONTEXT }) } : { text });
+      const { finish } = driver;
+      if (!call && finish && request.tools.includes(finish.name)) outgoing.reply({ call: finish });
+      else outgoing.reply(call ? { call, ...(isFull && { inputTokens: FULL_CONTEXT }) } : { text });
     },
     get unsupported() {
       return unsupported;

@@ -36,10 +36,20 @@ export interface Selection {
 
 /** `needed` are further paths that must be there, such as the launch directory and the target. */
 export function selectFiles(workspace: Workspace, needed: readonly string[]): Selection {
-  const { view, root } = workspace;
+  const { root } = workspace;
   const selector = new Selector(workspace);
   // A tree that is not on disk has no secrets around it, so it is taken whole, with the user's files it describes.
   selector.addTree(root === VIRTUAL_ROOT ? '/' : root);
+  return selectInstructions(workspace, needed, selector);
+}
+
+/** Like `selectFiles`, without the ordinary files. */
+export function selectInstructions(
+  workspace: Workspace,
+  needed: readonly string[],
+  selector = new Selector(workspace),
+): Selection {
+  const { view, root } = workspace;
   const searchDirs = [...new Set([root, ...needed].flatMap(ancestors))];
   for (const dir of searchDirs) {
     selector.addGit(dir);

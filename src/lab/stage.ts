@@ -17,6 +17,9 @@ export interface StageOptions {
   sandbox?: SandboxChoice;
 }
 
+/** What it takes to map the text of a request back to files. */
+export type StagedFiles = Pick<Stage, 'workspace' | 'original' | 'selection'>;
+
 /** The files that clients are run on. It makes copies as they are needed; `close` removes them all. */
 export class Stage {
   /** The files as clients get them, with stand-ins for private ones. */

@@ -107,6 +107,8 @@ function matchRun(
     const recomposed = matchRecomposed(file, nextF, wire, nextW);
     if (recomposed) [f, w] = recomposed;
     else if (startsWith(wire, nextW, expected)) [f, w] = [nextF + Math.abs(length), nextW + expected.length];
+    // Kimi Code drops the bytes that are not UTF-8, where other clients replace them.
+    else if (length < 0) f = nextF - length;
     else if (
       length > 1 &&
       startsWith(wire, nextW, REPLACEMENT) &&

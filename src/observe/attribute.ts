@@ -5,7 +5,7 @@ import type { Evidence } from '../briefing/types.js';
 import { readText } from '../clients/model/parts.js';
 import { governedDirectory, isInstructionLike } from '../clients/names.js';
 import type { Selection } from '../lab/selection.js';
-import type { Stage } from '../lab/stage.js';
+import type { StagedFiles } from '../lab/stage.js';
 import type { Frame } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import { decodeText } from '../text/decode.js';
@@ -51,7 +51,7 @@ const candidatesOf = new WeakMap<Selection, Candidates>();
 
 /** `added` are the texts in the request that are known to be no instruction files. */
 export function attribute(
-  stage: Stage,
+  stage: StagedFiles,
   where: Whereabouts,
   request: ModelRequest,
   frames: readonly Frame[],

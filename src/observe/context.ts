@@ -3,7 +3,7 @@ import type { ContextEntry } from '../briefing/context.js';
 import { contextFolderOf } from '../clients/context-files.js';
 import { CLIENTS } from '../clients/facts.js';
 import { readText } from '../clients/model/parts.js';
-import type { Stage } from '../lab/stage.js';
+import type { StagedFiles } from '../lab/stage.js';
 import { perObject } from '../memo.js';
 import type { Addition } from '../protocol/additions.js';
 import type { Driver } from '../protocol/driver.js';
@@ -15,11 +15,13 @@ import type { Whereabouts } from './attribute.js';
 import { Definitions, describedLength, type KnownDefinition, squeeze, withoutEnding } from './definitions.js';
 import { Candidates } from './segments.js';
 
-export const definitionsOf = perObject(({ workspace, selection }: Stage) => new Definitions(workspace.view, selection));
+export const definitionsOf = perObject(
+  ({ workspace, selection }: StagedFiles) => new Definitions(workspace.view, selection),
+);
 
 /** An entry that no definition accounts for is the client's own. */
 export function attributeAdditions(
-  stage: Stage,
+  stage: StagedFiles,
   where: Whereabouts,
   [driver, stdout]: [Driver, string],
   request: ModelRequest,
@@ -90,7 +92,11 @@ function describeEntry(
 }
 
 /** The client may have been given a stand-in, which has the length of the private file. */
-function describeMemory({ workspace, original }: Stage, path: string, { name, text: seen }: Addition): ContextEntry[] {
+function describeMemory(
+  { workspace, original }: StagedFiles,
+  path: string,
+  { name, text: seen }: Addition,
+): ContextEntry[] {
   if (isInside(VIRTUAL_HOME, path) || !workspace.view.isFile(path)) return [];
   const at = Buffer.from(workspace.view.bytes(path)).indexOf(seen);
   const text = at < 0 ? seen : decodeUtf8(original.view.bytes(path).subarray(at, at + Buffer.byteLength(seen)));
@@ -112,7 +118,7 @@ function describeMemory({ workspace, original }: Stage, path: string, { name, te
 
 /** A program goes under the nearest settings file that names it. What it printed may be the text of a file. */
 function describeOutput(
-  { workspace, selection }: Stage,
+  { workspace, selection }: StagedFiles,
   cwd: string,
   { kind, name, text, cutFrom }: Addition,
 ): ContextEntry {

@@ -116,16 +116,6 @@ export function readRun(
       : checkReport(workspace, report, toView, sightings, requests),
   );
 
-  const sources = sightings.map((sighting) => toSource(original, sighting));
-  const sent = sources.filter(isSent);
-  const listed = new Map(
-    sources
-      .filter(
-        (source) =>
-          !isSent(source) && !sent.some(({ real_path, candidates }) => !candidates && real_path === source.real_path),
-      )
-      .map((source) => [source.path, source]),
-  );
   const unexplained = turns.flatMap((turn) => turn.unexplained)[0];
   const briefing = observedBriefing(original, {
     client: spec.driver.id,
@@ -137,7 +127,7 @@ export function readRun(
     ...(state !== 'fresh' && { state }),
     ...(requests[0]?.model && { model: requests[0].model }),
     context: firstEntries(turns).map((entry) => describeContext(original, entry, withText)),
-    sources: [...sent, ...[...listed.values()].sort((a, b) => comparePaths(a.path, b.path))],
+    sources: toSources(original, sightings),
   });
   const fault =
     findFault(workspace, run) ??
@@ -202,6 +192,16 @@ function firstEntries(turns: readonly Attribution[]): ContextEntry[] {
     );
   }
   return all;
+}
+
+/** What was sent, in order, and then the files that were only named. */
+export function toSources(workspace: Workspace, sightings: readonly TextMatch[]): Source[] {
+  const sources = sightings.map((sighting) => toSource(workspace, sighting));
+  const sent = sources.filter(isSent);
+  const isOnlyNamed = (source: Source) =>
+    !isSent(source) && !sent.some(({ real_path, candidates }) => !candidates && real_path === source.real_path);
+  const listed = new Map(sources.filter(isOnlyNamed).map((source) => [source.path, source]));
+  return [...sent, ...[...listed.values()].sort((a, b) => comparePaths(a.path, b.path))];
 }
 
 function toSource(workspace: Workspace, sighting: TextMatch): Source {

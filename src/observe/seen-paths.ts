@@ -2,7 +2,7 @@
 import { readText } from '../clients/model/parts.js';
 import type { Run } from '../lab/run.js';
 import type { FrameContext } from '../protocol/driver.js';
-import { isInside } from '../tree/paths.js';
+import { child, isInside } from '../tree/paths.js';
 import { VIRTUAL_HOME, type Workspace } from '../tree/workspace.js';
 
 export function viewPathOf({ setup: { home }, prefix }: Run, path: string): string {
@@ -14,5 +14,6 @@ export function frameContextOf({ view }: Workspace, run: Run): FrameContext {
   const { version, cwd, root, home } = run.setup;
   const isFile = (path: string) => view.isFile(viewPathOf(run, path));
   const read = (path: string) => (isFile(path) ? readText(view, viewPathOf(run, path)) : null);
-  return { version, cwd, root, home, isFile, read };
+  const list = (dir: string) => view.list(viewPathOf(run, dir)).map(({ name }) => child(dir, name));
+  return { version, cwd, root, home, isFile, read, list };
 }

@@ -3,7 +3,7 @@
 import type { ContextEntry } from '../briefing/context.js';
 import { readText } from '../clients/model/parts.js';
 import { isInstructionLike, isSettingsLike } from '../clients/names.js';
-import type { Stage } from '../lab/stage.js';
+import type { StagedFiles } from '../lab/stage.js';
 import { perObject } from '../memo.js';
 import { listDeclarations } from '../protocol/additions.js';
 import type { ModelRequest } from '../protocol/exchange.js';
@@ -31,7 +31,7 @@ export interface Unframed {
 }
 
 /** `accounted` are the texts that have been attributed. */
-export function findUnframed(stage: Stage, request: ModelRequest, accounted: readonly string[]): Unframed {
+export function findUnframed(stage: StagedFiles, request: ModelRequest, accounted: readonly string[]): Unframed {
   const { view } = stage.workspace;
   const prompt = [...textsBy(request, 'system', 'user'), ...listDeclarations(request).map(({ text }) => text)]
     .join('\n')
@@ -87,7 +87,7 @@ function bodyOf(view: FileView, path: string): string {
 }
 
 /** The texts in the settings and in the files that they name, and the bodies and descriptions of the definitions. */
-const soughtOf = perObject((stage: Stage): Sought[] => {
+const soughtOf = perObject((stage: StagedFiles): Sought[] => {
   const { workspace, selection } = stage;
   const paths = [...selection.paths].filter((path) => workspace.view.isFile(path));
   const prompts = paths.filter((path) => /\/\.[^/]+\/system\.md$/.test(path));

@@ -35,6 +35,8 @@ export interface Driver {
   exitCode?(result: ToolResult): number | null;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Action, tools: readonly string[]): ToolCall | null;
+  /** The call that ends a run, for a client that answers a plain reply by asking again. */
+  finish?: ToolCall;
   /** Whether a tool's result reports a failure that the wire format does not mark. */
   reportsFailure?(result: ToolResult): boolean;
   /** Every piece of instruction text in a request, in prompt order, with the client's framing taken off. */
@@ -201,6 +203,8 @@ export interface FrameContext {
   isFile(path: string): boolean;
   /** A file's text, or null. For telling apart two files that one label could mean. */
   read(path: string): string | null;
+  /** The paths in a directory. For finding the file behind a label that is no path. */
+  list(dir: string): string[];
 }
 
 export interface RunArtifacts {

@@ -67,17 +67,25 @@ describe('cursor', () => {
         [at('manual.mdc'), TEXT, 'conditional'],
         [at('plain.md'), TEXT, 'skipped'],
         [`a/${at('nested.mdc')}`, rule('alwaysApply: true'), 'unknown'],
-        ['.cursorrules', TEXT, 'unknown'],
+        ['.cursorrules', TEXT, 'loaded'],
         ['AGENTS.md', TEXT, 'loaded'],
         ['a/AGENTS.md', TEXT, 'loaded'],
         ['b/agents.md', TEXT, 'unknown'],
-        ['CLAUDE.md', TEXT, 'unknown'],
+        ['CLAUDE.md', TEXT, 'loaded'],
+        ['b/CLAUDE.md', TEXT, 'conditional'],
       ],
       { target: 'a/x.ts' },
     ));
 
-  test('reads CLAUDE.md in the CLI', () =>
-    expectStatuses('cursor', [['CLAUDE.md', TEXT, 'loaded']], { declared: { surface: 'cli' } }));
+  test('says less of the CLI', () =>
+    expectStatuses(
+      'cursor',
+      [
+        ['CLAUDE.md', TEXT, 'loaded'],
+        ['.cursorrules', TEXT, 'unknown'],
+      ],
+      { declared: { surface: 'cli' } },
+    ));
 
   test('says nothing of a shell command', () =>
     expectStatuses('cursor', [['a/AGENTS.md', TEXT, 'unknown']], { target: 'a/x', trigger: 'shell' }));
@@ -86,7 +94,34 @@ describe('cursor', () => {
 describe('windsurf', () => {
   const at = (name) => `.devin/rules/${name}.md`;
 
-  test('goes by `trigger`, and counts its limit in characters', () =>
+  const DEVIN_LOCAL = [
+    [at('long'), rule('trigger: always_on') + 'e'.repeat(12_000), 'loaded'],
+    ['.windsurf/rules/old.md', rule('trigger: always_on'), 'loaded'],
+    ['a/.windsurf/rules/entered.md', rule('trigger: glob\nglobs: **/*.ts'), 'loaded'],
+    ['b/.windsurf/rules/below.md', rule('trigger: always_on'), 'conditional'],
+    ['.devin/global_rules.md', TEXT, 'loaded'],
+    ['.windsurf/global_rules.md', TEXT, 'skipped'],
+    ['.cursor/rules/theirs.md', rule('alwaysApply: true'), 'loaded'],
+    ['.claude/rules/unsaid.md', TEXT, 'unknown'],
+    ['CLAUDE.md', TEXT, 'loaded'],
+    ['a/AGENT.md', TEXT, 'loaded'],
+    ['b/AGENTS.md', TEXT, 'conditional'],
+  ];
+
+  test("Devin Local reads both folders and other clients' files, with no limit", () =>
+    expectStatuses('windsurf', DEVIN_LOCAL, { target: 'a/x.ts' }));
+
+  test('its settings switch a family of files off', () =>
+    expectStatuses(
+      'windsurf',
+      [
+        ...DEVIN_LOCAL.map(([path, text, status]) => [path, text, /cursor|CLAUDE/.test(path) ? 'skipped' : status]),
+        ['.devin/config.json', '{ "read_config_from": { "cursor": false, "claude": false } }', undefined],
+      ],
+      { target: 'a/x.ts' },
+    ));
+
+  test('Cascade goes by `trigger`, and counts its limit in characters', () =>
     expectStatuses(
       'windsurf',
       [
@@ -104,34 +139,26 @@ describe('windsurf', () => {
         ['agents.md', TEXT, 'loaded'],
         ['b/AGENTS.md', TEXT, 'conditional'],
       ],
-      { target: 'a/x.ts' },
+      { target: 'a/x.ts', declared: { agent: 'cascade' } },
     ));
 });
 
-describe('cline', () => {
-  test('goes by `paths`', () =>
-    expectStatuses(
-      'cline',
-      [
-        ['.clinerules/plain.txt', TEXT, 'loaded'],
-        ['.cline/rules/match.md', rule('paths:\n  - "{a,b}/**"'), 'loaded'],
-        ['.clinerules/root-only.md', rule('paths: ["*.md"]'), 'conditional'],
-        ['.clinerules/never.md', rule('paths: []'), 'skipped'],
-        ['.clinerules/broken.md', rule('paths: [never'), 'loaded'],
-        ['.clinerules/sub/deep.md', TEXT, 'unknown'],
-        ['AGENTS.md', TEXT, 'unknown'],
-        ['a/AGENTS.md', TEXT, 'unknown'],
-        ['CLAUDE.md', TEXT, 'skipped'],
-      ],
-      { target: 'a/x.md' },
-    ));
-
-  test('reads other formats when it has none of its own', () =>
-    expectStatuses('cline', [
+test("Cline's extension reads the root with the library of the CLI", () =>
+  expectStatuses(
+    'cline',
+    [
+      ['.clinerules/plain.txt', TEXT, 'loaded'],
+      ['.clinerules/never.md', rule('paths: []'), 'loaded'],
+      ['.clinerules/off.md', rule('disabled: true'), 'skipped'],
+      ['.clinerules/broken.md', rule('paths: [never'), 'skipped'],
+      ['.clinerules/sub/deep.md', TEXT, 'skipped'],
       ['AGENTS.md', TEXT, 'loaded'],
-      ['.cursorrules', TEXT, 'loaded'],
-    ]));
-});
+      ['a/AGENTS.md', TEXT, 'skipped'],
+      ['.cursorrules', TEXT, 'unknown'],
+      ['CLAUDE.md', TEXT, 'skipped'],
+    ],
+    { cwd: 'a' },
+  ));
 
 describe('amp', () => {
   test('walks past the root, falls back by directory, and follows mentions', () =>

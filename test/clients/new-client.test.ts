@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { DRIVERS } from '../../src/clients/drivers.js';
 import { briefed, commit, PROJECT, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 
@@ -61,6 +62,7 @@ test('a client that is one folder and its registry lines shows in explain, check
 }, 120_000);
 
 test('the scheduled survey covers every client that can be run', () => {
-  const listed = /client: \[(.*)\]/.exec(readFileSync(join(PROJECT, '.github/workflows/survey.yml'), 'utf8'))[1];
-  expect(listed.split(', ').sort()).toEqual(DRIVERS.map(({ id }) => id).sort());
+  const { jobs } = parse(readFileSync(join(PROJECT, '.github/workflows/survey.yml'), 'utf8'));
+  const listed = Object.values(jobs).flatMap((job) => job.strategy?.matrix.client ?? []);
+  expect(listed.sort()).toEqual(DRIVERS.map(({ id }) => id).sort());
 });

@@ -70,7 +70,7 @@ describe('choosing clients', () => {
   test('short names, lists and repeats', () => {
     expect(
       parseClients(['claude_code@2.1.226,codex-cli', 'codex']).map(({ loader, version }) => `${loader.id}@${version}`),
-    ).toEqual(['claude-code@2.1.226', 'codex@0.177.3']);
+    ).toEqual(['claude-code@2.1.226', 'codex@0.177.4']);
   });
 
   test('a pin gives the version, and an unmeasured version says so', () => {

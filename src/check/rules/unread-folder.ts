@@ -1,5 +1,6 @@
 import { contextFolderOf } from '../../clients/context-files.js';
 import { isInHiddenFolder, sayRemedy } from '../../diagnosis/reasons.js';
+import { arrives } from '../../project/reach.js';
 import { basename, child, dirname } from '../../tree/paths.js';
 import type { Fault, Rule, RuleContext } from '../rule.js';
 import { forClient, locate, show } from '../sightings.js';
@@ -36,9 +37,9 @@ function* findHiddenInstructions(context: RuleContext): Generator<Fault<'unread-
   for (const path of context.files.filter((file) => isInHiddenFolder(show(context, file)))) {
     const name = show(context, path);
     if (view.exists(child(root, basename(path))) || isNamed(context, dirname(name))) continue;
-    for (const launch of context.launches.filter(
-      ({ cwd, client }) => cwd === root && client.loader.names.includes(basename(path)),
-    )) {
+    const atRoot = context.launches.filter(({ cwd }) => cwd === root);
+    if (atRoot.some(({ briefing }) => briefing.sources.some((one) => one.path === name && arrives(one)))) continue;
+    for (const launch of atRoot.filter(({ client }) => client.loader.names.includes(basename(path)))) {
       yield {
         ...forClient(launch),
         path,

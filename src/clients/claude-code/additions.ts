@@ -7,12 +7,12 @@ import { escapeRegExp } from '../../text/globs.js';
 import { stringAt } from '../../text/structured.js';
 import { listMemory } from './frames.js';
 
-const SKILLS = {
+export const SKILLS = {
   heading: 'The following skills are available for use with the Skill tool:\n\n',
   head: /^- (.+?)(?: \([\w.:-]+\))?(?:: |$)/gm,
   stock: /^(?:Skill|Custom command)(?: \((?:from|scoped to) .*\))?$/,
 };
-const AGENTS = {
+export const AGENTS = {
   heading: ' agent types for the Agent tool:\n',
   head: /^- (.+?): /gm,
   stock: /^Agent from \S+ plugin$/,

@@ -50,7 +50,11 @@ function unframe(stretch: string): string {
   const end = stretch.lastIndexOf('\n</system-reminder>');
   const inside = unquote(end < 0 ? stretch : stretch.slice(0, end));
   const rest = inside.search(OTHER_CONTEXT);
-  return (rest < 0 ? inside : inside.slice(0, rest)).trimEnd().replace(CUT_NOTICE, '');
+  return withoutCutNotice(rest < 0 ? inside : inside.slice(0, rest));
+}
+
+export function withoutCutNotice(text: string): string {
+  return text.trimEnd().replace(CUT_NOTICE, '');
 }
 
 /** In a lazy file the client defuses what looks like one of its own tags. */

@@ -22,7 +22,7 @@ const CONFIG = '.codex/config.toml';
 const OPENING = /^# AGENTS\.md instructions[^\n]*\n\n<INSTRUCTIONS>\n/;
 const CLOSING = '\n</INSTRUCTIONS>';
 /** Codex puts this between the user's own file and the project's. */
-const SEPARATOR = '\n\n--- project-doc ---\n\n';
+export const SEPARATOR = '\n\n--- project-doc ---\n\n';
 
 export const codexDriver: Driver = {
   id: 'codex',
@@ -81,10 +81,8 @@ export const codexDriver: Driver = {
   exitCode: exitCodeBy(/^(?:(?!Output:).*\n)*?(?:Process exited with code|Exit code:) (\d+)\n/),
   frames({ parts }) {
     return parts.flatMap(({ role, text }): Frame[] => {
-      const opening = role === 'user' ? OPENING.exec(text) : null;
-      if (!opening) return [];
-      const body = text.slice(opening[0].length, text.lastIndexOf(CLOSING));
-      return [{ text: body.replace(SEPARATOR, '\n\n') }];
+      const body = role === 'user' ? instructionsIn(text) : null;
+      return body === null ? [] : [{ text: body.replace(SEPARATOR, '\n\n') }];
     });
   },
 
@@ -101,6 +99,12 @@ export const codexDriver: Driver = {
 
   loaderReports: codexReports,
 };
+
+/** Null for a message that is not the one with the instruction files. */
+export function instructionsIn(message: string): string | null {
+  const opening = OPENING.exec(message);
+  return opening && message.slice(opening[0].length, message.lastIndexOf(CLOSING));
+}
 
 /** A path may start with a short name for a folder, which a table above the list gives. */
 function listSkills(text: string): Addition[] {

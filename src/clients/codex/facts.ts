@@ -9,7 +9,7 @@ export const codexFacts: ClientFacts = {
   id: 'codex',
   aliases: ['codex-cli'],
   title: 'Codex',
-  versions: ['0.147.0', '0.177.3'],
+  versions: ['0.147.0', '0.177.3', '0.177.4'],
   isAlwaysShown: true,
   order: 'defined',
   imports: null,

@@ -5,6 +5,7 @@ import { parseFrontmatter } from '../../text/frontmatter.js';
 import { parseData, valueAt } from '../../text/structured.js';
 import { child, comparePaths, dirname, relative } from '../../tree/paths.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
+import { nameByPath } from '../context-files.js';
 import {
   type Definition,
   type DefinitionReader,
@@ -56,8 +57,8 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
   const { view, home, since, seenIn } = context;
   const { dirs, userDir, layers } = settings;
   const setting = (key: string) => lastValue(layers, ...key.split('.'));
-  const read: DefinitionReader = (text, name, path) =>
-    readSkill(text, name, readText(view, child(dirname(path), 'agents/openai.yaml')));
+  const read: DefinitionReader = (text, _, path) =>
+    readSkill(text, nameByPath(view.realPath(path)), readText(view, child(dirname(path), 'agents/openai.yaml')));
   const byName = (a: Skill, b: Skill) =>
     comparePaths(a.name, b.name) || comparePaths(view.realPath(a.path), view.realPath(b.path));
   const skillsIn = (folders: readonly string[]) =>

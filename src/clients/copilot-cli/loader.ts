@@ -2,10 +2,10 @@
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { isSent } from '../../briefing/types.js';
 import { chain, child, dirname, isInside, relative } from '../../tree/paths.js';
+import { findGitRoot } from '../model/git-root.js';
 import type { LoadContext, Loader, Touch } from '../model/loader.js';
 import { offerContext } from './context.js';
 import { copilotCliFacts } from './facts.js';
-import { findGitRoot } from './git-root.js';
 import { IMPORT_LIMITS } from './imports.js';
 import {
   findPlaces,
@@ -32,7 +32,7 @@ import {
 export const copilotCliLoader: Loader = {
   ...copilotCliFacts,
   launch(context, ledger) {
-    const gitRoot = findGitRoot(context);
+    const gitRoot = findGitRoot(context.view, context.cwd, !context.seenIn('1.0.102'));
     ledger.projectRoot = gitRoot;
     const places = findPlaces(context, gitRoot, ledger);
     ledger.setting('import_max_hops', IMPORT_LIMITS.hops, 'default');

@@ -17,7 +17,7 @@ const OFFLINE = {
 };
 /** Makes the output a record of the run's tool calls, which changes nothing that the model is told. */
 const EVENTS = '--output-format=stream-json';
-const LAZY_MARKER = '\n\n--- Newly Discovered Project Context ---\n';
+export const LAZY_MARKER = '\n\n--- Newly Discovered Project Context ---\n';
 const MARKERS = [
   '--- End of Context from: ',
   '<!-- Imported from: ',

@@ -12,6 +12,8 @@ export interface ClientFacts {
   title: string;
   /** The versions that were checked against the real client, oldest first. Empty for a model from documentation. */
   versions: readonly string[];
+  /** For a client that cannot be run: each rule of its loader model, and where and when that was read. */
+  grounds?: readonly Ground[];
   /** True for a client that `explain` shows even where the repository has no file of its own. */
   isAlwaysShown?: true;
   order: 'defined' | 'unspecified';
@@ -58,6 +60,14 @@ export interface ClientFacts {
   addsFilesBy?: { setting: string; lists: 'names' | 'paths'; replacesDefault?: true };
   /** What the contract fixture has to know beyond that. */
   fixture?: FixtureFacts;
+}
+
+export interface Ground {
+  /** A page or a repository, and whether it was read through somebody's copy. */
+  source: string;
+  /** The date of the text that was read or, where it has none, the day on which it was read. */
+  date: string;
+  rules: readonly string[];
 }
 
 export type FolderKind = Extract<ContextKind, 'skill' | 'agent' | 'command' | 'style'>;

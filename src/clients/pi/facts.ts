@@ -6,7 +6,7 @@ export const NAMES = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md
 export const piFacts: ClientFacts = {
   id: 'pi',
   title: 'pi',
-  versions: ['1.5.0', '1.10.0'],
+  versions: ['1.5.0', '1.10.0', '1.11.0'],
   order: 'defined',
   imports: null,
   names: ['AGENTS.md', ...NAMES.filter((name) => name !== 'AGENTS.md')],

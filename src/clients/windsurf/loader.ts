@@ -1,13 +1,9 @@
-// The Cascade agent, from https://docs.devin.ai/desktop/cascade/memories and
-// https://docs.windsurf.com/windsurf/cascade/agents-md
-
+// Devin Local, the agent of the editor that was Windsurf. The source of each rule is in facts.ts.
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
-import type { Trigger } from '../../briefing/types.js';
-import { splitGlobList } from '../../text/globs.js';
-import { basename, chain, child, isInside, relative } from '../../tree/paths.js';
+import { basename, chain, child, isInside } from '../../tree/paths.js';
+import { readCursorRules } from '../cursor/rules.js';
 import {
   enteredBy,
-  isLongerThan,
   isPlainFile,
   judgeDocumentedName,
   judgeOutside,
@@ -15,90 +11,86 @@ import {
   sendAfter,
   undocumented,
 } from '../documented/parts.js';
-import { frontmatterOf, type ScopedRule, scopedRules, unquoted, writtenValue } from '../documented/scopes.js';
+import { awaitingScope, type ScopedRule, scopedRules, sendIfMatching } from '../documented/scopes.js';
 import { offerDocumentedSkills } from '../documented/skills.js';
-import type { LoadContext, Loader } from '../model/loader.js';
-import { windsurfFacts } from './facts.js';
+import type { LoadContext, Loader, Session } from '../model/loader.js';
+import { lastValue, pickFirst, readLayers } from '../model/parts.js';
+import { launchCascade } from './cascade.js';
+import { NAMES, windsurfFacts } from './facts.js';
+import { applyTrigger, listReadings, RULE, TRIGGERS } from './rules.js';
 
-/** In characters. */
-const LIMITS = { rule: 12_000, global: 6000 } as const;
-const TRIGGERS: readonly Trigger[] = ['read', 'write'];
-const NAMES = ['AGENTS.md', 'agents.md'] as const;
-const RULE = /^(.*)\/\.(devin|windsurf)\/rules\/[^/]+\.md$/;
+const PERSONAL = ['.config/devin/AGENTS.md', '.config/devin/AGENT.md', '.claude/CLAUDE.md'];
+const GLOBAL_RULES = ['.devin/global_rules.md', '.windsurf/global_rules.md'];
+/** The key of `read_config_from` that governs a file. The first pattern that fits counts. */
+const FAMILIES: [RegExp, string | null][] = [
+  [/\/\.devin\//, null],
+  [/\/\.cursor\//, 'cursor'],
+  [/\/\.windsurf\//, 'windsurf'],
+  [/\/CLAUDE\.md$/, 'claude'],
+  [/./, 'agents_standard'],
+];
 
 export const windsurfLoader: Loader = {
   ...windsurfFacts,
   launch(context, ledger) {
-    const { cwd, home } = context;
-    const root = openProject(context, ledger);
-    ledger.setting('rule_max_characters', LIMITS.rule, 'default');
-    if (home !== null) {
-      const global = child(home, '.codeium/windsurf/memories/global_rules.md');
-      if (fits(context, global, LIMITS.global, ledger)) ledger.send(global, 'user-file');
-    }
-    const agentsFiles = (dirs: string[]) => dirs.flatMap((dir) => NAMES.map((name) => child(dir, name)));
-    for (const path of [child(root, '.windsurfrules'), ...agentsFiles(chain(root, cwd))]) {
-      if (fits(context, path, LIMITS.rule, ledger)) ledger.send(path, 'discovered');
-    }
-    const rules = scopedRules(readRules(context, root, ledger), TRIGGERS);
-    return {
-      ...offerDocumentedSkills(context, windsurfFacts, root, ledger),
-      touch(touch, lazy) {
-        if (!isInside(root, touch.path)) return;
-        for (const path of agentsFiles(enteredBy(touch, root, cwd))) {
-          if (fits(context, path, LIMITS.rule, lazy)) sendAfter(touch, TRIGGERS, path, 'target-in-directory', lazy);
-        }
-        // Neither where a nested rule's globs start from, nor whether `*.ts` reaches into folders, is said.
-        rules.touch(touch, lazy, ({ path }) =>
-          [root, RULE.exec(path)?.[1] || root].flatMap((base) => {
-            const name = relative(base, touch.path);
-            return [[name], [name, basename(name)]];
-          }),
-        );
-      },
-      whyNot: (path) => rules.whyNot(path) ?? whyNot(path, root),
-    };
+    const { agent = 'devin-local' } = context.declared;
+    ledger.setting('agent', agent, 'agent' in context.declared ? 'manifest' : 'default');
+    return (agent === 'cascade' ? launchCascade : launchDevinLocal)(context, ledger);
   },
 };
 
-/** What happens past a limit is no longer said, and neither is whether the limit covers AGENTS.md. */
-function fits({ view }: LoadContext, path: string, limit: number, ledger: Ledger): boolean {
-  if (!isPlainFile(view, path, ledger)) return false;
-  if (!isLongerThan(view, path, limit)) return true;
-  ledger.record(path, { status: 'unknown', reason: 'too-large', limit });
-  return false;
-}
+function launchDevinLocal(context: LoadContext, ledger: Ledger): Session {
+  const { view, cwd, home } = context;
+  const root = openProject(context, ledger);
+  const configs = [...(home ? [child(home, '.config/devin/config.json')] : []), child(root, '.devin/config.json')];
+  const layers = readLayers(view, configs, 'json5ish', ledger);
+  const whyOff = (path: string): Verdict | null => {
+    const family = FAMILIES.find(([pattern]) => pattern.test(path))?.[1];
+    const { value, origin } = lastValue(layers, 'read_config_from', family ?? '');
+    return value === false ? skipped('excluded', { setting: `read_config_from.${family}`, cause: origin }) : null;
+  };
+  const isOn = (path: string, into: Ledger) => !whyOff(path) && isPlainFile(view, path, into);
+  const alwaysOn = (dir: string, into: Ledger) => [
+    ...NAMES.map((name) => child(dir, name)).filter((path) => isOn(path, into)),
+    ...[pickFirst(view, dir, GLOBAL_RULES, into, (path) => isOn(path, into)) ?? []].flat(),
+  ];
+  const readRules = (dir: string, into: Ledger): ScopedRule[] =>
+    ['.devin/rules', '.windsurf/rules']
+      .flatMap((folder) => view.list(child(dir, folder)).map(({ name }) => child(dir, `${folder}/${name}`)))
+      .flatMap((path) => (RULE.test(path) && isOn(path, into) ? applyTrigger(view, path, into) : []));
 
-/** Rule folders count in the workspace, below it, and above it up to the git root. */
-function readRules(context: LoadContext, root: string, ledger: Ledger): ScopedRule[] {
-  const { view, cwd } = context;
-  return context.instructionFiles().flatMap((path) => {
-    const [, owner, family] = (path.includes('/rules/') && RULE.exec(path)) || [];
-    if (owner === undefined || !isInside(root, path) || !(isInside(cwd, owner) || isInside(owner, cwd))) return [];
-    const preferred = child(owner, '.devin/rules');
-    if (family === 'windsurf' && view.isDir(preferred)) {
-      ledger.record(path, undocumented({ cause: preferred }));
-      return [];
-    }
-    if (!fits(context, path, LIMITS.rule, ledger)) return [];
-    const frontmatter = frontmatterOf(view, path);
-    const trigger = unquoted(writtenValue(frontmatter, 'trigger').replace(/\s+#.*/, ''));
-    const written = writtenValue(frontmatter, 'globs');
-    const globs = /^(?:-\s|\[)/.test(written) ? [] : splitGlobList(unquoted(written));
-    if (trigger === 'glob' && globs.length > 0) return [{ path, globs }];
-    if (trigger === 'always_on') ledger.send(path, 'always-on-rule');
-    else if (trigger === 'model_decision') ledger.record(path, { status: 'listed', reason: 'on-request' });
-    else if (trigger === 'manual') ledger.record(path, { status: 'conditional', reason: 'manual' });
-    else ledger.record(path, undocumented({ key: trigger === 'glob' ? 'globs' : 'trigger' }));
-    return [];
-  });
-}
-
-function whyNot(path: string, root: string): Verdict {
-  if (/\/\.(?:devin|windsurf)\/rules\/.*\.md$/.test(path)) {
-    return judgeOutside(path, root) ?? (RULE.test(path) ? skipped('off-path') : undocumented());
-  }
-  return (
-    judgeDocumentedName(path, [...NAMES, '.windsurfrules']) ?? judgeOutside(path, root) ?? skipped('place-not-searched')
+  for (const path of home ? PERSONAL.map((name) => child(home, name)) : [])
+    if (isOn(path, ledger)) ledger.send(path, 'user-file');
+  const dirs = chain(root, cwd);
+  for (const path of dirs.flatMap((dir) => alwaysOn(dir, ledger))) ledger.send(path, 'discovered');
+  const rules = scopedRules(
+    [
+      ...dirs.flatMap((dir) => readRules(dir, ledger)),
+      ...(whyOff('/.cursor/') ? [] : readCursorRules(view, root, /\/\.cursor\/rules\/[^/]+\.mdc?$/, ledger)),
+    ],
+    TRIGGERS,
   );
+  return {
+    ...offerDocumentedSkills(context, windsurfFacts, root, ledger),
+    touch(touch, lazy) {
+      if (!isInside(root, touch.path)) return;
+      const readings = ({ path }: ScopedRule) => listReadings(root, path, touch.path);
+      for (const dir of enteredBy(touch, root, cwd)) {
+        for (const path of alwaysOn(dir, lazy)) sendAfter(touch, TRIGGERS, path, 'target-in-directory', lazy);
+        for (const rule of TRIGGERS.includes(touch.trigger) ? readRules(dir, lazy) : []) {
+          if (touch.isTrial || !sendIfMatching(rule, readings(rule), touch, TRIGGERS, lazy))
+            lazy.record(rule.path, awaitingScope(rule, TRIGGERS));
+        }
+      }
+      rules.touch(touch, lazy, readings);
+    },
+    whyNot: (path) => rules.whyNot(path) ?? whyNot(path, root, whyOff(path)),
+  };
+}
+
+/** Left unsaid: folders inside a rule folder, Cursor's nested rules, and what of `.claude/` is read. */
+function whyNot(path: string, root: string, off: Verdict | null): Verdict {
+  const isUnsaid = /\/\.(?:devin|windsurf|cursor|claude)\/rules\/.*\.mdc?$|\/\.claude\/CLAUDE\.md$/.test(path);
+  const byName = isUnsaid || basename(path) === 'global_rules.md' ? null : judgeDocumentedName(path, NAMES);
+  return byName ?? judgeOutside(path, root) ?? off ?? (isUnsaid ? undocumented() : skipped('place-not-searched'));
 }

@@ -32,6 +32,12 @@ export function replaceInBytes(bytes: Uint8Array, replacements: readonly Replace
   return Buffer.concat([...parts, bytes.subarray(done)]);
 }
 
+/** Another text for a file, in the encoding and with the byte order mark that the file has. */
+export function rewriteBytes(bytes: Uint8Array, replacement: string): Uint8Array {
+  const { text, encode } = openText(bytes);
+  return encode((text.startsWith('\uFEFF') ? '\uFEFF' : '') + replacement);
+}
+
 function openText(bytes: Uint8Array): {
   text: string;
   offsetOf(index: number): number;

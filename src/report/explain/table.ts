@@ -62,7 +62,7 @@ export function renderTable(briefings: readonly ExplainedBriefing[], terminal: T
     ...added.map(({ label }) => label),
   ];
   const grid = briefings.map((briefing, column): TableCell[] => [
-    { text: titleOf(briefing.client).replace(/ CLI$| agent$/, ''), style: 'bold' },
+    { text: headingOf(briefing.client, briefings), style: 'bold' },
     { text: sayVersion(briefing), style: 'dim' },
     ...[...shown, ...added].map(({ cells }) => cells[column] as TableCell),
     { text: sayTokens(briefing), style: 'dim' },
@@ -77,7 +77,9 @@ export function renderTable(briefings: readonly ExplainedBriefing[], terminal: T
     ...(briefings.some(({ basis }) => basis === 'extrapolated')
       ? ['~: by the rules of the nearest measured version']
       : []),
-    ...(briefings.some(({ basis }) => basis === 'documented') ? ["docs: by the vendor's pages, never run"] : []),
+    ...(briefings.some(({ basis }) => basis === 'documented')
+      ? ["docs: by the vendor's pages or source, never run"]
+      : []),
   ];
   return [
     ...layOut(['', '', ...labels, 'tokens (estimate)'], grid, terminal),
@@ -162,4 +164,11 @@ function layOut(labels: readonly string[], columns: readonly TableCell[][], term
     };
     return [...labels.map(line), ''];
   });
+}
+
+/** A title loses its last word, unless the rest could mean another column too. */
+function headingOf(client: string, briefings: readonly Briefing[]): string {
+  const short = titleOf(client).replace(/ CLI$| agent$/, '');
+  const isShared = briefings.some((other) => other.client !== client && titleOf(other.client).includes(short));
+  return isShared ? titleOf(client) : short;
 }

@@ -41,7 +41,7 @@ const WORDINGS: { [Question in SurveyQuestion]: Wording<SurveyAnswers[Question]>
   },
   subagent: {
     title: 'Sub-agent',
-    describe: (answer) => ({ receives: 'gets the file', misses: 'does not get it', none: 'none offered' })[answer],
+    describe: (answer) => ({ receives: 'gets the file', misses: 'does not get it', none: 'none starts' })[answer],
   },
   skill_folders: { title: 'Folders of skills', describe: (folders) => folders.join(', ') || 'none' },
   skill_description: {

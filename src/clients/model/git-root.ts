@@ -1,15 +1,14 @@
 import { ancestors, child, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
-import type { LoadContext } from '../model/loader.js';
-import { readText } from '../model/parts.js';
+import { readText } from './parts.js';
 
 /**
- * The work tree that holds the launch directory. A bare `.git` name is not enough: a folder that git would not
- * accept is passed over, and a file that names no git directory ends the search with nothing.
+ * The work tree that holds a directory. A bare `.git` name is not enough: a folder that git would not accept is passed
+ * over, and a file that names no git directory ends the search with nothing. Without `asksGit`, the client searches by
+ * itself, and does not look at what such a file names.
  */
-export function findGitRoot({ view, cwd, seenIn }: LoadContext): string | null {
-  const asksGit = !seenIn('1.0.102');
-  for (const dir of ancestors(cwd)) {
+export function findGitRoot(view: FileView, from: string, asksGit = true): string | null {
+  for (const dir of ancestors(from)) {
     const marker = child(dir, '.git');
     if (view.isFile(marker)) {
       const named = /^gitdir: (.+)/.exec(readText(view, marker))?.[1];
