@@ -16,6 +16,7 @@ export {
   contractMerge,
   contractRun,
 } from './api/contract.js';
+export { type DebriefOptions, type DebriefResult, debrief } from './api/debrief.js';
 export { diff } from './api/diff.js';
 export { type ExplainOptions, type ExplainResult, explain } from './api/explain.js';
 export { type GateOptions, type GateResult, gate } from './api/gate.js';

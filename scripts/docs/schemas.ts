@@ -3,7 +3,7 @@ import { createGenerator } from 'ts-json-schema-generator';
 import { schemaFileOf } from '../../src/storage/format.js';
 
 const PRINTED = `AffectedResult BisectResult CanaryPlantResult CanaryRemoveResult CanaryScoreResult CheckResult
-  ClientInstall ClientList ClientVerification ContractCompileResult ContractMergeResult ContractRunResult DiffResult
+  ClientInstall ClientList ClientVerification ContractCompileResult ContractMergeResult ContractRunResult DebriefResult DiffResult
   DoctorResult ExplainResult GateResult HookResult InitResult ProbeResult RulesResult WhyResult ApproveResult ReleaseDiffResult
   OverviewResult PromoteResult QualifyResult RevertResult RollbackResult StatusResult VerifyResult`;
 const STORED = `Allowlist Approval Baseline BehaviorBaseline Candidate EvidenceIndex InstallRecord Journal KeptRun
