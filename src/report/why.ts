@@ -59,17 +59,7 @@ export function renderWhy(result: WhyResult, terminal: Terminal, showsAll = fals
         .map((answer) => (advised.has(answer) ? answer : { ...answer, remedy: null }));
       const twinOf = ({ client, version, status }: LineAnswer) =>
         status === 'loaded' ? undefined : arriving.find((one) => one.client === client && one.version === version);
-      const alike = groupBy(own, (answer) =>
-        JSON.stringify([answer.status, answer.cause, answer.remedy, answer.elsewhere, twinOf(answer)?.path]),
-      );
-      const nameOf = ({ client, version }: LineAnswer) =>
-        titleOf(client) + (own.filter((one) => one.client === client).length > 1 ? ` ${version}` : '');
-      return [
-        ...quote(match),
-        ...[...alike.values()].flatMap((group) =>
-          renderAnswer(group[0], listOf(group.map(nameOf)), twinOf(group[0]), terminal),
-        ),
-      ];
+      return [...quote(match), ...renderAnswers(own, terminal, twinOf)];
     }),
     more > 0 &&
       sentence(
@@ -77,6 +67,22 @@ export function renderWhy(result: WhyResult, terminal: Terminal, showsAll = fals
         'dim',
         `${count(more, 'more place')}; give more words${shown.length < matches.length ? ', or --all' : ''}.`,
       ),
+  );
+}
+
+/** The answers for one line. Clients with the same answer share a row. */
+export function renderAnswers(
+  answers: readonly LineAnswer[],
+  terminal: Terminal,
+  twinOf: (answer: LineAnswer) => LineAnswer | undefined = () => undefined,
+): string[] {
+  const alike = groupBy(answers, (answer) =>
+    JSON.stringify([answer.status, answer.cause, answer.remedy, answer.elsewhere, twinOf(answer)?.path]),
+  );
+  const nameOf = ({ client, version }: LineAnswer) =>
+    titleOf(client) + (answers.filter((one) => one.client === client).length > 1 ? ` ${version}` : '');
+  return [...alike.values()].flatMap((group) =>
+    renderAnswer(group[0], listOf(group.map(nameOf)), twinOf(group[0]), terminal),
   );
 }
 

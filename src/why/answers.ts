@@ -39,17 +39,22 @@ export function answerFor(
     const arrivesOnce = here.some(({ status }) => status === 'loaded');
     return here.map(({ advise, ...verdict }, at): LineAnswer => {
       const differing = there.flatMap(({ directory, verdicts }) => {
-        const { advise: _, ...other } = verdicts[at] as (typeof here)[number];
-        return other.status === verdict.status ? [] : { directory, other };
+        const { advise: adviseThere, ...other } = verdicts[at] as (typeof here)[number];
+        const isCutThere = other.reason === 'over-budget' && verdict.reason === 'below-launch';
+        return other.status === verdict.status && !isCutThere ? [] : { directory, other, adviseThere };
       });
       const hit = hits[at] as Hit;
+      // To start in the file's own directory is no remedy where a limit cuts the line there.
+      const isCutEverywhere =
+        verdict.reason === 'below-launch' && differing.every(({ other }) => other.reason === 'over-budget');
+      const mend = (isCutEverywhere && differing[0]?.adviseThere) || advise;
       return {
         client: client.loader.id,
         version: client.version,
         path: relative(root, hit.path),
         line: hit.lines[0],
         ...verdict,
-        remedy: (!arrivesOnce && advise()) || null,
+        remedy: (!arrivesOnce && mend()) || null,
         elsewhere: [...groupBy(differing, ({ other }) => `${other.status} ${other.reason}`).values()].map((alike) => ({
           ...alike[0].other,
           directories: alike.map(({ directory }) => directory),

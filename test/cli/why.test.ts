@@ -36,6 +36,18 @@ describe('why', () => {
     expect(await answers({ 'AGENTS.md': RULE }, { words: 'ever mock' })).toEqual([]);
   });
 
+  test('does not advise starting in a directory in which the line is cut', async () => {
+    const dir = writeRepo({ 'AGENTS.md': filler(32_768), 'web/AGENTS.md': `${RULE}\n` });
+    const [{ remedy, elsewhere }] = (await why({ words: 'never mock', dir, client: 'codex' })).answers;
+    expect(elsewhere).toMatchObject([{ reason: 'over-budget', directories: ['web'] }]);
+    expect(remedy).toMatch(/^Move at least/);
+  });
+
+  test('asks for quotes when the second of two words is no directory', () => {
+    const { status, stderr } = briefed(writeRepo({ 'AGENTS.md': RULE }), ['why', 'never', 'mock']);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('briefed why "never mock"')]);
+  });
+
   test('answers for the line, not for its file', async () => {
     const long = { 'AGENTS.md': `${RULE}\n${filler(32_768 - 25 - 10)}${RULE}\n${RULE}\n` };
     expect((await answers(long, { client: 'codex' })).map((one) => one.split(' ').slice(2).join(' '))).toEqual([

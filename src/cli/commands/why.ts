@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { type WhyOptions, why } from '../../api/why.js';
+import { BriefedError } from '../../errors.js';
 import { renderWhy } from '../../report/why.js';
 import { addSituation, type Command, showPrivateOption } from '../options.js';
 import { emit, terminal } from '../output.js';
@@ -22,6 +24,10 @@ export function register(program: Command): void {
 }
 
 async function run(words: string, dir: string, { format, untrusted, all, ...options }: Flags): Promise<void> {
+  if (/^\p{L}+ \p{L}+$/u.test(`${words} ${dir}`) && !existsSync(dir)) {
+    const message = `the directory ${dir} does not exist; to search for both words, write briefed why "${words} ${dir}"`;
+    throw new BriefedError('bad-usage', message);
+  }
   const result = await why({ ...options, words, dir, trusted: !untrusted });
   await emit(format, result, { text: () => renderWhy(result, terminal(), all) });
 }
