@@ -3,6 +3,8 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkBenchmark } from './check.js';
+import { debriefBenchmark } from './debrief.js';
+import { editorBenchmark } from './editor.js';
 import { explainBenchmark, probeBenchmark } from './explain.js';
 import { growthBenchmark } from './growth.js';
 import type { Benchmark } from './measure.js';
@@ -12,6 +14,8 @@ import { runtimeBenchmark } from './runtime.js';
 const BENCHMARKS: Record<string, Benchmark> = {
   explain: explainBenchmark,
   check: checkBenchmark,
+  editor: editorBenchmark,
+  debrief: debriefBenchmark,
   growth: growthBenchmark,
   runtime: runtimeBenchmark,
   probe: probeBenchmark,

@@ -56,15 +56,20 @@ export function cpuTimes(commands: readonly (readonly string[])[], cwd: string, 
 }
 
 /** The most memory that a run of the CLI holds, in megabytes. */
-export function peakMegabytes(args: readonly string[], cwd: string): number {
+export function peakMegabytes(args: readonly string[], cwd: string, env: NodeJS.ProcessEnv = {}): number {
   return withTempDir((dir) => {
     const file = join(dir, 'peak');
     const report = `process.on('exit',()=>process.getBuiltinModule('fs').writeFileSync(${JSON.stringify(file)},''+process.resourceUsage().maxRSS))`;
-    spawnSync(process.execPath, ['--import', `data:text/javascript,${encodeURIComponent(report)}`, CLI, ...args], {
-      cwd,
-      env: cleanEnvironment(),
-      stdio: 'ignore',
-    });
+    const { status } = spawnSync(
+      process.execPath,
+      ['--import', `data:text/javascript,${encodeURIComponent(report)}`, CLI, ...args],
+      {
+        cwd,
+        env: { ...cleanEnvironment(), ...env },
+        stdio: 'ignore',
+      },
+    );
+    if (status !== 0 && status !== 1) throw new Error(`${args.join(' ')} exited with ${status}`);
     return (Number(readFileSync(file, 'utf8')) * 1024) / 1e6;
   });
 }

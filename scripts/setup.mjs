@@ -17,11 +17,11 @@ export function runOrExit(command, args, options = {}) {
 const stdio = ['ignore', 2, 2];
 
 /** Installs the locked dependencies if they are absent. */
-export function install() {
-  if (existsSync(join(root, 'node_modules/.package-lock.json'))) return;
+export function install(dir = root) {
+  if (existsSync(join(dir, 'node_modules/.package-lock.json'))) return;
   console.error('Installing dependencies (first run only)...');
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  runOrExit('npm', args, { stdio, shell: process.platform === 'win32' });
+  runOrExit('npm', args, { cwd: dir, stdio, shell: process.platform === 'win32' });
 }
 
 export function installAndBuild() {

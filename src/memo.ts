@@ -70,3 +70,16 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** Like `perKey`, for work that is cheaper in bulk. `compute` gets the keys that are new, and answers in their order. */
+export function perKeyInBulk<Value>(
+  compute: (keys: string[]) => readonly Value[],
+): (keys: readonly string[]) => Value[] {
+  const known = new Map<string, Value>();
+  return (keys) => {
+    const fresh = [...new Set(keys)].filter((key) => !known.has(key));
+    const values = fresh.length > 0 ? compute(fresh) : [];
+    for (const [at, key] of fresh.entries()) known.set(key, values[at] as Value);
+    return keys.map((key) => known.get(key) as Value);
+  };
+}

@@ -5,12 +5,13 @@ import { expect, test } from 'vitest';
 /** A folder imports only from the rows after its own. */
 const ROWS = [
   ['cli'],
+  ['editor', 'mcp'],
   ['report'],
   ['api'],
   ['release'],
   ['map'],
   ['contract', 'canary'],
-  ['check', 'diff', 'probe', 'why'],
+  ['check', 'debrief', 'diff', 'probe', 'why'],
   ['diagnosis'],
   ['project', 'observe'],
   ['manifest', 'runtime', 'lab', 'hook'],
@@ -55,7 +56,9 @@ test('a folder imports only from the rows below it', () => {
 });
 
 test('observation cannot reach a loader model, even indirectly', () => {
-  const observers = files.filter((file) => /^(?:lab|observe)\//.test(file) || file.endsWith('/driver.ts'));
+  const observers = files.filter(
+    (file) => /^(?:lab|observe)\//.test(file) || /\/(?:driver|transcript)\.ts$/.test(file),
+  );
   expect(observers.length).toBeGreaterThan(20);
   expect(
     reachedFrom(observers).filter((file) => /^clients\/(?!model).*loaders?\.ts$|^(?:predict|project)\//.test(file)),

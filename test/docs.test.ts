@@ -46,7 +46,8 @@ test.each(everyCommand(program).map((command) => [command.name(), command]))(
       })
       .outputHelp();
     expect(help).toMatch(/^Examples?:\n.*briefed /m);
-    if (command.commands.length === 0) expect(help).toContain('--format');
+    const isServer = ['lsp', 'mcp'].includes(command.name());
+    if (command.commands.length === 0 && !isServer) expect(help).toContain('--format');
   },
 );
 

@@ -44,7 +44,7 @@ function refuseMisuse({ updateBaseline, base, baseline, fix, dryRun, maxWarnings
 }
 
 /** A claim is checked against a release's candidate, so that code is loaded only for a manifest that needs it. */
-async function checkClaims(root: string, manifest: Manifest | null, revision?: string): Promise<FalseClaim[]> {
+export async function checkClaims(root: string, manifest: Manifest | null, revision?: string): Promise<FalseClaim[]> {
   if (!manifest) return [];
   const { candidate_sha256, last_known_good = {} } = manifest.bundle;
   if (![manifest.repository.commit, candidate_sha256, ...Object.values(last_known_good)].some(Boolean)) return [];

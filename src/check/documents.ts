@@ -1,6 +1,6 @@
 import { listContextFiles } from '../clients/context-files.js';
 import { readDocument } from '../diagnosis/source-text.js';
-import { perObject } from '../memo.js';
+import { perObject, remember } from '../memo.js';
 import type { Launches } from '../project/launches.js';
 import type { Project } from '../project/project.js';
 import { child, comparePaths, dirname, relative, resolve, startingWith } from '../tree/paths.js';
@@ -57,8 +57,16 @@ export function listDocuments(
       }
     }
   }
-  return [...found.values()].sort((a, b) => comparePaths(a.path, b.path));
+  return [...found.values()]
+    .map((document) => {
+      const { text: _, ...facts } = document;
+      return documentsOf(view.bytes(document.path))(JSON.stringify(facts), () => document);
+    })
+    .sort((a, b) => comparePaths(a.path, b.path));
 }
+
+/** A file that an edit has left alone gives the same object again, and with it all that was worked out from that. */
+const documentsOf = perObject((_: Uint8Array) => remember<Document>());
 
 /** Skills, sub-agents and commands are often copied from collections, and then speak of no project in particular. */
 export function isForAnyProject({ kind }: Document): boolean {

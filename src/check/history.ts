@@ -1,5 +1,5 @@
 import { BriefedError, orRefusal } from '../errors.js';
-import { once, perKey } from '../memo.js';
+import { once, perKey, perKeyInBulk } from '../memo.js';
 import { inspectClone } from '../tree/clone.js';
 import { distinctGaps, type Gap, gitFailure, PARTIAL_CLONE } from '../tree/gaps.js';
 import { splitRecords, tryGit } from '../tree/git.js';
@@ -24,7 +24,7 @@ export interface Departure {
   commit: string | null;
 }
 
-/** What git remembers. Paths are relative to the root. Each question runs git, so ask about many paths at a time. */
+/** What git remembers. Paths are relative to the root. Each new question runs git, so ask about many paths at a time. */
 export interface History {
   /**
    * For paths that are not in the tree. A path is `hidden` when git still holds it, as it does a submodule. It is
@@ -41,7 +41,10 @@ export interface History {
   /** A sample of the earlier texts of each file, the newest first. */
   earlierTexts(paths: readonly string[]): string[][];
   /** The symbols that code once defined, and that none of `files` holds any more. Each comes with the texts that name it. */
-  lostSymbols(citations: ReadonlyMap<string, readonly string[]>, files: readonly string[]): Map<string, Departure>;
+  lostSymbols(
+    citations: ReadonlyMap<string, readonly string[]>,
+    files: () => readonly string[],
+  ): Map<string, Departure>;
   /** Whether an answer so far may have missed a commit, because the clone lacks it or its trees. */
   lacksCommits(): boolean;
   /** Whether an answer so far may have missed an earlier text, or a rename that came with an edit. */
@@ -64,7 +67,7 @@ export function gitHistory(root: string, revision?: string, fault?: string | nul
   const movesIn = perKey((commit: string | null) => [
     ...readMoves(root, commit ? [`${commit}^`, commit] : ['HEAD'], noteUnread),
   ]);
-  const readTexts = (names: readonly string[]): (string | null)[] => {
+  const readTexts = perKeyInBulk((names): (string | null)[] => {
     const objects = orRefusal(() => readObjects(root, names));
     const texts = names.map((_, at) => (objects instanceof BriefedError ? null : (objects[at]?.toString() ?? null)));
     const unread = names.filter((_, at) => texts[at] === null);
@@ -73,7 +76,8 @@ export function gitHistory(root: string, revision?: string, fault?: string | nul
       unread.length > 0 ? tryGit(root, ['cat-file', '--batch-check=%(objectname)'], `${unread.join('\n')}\n`) : '';
     if (ids === null || /^[0-9a-f]+$/m.test(ids)) noteUnread();
     return texts;
-  };
+  });
+  const symbols = new Map<string, Departure | undefined>();
   const movesUnder = ({ path, commit }: Departure) => movesIn(commit).filter(([from]) => isInside(path, from));
 
   return {
@@ -113,7 +117,13 @@ export function gitHistory(root: string, revision?: string, fault?: string | nul
 
     lostSymbols(citations, files) {
       const landmarks = () => firstParents().landmarks(SAMPLES);
-      return findLostSymbols({ root, revision, landmarks, onUnread: noteUnread }, citations, files);
+      const fresh = new Map([...citations].filter(([name]) => !symbols.has(name)));
+      const lost =
+        fresh.size > 0 ? findLostSymbols({ root, revision, landmarks, onUnread: noteUnread }, fresh, files()) : null;
+      for (const name of fresh.keys()) symbols.set(name, lost?.get(name));
+      return new Map(
+        [...citations.keys()].flatMap((name) => [symbols.get(name) ?? []].flat().map((one) => [name, one] as const)),
+      );
     },
     lacksCommits: () => missed.commits || !!fault,
     lacksTexts: () => missed.texts,

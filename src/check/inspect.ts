@@ -83,24 +83,37 @@ export interface CheckResult {
   fixes: Repair[];
 }
 
-export async function inspect(
+export interface Inspected extends Inspection {
+  result: CheckResult;
+  run: CheckRun;
+}
+
+export async function inspect(options: CheckOptions, checkClaims: ClaimChecker): Promise<Inspected> {
+  const { workspace, dir, history } = openForCheck(options.dir ?? '.');
+  const manifest = await readManifest(workspace);
+  const falseClaims = await checkClaims(workspace.root, manifest);
+  return inspectInput(
+    { workspace, manifest, falseClaims, dir, clients: options.client, history },
+    options,
+    checkClaims,
+  );
+}
+
+export function openForCheck(nativeDir: string): Required<Pick<CheckInput, 'workspace' | 'dir' | 'history'>> {
+  const { workspace: checkout, dir } = openWorkingTree(nativeDir);
+  const workspace = fillSparse(checkout, isUsuallyRead);
+  const history = isInGit(workspace) ? gitHistory(workspace.root, undefined, workspace.gitFault?.()) : null;
+  return { workspace, dir, history };
+}
+
+/** For a tree that is already open, such as one that holds an editor's unsaved text. */
+export async function inspectInput(
+  input: CheckInput,
   options: CheckOptions,
   checkClaims: ClaimChecker,
-): Promise<Inspection & { result: CheckResult }> {
-  const { workspace: checkout, dir } = openWorkingTree(options.dir ?? '.');
-  const workspace = fillSparse(checkout, isUsuallyRead);
+): Promise<Inspected> {
+  const { workspace, manifest = null } = input;
   const { root } = workspace;
-  const fault = workspace.gitFault?.() ?? null;
-  const manifest = await readManifest(workspace);
-  const input: CheckInput = {
-    workspace,
-    manifest,
-    falseClaims: await checkClaims(root, manifest),
-    dir,
-    clients: options.client,
-    ...(isInGit(workspace) && { history: gitHistory(root, undefined, fault) }),
-  };
-
   const change =
     options.base === undefined
       ? null
@@ -137,7 +150,7 @@ export async function inspect(
       !(options.base !== undefined && mayFailInFullClone(judged, limit)),
     clients: clients.map(({ loader, version }) => ({ client: loader.id, version })),
     base: change?.gaps.length === 0 ? change.base : null,
-    git_fault: fault,
+    git_fault: workspace.gitFault?.() ?? null,
     incomplete,
     assumptions: run.assumptions,
     recovered: null,
@@ -163,7 +176,7 @@ export async function inspect(
     },
     fixes: [],
   };
-  return { result, input, reported, launches: run.context };
+  return { result, run, input, reported, launches: run.context };
 }
 
 /** An entry is called dead only by a run that could have found it, and by a change only if that mended it. */

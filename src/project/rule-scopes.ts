@@ -1,6 +1,6 @@
 import { governedDirectory } from '../clients/names.js';
 import { type Field, ownScopeKey, readFields } from '../clients/scope-keys.js';
-import { perKey, perObject } from '../memo.js';
+import { perKey, perObject, remember } from '../memo.js';
 import { decodeText } from '../text/decode.js';
 import { expandBraces, isTameGlob, longestLiteral } from '../text/globs.js';
 import { picomatch } from '../text/vendor.js';
@@ -29,13 +29,18 @@ export function scopePatterns(workspace: Workspace, path: string): ScopePattern[
   return patternsIn(workspace)(path);
 }
 
+const samplesIn = perObject((_: readonly string[]) => remember<ReturnType<typeof sample>>());
+
 const patternsIn = perObject((workspace: Workspace) =>
   perKey((path: string): ScopePattern[] => {
     const values = fieldsOf(workspace, path).find(({ key }) => key === ownScopeKey(path))?.values ?? [];
     const base = governedDirectory(path, workspace.root);
     return values
       .filter(({ text }) => !text.startsWith('!'))
-      .map((value) => ({ ...value, ...sample(workspace, base, value.text) }));
+      .map((value) => ({
+        ...value,
+        ...samplesIn(workspace.files())(`${base}\0${value.text}`, () => sample(workspace, base, value.text)),
+      }));
   }),
 );
 

@@ -3,7 +3,13 @@ import { BriefedError } from '../errors.js';
 import { listOf } from '../text/words.js';
 
 export interface Gap {
-  cause: 'shallow-clone' | 'partial-clone' | 'unreadable-folder' | 'filtered-file' | 'git-failed';
+  cause:
+    | 'shallow-clone'
+    | 'partial-clone'
+    | 'unreadable-folder'
+    | 'filtered-file'
+    | 'git-failed'
+    | 'unreadable-transcript';
   /** What is missing, as a clause. */
   detail: string;
   /** The command or the step that mends it. */

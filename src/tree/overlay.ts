@@ -1,6 +1,6 @@
 import { once } from '../memo.js';
 import { fileNode, type IndexNode, indexStore } from './memory.js';
-import { ancestors, chain, child, comparePaths, dirname, isInside, relative } from './paths.js';
+import { ancestors, chain, child, comparePaths, dirname, isInside, relative, startingWith } from './paths.js';
 import { MISSING, type Store } from './store.js';
 import { FileView, storeOf } from './view.js';
 import { isInForeignFolder } from './walk.js';
@@ -66,13 +66,19 @@ export function withNodes(workspace: Workspace, nodes: ReadonlyMap<string, Index
     readLink: (path) => (isUpper(path) ? upper : lower).readLink(path),
     read: (path, limit, offset) => (isUpper(path) ? upper : lower).read(path, limit, offset),
   };
+  const isSameList = () =>
+    [...nodes].every(
+      ([path, node]) => node && node.kind !== 'dir' && startingWith(workspace.files(), path)[0] === path,
+    );
   const files = once(() =>
-    [
-      ...workspace.files().filter((path) => !touched.has(path) && !isReplaced(path)),
-      ...written.flatMap(([path, { kind }]) =>
-        kind === 'dir' || !isInside(root, path) || isInForeignFolder(relative(root, path)) ? [] : path,
-      ),
-    ].sort(comparePaths),
+    isSameList()
+      ? workspace.files()
+      : [
+          ...workspace.files().filter((path) => !touched.has(path) && !isReplaced(path)),
+          ...written.flatMap(([path, { kind }]) =>
+            kind === 'dir' || !isInside(root, path) || isInForeignFolder(relative(root, path)) ? [] : path,
+          ),
+        ].sort(comparePaths),
   );
   return { ...workspace, view: new FileView(store), files };
 }

@@ -28,7 +28,9 @@ export function compareReads(before: Tree, after: Tree): (reads: ReadSet) => boo
   const looks = sameIn((view, path) => [view.entryKind(path), view.resolve(path), view.readLink(path)]);
   const reads = sameIn((view, path) => [view.digest(path), view.isExecutable(path)]);
   const lists = sameIn((view, path) => view.list(path).map(({ name, kind }) => [name, kind]));
-  const listsAll = perKey((_: null) => before.files().join('\0') === after.files().join('\0'));
+  const listsAll = perKey(
+    (_: null) => before.files() === after.files() || before.files().join('\0') === after.files().join('\0'),
+  );
   const holds: (set: ReadSet) => boolean = perObject(
     (set) =>
       [...set.read].every(reads) &&

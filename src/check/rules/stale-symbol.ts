@@ -26,7 +26,7 @@ export const staleSymbolRule: Rule<'stale-symbol'> = {
     if (byName.length === 0) return;
     const nameOf = (path: string) => relative(root, path);
     const citations = byName.map(([name, uses]) => [name, uses.map(({ document }) => nameOf(document.path))] as const);
-    const lost = history.lostSymbols(new Map(citations), files().map(nameOf));
+    const lost = history.lostSymbols(new Map(citations), () => files().map(nameOf));
     const stale = cited.flatMap((use) =>
       [lost.get(use.word.text) ?? []].flat().map((departure) => ({ ...use, departure })),
     );

@@ -58,10 +58,9 @@ function findBases(tree: TreeIndex, document: Document): string[] {
   return [...new Set([...own, ...dirs, ...dirs.flatMap((dir) => tree.upFrom(dir)), tree.root])];
 }
 
-export function findSuspects(workspace: Workspace, document: Document): Suspect[] {
+/** Gives the directories that each mention of a document may start from, the likeliest first. */
+function locateMentions(tree: TreeIndex, document: Document) {
   const mentions = findMentions(document).paths;
-  if (mentions.length === 0) return [];
-  const tree = TreeIndex.of(workspace);
   const bases = basesOf(tree, document);
   const linkBases = [...new Set([...[document.path, ...document.names].map(dirname), bases[0] as string, tree.root])];
   const drawn = placeDrawings(tree, bases, mentions);
@@ -72,6 +71,25 @@ export function findSuspects(workspace: Workspace, document: Document): Suspect[
     const entered = enteredDirectories(tree, bases, mention.under);
     return entered.length === 0 || entered.length > MAX_HOMES ? [] : [...entered, ...bases];
   };
+  return { bases, drawn, readFrom };
+}
+
+/** The mentions that lead to one thing in the tree, each with its path. */
+export function resolveMentions(workspace: Workspace, document: Document): { mention: Mention; path: string }[] {
+  const tree = TreeIndex.of(workspace);
+  const { readFrom } = locateMentions(tree, document);
+  return findMentions(document).paths.flatMap((mention) => {
+    const [base] = tree.holding(readFrom(mention), mention.path);
+    const [path, rival] = base === undefined ? tree.endingIn(mention.path) : [resolve(base, mention.path)];
+    return path === undefined || rival !== undefined ? [] : { mention, path };
+  });
+}
+
+export function findSuspects(workspace: Workspace, document: Document): Suspect[] {
+  const mentions = findMentions(document).paths;
+  if (mentions.length === 0) return [];
+  const tree = TreeIndex.of(workspace);
+  const { bases, drawn, readFrom } = locateMentions(tree, document);
 
   const homes = new Map<Mention, readonly string[]>();
   const missing: { mention: Mention; from: readonly string[]; longForms: readonly string[] }[] = [];

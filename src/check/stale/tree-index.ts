@@ -1,4 +1,4 @@
-import { once, perKey, perObject } from '../../memo.js';
+import { perKey, perObject } from '../../memo.js';
 import { isIgnored } from '../../tree/gitignore.js';
 import { basename, chain, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { DirEntry } from '../../tree/store.js';
@@ -18,21 +18,11 @@ const foldedNames = perObject(
     new Map(listing.toReversed().map(({ name }) => [name.normalize().toLowerCase(), name])),
 );
 
-/** Every file and directory of a repository, by path and by name. Paths are absolute. */
-export class TreeIndex {
-  static readonly of: (workspace: Workspace) => TreeIndex = perObject((workspace) => new TreeIndex(workspace));
-
-  readonly root: string;
-  readonly #workspace: Workspace;
-  readonly #byName = new Map<string, string[]>();
-  readonly #namesakes = perKey((name: string) => new Set(this.#byName.get(name)));
-  #submodules: string[] | undefined;
-
-  private constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.root = workspace.root;
-    const byName = this.#byName;
-    const dirs = new Set([this.root, '']);
+/** Trees that differ only in their texts share one list of files, and so one index. */
+const indexByName = perObject((files: readonly string[]) =>
+  perKey((root: string) => {
+    const byName = new Map<string, string[]>();
+    const dirs = new Set([root, '']);
     let lastDir = '';
     const add = (path: string) => {
       const slash = path.lastIndexOf('/');
@@ -45,7 +35,31 @@ export class TreeIndex {
       if (!dirs.has(dir) && dirs.add(dir)) add(dir);
       lastDir = dir;
     };
-    workspace.files().forEach(add);
+    files.forEach(add);
+    return byName;
+  }),
+);
+
+const ownExtensions = perObject((files: readonly string[]) => {
+  const seen = new Set<string>();
+  const found = files.flatMap((path) => (/\.\w{1,10}$/.test(path) ? extensionOf(path) : []));
+  return new Set(found.filter((extension) => seen.has(extension) || !seen.add(extension)));
+});
+
+/** Every file and directory of a repository, by path and by name. Paths are absolute. */
+export class TreeIndex {
+  static readonly of: (workspace: Workspace) => TreeIndex = perObject((workspace) => new TreeIndex(workspace));
+
+  readonly root: string;
+  readonly #workspace: Workspace;
+  readonly #byName: ReadonlyMap<string, readonly string[]>;
+  readonly #namesakes = perKey((name: string) => new Set(this.#byName.get(name)));
+  #submodules: string[] | undefined;
+
+  private constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.root = workspace.root;
+    this.#byName = indexByName(workspace.files())(this.root);
   }
 
   /** No link is followed. */
@@ -92,14 +106,11 @@ export class TreeIndex {
 
   /** True for an extension that is well known, or that several files of the repository have. */
   usesExtension(extension: string): boolean {
-    return KNOWN_EXTENSIONS.includes(extension) || (extension !== '' && this.#ownExtensions().has(extension));
+    return (
+      KNOWN_EXTENSIONS.includes(extension) ||
+      (extension !== '' && ownExtensions(this.#workspace.files()).has(extension))
+    );
   }
-
-  readonly #ownExtensions = once(() => {
-    const seen = new Set<string>();
-    const found = this.#workspace.files().flatMap((path) => (/\.\w{1,10}$/.test(path) ? extensionOf(path) : []));
-    return new Set(found.filter((extension) => seen.has(extension) || !seen.add(extension)));
-  });
 
   /** The path as the tree spells it, when only the case of its letters or their Unicode form differs. */
   respell(path: string): string | null {
