@@ -1,4 +1,4 @@
-import { conceal } from '../briefing/conceal.js';
+import { concealAll } from '../briefing/conceal.js';
 import { type ExplainedBriefing, explainBriefing } from '../diagnosis/annotate.js';
 import { defineProject } from '../project/project.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
@@ -39,14 +39,14 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
     options.client === undefined && situation.cwd !== workspace.root
       ? defineProject(workspace, manifest).clients
       : clients;
-  const briefings = choices.map((choice) => {
-    const briefing = explainBriefing(workspace, choice, situation, {
+  const briefings = choices.map((choice) =>
+    explainBriefing(workspace, choice, situation, {
       print,
       scope,
       advises: inUse.some(({ loader }) => loader === choice.loader),
-    });
-    return showPrivate ? briefing : conceal(workspace, briefing);
-  });
+    }),
+  );
+  if (!showPrivate) concealAll(workspace, briefings);
   return {
     schema: 'briefed/explain/v1',
     root: toNativePath(workspace.root),

@@ -23,7 +23,19 @@ export interface Quoting {
  * about the files that are quoted, and most briefings quote none.
  */
 export function conceal<Parts extends Quoting>(workspace: Workspace, parts: Parts): Parts {
-  const { view, root } = workspace;
+  concealAll(workspace, [parts]);
+  return parts;
+}
+
+/** Like `conceal`, with one question to git for all. */
+export function concealAll(workspace: Workspace, briefings: readonly Quoting[]): void {
+  const quotes = briefings.flatMap((parts) => listQuotes(workspace, parts));
+  const quoted = quotes.map(({ file }) => file);
+  const hidden = findPrivate(workspace, quoted);
+  for (const { file, hide } of quotes) if (hidden.has(file)) hide();
+}
+
+function listQuotes({ view, root }: Workspace, parts: Quoting) {
   const quotes: { file: string; hide(): void }[] = [];
   const quote = <Part extends object>(file: string, part: Part, without: Partial<Part>) =>
     quotes.push({ file: resolve(root, file), hide: () => Object.assign(part, without) });
@@ -64,8 +76,5 @@ export function conceal<Parts extends Quoting>(workspace: Workspace, parts: Part
     if (problem.kind === 'invalid' && problem.path !== 'manifest')
       quote(problem.path, problem, { detail: 'it is not valid, and the details would quote a private file' });
   }
-  const quoted = quotes.map(({ file }) => file);
-  const hidden = findPrivate(workspace, quoted);
-  for (const { file, hide } of quotes) if (hidden.has(file)) hide();
-  return parts;
+  return quotes;
 }

@@ -1,6 +1,6 @@
 // Finds the commit that removed a path, by comparing the trees along a line of first parents.
 import type { Clone } from '../tree/clone.js';
-import { tryGit } from '../tree/git.js';
+import { type AskGit, tryGit } from '../tree/git.js';
 
 /** A history of at most this many commits is read whole. */
 const SHORT_HISTORY = 200;
@@ -22,18 +22,18 @@ const AFTER_TIP: Stretch = [-1, 0];
 export class FirstParents {
   /** True when the clone lacks a commit or a tree that would have been read. */
   isCutShort: boolean;
-  readonly #root: string;
+  readonly #git: (args: readonly string[], input?: string) => string | null;
   /** Each line is a commit, a space and its tree. */
   readonly #line: string[];
   readonly #stretches: Stretch[];
   #everyRemoval: Map<string, Stretch> | undefined;
 
   /** `distances` are those of the trees that are compared first. */
-  constructor(root: string, tip: string, distances: readonly number[], clone: Clone) {
+  constructor(root: string, tip: string, distances: readonly number[], clone: Clone, ask: AskGit) {
+    this.#git = (args, input) => tryGit(root, args, input, ask);
     const length = (distances.at(-1) as number) + 1;
     const most = `--max-count=${length}`;
-    const listing = tryGit(root, ['rev-list', '--first-parent', '--format=%H %T', most, tip, '--']);
-    this.#root = root;
+    const listing = this.#git(['rev-list', '--first-parent', '--format=%H %T', most, tip, '--']);
     const line = listing?.match(/^[0-9a-f]+ [0-9a-f]+$/gm) ?? [];
     const treeless = line.findIndex((entry) => clone.missingTrees().has(entry.split(' ')[1] as string));
     this.#line = treeless < 0 ? line : line.slice(0, treeless);
@@ -77,7 +77,7 @@ export class FirstParents {
     if (only && !other) {
       // Asked about one path, git can stop at the first commit that touches it.
       const search = ['rev-list', '--first-parent', '--max-count=1', this.#commitAt(only[1][0]), '--', only[0]];
-      const commit = tryGit(this.#root, ['--literal-pathspecs', ...search])?.trim();
+      const commit = this.#git(['--literal-pathspecs', ...search])?.trim();
       const back = commit ? this.#line.findIndex((entry) => entry.startsWith(commit)) : -1;
       this.isCutShort ||= commit === undefined;
       return back < 0 ? null : new Map([[only[0], [back, back + 1]]]);
@@ -115,7 +115,7 @@ export class FirstParents {
     const options = ['--stdin', '-r', '-t', '-z', '--name-status', '--no-renames', '--diff-filter=D'];
     const input = stretches.map((ends) => `${this.#treeAt(ends[1])} ${this.#treeAt(ends[0])}\n`).join('');
     const narrowing = fitsCommandLine(paths) ? paths : [];
-    const output = tryGit(this.#root, ['--literal-pathspecs', 'diff-tree', ...options, '--', ...narrowing], input);
+    const output = this.#git(['--literal-pathspecs', 'diff-tree', ...options, '--', ...narrowing], input);
     this.isCutShort ||= output === null;
     if (output === null) return null;
     // Git repeats each line of the input, and all are equally long.

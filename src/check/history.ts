@@ -6,6 +6,7 @@ import { splitRecords, tryGit } from '../tree/git.js';
 import { readObjects } from '../tree/objects.js';
 import { isInside } from '../tree/paths.js';
 import { FirstParents } from './first-parents.js';
+import { askAboutPast } from './past-git.js';
 import { findLostSymbols } from './stale/symbol-history.js';
 
 /** How many commits back, along first parents, lie the oldest trees. What came and went between two of them is not seen. */
@@ -53,12 +54,13 @@ export interface History {
 }
 
 /**
- * `root` is the view path of a working tree. Without a revision, its uncommitted changes count as the newest. `fault`
+ * `root` is the view path of a working tree, and `revision` the id of a commit. Without a revision, its uncommitted changes count as the newest. `fault`
  * is why git cannot read the repository at all.
  */
 export function gitHistory(root: string, revision?: string, fault?: string | null): History {
-  const clone = once(() => inspectClone(root));
-  const firstParents = once(() => new FirstParents(root, revision ?? 'HEAD', DISTANCES, clone()));
+  const ask = askAboutPast(root);
+  const clone = once(() => inspectClone(root, ask));
+  const firstParents = once(() => new FirstParents(root, revision ?? 'HEAD', DISTANCES, clone(), ask));
   const known = new Map<string, Departure | 'hidden' | null>();
   const missed = { commits: false, texts: false };
   const noteUnread = () => {
@@ -119,7 +121,9 @@ export function gitHistory(root: string, revision?: string, fault?: string | nul
       const landmarks = () => firstParents().landmarks(SAMPLES);
       const fresh = new Map([...citations].filter(([name]) => !symbols.has(name)));
       const lost =
-        fresh.size > 0 ? findLostSymbols({ root, revision, landmarks, onUnread: noteUnread }, fresh, files()) : null;
+        fresh.size > 0
+          ? findLostSymbols({ root, revision, ask, landmarks, onUnread: noteUnread }, fresh, files())
+          : null;
       for (const name of fresh.keys()) symbols.set(name, lost?.get(name));
       return new Map(
         [...citations.keys()].flatMap((name) => [symbols.get(name) ?? []].flat().map((one) => [name, one] as const)),

@@ -87,7 +87,7 @@ export interface Rule<Id extends string = string> {
   id: Id;
   /** The gravest that it reports by default. */
   severity: Severity;
-  /** A single line. The rest of the rule's page is its section of docs/rules.md. */
+  /** A single line. The rest of the rule's page is its section of docs/reference/rules.md. */
   summary: string;
   fixable?: boolean;
   /** True when its wording names files and figures, and never quotes the file at fault. It is kept for a private file. */

@@ -8,9 +8,9 @@ export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-export function writeWholeFile(path: string, text: string): void {
+export function writeWholeFile(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, text);
+  writeFileAtomic.sync(path, content);
 }
 
 /**

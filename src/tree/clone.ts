@@ -5,7 +5,7 @@ import { once } from '../memo.js';
 import { findCheckout } from './checkout.js';
 import { diskStore } from './disk.js';
 import { type Gap, PARTIAL_CLONE, SHALLOW_CLONE } from './gaps.js';
-import { tryGit } from './git.js';
+import { type AskGit, tryGit } from './git.js';
 import { readObjects } from './objects.js';
 import { child } from './paths.js';
 import { FileView } from './view.js';
@@ -25,7 +25,7 @@ export interface Clone {
   gaps(): Gap[];
 }
 
-export function inspectClone(root: string): Clone {
+export function inspectClone(root: string, ask?: AskGit): Clone {
   const view = new FileView(diskStore());
   const gitDir = findCheckout(view, root)?.commonDir;
   const isPartial = !!gitDir && view.list(child(gitDir, 'objects/pack')).some(({ name }) => name.endsWith('.promisor'));
@@ -45,7 +45,9 @@ export function inspectClone(root: string): Clone {
       '--missing=print',
       '--quiet',
     ];
-    return new Set(isPartial ? tryGit(root, [...args, ...filter, 'HEAD', '--'])?.match(/(?<=^\?)\w+/gm) : []);
+    return new Set(
+      isPartial ? tryGit(root, [...args, ...filter, 'HEAD', '--'], undefined, ask)?.match(/(?<=^\?)\w+/gm) : [],
+    );
   };
   const missingTrees = once(() => findMissing('--filter=tree:1'));
   return {

@@ -28,6 +28,9 @@ export function git(dir: string, args: readonly string[], input?: string): Buffe
   return runGit(dir, args, { input }).stdout;
 }
 
+/** `git`, or a function that remembers its answers. */
+export type AskGit = typeof git;
+
 /** Like `git`, with its warnings. `alsoFine` is an exit code that is an answer, as 1 is for `check-ignore`. */
 export function runGit(
   dir: string,
@@ -69,8 +72,8 @@ function environment(): NodeJS.ProcessEnv {
 }
 
 /** Like `git`, as text, but null when git is absent or fails. */
-export function tryGit(dir: string, args: readonly string[], input?: string): string | null {
-  const output = orRefusal(() => git(dir, args, input));
+export function tryGit(dir: string, args: readonly string[], input?: string, ask: AskGit = git): string | null {
+  const output = orRefusal(() => ask(dir, args, input));
   return output instanceof BriefedError ? null : output.toString();
 }
 

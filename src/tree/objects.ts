@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { BriefedError, orRefusal } from '../errors.js';
 import { once } from '../memo.js';
-import { EXECUTABLE_MODE, type GitEntry, git, LINK_MODE } from './git.js';
+import { type AskGit, EXECUTABLE_MODE, type GitEntry, git, LINK_MODE } from './git.js';
 import type { IndexNode } from './memory.js';
 import { resolve } from './paths.js';
 
@@ -12,10 +12,10 @@ const MAX_SCANNED_BYTES = 1024 * 1024;
 export type Prefetch = (path: string) => boolean;
 
 /** The content of each named object, or null for one that is missing. In a partial clone, git may fail instead. */
-export function readObjects(root: string, names: readonly string[]): (Buffer | null)[] {
+export function readObjects(root: string, names: readonly string[], ask: AskGit = git): (Buffer | null)[] {
   if (names.length === 0) return [];
   const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
-  const output = git(root, ['cat-file', '--batch'], input);
+  const output = ask(root, ['cat-file', '--batch'], input);
   let at = 0;
   return names.map(() => {
     const end = output.indexOf(10, at);

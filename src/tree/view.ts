@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { BriefedError } from '../errors.js';
 import { once } from '../memo.js';
+import { startSha256 } from '../text/hash.js';
 import { basename, child, comparePaths, dirname } from './paths.js';
 import { ReadSet } from './read-set.js';
 import { DIRECTORY, type DirEntry, type Entry, type EntryKind, MISSING, type Store } from './store.js';
@@ -202,7 +202,7 @@ export class FileView {
   }
 
   #hash(path: string): string | null {
-    const hash = createHash('sha256');
+    const hash = startSha256();
     for (let offset = 0; ; offset += HASH_CHUNK_BYTES) {
       const part = this.readPart(path, HASH_CHUNK_BYTES, offset);
       if (!part) return null;

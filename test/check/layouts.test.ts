@@ -322,7 +322,7 @@ describe('symbols', () => {
       files('const newName'),
     );
     for (const _ of ['cold', 'warm']) expect(await symbolsIn(dir)).toEqual(['error oldName1']);
-    expect(readdirSync(join(cache, 'briefed/symbols'))).toHaveLength(1);
+    expect(readdirSync(join(cache, 'briefed/facts'))).not.toEqual([]);
     writeFiles(dir, { 'AGENTS.md': 'Use `oldName1` and `oldName2`.\n' });
     expect(await symbolsIn(dir)).toEqual(['error oldName1', 'warning oldName2']);
   });

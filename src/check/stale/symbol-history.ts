@@ -1,16 +1,9 @@
-// Which names the code once defined, and no longer holds anywhere. Paths are relative to the root.
-import { readFileSync } from 'node:fs';
-import { errorCode, orRefusal } from '../../errors.js';
-import { escapeRegExp } from '../../text/globs.js';
-import { splitRecords, tryGit } from '../../tree/git.js';
+import { orRefusal } from '../../errors.js';
+import { type AskGit, splitRecords, tryGit } from '../../tree/git.js';
 import { readObjects } from '../../tree/objects.js';
-import { child, toNativePath } from '../../tree/paths.js';
 import type { Departure } from '../history.js';
-import { openSearchedBlobs } from './searched-blobs.js';
-
-/** A name that is left only in prose, a lock file or a picture is gone from the code. */
-const NOT_CODE =
-  /\.(?:mdx?|mdc|markdown|rst|adoc|txt|patch|diff|snap|log|lock|map|svg|png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|eot|mp[34]|webm|mov|wav|zip|t?gz|jar|wasm|bin|csv)$|[-.]lock\.\w+$|\.min\.\w+$|(?:^|\/)(?:\.agent-release\/|\.briefed-baseline\.json$|go\.sum$)/i;
+import { anyWord, findAbsent, NOT_CODE } from './absent-symbols.js';
+import { covers, keepSearched, readSearched } from './searched.js';
 
 /** Earlier versions of files are read this many at a time. */
 const BATCH = 500;
@@ -23,6 +16,8 @@ const LEAST_LANDMARKS = 10;
 export interface Lineage {
   root: string;
   revision: string | undefined;
+  /** For questions about commits. */
+  ask: AskGit;
   /** Commits along first parents, from the tip back. */
   landmarks(): { commits: string[]; isSample: boolean };
   /** Called when the clone lacks a file that would have been read. */
@@ -57,12 +52,15 @@ export function findLostSymbols(
       file.goneBy && (tryGit(root, ['--literal-pathspecs', ...search, '--', file.path])?.trim() || file.goneBy);
     lost.set(name, { path: file.path, commit });
   };
-  const searched = openSearchedBlobs(`${root} ${revision === undefined}`, [...absent]);
+  const [key, names] = [['blobs', root, revision === undefined], new Set(absent)];
+  const searched = readSearched(key);
+  const isCovered = covers(searched, names);
+  const isBarren = ({ id }: Earlier) => isCovered && searched.ids.has(id);
   const pattern = anyWord(absent);
   for (const file of earlier.filter(({ isRemoved }) => isRemoved))
     for (const name of namesOfModule(file.path)) if (absent.has(name)) note(name, file, []);
-  const barren = earlier.flatMap(({ id }) => (searched.barren.has(id) ? id : []));
-  const unsearched = earlier.filter(({ id }) => !searched.barren.has(id));
+  const barren = earlier.filter(isBarren).map(({ id }) => id);
+  const unsearched = earlier.filter((file) => !isBarren(file));
   for (let at = 0; at < unsearched.length && absent.size > 0; at += BATCH) {
     const batch = unsearched.slice(at, at + BATCH);
     const objects = tryRead(
@@ -77,50 +75,21 @@ export function findLostSymbols(
       for (const [name] of defined) if (absent.has(name)) note(name, file, [`-S${name}`]);
     }
   }
-  searched.keep(barren);
+  keepSearched(key, searched, { ids: new Set(barren), names, holders: [] });
   return lost;
 }
 
-function tryRead({ root, onUnread }: Lineage, names: readonly string[]): (Buffer | null)[] {
-  const objects = orRefusal(() => readObjects(root, names));
+function tryRead({ root, onUnread }: Lineage, names: readonly string[], ask?: AskGit): (Buffer | null)[] {
+  const objects = orRefusal(() => readObjects(root, names, ask));
   const isWhole = Array.isArray(objects) && objects.every((object, at) => object || names[at]?.includes(':'));
   if (!isWhole) onUnread();
   return Array.isArray(objects) ? objects : [];
-}
-
-function anyWord(names: Iterable<string>): RegExp {
-  return new RegExp(`\\b(?:${[...names].map(escapeRegExp).join('|')})\\b`, 'g');
 }
 
 /** `old_cart`, `shop.old_cart` and `src.shop.old_cart`, for `src/shop/old_cart.py`. */
 function namesOfModule(path: string): string[] {
   const parts = path.replace(/(?:\/(?:__init__|index|mod))?\.[^/]*$/, '').split('/');
   return parts.map((_, at) => parts.slice(at).join('.'));
-}
-
-/** `isWhole` is false when the disk lacks one of the files. */
-function findAbsent(root: string, names: Iterable<string>, files: readonly string[]) {
-  const absent = new Set(names);
-  const code = files.filter((path) => !NOT_CODE.test(path));
-  const stems = new Set([...absent].map((name) => name.replace(/.*\./, '')));
-  for (const path of code) {
-    const parts = path.replace(/\.[^/]*$/, '').split('/');
-    for (const [end, part] of parts.entries())
-      if (stems.has(part)) for (let at = 0; at <= end; at++) absent.delete(parts.slice(at, end + 1).join('.'));
-  }
-  let isWhole = true;
-  let [pattern, compiled] = [anyWord(absent), absent.size];
-  for (const path of code) {
-    if (absent.size === 0) break;
-    if (absent.size * 2 <= compiled) [pattern, compiled] = [anyWord(absent), absent.size];
-    try {
-      for (const name of readFileSync(toNativePath(child(root, path)), 'latin1').match(pattern) ?? [])
-        absent.delete(name);
-    } catch (error) {
-      isWhole &&= errorCode(error) === 'EISDIR';
-    }
-  }
-  return { absent, isWhole };
 }
 
 function isHeld(root: string, commit: string, name: string): boolean {
@@ -130,13 +99,14 @@ function isHeld(root: string, commit: string, name: string): boolean {
 
 /** The newest first. A long history is read only a little further back than any of the texts has named a symbol. */
 function listEarlier(lineage: Lineage, texts: readonly string[], names: ReadonlySet<string>): Earlier[] {
-  const { root, revision } = lineage;
+  const { root, revision, ask } = lineage;
   const { commits: all, isSample } = lineage.landmarks();
   const pattern = anyWord(names);
   const versions = isSample
     ? tryRead(
         lineage,
         all.flatMap((commit) => texts.map((path) => `${commit}:${path}`)),
+        ask,
       )
     : [];
   const oldest = Math.floor(versions.findLastIndex((text) => text?.toString().match(pattern)) / texts.length);
@@ -145,7 +115,7 @@ function listEarlier(lineage: Lineage, texts: readonly string[], names: Readonly
   const uncommitted = revision === undefined && tryGit(root, ['diff-index', ...options, 'HEAD', '--']);
   // Git takes the second commit of a line for the parent of the first, and names the first before its changes.
   const pairs = commits.slice(1).map((older, at) => `${commits[at]} ${older}\n`);
-  const listing = (uncommitted || '') + (tryGit(root, ['diff-tree', '--stdin', ...options], pairs.join('')) ?? '');
+  const listing = (uncommitted || '') + (tryGit(root, ['diff-tree', '--stdin', ...options], pairs.join(''), ask) ?? '');
   const found: Earlier[] = [];
   let goneBy: string | null = null;
   for (const [, commit, mode, id = '', status, path = ''] of listing.matchAll(
