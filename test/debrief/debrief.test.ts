@@ -101,6 +101,14 @@ test.each([
   expect(runsOf(root)).toMatchObject([{ differences: [], early_edits: [], unread_records: 1 }]);
 });
 
+test('a record that holds a picture still counts', () => {
+  const root = repository();
+  const { launch, call } = claude(root);
+  const [use, result] = call(1, 'Read', 'api/a.ts');
+  keep(root, { [CLAUDE]: [launch(0), use, { picture: 'é\\"'.repeat(500_000), ...result }] });
+  expect(runsOf(root).map(kinds)).toEqual([['removed .claude/rules/api.md']]);
+});
+
 test('a version that was never measured may record a touch otherwise, so silence is no finding', () => {
   const root = repository();
   const { launch, call } = claude(root, '9.0.0');

@@ -9,20 +9,26 @@ import { toNativePath } from '../../tree/paths.js';
 /** A longer line is passed over. It holds a picture or a tool's output. */
 export const MAX_RECORD_BYTES: number = 8 * 1024 * 1024;
 
+/** No language model takes instructions of this size. To decode many such strings would double the memory. */
+const MAX_STRING_BYTES = 1024 * 1024;
+
+const [QUOTE, BACKSLASH] = Buffer.from('"\\');
+
 /** One JSON object for each line, or null for a line that is too long or no such object. A torn last line is left out. */
 export async function* readRecords(path: string): AsyncGenerator<Record<string, unknown> | null> {
-  let [pieces, size]: [Buffer[], number] = [[], 0];
+  const line = Buffer.allocUnsafe(MAX_RECORD_BYTES);
+  let size = 0;
   const take = () => {
-    const record = size > MAX_RECORD_BYTES ? null : parseRecord(Buffer.concat(pieces).toString());
-    [pieces, size] = [[], 0];
+    const record = size > MAX_RECORD_BYTES ? null : parseRecord(decodeShortened(line.subarray(0, size)));
+    size = 0;
     return record;
   };
   for await (const chunk of openBytes(path) as AsyncIterable<Buffer>) {
     for (let from = 0; from < chunk.length; ) {
       const end = chunk.indexOf(10, from);
       const piece = chunk.subarray(from, end < 0 ? undefined : end);
+      if (size + piece.length <= MAX_RECORD_BYTES) piece.copy(line, size);
       size += piece.length;
-      if (size <= MAX_RECORD_BYTES) pieces.push(piece);
       if (end < 0) break;
       from = end + 1;
       yield take();
@@ -38,6 +44,21 @@ function openBytes(path: string): Readable {
   const { createZstdDecompress } = zlib as { createZstdDecompress?(): Transform };
   if (!createZstdDecompress) throw new Error('it is compressed with zstd, which takes Node 22.15 or later');
   return pipeline(createReadStream(toNativePath(path)), createZstdDecompress(), () => {});
+}
+
+/** A line of JSON, in which each string that is too long is empty. */
+function decodeShortened(line: Buffer): string {
+  if (line.length <= MAX_STRING_BYTES) return line.toString();
+  let [text, from, opened] = ['', 0, -1];
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === BACKSLASH) at++;
+    else if (line[at] === QUOTE) {
+      if (opened >= 0 && at - opened > MAX_STRING_BYTES)
+        [text, from] = [text + line.toString('utf8', from, opened + 1), at];
+      opened = opened < 0 ? at : -1;
+    }
+  }
+  return text + line.toString('utf8', from);
 }
 
 function parseRecord(line: string): Record<string, unknown> | null {
