@@ -1,37 +1,41 @@
-import { resolve } from 'node:path';
-import {
-  BARE_NODE,
-  type Benchmark,
-  CLI,
-  cpuTimes,
-  type Figure,
-  onNode24,
-  peakMegabytes,
-  withTempDir,
-} from './measure.js';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Benchmark, CLI, cpuTimes, type Figure, onNode24, peakMegabytes, withTempDir } from './measure.js';
 import { writeToScale } from './repository.js';
 
+const AGNIX = '0.59.3';
 const CHECK = [process.execPath, CLI, 'check'];
 
-export const checkBenchmark: Benchmark = ({ repository, peer }) => [
+export const checkBenchmark: Benchmark = ({ repository }) => [
   ...(repository === undefined
-    ? withMonorepo(6000, (dir) => measureSpeed(dir, 'a generated repository of 6,000 files', peer))
-    : measureSpeed(resolve(repository), 'the given repository', peer)),
+    ? withMonorepo(6000, (dir) => measureSpeed(dir, 'a generated repository of 6,000 files'))
+    : measureSpeed(resolve(repository), 'the given repository')),
   ...measureScale(),
 ];
 
-/** `peer` is the `claudelint` program of claude-code-lint. Its cache is off, since `check` has none. */
-function measureSpeed(dir: string, label: string, peer?: string): Figure[] {
-  const peers = peer === undefined ? [] : [[process.execPath, resolve(peer), 'check-all', '--no-cache']];
-  const [bare = 0, own = 0, other] = cpuTimes([BARE_NODE, CHECK, ...peers], dir, 21);
-  const ratio = (time: number) => ({
-    value: time / bare,
+/** The fastest linter of instruction files that we know of. Its wheel holds the program, which runs with no network. */
+function installAgnix(): string[] {
+  const dir = resolve('.build', `agnix-${AGNIX}`);
+  const pip = ['-m', 'pip', 'install', '--quiet', '--no-deps', '--only-binary=:all:', '--target', dir];
+  if (!existsSync(dir)) execFileSync('python3', [...pip, `agnix==${AGNIX}`], { stdio: 'pipe' });
+  return ['unshare', '--map-root-user', '--net', join(dir, 'bin/agnix'), '.'];
+}
+
+function measureSpeed(dir: string, label: string): Figure[] {
+  const [agnix = 0, repeated = 0] = cpuTimes([installAgnix(), CHECK], dir, 15);
+  // Each of these runs has a cache of its own, named for its shell.
+  const [first = 0] = withTempDir((caches) =>
+    cpuTimes([['sh', '-c', 'BRIEFED_CACHE_DIR="$0/$$" exec "$@"', caches, ...CHECK]], dir, 3),
+  );
+  const against = (time: number) => ({
+    value: time / agnix,
     unit: 'x' as const,
-    note: `${Math.round(time)} ms of CPU against ${Math.round(bare)} ms for node -e 0`,
+    note: `${Math.round(time)} ms of CPU against ${Math.round(agnix)} ms`,
   });
   return [
-    { name: `check on ${label}`, ...ratio(own), target: onNode24(8) },
-    ...(other === undefined ? [] : [{ name: `claude-code-lint on ${label}`, ...ratio(other) }]),
+    { name: `check on ${label}, against agnix ${AGNIX}`, ...against(repeated), target: onNode24(1) },
+    { name: `check on ${label}, with an empty cache`, ...against(first) },
   ];
 }
 

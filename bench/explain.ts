@@ -27,16 +27,16 @@ function inRepository(options: BenchOptions, work: (root: string) => Figure[]): 
 
 export const explainBenchmark: Benchmark = (options) =>
   inRepository(options, (root) => {
-    const variants = [[], ['--format', 'json'], ['--client', 'all']];
+    const variants = [['explain'], ['explain', '--client', 'all'], ['why', 'never mock']];
     const [bare = 1, ...times] = cpuTimes(
-      [BARE_NODE, ...variants.map((args) => [process.execPath, CLI, 'explain', ...args])],
+      [BARE_NODE, ...variants.map((args) => [process.execPath, CLI, ...args])],
       root,
-      41,
+      21,
     );
     return [
       ...times.map(
         (time, index): Figure => ({
-          name: `${['explain', ...(variants[index] ?? [])].join(' ')}: CPU against node -e 0`,
+          name: `${variants[index]?.join(' ')}: CPU against node -e 0`,
           value: time / bare,
           unit: 'x',
           target: onNode24(4),

@@ -1,4 +1,4 @@
-// `npm run bench [-- <name>...] [--repository <checkout>] [--peer <program>]`. It exits 1 when a target is missed.
+// `npm run bench [-- <name>...] [--repository <checkout>]`. It exits 1 when a target is missed.
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,7 @@ import { debriefBenchmark } from './debrief.js';
 import { editorBenchmark } from './editor.js';
 import { explainBenchmark, probeBenchmark } from './explain.js';
 import { growthBenchmark } from './growth.js';
+import { hookBenchmark } from './hook.js';
 import type { Benchmark } from './measure.js';
 import { releaseBenchmark } from './release.js';
 import { runtimeBenchmark } from './runtime.js';
@@ -14,6 +15,7 @@ import { runtimeBenchmark } from './runtime.js';
 const BENCHMARKS: Record<string, Benchmark> = {
   explain: explainBenchmark,
   check: checkBenchmark,
+  hook: hookBenchmark,
   editor: editorBenchmark,
   debrief: debriefBenchmark,
   growth: growthBenchmark,
@@ -24,7 +26,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { repository: { type: 'string' }, peer: { type: 'string' } },
+  options: { repository: { type: 'string' } },
 });
 const fromCaller = (path: string | undefined) => path && resolve(process.env.INIT_CWD ?? '.', path);
 console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
@@ -35,7 +37,6 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS
     if (!benchmark) throw new Error(`the benchmarks are ${Object.keys(BENCHMARKS).join(', ')}`);
     for (const { name: label, value, unit, target, note } of await benchmark({
       repository: fromCaller(values.repository),
-      peer: fromCaller(values.peer),
     })) {
       const isMissed = target !== undefined && !(value <= target);
       if (isMissed) process.exitCode = 1;

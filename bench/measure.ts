@@ -1,11 +1,21 @@
 // What the benchmarks share. Each figure is compared with a baseline from the same run.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 
-export const CLI = resolve('dist/cli.js');
+export const CLI = installPackage();
 export const BARE_NODE = [process.execPath, '-e', '0'];
+
+/** Packs the build and installs it in a temporary folder, so that the command is measured as a user has it. */
+function installPackage(): string {
+  const dir = mkdtempSync(join(tmpdir(), 'briefed-installed-'));
+  process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
+  const npm = (...args: string[]) =>
+    execFileSync('npm', [...args, '--ignore-scripts', '--silent'], { encoding: 'utf8' });
+  npm('install', '--prefix', dir, '--no-audit', join(dir, npm('pack', '--pack-destination', dir).trim()));
+  return join(dir, 'node_modules/briefed/dist/cli.js');
+}
 
 /** A target that depends on how fast code loads holds from Node 24, which keeps compiled code between runs. */
 export function onNode24(target: number): number | undefined {
@@ -24,14 +34,12 @@ export interface Figure {
 export interface BenchOptions {
   /** A checkout of a real repository, in place of the generated one. */
   repository?: string;
-  /** The program of a peer to compare with. */
-  peer?: string;
 }
 
 export type Benchmark = (options: BenchOptions) => Figure[] | Promise<Figure[]>;
 
 /** The median CPU time of each command in milliseconds, its children included. The commands take turns. */
-export function cpuTimes(commands: readonly (readonly string[])[], cwd: string, rounds = 11): number[] {
+export function cpuTimes(commands: readonly (readonly string[])[], cwd: string, rounds = 11, input = ''): number[] {
   const samples = commands.map((): number[] => []);
   for (let round = 0; round <= rounds; round++) {
     for (const [index, command] of commands.entries()) {
@@ -40,6 +48,7 @@ export function cpuTimes(commands: readonly (readonly string[])[], cwd: string, 
         cwd,
         env: cleanEnvironment(),
         encoding: 'utf8',
+        input,
       });
       if (status !== 0 && status !== 1) throw new Error(`${command.join(' ')} exited with ${status}`);
       // The first round only warms the disk cache.
