@@ -32,11 +32,7 @@ runs:
     - name: Build briefed
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: |
-        if [ ! -f dist/cli.js ]; then
-          npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
-          node scripts/build.mjs
-        fi
+      run: test -f dist/cli.js || node scripts/prepare.mjs
 
     # Inputs reach the script as variables, so that a branch name cannot become code.
     - name: Check the instructions
@@ -74,16 +70,13 @@ runs:
         fi
         if [ -n "$INPUT_CLIENT" ]; then options+=("--client=$INPUT_CLIENT"); fi
         if [ -n "$INPUT_MAX_WARNINGS" ]; then options+=("--max-warnings=$INPUT_MAX_WARNINGS"); fi
-        report() {
-          node "$GITHUB_ACTION_PATH/dist/cli.js" check ${options[@]+"${options[@]}"} --format "$1" -- "$INPUT_DIRECTORY"
-        }
 
+        reports="$(mktemp -d "$RUNNER_TEMP/briefed.XXXXXX")"
         status=0
-        report github || status=$?
+        node "$GITHUB_ACTION_PATH/dist/cli.js" check ${options[@]+"${options[@]}"} --format github --out "$reports" \
+          -- "$INPUT_DIRECTORY" || status=$?
         if [ "$status" -gt 1 ]; then exit "$status"; fi
-        markdown="$RUNNER_TEMP/briefed-check.md"
-        report markdown > "$markdown" || [ $? = 1 ]
-        cat "$markdown" >> "$GITHUB_STEP_SUMMARY"
-        echo "markdown-file=$markdown" >> "$GITHUB_OUTPUT"
-        if [ -n "$INPUT_SARIF_FILE" ]; then report sarif > "$INPUT_SARIF_FILE" || [ $? = 1 ]; fi
+        cat "$reports/briefed-check.md" >> "$GITHUB_STEP_SUMMARY"
+        echo "markdown-file=$reports/briefed-check.md" >> "$GITHUB_OUTPUT"
+        if [ -n "$INPUT_SARIF_FILE" ]; then cat "$reports/briefed-check.sarif" > "$INPUT_SARIF_FILE"; fi
         exit "$status"

@@ -1,6 +1,5 @@
-// Bundles the package into dist/. With --types it also writes the declaration files.
-import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Bundles the package into dist/.
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { collectLicenses } from './build/licenses.mjs';
@@ -46,12 +45,15 @@ const { LAZY_LIBRARIES } = await importSource('src/text/vendor.ts');
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...modules, entryPoints: { cli: 'src/cli/bin.ts' }, chunkNames: 'cli-[name]-[hash]' }),
+  build({ ...modules, entryPoints: { hook: 'src/cli/hook-alone.ts' } }),
   build({ ...library, entryPoints: { index: 'src/index.ts' }, chunkNames: 'index-[name]-[hash]' }),
   build({ ...library, entryPoints: { runtime: 'src/runtime/index.ts' }, chunkNames: 'runtime-[name]-[hash]' }),
   build({
     ...common,
     format: 'cjs',
     minify: true,
+    // Under Node, yaml offers some seventy CommonJS files. Its ES modules bundle flat, and so load sooner.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     outExtension: { '.js': '.cjs' },
     entryPoints: Object.fromEntries(LAZY_LIBRARIES.map((name) => [`vendor/${name}`, name])),
   }),
@@ -61,16 +63,3 @@ cpSync(join(root, 'schemas'), join(dist, 'schemas'), { recursive: true });
 chmodSync(join(dist, 'cli.js'), 0o755);
 writeFileSync(join(dist, 'package.json'), '{ "type": "module" }\n');
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(root, results));
-
-if (process.argv.includes('--types')) {
-  const flags = ['--declaration', '--emitDeclarationOnly', '--outDir', join(dist, 'types')];
-  execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), ...flags], {
-    cwd: root,
-    stdio: 'inherit',
-  });
-  // The manifest's types are inferred with zod, which users do not install. No public type depends on them.
-  for (const name of readdirSync(join(dist, 'types/manifest'))) {
-    const path = join(dist, 'types/manifest', name);
-    writeFileSync(path, `// @ts-nocheck\n${readFileSync(path, 'utf8')}`);
-  }
-}

@@ -1,11 +1,11 @@
 // Runs one of the project's TypeScript scripts on Node 20, which cannot strip types itself.
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { install, installAndBuild, root, runOrExit } from './setup.mjs';
+import { installAndBuild, installTools, root, runOrExit } from './setup.mjs';
 
 const [script, ...args] = process.argv.slice(2);
+installTools();
 if (script.startsWith('bench/')) installAndBuild();
-else install();
 const { build } = await import('esbuild');
 // Named for this process, so that two scripts can run at once.
 const outfile = join(root, '.build', `${basename(script, '.ts')}-${process.pid}.mjs`);

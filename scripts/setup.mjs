@@ -16,12 +16,22 @@ export function runOrExit(command, args, options = {}) {
 /** Set-up writes to stderr, so that stdout holds only the result. */
 const stdio = ['ignore', 2, 2];
 
-/** Installs the locked dependencies if they are absent. */
-export function install(dir = root) {
-  if (existsSync(join(dir, 'node_modules/.package-lock.json'))) return;
+/** Installs the locked dependencies of a package, unless its last install included `sign`. */
+function installUnless(sign, dir, flags = []) {
+  if (['.package-lock.json', sign].every((name) => existsSync(join(dir, 'node_modules', name)))) return;
   console.error('Installing dependencies (first run only)...');
-  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  const args = ['ci', ...flags, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   runOrExit('npm', args, { cwd: dir, stdio, shell: process.platform === 'win32' });
+}
+
+/** Installs what the build needs, or what the package in `dir` needs. */
+export function install(dir = root) {
+  installUnless('.bin', dir);
+}
+
+/** Also installs what `tools/package.json` lists for tests, lint and generated files. */
+export function installTools() {
+  installUnless('briefed-tools', root, ['--workspaces', '--include-workspace-root']);
 }
 
 export function installAndBuild() {

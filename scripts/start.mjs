@@ -1,7 +1,8 @@
 // `npm start [-- arguments]`: sets up a fresh clone, then runs briefed on a small example or on the path given.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { EXAMPLE } from './example.mjs';
 import { installAndBuild, root, runOrExit } from './setup.mjs';
 
 const args = process.argv.slice(2);
@@ -10,15 +11,11 @@ const cli = join(root, 'dist/cli.js');
 // npm runs scripts from the package's root, and says in INIT_CWD where it was called.
 if (args.length > 0) runOrExit(process.execPath, [cli, ...args], { cwd: process.env.INIT_CWD ?? process.cwd() });
 else {
-  const example = JSON.parse(readFileSync(join(root, 'scripts/example.json'), 'utf8'));
   const dir = mkdtempSync(join(tmpdir(), 'briefed-example-'));
   process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
-  for (const [path, parts] of Object.entries(example.files)) {
+  for (const [path, text] of Object.entries(EXAMPLE)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(
-      join(dir, path),
-      parts.map((part) => (Array.isArray(part) ? part[0].repeat(part[1]) : part)).join(''),
-    );
+    writeFileSync(join(dir, path), text);
   }
   for (const git of [
     ['init', '--quiet'],
@@ -26,5 +23,5 @@ else {
   ])
     runOrExit('git', git, { cwd: dir, stdio: 'ignore' });
   console.error('An example monorepo. To explain your own: npm start -- /path/to/repository\n');
-  runOrExit(process.execPath, [cli, example.launch], { cwd: dir });
+  runOrExit(process.execPath, [cli, 'web'], { cwd: dir });
 }

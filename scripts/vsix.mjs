@@ -23,7 +23,7 @@ const bundle = await (await import('esbuild')).build({
   external: ['vscode'],
   metafile: true,
 });
-const isOfCommand = (path) => !/^(?:types$|index|runtime)/.test(basename(path));
+const isOfCommand = (path) => !/^(?:index|runtime)/.test(basename(path));
 cpSync(join(root, 'dist'), join(stage, 'server'), { recursive: true, filter: isOfCommand });
 cpSync(join(root, 'LICENSE'), join(stage, 'LICENSE'));
 writeFileSync(join(stage, 'THIRD-PARTY-LICENSES.txt'), collectLicenses(root, [bundle]));

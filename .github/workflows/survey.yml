@@ -59,20 +59,20 @@ jobs:
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
 
       - name: Build
-        run: npm ci
+        run: npm run tools && npm run build
 
       # Only a job that passes saves its result, so a release that disagrees fails every day until it is modelled.
       - name: Restore the last result
         uses: actions/cache@v4
         with:
           path: .build/survey.json
-          key: survey-${{ matrix.client }}-${{ hashFiles('docs/survey.json') }}-${{ github.run_id }}
-          restore-keys: survey-${{ matrix.client }}-${{ hashFiles('docs/survey.json') }}-
+          key: survey-${{ matrix.client }}-${{ hashFiles('docs/reference/survey.json') }}-${{ github.run_id }}
+          restore-keys: survey-${{ matrix.client }}-${{ hashFiles('docs/reference/survey.json') }}-
 
       - name: Survey the new releases
         run: |
           mkdir -p .build
-          test -f .build/survey.json || cp docs/survey.json .build/survey.json
+          test -f .build/survey.json || cp docs/reference/survey.json .build/survey.json
           node dist/cli.js survey --client "$CLIENT" --new-releases --format markdown \
             --previous .build/survey.json --out .build/survey.json | tee -a "$GITHUB_STEP_SUMMARY"
 

@@ -13,6 +13,6 @@ export async function defineTexts() {
     target: 'es2023',
     write: false,
   });
-  const manual = readFileSync(join(root, 'docs/rules.md'), 'utf8').replaceAll('\r\n', '\n');
+  const manual = readFileSync(join(root, 'docs/reference/rules.md'), 'utf8').replaceAll('\r\n', '\n');
   return { PAGE_SCRIPT: JSON.stringify(outputFiles[0].text), RULES_MANUAL: JSON.stringify(manual) };
 }

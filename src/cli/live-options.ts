@@ -5,11 +5,11 @@ export function addLiveOptions(command: Command): Command {
   return command
     .option('--live', 'forward each client to its endpoint in the manifest, and so measure compliance')
     .option('--model-url <url>', 'forward to this endpoint every client to which --live gives none')
-    .option('--model <id>', "the model to ask for (default: the manifest's requested_model)")
+    .option('--model <id>', "the language model to ask for (default: the manifest's requested_model)")
     .option('--key-env <name>', "the environment variable that holds the endpoint's key")
     .option(
       '--wire <format>',
-      'openai-responses, openai-chat, anthropic-messages or gemini (default: what the model needs)',
+      'openai-responses, openai-chat, anthropic-messages or gemini (default: what the language model needs)',
     )
     .option('--header <line>', '"Name: value", in which $NAME is a variable; may be repeated', collect)
     .option('--max-requests <n>', 'stop after this many requests to the endpoint (default: 500)', wholeNumber(1))

@@ -3,9 +3,13 @@ import { CommanderError } from 'commander';
 import { BriefedError, errorCode, errorMessage } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 import { VERSION } from '../version.js';
-import { COMMANDS } from './commands.js';
 import { complain } from './complain.js';
 import { Command } from './options.js';
+
+/** Under each heading of `--help`, the function that loads each command's file in `commands/`. */
+export type CommandGroups = Readonly<
+  Record<string, Record<string, () => Promise<{ register(program: Command): void }>>>
+>;
 
 /** What other tools call a command. */
 const SYNONYMS = new Map([
@@ -15,12 +19,13 @@ const SYNONYMS = new Map([
 ]);
 
 /** The program with the named commands, or with all. */
-export async function createProgram(names: readonly string[] = Object.keys(COMMANDS)): Promise<Command> {
+export async function createProgram(groups: CommandGroups, names?: readonly string[]): Promise<Command> {
   const program = new Command('briefed')
     .description('Know which instructions each coding agent receives, prove it, and release them like code.')
     .version(VERSION, '-V, --version', 'print the version')
     .enablePositionalOptions()
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       outputError: (text) =>
         complain(
@@ -33,14 +38,19 @@ export async function createProgram(names: readonly string[] = Object.keys(COMMA
     })
     .addHelpText(
       'after',
-      '\nWith no command, briefed explains the current directory.\n\nExample:\n  briefed packages/web --target packages/web/src/app.ts',
+      '\nWith no command, briefed explains the current directory.\n\nExamples:\n  briefed packages/web\n  briefed why "never mock the database"\n  briefed check --base origin/main',
     );
-  for (const name of names) (await COMMANDS[name]?.())?.register(program);
+  for (const [heading, commands] of Object.entries(groups)) {
+    program.commandsGroup(heading);
+    for (const [name, load] of Object.entries(commands))
+      if (names?.includes(name) ?? true) (await load()).register(program);
+  }
+  program.commandsGroup('Help:').helpCommand('help [command]', "show a command's options and examples");
   return program;
 }
 
 /** Runs one command line as the whole process. */
-export async function main(args: readonly string[]): Promise<void> {
+export async function main(args: readonly string[], groups: CommandGroups): Promise<void> {
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error) => {
     // A reader that has seen enough, such as `head`, is no error. The command still ends with its own exit code.
@@ -48,17 +58,18 @@ export async function main(args: readonly string[]): Promise<void> {
     complain(`cannot write the output: ${errorMessage(error)}`);
     process.exit(2);
   });
-  process.exitCode = await run(args);
+  process.exitCode = await run(args, groups);
 }
 
-async function run(args: readonly string[]): Promise<number> {
+async function run(args: readonly string[], groups: CommandGroups): Promise<number> {
   try {
     const [first = ''] = args;
     const isAboutProgram = ['help', '-h', '--help', '-V', '--version'].includes(first);
-    const isImplied = !isAboutProgram && !Object.hasOwn(COMMANDS, first);
-    if (isImplied) refuseMistypedCommand(first);
+    const names = Object.values(groups).flatMap(Object.keys);
+    const isImplied = !isAboutProgram && !names.includes(first);
+    if (isImplied) refuseMistypedCommand(first, names);
     const words = isImplied ? ['explain', ...args] : args;
-    const program = await createProgram(/^(?:help|-h|--help)$/.test(first) ? undefined : words.slice(0, 1));
+    const program = await createProgram(groups, /^(?:help|-h|--help)$/.test(first) ? undefined : words.slice(0, 1));
     await program.parseAsync(words, { from: 'user' });
     return Number(process.exitCode ?? 0);
   } catch (error) {
@@ -72,9 +83,9 @@ async function run(args: readonly string[]): Promise<number> {
 }
 
 /** The default command takes a directory, so `briefed chek` would otherwise report a missing directory. */
-function refuseMistypedCommand(word: string): void {
+function refuseMistypedCommand(word: string, names: readonly string[]): void {
   if (!/^[a-z]+$/i.test(word) || existsSync(word)) return;
-  const hint = SYNONYMS.has(word) ? `; did you mean "${SYNONYMS.get(word)}"?` : didYouMean(word, Object.keys(COMMANDS));
+  const hint = SYNONYMS.has(word) ? `; did you mean "${SYNONYMS.get(word)}"?` : didYouMean(word, names);
   if (hint)
     throw new BriefedError('unknown-command', `"${word}" is not a command, and that directory does not exist${hint}`);
 }

@@ -22,10 +22,14 @@ export function terminal(): Terminal {
 
 export type Renderers = Record<string, () => string | Promise<string>>;
 
-/** Writes a result to stdout: as JSON, or through the renderer named by `format`. */
-export async function emit(format: string, result: unknown, renderers: Renderers): Promise<void> {
+/** A result as JSON, or through the renderer named by `format`. */
+export async function render(format: string, result: unknown, renderers: Renderers): Promise<string> {
   const rendered = (await renderers[format]?.()) ?? printableJson(result);
   // Annotations are commands themselves, and their renderer starts each line with words of its own.
   const text = format === 'github' ? rendered : withoutLogCommands(rendered);
-  process.stdout.write(text === '' || text.endsWith('\n') ? text : `${text}\n`);
+  return text === '' || text.endsWith('\n') ? text : `${text}\n`;
+}
+
+export async function emit(format: string, result: unknown, renderers: Renderers): Promise<void> {
+  process.stdout.write(await render(format, result, renderers));
 }

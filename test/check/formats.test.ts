@@ -144,6 +144,16 @@ test("the Action's script deepens a shallow clone, annotates, summarises and fai
   expect(JSON.parse(readFileSync(sarif, 'utf8')).runs[0].results).toHaveLength(1);
 });
 
+test('--out writes the files that each format would print', () => {
+  const dir = writeRepo({ 'CLAUDE.md': '@gone.md\n' });
+  const out = join(tempDir(), 'new/reports');
+  expect(briefed(dir, ['check', '--format', 'github', '--out', out]).stdout).toMatch(/^::error/);
+  for (const [format, ending] of Object.entries({ json: 'json', markdown: 'md', sarif: 'sarif' }))
+    expect(readFileSync(join(out, `briefed-check.${ending}`), 'utf8')).toBe(
+      briefed(dir, ['check', '--format', format]).stdout,
+    );
+});
+
 test('the Action does not blame a pull request for what others merged since its event', () => {
   const origin = writeRepo({ 'AGENTS.md': 'Edit `src/a.ts` first.\n', 'src/a.ts': 'a\n', 'web/b.ts': 'b\n' });
   const base = commit(origin);
