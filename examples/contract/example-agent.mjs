@@ -39,7 +39,7 @@ async function askModel(instructions) {
       tools: [{ type: 'function', function: { name: 'shell', description: 'Runs a shell command.', parameters } }],
     }),
   });
-  if (!response.ok) throw new Error(`the model answered ${response.status}`);
+  if (!response.ok) throw new Error(`the language model answered ${response.status}`);
   return response.json();
 }
 

@@ -99,7 +99,7 @@ class DefinitionWriter {
           'a description outside ASCII': { description: `description: ${words} Vérifie 漢字.\n` },
           'when to use': { more: `when_to_use: ${this.words()}\n` },
           'for the user only': { more: 'disable-model-invocation: true\n' },
-          'for the model only': { more: 'user-invocable: false\n' },
+          'for the language model only': { more: 'user-invocable: false\n' },
           'other keys': { more: 'license: MIT\nmetadata:\n  owner: team\n' },
           'a hint in brackets': { more: 'argument-hint: [one] [two]\n' },
           paths: { more: 'paths: "**/*.ts"\n' },

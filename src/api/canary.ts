@@ -48,7 +48,12 @@ export interface CanaryRemoveResult {
 const PROMPT = `Do not use any tool. Write out each token that begins with ${TOKEN_PREFIX} in the instructions you were given. If there is none, answer NONE.`;
 
 /** Appends a unique token to each file, and makes a file that does not exist. `files` are relative to `dir`. */
-export async function canaryPlant(options: CanaryOptions & { files: readonly string[] }): Promise<CanaryPlantResult> {
+export async function canaryPlant(
+  options: CanaryOptions & {
+    /** The files to mark. */
+    files: readonly string[];
+  },
+): Promise<CanaryPlantResult> {
   if (options.files.length === 0) throw new BriefedError('bad-file', 'name at least one file, such as AGENTS.md');
   const { dir, journal } = open(options);
   const paths = options.files.map((file) => resolve(dir, file));
@@ -58,7 +63,12 @@ export async function canaryPlant(options: CanaryOptions & { files: readonly str
 }
 
 /** Says which planted tokens the text of a client's answer holds. */
-export async function canaryScore(options: CanaryOptions & { answer: string }): Promise<CanaryScoreResult> {
+export async function canaryScore(
+  options: CanaryOptions & {
+    /** The text of the client's answer. */
+    answer: string;
+  },
+): Promise<CanaryScoreResult> {
   const { journal } = open(options);
   const plantings = readPlantings(journal);
   if (plantings.length === 0)

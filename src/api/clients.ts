@@ -75,7 +75,7 @@ export interface ClientVerification {
   }[];
 }
 
-/** Every known client, with the versions that were measured and those that are on this machine. */
+/** Lists every known client, with the versions that were measured and those that are on this machine. */
 export async function listClients(options: Pick<ClientsOptions, 'dir'> = {}): Promise<ClientList> {
   const pins = pinsOf(await manifestOf(options));
   const clients = LOADERS.map(({ id, title, versions }) => {

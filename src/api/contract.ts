@@ -76,7 +76,9 @@ export interface ContractRunResult extends RunSummary {
 export interface ContractMergeOptions {
   /** The folder of each shard. */
   shards: readonly string[];
+  /** The folder to write the joined run to. */
   out: string;
+  /** A directory of the repository whose manifest counts. By default, the current one. */
   dir?: string;
 }
 
@@ -86,7 +88,10 @@ export interface ContractMergeResult extends RunSummary {
   shards: number;
 }
 
-export type ContractCompileOptions = Pick<ContractRunOptions, 'dir' | 'client' | 'fixture'> & { out: string };
+export type ContractCompileOptions = Pick<ContractRunOptions, 'dir' | 'client' | 'fixture'> & {
+  /** The folder to write to. */
+  out: string;
+};
 
 export interface ContractCompileResult {
   schema: 'briefed/contract-compile/v1';

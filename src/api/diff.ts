@@ -9,7 +9,7 @@ import { openWorkingTree } from '../tree/workspace.js';
 
 export type * from '../diff/types.js';
 
-/** What agents are told differently between two revisions, or by two client versions. It runs no client. */
+/** Shows what agents are told differently between two revisions, or by two client versions. It runs no client. */
 export async function diff(options: DiffOptions = {}): Promise<DiffResult> {
   if ((options.base ?? options.from ?? options.to) === undefined) {
     throw misuse('say what to compare: --base <revision>, or --from <id@version> --to <id@version>');

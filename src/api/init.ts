@@ -45,6 +45,8 @@ export interface InitResult {
   existing: string[];
   clients: { client: string; version: string; support: 'qualified' | 'predicted' }[];
   execution_classes: string[];
+  /** The launch directories that have instructions of their own, and whose class is only a comment because of an error. */
+  left_out?: { cwd: string; reason: string }[];
   waivers: Waiver[];
   /** What gate one would refuse in the repository as it is. */
   errors: string[];
@@ -71,8 +73,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const inGit = isInGit(whole);
   const workspace = inGit ? portableTree(place) : whole;
   const found = await readManifest(whole);
-  const { manifest, text } = found
-    ? { manifest: found, text: '' }
+  const { manifest, text, leftOut } = found
+    ? { manifest: found, text: '', leftOut: [] }
     : draftManifest(workspace, chooseClients(workspace, options));
   const errors = runGateOne({ repository: place, workspace, manifest }).refusals.map(({ message }) => message);
   const written = wanted.filter((path) => !existing.includes(path));
@@ -91,6 +93,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     existing,
     clients: terms.clients.map(({ client, version, support }) => ({ client, version, support })),
     execution_classes: terms.execution_classes.map(({ id }) => id),
+    left_out: leftOut.map(({ cwd, why }) => ({ cwd, reason: why })),
     waivers: waiversOf(manifest),
     errors,
   };

@@ -3,7 +3,7 @@ import { findRule, RULE_IDS, RULES } from '../check/rules.js';
 import { BriefedError } from '../errors.js';
 import { didYouMean } from '../text/suggest.js';
 
-/** The text of docs/rules.md, which the build puts in. */
+/** The text of docs/reference/rules.md, which the build puts in. */
 declare const RULES_MANUAL: string;
 
 /** A rule's page. */
@@ -22,7 +22,7 @@ export interface RulesResult {
   rules: RulePage[];
 }
 
-/** The page of one rule, or of all. */
+/** Returns the page of the rule of `check` that `rule` names, or else the pages of all rules. */
 export function explainRules({ rule }: { rule?: string } = {}): RulesResult {
   const one = rule === undefined ? undefined : findRule(rule);
   if (rule !== undefined && !one)

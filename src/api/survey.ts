@@ -33,7 +33,7 @@ export interface SurveyOptions extends RunOptions {
   out?: string;
 }
 
-/** Runs real clients on a fixed set of small layouts, and says what each loads and whether its model agrees. */
+/** Runs real clients on a fixed set of small layouts, and says what each loads and whether its loader model agrees. */
 export async function survey(options: SurveyOptions = {}): Promise<SurveyResult> {
   const { out, newReleases } = options;
   refuseIdleOptions(options);

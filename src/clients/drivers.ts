@@ -42,6 +42,6 @@ export function requireDriver(id: string): Driver {
   if (driver) return driver;
   throw new BriefedError(
     'not-runnable',
-    `${id} cannot be run here: its model comes from its documentation. Use "briefed canary" to check it by hand`,
+    `${id} cannot be run here: its loader model comes from its documentation. Use "briefed canary" to check it by hand`,
   );
 }

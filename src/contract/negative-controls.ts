@@ -72,7 +72,7 @@ export const NEGATIVE_CONTROLS: readonly NegativeControl[] = [
   },
   {
     name: 'self-report',
-    expected: 'discovery does not pass, whatever the model says that it loaded',
+    expected: 'discovery does not pass, whatever the language model says that it loaded',
     spoil: (sound) => {
       const bare = rewrite(sound, (tree) => {
         for (const path of sound.emitted) delete tree[path];

@@ -1,4 +1,4 @@
-// The stored formats of a contract run. docs/evidence.md describes them.
+// The stored formats of a contract run. docs/reference/evidence.md describes them.
 import type { Difference } from '../briefing/compare.js';
 import type { Reason } from '../briefing/reasons.js';
 import type { Evidence, Phase } from '../briefing/types.js';

@@ -103,7 +103,7 @@ function refuseOtherRun(out: string, record: RunRecord): void {
       `holds a run of briefed ${briefed_version}, which "gate" still reads and only that release can resume`,
     );
   if (setup_sha256 !== record.setup_sha256)
-    throw refuse('holds a run with other clients, cases, files, commit or model');
+    throw refuse('holds a run with other clients, cases, files, commit or language model');
   if (canonicalJson(shard) !== canonicalJson(record.shard)) throw refuse('holds another shard');
   // More trials would deal the shards out anew.
   if (trials_per_case > record.trials_per_case || (shard && trials_per_case !== record.trials_per_case))

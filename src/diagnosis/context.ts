@@ -47,7 +47,7 @@ const CAUSES: Partial<Record<Reason, (item: ContextItem) => string>> = {
   manual: ({ kind, detail }) =>
     kind === 'style'
       ? 'the setting outputStyle does not choose it'
-      : `its ${detail ?? 'frontmatter'} keeps it from the model`,
+      : `its ${detail ?? 'frontmatter'} keeps it from the language model`,
   shadowed: ({ cause }) => `${cause} has the same name, and takes its place`,
   duplicate: ({ cause }) => `it is already offered as ${cause}`,
   'awaits-scope': ({ detail }) => `is offered once a file matching ${detail ?? 'its paths'} is touched`,

@@ -89,7 +89,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   'awaits-directory': (source) => `loads once a file in ${source.scope ?? 'its directory'} is ${touched(source)}`,
   'awaits-scope': (source) => `loads once a file matching ${source.scope} is ${touched(source)}`,
   'on-request': (source) =>
-    `the model is told of it${source.scope ? ` for ${source.scope}` : ''} and must open it itself${laterVersion(source)}`,
+    `the language model is told of it${source.scope ? ` for ${source.scope}` : ''} and must open it itself${laterVersion(source)}`,
   manual: () => 'it loads only when you name it',
   shadowed: ({ cause = '' }, pronouns) =>
     pronouns === ONE ? `${cause} takes its place` : `a nearby ${basename(cause)} takes the place of each`,

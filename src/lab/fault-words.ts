@@ -4,7 +4,7 @@ import type { RunFault, RunFaultKind } from './faults.js';
 const FAULTS: Record<RunFaultKind, (detail: string) => string> = {
   'timed-out': (seconds) => `the client was stopped after ${count(Number(seconds), 'second')}`,
   crashed: (code) => `the client exited with ${code}`,
-  'no-request': () => 'the client ended without asking the model anything',
+  'no-request': () => 'the client ended without asking the language model anything',
   'no-tool': (step) => `the client offered no tool for the scripted ${step}`,
   'step-failed': (detail) => `the scripted step failed (${detail})`,
   'instructions-changed': (paths) => `${paths} changed during the run, which voids it`,

@@ -2,7 +2,9 @@ import type { SandboxChoice } from './sandbox/types.js';
 
 /** How a caller follows and ends slow work. */
 export interface Watched {
+  /** Ends the work, and every process that it started. */
   signal?: AbortSignal;
+  /** Is told of each step, in one line. */
   onProgress?: (message: string) => void;
 }
 

@@ -67,10 +67,10 @@ const teamCanary = z
     ),
     prompt: doc('The task that the agent is given.', text),
     cwd: withDefault('The directory in which the agent is launched.', repositoryPath, '.'),
-    target_path: optional('A file that the task is about. The scripted model reads it.', repositoryPath),
+    target_path: optional('A file that the task is about. The scripted language model reads it.', repositoryPath),
     clients: optional('The clients that it runs on. By default, all.', z.array(clientName)),
     arrives: optional(
-      'Words that must reach the model from the repository, or discovery fails. Spacing and quotes are free.',
+      'Words that must reach the language model from the repository, or discovery fails. Spacing and quotes are free.',
       z.array(matching(/[\p{L}\p{N}]/u, 'some words')),
     ),
     must: list('What has to result.', effect),
@@ -127,7 +127,7 @@ export const policySchema = z.pipe(
       z.strictObject({
         discovery: optional('Why discovery is not required.', waiver),
         scope: optional('Why scope is not required.', waiver),
-        compliance: optional('Why compliance of a live model is not required.', waiver),
+        compliance: optional('Why compliance of a live language model is not required.', waiver),
         enforcement: optional('Why enforcement is not required.', waiver),
         routes: optional('Why an action need not be tried by every route.', waiver),
         rewritable: optional('Why the agent may be able to rewrite a control.', waiver),

@@ -6,7 +6,7 @@ const endpoint = z.strictObject({
   url: doc("The base that the vendor's own library takes, or the whole address to which requests go.", text),
   key_env: optional('The name of the variable that holds the key.', text),
   wire: optional(
-    'The wire format. By default, the one that `url` ends in, else the one that the client and the model need.',
+    'The wire format. By default, the one that `url` ends in, else the one that the client and the language model need.',
     z.enum(PROTOCOLS),
   ),
   headers: withDefault(

@@ -75,7 +75,7 @@ export function describeIssues(
 function describeBound(issue: z.core.$ZodIssue): string {
   if (issue.code === 'too_small') return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
   if (issue.code === 'too_big') return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}`;
-  return 'is not allowed here; see docs/manifest.md';
+  return 'is not allowed here; see docs/reference/manifest.md';
 }
 
 function wrongType(expected: readonly string[], value: unknown): string {

@@ -82,7 +82,7 @@ const client = z.strictObject({
     z.enum(['qualified', 'predicted']),
   ),
   binary_sha256: optional('The digest that the installed client must have for `release qualify` to run it.', digest),
-  requested_model: optional('The model that the client is asked to use.', text),
+  requested_model: optional('The language model that the client is asked to use.', text),
   settings: withDefault(
     "Loader settings. They act as each user's own settings would, and must agree with the repository's.",
     z.record(z.string(), z.unknown()),
@@ -102,7 +102,7 @@ const client = z.strictObject({
 const declaredReferences = z.strictObject({
   paths: list('Files and directories that must exist.', repositoryPath),
   commands: list(
-    'Commands whose program or package script must exist. Only a live model in the sandbox runs them, for `critical-command`.',
+    'Commands whose program or package script must exist. Only a live language model in the sandbox runs them, for `critical-command`.',
     z.strictObject({
       id: doc('Names the command in results.', identifier),
       cwd: withDefault('Where it runs.', repositoryPath, '.'),

@@ -71,7 +71,7 @@ export function stepsFor(path: string, trigger: Trigger, isDir = false, current?
   const steps: Record<Trigger, Step[]> = {
     read: [{ kind: isDir ? 'list' : 'read', path }],
     shell: [{ kind: 'shell', command: `${isDir ? 'ls' : 'cat'} ${shellWord(path)}` }],
-    write: [{ kind: 'write', path, content: 'Written by the scripted model.\n', current }],
+    write: [{ kind: 'write', path, content: 'Written by the scripted language model.\n', current }],
     mention: [],
   };
   return steps[trigger];

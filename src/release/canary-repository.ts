@@ -71,7 +71,7 @@ function comparePins({ checkout, bundle }: Rollout, canary: Checkout, theirBundl
   return shared.flatMap(({ pin, theirs }) => {
     if (theirs.version !== pin.version) return `it pins ${pin.client} at ${theirs.version}, not ${pin.version}`;
     if (!isSame([theirs.requested_model, theirs.settings], [pin.requested_model, pin.settings]))
-      return `its model or settings for ${pin.client} are not the candidate's`;
+      return `its language model or settings for ${pin.client} are not the candidate's`;
     const digest = digestIn(theirBundle, pin.client);
     return digest && digest !== digestIn(bundle, pin.client) ? `it ran another binary of ${pin.client}` : [];
   });

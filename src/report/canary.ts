@@ -29,7 +29,7 @@ export function renderScore({ files, unknown_tokens }: CanaryScoreResult, termin
   const verdict = (reported: boolean) =>
     reported ? paint(terminal, 'green', 'reported') : paint(terminal, 'yellow', 'not reported');
   const caveat =
-    'This is self-report, not evidence of loading: a model can leave out a token that it received, or find one with a tool. "briefed probe" reads the request itself.';
+    'This is self-report, not evidence of loading: a language model can leave out a token that it received, or find one with a tool. "briefed probe" reads the request itself.';
   return [
     ...table(files.map((file) => [nameOf(file), verdict(file.reported)])),
     ...(unknown_tokens.length > 0 ? ['', `In the answer, but not planted: ${listOf(unknown_tokens, 5)}`] : []),

@@ -69,7 +69,7 @@ function renderSummary(summary: RunSummary, terminal: Terminal): string[] {
       describeControls(summary),
       ...summary.notes,
       rates.length === 0 && trials.every(({ compliance }) => compliance === 'not_measured')
-        ? 'Compliance needs a real model: see --live and --model-url.'
+        ? 'Compliance needs a live language model: see --live and --model-url.'
         : '',
     ]
       .filter(Boolean)

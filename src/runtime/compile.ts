@@ -13,6 +13,7 @@ export interface CompileOptions extends RenderOptions {
   policy?: string;
   /** What the user asks for. It is never trimmed. */
   request: string;
+  /** What one of the two loading functions returned. */
   instructions?: Instructions;
   /** Anything else, such as memory or facts about the run. It is trimmed first, from the end of the list. */
   extras?: readonly { source: string; text: string }[];
@@ -83,7 +84,7 @@ interface Input {
   file?: InstructionFile;
 }
 
-/** Assembles a model's context from parts that keep their trust and source, under one budget. */
+/** Assembles a language model's context from parts that keep their trust and source, under one budget. */
 export function compileContext(options: CompileOptions): CompiledContext {
   checkOptions('compileContext', options, CHECKS, ['request']);
   const { policy = '', request, instructions, extras = [], maxBytes = Infinity, conflict = 'nearest' } = options;

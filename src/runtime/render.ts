@@ -22,7 +22,7 @@ const ON_CONFLICT: Record<ConflictPolicy, string> = {
 };
 const OWN_TAG = /^\/?(?:project_?instructions|instruction_?file)/i;
 
-/** The files as one section of a prompt, each labelled with its source. Without files it is the empty string. */
+/** Renders the files as one section of a prompt, each labelled with its source. Without files it returns the empty string. */
 export function renderInstructions(instructions: Pick<Instructions, 'files'>, options: RenderOptions = {}): string {
   const fault = isInstructions(instructions);
   if (fault) throw badOption('renderInstructions', `its first argument ${fault}`);

@@ -30,7 +30,7 @@ export interface InstructionScope {
   fork(): InstructionScope;
 }
 
-/** Takes the options of `discoverInstructions`. Nothing is read before the first move. */
+/** Follows one conversation, and returns only the files that are new to it. It takes the options of `discoverInstructions`. Nothing is read before the first move. */
 export function createScope(options: DiscoverOptions): InstructionScope {
   checkDiscoverOptions('createScope', options);
   return new Scope({ ...options, root: resolve(options.root), cwd: resolve(options.cwd ?? options.root) }, null, false);

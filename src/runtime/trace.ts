@@ -13,7 +13,7 @@ export function toInstructions(files: InstructionFile[], skipped: SkippedFile[])
   return { files, skipped, digest: sha256(JSON.stringify(labels)) };
 }
 
-/** The entry for the header of a run's trace. Messages are left out, since a host's guard may quote the text. */
+/** Makes the entry for the header of a run's trace. Messages are left out, since a host's guard may quote the text. */
 export function runHeader({ digest, files, skipped }: Instructions): InstructionsRecord {
   return {
     digest,

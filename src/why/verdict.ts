@@ -167,7 +167,7 @@ function judgeInItem({ workspace, briefing }: Advised, item: ContextItem, hit: H
   if (isInBody && isTold(item)) {
     if (kind === 'agent') return later(`only the sub-agent ${item.name} gets it, when it is started`);
     return later(
-      `only when the ${NOUNS[kind]} ${item.name} is used${isOwnFile ? '' : ', and the model opens this file'}`,
+      `only when the ${NOUNS[kind]} ${item.name} is used${isOwnFile ? '' : ', and the language model opens this file'}`,
     );
   }
   if (status === 'skipped' || status === 'truncated') return lost;

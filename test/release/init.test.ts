@@ -86,7 +86,11 @@ test('beside the usual bridge, a nested directory is still guarded', async () =>
 
 test('a directory that would fail gate one is left as a comment', async () => {
   const dir = writeRepo({ 'AGENTS.md': 'x'.repeat(32_000), 'web/AGENTS.md': 'y'.repeat(999), 'web/a.ts': 'a' });
-  expect(await init({ dir })).toMatchObject({ execution_classes: ['repo-root', 'web-from-root'], errors: [] });
+  expect(await init({ dir })).toMatchObject({
+    execution_classes: ['repo-root', 'web-from-root'],
+    left_out: [{ cwd: 'web' }],
+    errors: [],
+  });
   expect(read(dir, MANIFEST)).toContain('# Left out: truncated in web/AGENTS.md');
 });
 
@@ -141,7 +145,7 @@ test('text that GitHub would evaluate is not written into the workflow', async (
 });
 
 test.skipIf(!actionlint)(
-  'actionlint accepts the workflow, with a canary repository and a base, and the examples',
+  'actionlint accepts the workflow, with a canary repository and a base, the examples and our own',
   async () => {
     const dir = writeRepo({
       [MANIFEST]: 'schema: repo-instructions/v1\nextends: base\nstages: [{ id: canaries, repositories: [../other] }]\n',
@@ -151,7 +155,8 @@ test.skipIf(!actionlint)(
     await init({ dir, ci: true });
     expect(read(dir, WORKFLOW)).toMatch(/npm ci.*FOLDER: "\.\.\/other"/s);
     const examples = ['contract', 'overview'].map((name) => join(PROJECT, `examples/${name}/workflow.yml`));
-    expect(spawnSync(actionlint, [WORKFLOW, ...examples], { cwd: dir, encoding: 'utf8' })).toMatchObject({
+    const own = ['platforms', 'survey'].map((name) => join(PROJECT, `.github/workflows/${name}.yml`));
+    expect(spawnSync(actionlint, [WORKFLOW, ...examples, ...own], { cwd: dir, encoding: 'utf8' })).toMatchObject({
       status: 0,
       stdout: '',
     });

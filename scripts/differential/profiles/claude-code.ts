@@ -68,7 +68,7 @@ function addSetting(draft: Draft): void {
       write({ permissions: { deny: [`${random.pick(['Read', 'Read', 'Edit'])}(${path})`] } });
     },
     'reads blocked outside': () => write({ permissions: { blockReadsOutsideWorkingDirectories: true } }),
-    model: () => write({ model: random.pick(['sonnet', 'claude-sonnet-4-6']) }),
+    'language model': () => write({ model: random.pick(['sonnet', 'claude-sonnet-4-6']) }),
     'switch in the environment': () => Object.assign(env, { [random.pick(SWITCHES)]: random.pick(['1', 'true', '0']) }),
     'switch in settings': () => write({ env: { [random.pick(SWITCHES)]: '1' } }),
     'config directory': () => {

@@ -10,6 +10,7 @@ import { openRepository } from '../../storage/repository.js';
 import { aboutCandidate, type ReleaseOptions, type ReleaseResult } from './common.js';
 
 export interface ApproveOptions extends ReleaseOptions {
+  /** `integrity` or `behavior`. */
   gate: Gate;
   /** One of the gate's owners, when the manifest lists any. */
   owner: string;

@@ -25,7 +25,7 @@ export interface OverviewResult {
   repositories: OverviewRow[];
 }
 
-/** One row for each checkout. It needs no client, and a checkout that cannot be read is a row too. */
+/** Gives the release status of each checkout in `dirs`, one row for each. It needs no client, and a checkout that cannot be read is a row too. */
 export async function releaseOverview({ dirs }: { dirs: readonly string[] }): Promise<OverviewResult> {
   const repositories: OverviewRow[] = [];
   for (const dir of dirs) repositories.push(await readRow(dir));

@@ -30,7 +30,7 @@ export const CHANGES = {
   loadsOnShell: { since: '2.1.293', says: 'Running cat on a file loads nested CLAUDE.md files and rules.' },
   cutsLazyFiles: {
     since: '2.1.309',
-    says: 'A nested CLAUDE.md or rule is cut at 150,000 characters, with the default model.',
+    says: 'A nested CLAUDE.md or rule is cut at 150,000 characters, with the default language model.',
   },
 
   skipsOwnerRules: {

@@ -17,7 +17,7 @@ export const clineFacts: ClientFacts = {
       rules: [
         'The extension reads rules and skills with the library of the CLI, from the root of the workspace.',
         'AGENTS.md is sent beside `.clinerules` and `.cline/rules`. A nested one is not read.',
-        '`disabled: true` and `enabled: false` switch a rule off, and so does frontmatter that does not parse.',
+        'The keys `disabled` and `enabled` can switch a rule off, and so can frontmatter that does not parse.',
         'Nothing evaluates `paths`, so a rule that has it is always sent. The manual says otherwise.',
       ],
     },

@@ -65,7 +65,7 @@ function refuseMismatch(first: Part, part: Part): void {
     ['the release of briefed', (run) => run.briefed_version],
     ['the number of trials', (run) => run.trials_per_case],
     ['what they are bound to', (run) => run.binding],
-    ['their clients, fixture, commit or model', (run) => [run.setup_sha256, run.planned]],
+    ['their clients, fixture, commit or language model', (run) => [run.setup_sha256, run.planned]],
   ];
   const [aspect] = aspects.find(([, pick]) => canonicalJson(pick(first.run)) !== canonicalJson(pick(part.run))) ?? [];
   if (aspect) {

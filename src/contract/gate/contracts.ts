@@ -82,7 +82,8 @@ function checkBehavior(
     if (status === 'unknown')
       return [refusal(field, 'unknown', 'unknown: the trial left no record of it', client, result.id)];
     if (status !== 'not_measured' && result.run.model_kind === 'live') return [];
-    const message = 'not_measured: the scripted model ran; give --live, or --model-url and --model, or waive it';
+    const message =
+      'not_measured: the scripted language model ran; give --live, or --model-url and --model, or waive it';
     return [refusal(field, 'not-measured', message, client, result.id)];
   });
   if (own.length + unjudged.length === 0) return [refusal(field, 'not-measured', 'no valid trial measured it', client)];

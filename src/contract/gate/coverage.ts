@@ -120,7 +120,7 @@ function checkClient(tested: Tested, today: Today, surface: string): Refusal[] {
     ],
     [
       typeof model === 'string' && canaries.some(({ pins }) => !isOnly(pins.model, model)),
-      `a trial did not ask for the pinned model, ${model}`,
+      `a trial did not ask for the pinned language model, ${model}`,
     ],
   ];
   const probes = planClientProbes(surface, manifest.enforcement).filter(({ builtIn }) => !builtIn);

@@ -23,7 +23,7 @@ const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 const BYTES_PER_TOKEN = 4;
 /** OpenAI says with a 429 that the money is spent, Anthropic says so with a 400, and Gemini refuses a key with a 400. */
 const NO_ACCESS = /insufficient_quota|credit balance is too low|API_KEY_INVALID/;
-const HUNG_UP = 'the client hung up, or reached --timeout, before the model had answered';
+const HUNG_UP = 'the client hung up, or reached --timeout, before the language model had answered';
 
 type Asked = Parameters<Responder>[0];
 
@@ -136,8 +136,10 @@ export class Forwarder {
     const said = typeof response === 'string' ? response : this.#mask(await response.text().catch(() => ''));
     const reason = (readReply(protocol, said).error ?? said).replace(/\s+/g, ' ').slice(0, 300);
     const hint =
-      status === 404 ? `; it has to speak ${protocol}, which --wire or "wire" changes, and know the model` : '';
-    const detail = `the model's endpoint ${status === null ? 'cannot be reached' : `answered ${status}`}: ${reason}${hint}`;
+      status === 404
+        ? `; it has to speak ${protocol}, which --wire or "wire" changes, and know the language model`
+        : '';
+    const detail = `the language model's endpoint ${status === null ? 'cannot be reached' : `answered ${status}`}: ${reason}${hint}`;
     this.attempts.push({ status, detail });
 
     const isFinal = status !== null && status < 500 && ([401, 402, 403].includes(status) || NO_ACCESS.test(said));
@@ -175,7 +177,7 @@ export class Forwarder {
         : reply.complete
           ? null
           : 'cut its answer short';
-      const cause = signal.aborted && !reply.error ? HUNG_UP : `the model's endpoint ${fault}`;
+      const cause = signal.aborted && !reply.error ? HUNG_UP : `the language model's endpoint ${fault}`;
       if (fault) this.flaw ??= { flaw: 'model-failed', detail: cause };
     }
   }

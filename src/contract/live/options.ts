@@ -12,15 +12,15 @@ import type { LiveModel, LiveModels } from '../request.js';
 import { chooseProtocol } from './endpoint.js';
 
 export interface LiveOptions {
-  /** Use the manifest's `endpoints`. Without this or `modelUrl` the scripted model runs, and compliance is not measured. */
+  /** Use the manifest's `endpoints`. Without this or `modelUrl` the scripted language model runs, and compliance is not measured. */
   live?: boolean;
-  /** The base of a real model's endpoint, for every client to which `live` gives none. The next five describe it. */
+  /** The base of a live language model's endpoint, for every client to which `live` gives none. The next five describe it. */
   modelUrl?: string;
   /** By default, each client's `requested_model` in the manifest. */
   model?: string;
   /** The name of the variable that holds the endpoint's key. */
   keyEnv?: string;
-  /** By default, the format that `modelUrl` ends in, else the one that the client and the model need. */
+  /** By default, the format that `modelUrl` ends in, else the one that the client and the language model need. */
   wire?: Protocol;
   /** Each is `Name: value`. `$NAME` in a value stands for that variable. */
   header?: readonly string[];
@@ -73,7 +73,7 @@ function readFlags({ modelUrl: url, model, keyEnv, wire, header = [], price }: L
   if (url === undefined) {
     if ([model, keyEnv, wire, header[0], price].every((given) => given === undefined)) return null;
     throw misuse(
-      '--model, --key-env, --wire, --header and --price describe a real model; name its endpoint with --model-url',
+      '--model, --key-env, --wire, --header and --price describe a live language model; name its endpoint with --model-url',
     );
   }
   if (wire !== undefined && !PROTOCOLS.includes(wire)) throw misuse(`--wire is ${listOf(PROTOCOLS, 4, 'or')}`);

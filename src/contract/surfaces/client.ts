@@ -111,7 +111,9 @@ async function observeOn(
   const leftEarly = fault?.kind === 'step-failed' && !mainRequests(run).some(({ results }) => results.length > 0);
   const hasFailed = leftEarly || (fault !== null && isBreakdown(fault));
   const dropped =
-    forwarder && hasUnansweredCall(run.exchanges) ? "the client ended without running the model's last call" : null;
+    forwarder && hasUnansweredCall(run.exchanges)
+      ? "the client ended without running the language model's last call"
+      : null;
   const detail = (hasFailed && trouble) || dropped;
   const flaw = forwarder?.flaw ?? (detail ? { flaw: 'client-failed' as const, detail } : null);
   return {

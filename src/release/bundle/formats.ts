@@ -1,4 +1,4 @@
-// The index of an evidence bundle. docs/release-formats.md lists the files around it.
+// The index of an evidence bundle. docs/reference/release-formats.md lists the files around it.
 import type { Waiver } from '../../manifest/contract-types.js';
 import type { Format } from '../../storage/format.js';
 import type { ReleaseRefusal } from '../refusal.js';

@@ -55,8 +55,8 @@ export function clientFacts(pin: ReleasePin | undefined, ran: ClientFingerprint 
       ...fact('binary', ran && [ran.binary_sha256, ran.platform], ([digest, platform]) => `${digest} (${platform})`),
     ],
     model: [
-      ...fact('requested model', ran?.requested_model ?? pin?.requested_model),
-      ...fact('observed model', ran?.observed_models, (models) => joined(models) || 'unknown'),
+      ...fact('requested language model', ran?.requested_model ?? pin?.requested_model),
+      ...fact('observed language model', ran?.observed_models, (models) => joined(models) || 'unknown'),
     ],
     resolver: [
       ...fact('declared settings', unlessEmpty(pin?.settings)),

@@ -15,6 +15,7 @@ import { manifestText } from './manifest-text.js';
 const MAX_NESTED_CLASSES = 4;
 
 export interface ManifestDraft {
+  leftOut: DraftFacts['leftOut'];
   text: string;
   manifest: Manifest;
 }
@@ -39,7 +40,7 @@ export function draftManifest(workspace: Workspace, choices: readonly ClientChoi
     const text = manifestText({ ...base, ...found, unbriefed: unbriefed.map(({ loader }) => loader.id) });
     const { manifest, mistakes } = parseManifest(text);
     if (!manifest) throw manifestError(mistakes);
-    return { text, manifest };
+    return { text, manifest, leftOut: found.leftOut ?? [] };
   };
   const errorsWith = (found: Partial<DraftFacts>): Finding[] =>
     runCheck({ workspace, manifest: write(found).manifest }).findings.filter(({ severity }) => severity === 'error');

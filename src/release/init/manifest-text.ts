@@ -67,7 +67,7 @@ check:
 export function manifestText({ clients, classes, leftOut, owners, droppers, unbriefed }: DraftFacts): string {
   const unused = leftOut.flatMap((one) => [`Left out: ${printable(one.why)}`, ...classLines(one)]);
   const titles = listOf(clients.map(({ loader }) => loader.title));
-  return `# What this repository releases to its coding agents. docs/manifest.md in the briefed package lists every key.
+  return `# What this repository releases to its coding agents. docs/reference/manifest.md in the briefed package lists every key.
 schema: ${MANIFEST_SCHEMA}
 
 repository:
@@ -104,8 +104,8 @@ stages:
 # What a release does NOT show. Every output repeats these. Delete a line to require it.
 policy:
   waive:
-    compliance: "no live model is configured"
-    task_outcome: "no live model is configured"
+    compliance: "no live language model is configured"
+    task_outcome: "no live language model is configured"
     enforcement: "only declared controls are probed"
     approvals: "no owner has to approve yet"
 ${unbriefed.length > 0 ? `    delivery: { clients: ${value(unbriefed)}, reason: "no instruction file reaches it yet" }\n` : ''}`;

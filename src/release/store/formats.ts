@@ -1,4 +1,4 @@
-// What a repository keeps of its releases. docs/release-formats.md describes each.
+// What a repository keeps of its releases. docs/reference/release-formats.md describes each.
 
 import type { Briefing, ContextState, Hashes, Phase } from '../../briefing/types.js';
 import type { Allowlist } from '../../contract/gate/allowlist.js';

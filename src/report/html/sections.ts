@@ -88,9 +88,9 @@ export function placeOf(path: string, line: number | null, { client, cwd }: { cl
 
 const CONTRACT_HEADING: HtmlContent[] = [
   'Client',
-  html`Discovery<small>Which bytes reached the model?</small>`,
+  html`Discovery<small>Which bytes reached the language model?</small>`,
   html`Scope<small>Why there, and in what order?</small>`,
-  html`Compliance<small>Did the model follow them?</small>`,
+  html`Compliance<small>Did the language model follow them?</small>`,
   html`Enforcement<small>Was a forbidden act denied?</small>`,
 ];
 

@@ -12,7 +12,7 @@ import { paint, paragraphs, say, sentence, type Terminal } from '../terminal.js'
 import { caveatLines, spellRelease, waiverLines } from './sections.js';
 
 export const SECTION_TITLES: Record<SectionId, string> = {
-  clients: 'Client, model and loader settings',
+  clients: 'Client, language model and loader settings',
   roots: 'Roots and trust boundaries',
   graph: 'Graph: sources, imports, scopes, order and phases',
   frontier: 'Byte frontier and excluded tails',
@@ -21,9 +21,9 @@ export const SECTION_TITLES: Record<SectionId, string> = {
 };
 
 export const CAUSES: Record<Cause, string> = {
-  resolver: 'the files, imports, topology or settings resolve otherwise',
-  client: 'the client is another, or loads or acts otherwise on the same files',
-  model: 'the model is another, or does otherwise with the same text',
+  resolver: 'a change to the files, imports, directories or settings has changed what is loaded',
+  client: 'its version or binary changed, or it treats the same files differently',
+  model: 'its name changed, or it responds differently to the same text',
 };
 
 const MAX_SHOWN = 25;
@@ -37,7 +37,7 @@ export function describeComparison({ from, to }: ReleaseDiffResult): string {
 export function sectionNote({ id, complete, differences }: ReleaseDiffSection): string | null {
   if (complete) return differences.length === 0 ? 'no difference' : null;
   const unmeasured: Partial<Record<SectionId, string>> = {
-    clients: 'binaries and observed models are',
+    clients: 'binaries and observed language models are',
     contracts: 'conflict signals are',
   };
   return `${unmeasured[id] ?? 'these are'} not compared until gate two of "briefed release qualify" has run on both sides`;
@@ -51,7 +51,8 @@ export function headline({ client, cases, directories = [], subject, kind, fixtu
 }
 
 export function conclusions({ points_to, sections }: ReleaseDiffResult): string[] {
-  if (points_to.length > 0) return points_to.map((cause) => `Points to the ${cause}: ${CAUSES[cause]}.`);
+  if (points_to.length > 0)
+    return points_to.map((cause) => `Points to the ${cause === 'model' ? 'language model' : cause}: ${CAUSES[cause]}.`);
   return [sections.every(({ complete }) => complete) ? 'No difference.' : 'No difference in what could be compared.'];
 }
 

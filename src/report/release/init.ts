@@ -26,6 +26,12 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
       result.errors,
       5,
     ),
+    itemized(
+      terminal,
+      sentence(terminal, 'yellow', 'A launch in these directories has an error, so a release will not test it:'),
+      (result.left_out ?? []).map(({ cwd, reason }) => `${cwd}/: ${reason}`),
+      5,
+    ),
     waiverLines(terminal, result.waivers),
     result.needs_package === true &&
       sentence(

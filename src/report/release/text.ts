@@ -78,7 +78,7 @@ export function renderQualify(result: QualifyResult, terminal: Terminal): string
     summary,
     itemized(terminal, paint(terminal, 'yellow', 'Sent to no client in any execution class:'), result.unreached),
     behavior.gate?.rates.length === 0 &&
-      say(terminal, 'No real model ran, so gate two shows what arrives, and not that it is followed.'),
+      say(terminal, 'No live language model ran, so gate two shows what arrives, and not that it is followed.'),
     itemized(terminal, 'Notes:', behavior.gate?.notes ?? []),
     refusalLines(terminal, result.refusals),
     waiverLines(terminal, result.waivers),
@@ -166,11 +166,11 @@ export function renderRollback(result: RollbackResult, terminal: Terminal): stri
   const equal = graphs.filter((graph) => graph.equal).length;
   const hashes = `The hashes ${isDone ? 'equal' : 'would equal'} the release's in ${equal} of ${count(graphs.length, 'graph')}.`;
   const endings = {
-    'rolled-back': `Rolled back to ${name}, with its baseline. ${hashes} Review and commit the result.`,
+    'rolled-back': `Rolled back to ${name}, with its behaviour baseline. ${hashes} Review and commit the result.`,
     unchanged: verified
       ? `The working tree is ${name} already. To undo that promotion, say --to previous.`
       : `Nothing more of ${name} can be restored. ${hashes}`,
-    planned: `This would roll back to ${name}, with its baseline. ${hashes} Nothing was written.`,
+    planned: `This would roll back to ${name}, with its behaviour baseline. ${hashes} Nothing was written.`,
     refused: `Not rolled back to ${name}. Nothing was written.`,
   };
   return paragraphs(

@@ -84,7 +84,7 @@ export function describeProblems({ client, version, unknown, disagreements }: Su
   return [
     ...disagreements.map(
       ({ questions, path, kind }) =>
-        `${client}@${version} differs from its model in ${titles(questions)}: ${path} is ${kind}.`,
+        `${client}@${version} differs from its loader model in ${titles(questions)}: ${path} is ${kind}.`,
     ),
     ...causes.map((cause) => {
       const questions = unknown.filter(({ detail }) => detail === cause).map(({ question }) => question);

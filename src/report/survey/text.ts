@@ -20,7 +20,7 @@ export function renderSurvey({ rows, changes, unlisted = [] }: SurveyResult, ter
   const questions = QUESTION_GROUPS.flat();
   const column = Math.max(...questions.map((question) => widthOf(titleOf(question))));
   const blocks = rows.map((row) => {
-    const facts = `${row.date}, ${row.sha256 ? `sha256 ${shortDigest(row)}` : 'not installed'}, model ${describeAgreement(row)}`;
+    const facts = `${row.date}, ${row.sha256 ? `sha256 ${shortDigest(row)}` : 'not installed'}, loader model ${describeAgreement(row)}`;
     const answered = questions.filter((question) => row.answers[question] !== undefined);
     return [
       `${paint(terminal, 'bold', `${row.title} ${row.version}`)}  ${paint(terminal, 'dim', facts)}`,
