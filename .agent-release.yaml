@@ -1,4 +1,4 @@
-# What this repository releases to its coding agents. docs/manifest.md lists every key.
+# What this repository releases to its coding agents. docs/reference/manifest.md lists every key.
 schema: repo-instructions/v1
 
 execution_classes:
@@ -17,7 +17,7 @@ clients:
       - { from: "CLAUDE.md", to: "AGENTS.md", bridge: at-import }
 
 declared_references:
-  paths: ["docs/architecture.md", "src/text/vendor.ts"]
+  paths: ["docs/internals/architecture.md", "src/text/vendor.ts"]
   commands:
     - { id: test, cwd: ".", argv: ["npm", "test"] }
     - { id: generate, cwd: ".", argv: ["npm", "run", "generate"] }

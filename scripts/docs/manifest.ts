@@ -17,7 +17,7 @@ export function pages(): Record<string, string> {
   const schema = manifestJsonSchema();
   return {
     'schemas/manifest.json': `${JSON.stringify(schema, null, 2)}\n`,
-    'docs/manifest.md': `${[INTRODUCTION, ...keySections(schema), ...settingsSection()].join('\n\n')}\n`,
+    'docs/reference/manifest.md': `${[INTRODUCTION, ...keySections(schema), ...settingsSection()].join('\n\n')}\n`,
   };
 }
 
@@ -34,7 +34,7 @@ execution_classes:
     target_path: web/src/app.ts
 clients:
   codex:
-    version: "0.177.3"
+    version: "0.177.4"
     settings:
       project_doc_max_bytes: 32768
 \`\`\`

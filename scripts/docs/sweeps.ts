@@ -29,9 +29,9 @@ export function pages(): Record<string, string> {
     features.set(group, [...(features.get(group) ?? []), ...(variant.length > 0 ? [variant.join(': ')] : [])]);
   }
   const covered = [...features].map(([group, variants]) => `| ${group} | ${variants.join('; ')} |`);
-  const template = readFileSync('scripts/docs/testing-the-models.md', 'utf8');
+  const template = readFileSync('scripts/docs/testing-loader-models.md', 'utf8');
   return {
-    'docs/testing-the-models.md': template
+    'docs/internals/testing-loader-models.md': template
       .replace('{{sweeps}}', () => rows.join('\n'))
       .replace('{{features}}', () => covered.join('\n')),
   };

@@ -110,7 +110,7 @@ describe('the answer', () => {
     expect(await said({ 'CLAUDE.md': 'A\n' }, { client: 'claude' })).toContain(
       'The Explore sub-agent does not get the launch files',
     );
-    const { rows } = JSON.parse(readFileSync('docs/survey.json', 'utf8'));
+    const { rows } = JSON.parse(readFileSync('docs/reference/survey.json', 'utf8'));
     for (const { id, versions, subagents } of LOADERS.filter((loader) => loader.versions.length > 0)) {
       const { answers } = rows.find(({ client, version }) => client === id && version === versions.at(-1));
       expect([id, subagents?.default ?? false]).toEqual([id, answers.subagent === 'receives']);

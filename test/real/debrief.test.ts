@@ -1,14 +1,9 @@
 // Transcripts that the real clients write in the sandbox, against the requests that they sent in the same run.
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { requireDriver } from '../../src/clients/drivers.js';
-import { installClient } from '../../src/lab/install/install.js';
-import { withStage } from '../../src/lab/stage.js';
-import { perKey } from '../../src/memo.js';
-import { observe } from '../../src/observe/observe.js';
-import { openWorkingTree } from '../../src/tree/workspace.js';
 import { briefed, commit, git, homeOf, writeFiles, writeRepo } from '../support/repo.js';
+import { runFor } from './past-runs.js';
 
 const TREE = {
   'AGENTS.md': 'The rule for every agent.\n',
@@ -30,42 +25,6 @@ const OLDER = ['codex@0.147.0', 'claude-code@2.1.319', 'copilot-cli@1.0.78', 'ge
 function committed(tree = TREE) {
   const root = writeRepo(tree);
   return { root, head: commit(root) };
-}
-
-const keptFor = perKey(() => ({}));
-
-/** Runs a client, keeps its transcripts in the repository's home, and returns what its requests held. */
-async function runFor(root, spec, { steps = [], cwd = root, resumeBy = null, compacts = false } = {}) {
-  const [id, version] = spec.split('@');
-  const driver = requireDriver(id);
-  const client = await installClient(driver, version);
-  const kept = keptFor(root);
-  const { briefing, fault } = await withStage(openWorkingTree(root).workspace, {}, (stage) =>
-    observe(stage, {
-      driver,
-      client,
-      cwd,
-      compacts,
-      prompt: 'A secretPrompt.',
-      steps: steps.map(([kind, path]) => ({ kind, path: join(root, path), content: 'secretWritten\n' })),
-      // A copy has no history, and a client records the commit only where there is one.
-      mounts: [{ kind: 'read-only', from: join(root, '.git'), at: join(root, '.git') }],
-      adjust: (launch) =>
-        resumeBy ? { ...launch, args: resumeBy(launch.args), homeFiles: { ...kept, ...launch.homeFiles } } : launch,
-      collect(artifacts, { home }) {
-        for (const path of artifacts
-          .list(home)
-          .filter((one) => /\.jsonl$|\.project_root$|workspace\.yaml$|projects\.json$/.test(one))) {
-          const name = path.slice(home.length + 1);
-          kept[name] = artifacts.read(path);
-          mkdirSync(dirname(join(homeOf(root), name)), { recursive: true });
-          writeFileSync(join(homeOf(root), name), kept[name]);
-        }
-      },
-    }),
-  );
-  if (!resumeBy && !compacts) expect(fault).toBeNull();
-  return briefing;
 }
 
 const debrief = (root, ...args) => briefed(root, ['debrief', ...args], { env: { HOME: homeOf(root) } });

@@ -1,4 +1,4 @@
-// The story that docs/releases.md tells, with the real clients.
+// A release, an upgrade, a refusal and a rollback, with the real clients.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -53,9 +53,9 @@ test('a survey repeats the stored one, and notices a model that is wrong', async
     .mockReturnValue({ whyNot: () => ({ status: 'skipped', reason: 'empty' }) });
   onTestFinished(() => wrong.mockRestore());
   const out = join(tempDir(), 'survey.json');
-  const { rows, changes } = await survey({ client: 'codex@0.177.3', previous: 'docs/survey.json', out });
+  const { rows, changes } = await survey({ client: 'codex@0.177.3', previous: 'docs/reference/survey.json', out });
   expect(rows[0].unknown).toEqual([]);
   expect(changes).toMatchObject([{ from: '0.177.3', to: '0.177.3', answers: [] }]);
   expect(rows[0].disagreements).toContainEqual({ questions: ['side_by_side'], path: 'AGENTS.md', kind: 'added' });
-  expect(readSurvey(out).length).toBe(readSurvey('docs/survey.json').length);
+  expect(readSurvey(out).length).toBe(readSurvey('docs/reference/survey.json').length);
 });
