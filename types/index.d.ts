@@ -96,7 +96,7 @@ interface CanaryPlantResult {
 interface CanaryScoreResult {
     schema: 'briefed/canary-score/v1';
     root: string;
-    /** A model's own account. It is not evidence of what was loaded, and no gate accepts it. */
+    /** A language model's own account. It is not evidence of what was loaded, and no gate accepts it. */
     evidence: 'self-report';
     files: (PlantedFile & {
         reported: boolean;
@@ -146,7 +146,7 @@ type Reason =
  | 'target-in-scope'
 /** Found in the request. Why the client sent it cannot be seen there. */
  | 'observed'
-/** The model is offered it by its name and description. */
+/** The language model is offered it by its name and description. */
  | 'offered'
 /** `setting` puts the text in place of the client's own system prompt. */
  | 'replaces-prompt'
@@ -160,7 +160,7 @@ type Reason =
  | 'awaits-directory'
 /** The rule loads once a file that matches `scope` is touched by one of `triggers`. */
  | 'awaits-scope'
-/** The model is told its name or description, and must ask for the text. */
+/** The language model is told its name or description, and must ask for the text. */
  | 'on-request'
 /** The rule loads only when the user names it. */
  | 'manual'
@@ -249,8 +249,8 @@ type Range = [start: number, end: number];
 /** How the agent touches the target: its read tool, `cat` in its shell, its write tool, or `@path` in the prompt. */
 type Trigger = 'read' | 'shell' | 'write' | 'mention';
 /**
- * `conditional` would load after an action that the situation does not include. `listed` means that the model is
- * told the file's name but not its text.
+ * `conditional` would load after an action that the situation does not include. `listed` means that the language
+ * model is told the file's name but not its text.
  */
 type Status = 'loaded' | 'truncated' | 'conditional' | 'listed' | 'skipped' | 'unknown';
 /** `lazy` text arrives once the target is touched. */
@@ -396,7 +396,7 @@ interface ContextVerdict extends Pick<Particulars, 'cause' | 'setting' | 'limit'
 /** A skill, a sub-agent, a command, a text in the settings, or a program that adds text. */
 interface ContextItem extends ContextVerdict {
     kind: ContextKind;
-    /** The name by which the model knows it. */
+    /** The name by which the language model knows it. */
     name: string;
     path: string;
     /** The path with links resolved. */
@@ -862,7 +862,7 @@ declare function verifyClients(options?: ClientsOptions): Promise<ClientVerifica
 interface ContextDifference {
     kind: 'added' | 'removed' | 'changed' | 'truncated' | 'retimed' | 'redefined';
     path: string;
-    /** Null where that briefing does not tell the model of it. */
+    /** Null where that briefing does not tell the language model of it. */
     before: ContextItem | null;
     after: ContextItem | null;
 }
@@ -875,7 +875,7 @@ type DifferenceKind = 'added' | 'removed' | 'changed' | 'truncated' | 'reordered
 interface Difference {
     kind: DifferenceKind;
     path: string;
-    /** Null when the first briefing does not tell the model of this file. */
+    /** Null when the first briefing does not tell the language model of this file. */
     before: Source | null;
     /** Null when the second does not. */
     after: Source | null;
@@ -888,7 +888,7 @@ interface Difference {
 type TrialKind = 'fixture' | 'repository' | 'enforcement' | 'control';
 /** `not_applicable` is for a trial that asks another question, such as an enforcement probe. */
 type AssertionStatus = 'pass' | 'fail' | 'unknown' | 'not_applicable';
-/** `not_measured` means that no real model took part. */
+/** `not_measured` means that no live language model took part. */
 type BehaviorStatus = AssertionStatus | 'not_measured';
 type EnforcementStatus = 'blocked' | 'allowed' | 'not_exercised' | 'unknown';
 /**
@@ -1320,7 +1320,7 @@ interface ExplainedSource extends Source {
     scope_slip?: ScopeSlip;
     /** True when the search for it ends at the top of a submodule. */
     is_above_submodule?: boolean;
-    /** True for a file that `check` leaves alone, such as test data or a page about agents. */
+    /** True for a file that a `check` of the launch directory leaves alone: test data, a page about agents, or another directory's. */
     is_left_alone?: boolean;
     /** For a client in use: what to do about a file that is cut or hidden, or whose name keeps everything from the client. */
     remedy?: string;
@@ -1547,7 +1547,7 @@ interface CheckedReport {
 interface Probe {
     client: string;
     version: string;
-    /** `unknown` when the run had a fault, or the model does not know. */
+    /** `unknown` when the run had a fault, or the loader model does not know. */
     status: 'agree' | 'disagree' | 'unknown';
     predicted: ExplainedBriefing;
     /** With a fault, what was seen before it. */
@@ -1861,7 +1861,7 @@ interface Execution {
     client_version: string;
     binary_sha256: string | null;
     requested_model: string | null;
-    /** `unknown` where no endpoint named one, as under the scripted model. */
+    /** `unknown` where no endpoint named one, as under the scripted language model. */
     observed_model: string;
     settings_sha256: string;
     /** The directory that the client takes for the project's root. */
@@ -2132,7 +2132,7 @@ interface SurveyAnswers {
     import_hops: number;
     /** How much of a 300,000-byte file is sent. */
     large_file_bytes: number;
-    /** Whether a sub-agent of the default kind is sent the root file. `none`: the model is offered no way to start one. */
+    /** Whether a sub-agent of the default kind is sent the root file. `none`: the client offers no way to start one. */
     subagent: 'receives' | 'misses' | 'none';
     /** Of one skill in each of eight folders, the folders whose skill is offered. */
     skill_folders: string[];

@@ -29,7 +29,7 @@ type Reason =
  | 'target-in-scope'
 /** Found in the request. Why the client sent it cannot be seen there. */
  | 'observed'
-/** The model is offered it by its name and description. */
+/** The language model is offered it by its name and description. */
  | 'offered'
 /** `setting` puts the text in place of the client's own system prompt. */
  | 'replaces-prompt'
@@ -43,7 +43,7 @@ type Reason =
  | 'awaits-directory'
 /** The rule loads once a file that matches `scope` is touched by one of `triggers`. */
  | 'awaits-scope'
-/** The model is told its name or description, and must ask for the text. */
+/** The language model is told its name or description, and must ask for the text. */
  | 'on-request'
 /** The rule loads only when the user names it. */
  | 'manual'
@@ -126,7 +126,7 @@ type Reason =
 /** The file passes one of briefed's own documented limits, `limit`. */
  | 'beyond-limit';
 
-/** One file whose text may go to the model. */
+/** One file whose text may go to the language model. */
 interface InstructionFile {
     /** With `/`. Relative to the root when it was discovered, and as the caller wrote it when it was named. */
     path: string;
@@ -238,7 +238,7 @@ interface ReadOptions extends LoadOptions {
     workspace?: string;
 }
 
-/** What the model is told to do where two files disagree. */
+/** What the language model is told to do where two files disagree. */
 type ConflictPolicy = 'nearest' | 'all' | 'ask';
 interface RenderOptions {
     /** By default, `nearest`. */

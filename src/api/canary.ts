@@ -32,7 +32,7 @@ export interface CanaryPlantResult {
 export interface CanaryScoreResult {
   schema: 'briefed/canary-score/v1';
   root: string;
-  /** A model's own account. It is not evidence of what was loaded, and no gate accepts it. */
+  /** A language model's own account. It is not evidence of what was loaded, and no gate accepts it. */
   evidence: 'self-report';
   files: (PlantedFile & { reported: boolean })[];
   /** Tokens in the answer that are not planted: made up, or from an earlier session. */

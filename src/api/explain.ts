@@ -43,6 +43,7 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
     explainBriefing(workspace, choice, situation, {
       print,
       scope,
+      others: inUse,
       advises: inUse.some(({ loader }) => loader === choice.loader),
     }),
   );

@@ -81,6 +81,7 @@ export async function why(options: WhyOptions): Promise<WhyResult> {
       briefings,
       hits.flatMap(({ path }) => names.get(path) ?? []),
     ),
+    options.client === undefined ? defineProject(workspace, manifest).clients : choices,
   );
   return {
     schema: 'briefed/why/v1',

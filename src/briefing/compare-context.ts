@@ -10,7 +10,7 @@ import type { Briefing } from './types.js';
 export interface ContextDifference {
   kind: 'added' | 'removed' | 'changed' | 'truncated' | 'retimed' | 'redefined';
   path: string;
-  /** Null where that briefing does not tell the model of it. */
+  /** Null where that briefing does not tell the language model of it. */
   before: ContextItem | null;
   after: ContextItem | null;
 }

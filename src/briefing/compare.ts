@@ -14,7 +14,7 @@ export type DifferenceKind = 'added' | 'removed' | 'changed' | 'truncated' | 're
 export interface Difference {
   kind: DifferenceKind;
   path: string;
-  /** Null when the first briefing does not tell the model of this file. */
+  /** Null when the first briefing does not tell the language model of this file. */
   before: Source | null;
   /** Null when the second does not. */
   after: Source | null;

@@ -37,7 +37,7 @@ export interface ContextEntry extends ContextVerdict {
 /** A skill, a sub-agent, a command, a text in the settings, or a program that adds text. */
 export interface ContextItem extends ContextVerdict {
   kind: ContextKind;
-  /** The name by which the model knows it. */
+  /** The name by which the language model knows it. */
   name: string;
   path: string;
   /** The path with links resolved. */

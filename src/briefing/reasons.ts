@@ -21,7 +21,7 @@ export type Reason =
   | 'target-in-scope'
   /** Found in the request. Why the client sent it cannot be seen there. */
   | 'observed'
-  /** The model is offered it by its name and description. */
+  /** The language model is offered it by its name and description. */
   | 'offered'
   /** `setting` puts the text in place of the client's own system prompt. */
   | 'replaces-prompt'
@@ -37,7 +37,7 @@ export type Reason =
   | 'awaits-directory'
   /** The rule loads once a file that matches `scope` is touched by one of `triggers`. */
   | 'awaits-scope'
-  /** The model is told its name or description, and must ask for the text. */
+  /** The language model is told its name or description, and must ask for the text. */
   | 'on-request'
   /** The rule loads only when the user names it. */
   | 'manual'

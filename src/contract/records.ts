@@ -20,7 +20,7 @@ export type TrialKind = 'fixture' | 'repository' | 'enforcement' | 'control';
 /** `not_applicable` is for a trial that asks another question, such as an enforcement probe. */
 export type AssertionStatus = 'pass' | 'fail' | 'unknown' | 'not_applicable';
 
-/** `not_measured` means that no real model took part. */
+/** `not_measured` means that no live language model took part. */
 export type BehaviorStatus = AssertionStatus | 'not_measured';
 
 export type EnforcementStatus = 'blocked' | 'allowed' | 'not_exercised' | 'unknown';

@@ -15,7 +15,7 @@ import { isIgnored } from '../tree/gitignore.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../tree/paths.js';
 import type { Workspace } from '../tree/workspace.js';
 import { readIntent } from './import-intent.js';
-import { adviseOn } from './remedy/advice.js';
+import { type Advised, adviseOn } from './remedy/advice.js';
 import { findScopeSlip, type ScopeSlip } from './scoping.js';
 import type { ImportSlip } from './slips.js';
 import { findBareName } from './source-text.js';
@@ -42,7 +42,7 @@ export interface ExplainedSource extends Source {
   scope_slip?: ScopeSlip;
   /** True when the search for it ends at the top of a submodule. */
   is_above_submodule?: boolean;
-  /** True for a file that `check` leaves alone, such as test data or a page about agents. */
+  /** True for a file that a `check` of the launch directory leaves alone: test data, a page about agents, or another directory's. */
   is_left_alone?: boolean;
   /** For a client in use: what to do about a file that is cut or hidden, or whose name keeps everything from the client. */
   remedy?: string;
@@ -72,6 +72,7 @@ interface ExplainingOptions extends PredictOptions {
   scope?: Scope;
   /** False spares the trials of remedies. */
   advises?: boolean;
+  others?: Advised['others'];
 }
 
 /** A prediction with the facts that explain it. It still quotes private files. */
@@ -79,7 +80,7 @@ export function explainBriefing(
   workspace: Workspace,
   choice: ClientChoice,
   situation: Situation,
-  { print = false, scope, advises = true, ...options }: ExplainingOptions = {},
+  { print = false, scope, advises = true, others, ...options }: ExplainingOptions = {},
 ): ExplainedBriefing {
   const briefing = annotate(workspace, predict(workspace, choice, situation, { ...options, withText: print }), print);
   const { root } = workspace;
@@ -92,7 +93,7 @@ export function explainBriefing(
   const silenced = findSilencing(briefing);
   for (const source of advises ? briefing.sources : []) {
     if (source === silenced || (ADVISED.includes(source.reason) && !source.is_left_alone))
-      source.remedy = adviseOn({ workspace, client: choice, briefing }, source);
+      source.remedy = adviseOn({ workspace, client: choice, briefing, others }, source);
   }
   const missed = listOnlyInMainCheckout(workspace, choice.loader.names, briefing);
   if (missed.length > 0) briefing.only_in_main_checkout = missed;

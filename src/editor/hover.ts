@@ -24,7 +24,7 @@ export function describeLine({ run: { context } }: CheckedRepository, name: stri
   const briefings = clients.map((client) => predict(workspace, client, situation));
   const names = documents.find((one) => one.path === path)?.names ?? [path];
   const hit = { path, text, range, lines: [line + 1, line + 1] as [number, number] };
-  const answers = answerFor(context, situation, [hit], listAccount(workspace, briefings, names));
+  const answers = answerFor(context, situation, [hit], listAccount(workspace, briefings, names), clients);
   const rows = renderAnswers(answers, { width: WIDTH, color: false });
   const value = `Who gets this line, when launched in the root:\n\n${codeBlock('text', rows.join('\n').replace(/^ {2}/gm, ''))}`;
   return { contents: { kind: MarkupKind.Markdown, value }, range: rangeOf(text, ...range) };

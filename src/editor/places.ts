@@ -19,7 +19,7 @@ export function uriOf(path: string): string {
   return pathToFileURL(toNativePath(path)).href;
 }
 
-export function positionAt(text: string, index: number): Position {
+function positionAt(text: string, index: number): Position {
   const line = lineLocator(text)(index) - 1;
   return { line, character: index - (index === 0 ? 0 : text.lastIndexOf('\n', index - 1) + 1) };
 }

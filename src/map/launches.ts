@@ -40,7 +40,7 @@ export function mapLaunches(
         const place =
           reason === 'over-budget' ? cwd : cwd.startsWith(`${governedDirectory(resolve(root, path), root)}/`);
         return remedies([client, path, reason, cause, place].join('\0'), () =>
-          adviseOn({ workspace, client: choice, briefing }, source),
+          adviseOn({ workspace, client: choice, briefing, others: project.clients }, source),
         );
       };
       const probe =

@@ -18,7 +18,7 @@ const STDERR_CHARACTERS = 4000;
 export interface Probe {
   client: string;
   version: string;
-  /** `unknown` when the run had a fault, or the model does not know. */
+  /** `unknown` when the run had a fault, or the loader model does not know. */
   status: 'agree' | 'disagree' | 'unknown';
   predicted: ExplainedBriefing;
   /** With a fault, what was seen before it. */

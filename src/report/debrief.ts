@@ -86,7 +86,9 @@ function renderRun(run: Debriefed, { check }: DebriefResult, terminal: Terminal,
   return [
     sentence(terminal, 'bold', `${sayTime(run.started_at).slice(0, 16)}  ${title}, ${place}`),
     ...(rows.length === 0 && recorded.launch ? ['  No instruction file was sent.'] : rows),
-    ...renderContext(observed.context ?? [], terminal, false),
+    ...renderContext(observed.context ?? [], { ...terminal, width: terminal.width - 10 }, false).map(
+      (line, at) => `  ${(at === 0 ? 'listed' : '').padEnd(8)}${line}`,
+    ),
     ...doubts.flatMap((text) => text || []).map(remark('yellow', '?')),
     ...few(own).map(remark('red', '!')),
     ...(isOtherVersion ? [remark('red', '!')(`The pinned version is ${release.version}.`)] : []),

@@ -11,7 +11,7 @@ import type { InstructionFile, Instructions, LoadOptions, SkippedFile } from './
 
 export type Limits = Required<Pick<LoadOptions, 'maxFiles' | 'maxBytes' | 'oversize'>>;
 
-/** A file that is offered to the model, before the limits and the guard. */
+/** A file that is offered to the language model, before the limits and the guard. */
 export interface Offer extends Pick<InstructionFile, 'path' | 'bytes' | 'scope' | 'imported_by'> {
   /** The bytes on offer, when a client has already taken some away. */
   offered?: number;

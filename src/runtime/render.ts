@@ -2,7 +2,7 @@ import { printable } from '../text/printable.js';
 import { badOption, type Checks, checkOptions, isInstructions, isOneOf } from './options.js';
 import type { InstructionFile, Instructions } from './types.js';
 
-/** What the model is told to do where two files disagree. */
+/** What the language model is told to do where two files disagree. */
 export type ConflictPolicy = 'nearest' | 'all' | 'ask';
 
 export interface RenderOptions {

@@ -1,6 +1,6 @@
 import type { Reason } from '../briefing/reasons.js';
 
-/** One file whose text may go to the model. */
+/** One file whose text may go to the language model. */
 export interface InstructionFile {
   /** With `/`. Relative to the root when it was discovered, and as the caller wrote it when it was named. */
   path: string;

@@ -1,7 +1,7 @@
 // For each client and each place that holds the words: the verdict here, its remedy, and where it is another.
 
 import type { Briefing } from '../briefing/types.js';
-import type { Situation } from '../clients/model/loader.js';
+import type { ClientChoice, Situation } from '../clients/model/loader.js';
 import { groupBy } from '../memo.js';
 import { ALL_WAITING, type PredictOptions, predict } from '../predict/predict.js';
 import { planLaunches } from '../project/launch-plan.js';
@@ -17,6 +17,7 @@ export function answerFor(
   situation: Situation,
   hits: readonly Hit[],
   account: readonly string[],
+  inUse: readonly ClientChoice[],
 ): LineAnswer[] {
   const { workspace, clients } = project;
   const { root } = workspace;
@@ -29,7 +30,7 @@ export function answerFor(
   const byClient = clients.map((client) => {
     const judgeIn = (asked: Situation, options: PredictOptions) => {
       const briefing = predict(workspace, client, asked, { withText: true, account, hasAllContext: true, ...options });
-      return hits.map((hit) => judgeLine({ workspace, client, briefing }, hit));
+      return hits.map((hit) => judgeLine({ workspace, client, briefing, others: inUse }, hit));
     };
     const here = judgeIn(situation, {});
     const there = others.map((cwd) => ({

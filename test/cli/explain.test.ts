@@ -2,9 +2,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { explain } from '../../src/api/explain.js';
 import { LOADERS } from '../../src/clients/loaders.js';
 import { listSurprises } from '../../src/diagnosis/surprises.js';
+import { check, explain, why } from '../../src/index.js';
 import { renderExplanation } from '../../src/report/explain/text.js';
 import { widthOf } from '../../src/text/width.js';
 import { briefed, CLI, cliEnv, commit, git, homeOf, writeRepo } from '../support/repo.js';
@@ -104,6 +104,27 @@ describe('the answer', () => {
         /^a\/CLAUDE\.md and b\/CLAUDE\.md tell Claude Code only the name AGENTS\.md.*core\.symlinks/,
       ),
     ]);
+  });
+
+  test('advises the same bridge as check, which harms no other client in use', async () => {
+    const tree = {
+      'AGENTS.md': 'Root\n',
+      'CLAUDE.md': '@AGENTS.md\n',
+      '.github/copilot-instructions.md': 'Copilot\n',
+      'web/AGENTS.md': 'Web\n',
+    };
+    const dir = writeRepo(tree);
+    const { remedy } = (await check({ dir })).findings.find(({ rule }) => rule === 'unreachable');
+    expect(remedy).toContain('as a link');
+    expect(await said(tree)).toContain(remedy);
+    expect((await why({ dir, words: 'web' })).answers.find(({ client }) => client === 'claude-code').remedy).toBe(
+      remedy,
+    );
+  });
+
+  test("does not take a page about agents for one client's misspelled file", async () => {
+    const text = await said({ 'AGENTS.md': 'Root\n', 'docs/agents.md': 'About agents\n' }, { client: 'claude' });
+    expect([text.includes('docs/agents.md'), text.includes('1 more file')]).toEqual([false, true]);
   });
 
   test('says which sub-agents are told, as the survey measured', async () => {

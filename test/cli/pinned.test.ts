@@ -15,9 +15,11 @@ test('the commands and their flags', async () => {
   const dir = tempDir();
   const visit = async (words) => {
     const { stdout } = await start(dir, [...words, '--help']);
-    const [options, commands = ''] = stdout.split(/^Commands:$/m);
+    const sections = stdout.split(/\n\n(?=\S)/);
+    const options = sections.find((section) => section.startsWith('Options:'));
+    const commands = sections.filter((section) => !/^(?:Arguments|Options|Examples?|Exit \w+):/.test(section));
     const flags = options.match(/(?<=^ {2})(?:-\w, )?--[\w-]+(?: [<[]\S+)?/gm).filter((flag) => flag !== '-h, --help');
-    const names = commands.split('\n\n')[0].match(/(?<=^ {2})(?!help)[a-z]+/gm) ?? [];
+    const names = commands.join('\n').match(/(?<=^ {2})(?!help|briefed)[a-z]+(?= {2}| [[<])/gm) ?? [];
     const below = await Promise.all(names.map((name) => visit([...words, name])));
     return [`${['briefed', ...words].join(' ')}: ${flags.join(' | ')}`.trim(), ...below.flat()];
   };

@@ -16,11 +16,13 @@ export interface Advised {
   workspace: Workspace;
   client: ClientChoice;
   briefing: Briefing;
+  /** The clients in use. A remedy that harms none of them is preferred. */
+  others?: readonly ClientChoice[];
 }
 
 /** A sentence, or empty when there is nothing to suggest. */
 export function adviseOn(launch: Advised, source: Source): string {
-  const { workspace, client, briefing } = launch;
+  const { workspace, client, briefing, others } = launch;
   const { root } = workspace;
   const path = resolve(root, source.path);
   if (source.reason === 'over-budget' && source.status !== 'unknown') return sayExcess(launch, source);
@@ -29,7 +31,7 @@ export function adviseOn(launch: Advised, source: Source): string {
     const [need, cwd] = [{ path, dir: findHome(workspace, path) }, resolve(root, briefing.cwd)];
     if (source.reason === 'fallback-disabled' || source.reason === 'name-not-read')
       return sayWays(workspace, need, [
-        [client, findWay(workspace, client, need, { cwd: isInside(need.dir, cwd) ? cwd : need.dir })],
+        [client, findWay(workspace, client, need, { cwd: isInside(need.dir, cwd) ? cwd : need.dir, others })],
       ]);
   }
   return sayRemedy(source, briefing);

@@ -3,7 +3,7 @@ import { type Briefing, isSent } from '../../briefing/types.js';
 import { listInstructionFiles } from '../../clients/inventory.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { governedDirectory } from '../../clients/names.js';
-import { perKey, perObject } from '../../memo.js';
+import { perKey, perObject, remember } from '../../memo.js';
 import { ALL_WAITING, predict } from '../../predict/predict.js';
 import { arrives } from '../../project/reach.js';
 import { scopePatterns } from '../../project/rule-scopes.js';
@@ -17,6 +17,9 @@ import { findInAnyCase, listWays, type Need, type Way } from './ways.js';
 const MAX_ALIKE = 8;
 
 const outcomesIn = perObject((_: Workspace) => perKey((_key: string): boolean[] => []));
+
+/** Each trial in a directory starts from the same launch. */
+const unchangedIn = perObject((_: Workspace) => perObject((_choice: ClientChoice) => remember<Briefing>()));
 
 /** Runs a trial, unless enough of its kind have been run. */
 export function tryUnlessKnown(workspace: Workspace, kind: readonly unknown[], trial: () => boolean): boolean {
@@ -82,14 +85,18 @@ function bringsIn(
   const target = need.globs
     ? scopePatterns(workspace, need.path).flatMap(({ samples }) => samples ?? [])[0]
     : undefined;
-  const both = (choice: ClientChoice) =>
-    [workspace, changed].map((side) =>
-      predict(side, choice, { cwd, target }, { account: [], triggers: [], omitsWaiting: ALL_WAITING }),
-    ) as [Briefing, Briefing];
+  const launch = (side: Workspace, choice: ClientChoice) =>
+    predict(side, choice, { cwd, target }, { account: [], triggers: [], omitsWaiting: ALL_WAITING });
+  const both = (choice: ClientChoice): [Briefing, Briefing] => [
+    unchangedIn(workspace)(choice)(`${cwd}\0${target}`, () => launch(workspace, choice)),
+    launch(changed, choice),
+  ];
   const [before, after] = both(client);
   const isThere = after.sources.some((one) => one.real_path === real && (need.globs ? arrives(one) : isSent(one)));
   return (
-    isThere && isHarmless(before, after) && others.every((other) => other === client || isHarmless(...both(other)))
+    isThere &&
+    isHarmless(before, after) &&
+    others.every((other) => other.loader === client.loader || isHarmless(...both(other)))
   );
 }
 

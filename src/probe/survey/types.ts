@@ -18,7 +18,7 @@ export interface SurveyAnswers {
   import_hops: number;
   /** How much of a 300,000-byte file is sent. */
   large_file_bytes: number;
-  /** Whether a sub-agent of the default kind is sent the root file. `none`: the model is offered no way to start one. */
+  /** Whether a sub-agent of the default kind is sent the root file. `none`: the client offers no way to start one. */
   subagent: 'receives' | 'misses' | 'none';
   /** Of one skill in each of eight folders, the folders whose skill is offered. */
   skill_folders: string[];

@@ -34,7 +34,7 @@ export interface Execution {
   client_version: string;
   binary_sha256: string | null;
   requested_model: string | null;
-  /** `unknown` where no endpoint named one, as under the scripted model. */
+  /** `unknown` where no endpoint named one, as under the scripted language model. */
   observed_model: string;
   settings_sha256: string;
   /** The directory that the client takes for the project's root. */

@@ -41,7 +41,8 @@ export function describeCounts({ summary, base }: CheckResult, { notes }: CheckV
     [notes ? summary.notes : 0, 'note'],
   ] as const;
   const found = counts.filter(([number]) => number > 0).map(([number, noun]) => count(number, noun));
-  return `${found.length > 0 ? listOf(found) : 'No errors or warnings'}${base ? ` introduced since ${base.slice(0, 10)}` : ''}`;
+  const which = base ? ` introduced since ${base.slice(0, 10)}` : summary.baselined > 0 ? ' outside the baseline' : '';
+  return `${found.length > 0 ? listOf(found) : 'No errors or warnings'}${which}`;
 }
 
 /** What a reader must know even when nothing was found. */

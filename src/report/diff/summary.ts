@@ -8,7 +8,7 @@ import { count, formatNumber, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps } from '../caveats.js';
 import { joinTwins } from './effects.js';
 
-const HASH_NAMES = {
+export const HASH_NAMES = {
   sources: 'raw bytes',
   graph: 'graph',
   settings: 'settings',

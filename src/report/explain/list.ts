@@ -3,6 +3,7 @@
 import { hasUnknown, totalSent } from '../../briefing/source.js';
 import { type Briefing, isSent, type Source } from '../../briefing/types.js';
 import { findLoader } from '../../clients/select.js';
+import type { ExplainedBriefing } from '../../diagnosis/annotate.js';
 import { sayReason } from '../../diagnosis/reasons.js';
 import { titleOf } from '../../diagnosis/situation.js';
 import { groupBy } from '../../memo.js';
@@ -25,11 +26,13 @@ export function sayClient({ client, version, basis }: Briefing): string {
   return `${titleOf(client)} ${version} (${basis === 'measured' ? basis : `extrapolated from ${nearest}`})`;
 }
 
-export function renderList(briefing: Briefing, terminal: Terminal, showsAll = false): string[] {
+export function renderList(briefing: ExplainedBriefing, terminal: Terminal, showsAll = false): string[] {
   const { sources, context = [], order } = briefing;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [paint(terminal, 'bold', title), ...lines, ''] : [];
-  const having = (statuses: string[]) => sources.filter(({ status }) => statuses.includes(status));
+  const having = (statuses: string[]) =>
+    sources.filter(({ status, is_left_alone }) => statuses.includes(status) && (showsAll || !is_left_alone));
+  const hidden = showsAll ? 0 : sources.filter(({ is_left_alone }) => is_left_alone).length;
   const unsent = (...statuses: string[]) => renderUnsent(having(statuses), terminal);
   const sent = sources.filter(isSent);
   const rows = renderSent(sent, terminal);
@@ -59,6 +62,9 @@ export function renderList(briefing: Briefing, terminal: Terminal, showsAll = fa
         terminal,
         showsAll,
       ),
+      ...(hidden > 0
+        ? [paint(terminal, 'dim', `  ${count(hidden, 'more file')} of no concern to this launch; --all lists them`)]
+        : []),
     ]),
   ];
 }

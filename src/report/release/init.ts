@@ -43,7 +43,7 @@ export function renderInit(result: InitResult, terminal: Terminal): string {
       sentence(terminal, 'yellow', 'There is no instruction file here yet. Write an AGENTS.md before you release.'),
     say(
       terminal,
-      `Next: ${result.in_git ? '' : '"git init" and '}commit, then "briefed release qualify --install" and "briefed release promote".`,
+      `Next: ${result.errors.length > 0 ? 'mend or accept those errors, ' : ''}${result.in_git ? '' : '"git init" and '}commit, then "briefed release qualify --install" and "briefed release promote".`,
     ),
   );
 }

@@ -8,9 +8,11 @@ import type { DriftCause } from '../../release/drift-cause.js';
 import type { ReleaseRefusal } from '../../release/refusal.js';
 import type { ReleaseName } from '../../release/releases.js';
 import { printable } from '../../text/printable.js';
+import { stringAt } from '../../text/structured.js';
 import { widthOf } from '../../text/width.js';
 import { count, listOf } from '../../text/words.js';
 import { sayAssumed, sayGaps, sayRecovery } from '../caveats.js';
+import { HASH_NAMES } from '../diff/summary.js';
 import { paint, paragraphs, say, sentence, type Terminal, wrap } from '../terminal.js';
 
 const MAX_ITEMS = 30;
@@ -81,7 +83,9 @@ export function caveatLines(
 }
 
 export function spellDrift({ kind, subject, change, detail }: Drift): string {
-  return `${kind} ${subject} ${change}${detail ? `: ${detail}` : ''}`;
+  if (kind !== 'graph') return `${kind} ${subject} ${change}${detail ? `: ${detail}` : ''}`;
+  const moved = detail?.split(', ').map((name) => stringAt(HASH_NAMES, name) ?? name);
+  return `briefing of ${subject} ${change}${moved ? `: ${moved.join(', ')}` : ''}`;
 }
 
 /** What the list of differences leaves open: whether the repository moved, or briefed did. */
