@@ -34,7 +34,8 @@ const modules = {
   define: { BUNDLED_VERSION: JSON.stringify(version), __filename: 'import.meta.url', ...(await defineTexts()) },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 };
-const library = { ...modules, outExtension: { '.js': '.mjs' } };
+// For an error that a program does not catch, Node prints the whole line that threw it.
+const library = { ...modules, lineLimit: 160, outExtension: { '.js': '.mjs' } };
 
 async function importSource(path) {
   const { outputFiles } = await build({ ...common, format: 'esm', entryPoints: [path], write: false });

@@ -239,6 +239,16 @@ describe('with history', () => {
     expect(staleAt(root)).toEqual([]);
   });
 
+  it('names a namesake last, since the remedy refers to it', () => {
+    const root = writeRepo({ 'AGENTS.md': 'For example, run `src/old/queue.ts`.\n', 'src/jobs/queue.ts': '' });
+    expect(staleAt(root)).toMatchObject([
+      {
+        message: expect.stringMatching(/only an example\. Or it may be src\/jobs\/queue\.ts\.$/),
+        remedy: 'If that is the one, write src/jobs/queue.ts.',
+      },
+    ]);
+  });
+
   it('finds a moved file by its name in a shallow clone', () => {
     const root = start('Jobs: `src/legacy/queue.ts`');
     git(root, 'mv', 'src/legacy/queue.ts', 'src/queue.ts');

@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { discoverInstructions } from '../../src/runtime/index.js';
 import { PROJECT, writeRepo } from '../support/repo.js';
@@ -89,4 +91,14 @@ test('the built entry loads neither the models nor the command line until a clie
   const lazy = readdirSync(dist).filter((name) => name.startsWith('runtime-') && !eager.includes(name));
   expect(eager.map(read).join()).not.toMatch(/Imported from|whyNot|commander/);
   expect(lazy.map(read).join()).toContain('whyNot');
+});
+
+test.each([
+  ['runtime.mjs', 'discoverInstructions({ root: "no-such-folder" })'],
+  ['index.mjs', 'explain({ dir: "no-such-folder" })'],
+])('an error that a program does not catch from %s fits on a screen', (entry, call) => {
+  const program = `await (await import(${JSON.stringify(pathToFileURL(join(PROJECT, 'dist', entry)))})).${call}`;
+  const { stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', program], { encoding: 'utf8' });
+  expect(stderr).toContain('no-such-folder');
+  expect(Math.max(...stderr.split('\n').map(({ length }) => length))).toBeLessThan(400);
 });

@@ -34,6 +34,7 @@ function describe(root: string, stale: StalePath): Fault<'stale-path'> {
   const { document, mention, severity, atWorst, place, past, successor, excuse } = stale;
   const corrected = successor && respell(root, stale, successor.path);
   const doubt = severity === 'note' && excuse ? DOUBTS[excuse] : '';
+  const namesake = successor?.by === 'name' && `${doubt ? 'Or it' : 'It'} may be ${relative(root, successor.path)}.`;
   const isCertain = corrected !== null && successor !== null && successor.by !== 'name' && severity === 'error';
   const isSafe =
     isCertain &&
@@ -45,7 +46,7 @@ function describe(root: string, stale: StalePath): Fault<'stale-path'> {
     atWorst,
     subject: mention.form === 'diagram' ? mention.under + mention.path : mention.path,
     data: { written: mention.path, ...(successor && { meant: relative(root, successor.path) }) },
-    message: `${explain(root, stale)} ${doubt}`.trimEnd(),
+    message: [explain(root, stale), doubt, namesake].filter(Boolean).join(' '),
     remedy: !successor
       ? 'Correct the path, or remove the reference.'
       : `${successor.by === 'name' ? 'If that is the one, write' : isCertain && !isSafe ? 'Reword the sentence, or if it still holds, write' : 'Write'} ${quote(stale, corrected ?? relative(root, successor.path))}.`,
@@ -71,18 +72,17 @@ function explain(root: string, { mention, place, places, past, successor }: Stal
   const expected = relative(root, place.path);
   const found = successor && relative(root, successor.path);
   if (successor?.by === 'case') return `${expected} is spelled ${found} in the repository, and case matters on Linux.`;
-  const namesake = found ? ` It may be ${found}.` : '';
   if (past) {
     const when = past.departure.commit ? `in ${past.departure.commit.slice(0, 10)}` : 'by an uncommitted change';
     return successor?.by === 'rename'
       ? `${expected} was moved ${when}. It is now ${found}.`
-      : `${expected} was removed ${when}.${namesake}`;
+      : `${expected} was removed ${when}.`;
   }
   // Where the path's first folders exist, the directories in which they do not are not worth naming.
   const likely = place.anchors > 0 ? places.filter(({ anchors }) => anchors > 0) : places;
-  if (likely.length === 1 || mention.form === 'link') return `${expected} does not exist.${namesake}`;
+  if (likely.length === 1 || mention.form === 'link') return `${expected} does not exist.`;
   const bases = likely.map(({ base }) => (base === root ? 'the root' : `${relative(root, base)}/`));
-  return `${mention.path} does not exist in ${listOf(bases, 3, 'or')}.${namesake}`;
+  return `${mention.path} does not exist in ${listOf(bases, 3, 'or')}.`;
 }
 
 /** The new place, written from where the old one was. Null for a row of a drawing that would have to move. */
