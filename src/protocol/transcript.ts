@@ -15,6 +15,8 @@ export interface TranscriptReader {
     path: string;
     folder: string;
   }): (record: Record<string, unknown>) => TranscriptEvent[];
+  /** True for a record that is no part of a run, such as a title. A transcript may hold nothing else. */
+  isAside?(record: Record<string, unknown>): boolean;
   /** The lists that its transcripts hold whole. */
   lists: readonly ('skill' | 'agent')[];
 }

@@ -101,6 +101,12 @@ test.each([
   expect(runsOf(root)).toMatchObject([{ differences: [], early_edits: [], unread_records: 1 }]);
 });
 
+test('a damaged line counts even before the first record of its run', () => {
+  const root = repository();
+  keep(root, { [CLAUDE]: ['{"type":', claude(root).launch(0)] });
+  expect(runsOf(root)).toMatchObject([{ unread_records: 1 }]);
+});
+
 test('a record that holds a picture still counts', () => {
   const root = repository();
   const { launch, call } = claude(root);
@@ -244,6 +250,29 @@ describe('--check', () => {
       status: 2,
       stderr: expect.stringContaining('needs a release'),
     });
+  });
+
+  const GEMINI = '.gemini/tmp/any/chats/session-one.jsonl';
+  test.each([
+    ['whose first line is damaged', (root) => ({ [CODEX]: ['{"type":', codex(root, 'A rule.')[1]] })],
+    ['in a new format', () => ({ '.copilot/session-state/one/events.jsonl': [{ kind: 'begin' }] })],
+    ['whose directory has a new key', (root) => ({ [CLAUDE]: [{ dir: root, message: { role: 'user' } }] })],
+    ['whose project is not recorded', () => ({ [GEMINI]: [{ startTime: at(0) }] })],
+  ])('fails for a transcript %s, which may hold a run of this repository', (_, files) => {
+    const root = committed();
+    keep(root, files(root));
+    const { status, json } = debrief(root, ['--check', '--format', 'json']);
+    expect([status, json.incomplete[0]?.detail]).toEqual([1, expect.stringContaining('does not say where it ran')]);
+  });
+
+  test('passes over a transcript that holds no conversation', () => {
+    const root = committed();
+    keep(root, {
+      [CLAUDE]: [{ type: 'summary', summary: 'A title' }, { type: 'file-history-snapshot' }],
+      '.claude/projects/any/agent-one.jsonl': [{ ...claude(root).prompt(0), isSidechain: true }],
+      [CODEX]: [''],
+    });
+    expect(debrief(root, ['--check', '--format', 'json'])).toMatchObject({ status: 0, json: { incomplete: [] } });
   });
 
   test('fails when a transcript cannot be read', () => {

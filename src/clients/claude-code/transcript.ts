@@ -20,6 +20,7 @@ export const claudeCodeTranscripts: TranscriptReader = {
   folder: { usual: '.claude', movedBy: 'CLAUDE_CONFIG_DIR' },
   find: (view, folder) => findDefinitions(view, child(folder, 'projects'), { names: /\.jsonl$/, depth: [1, 1] }),
   lists: ['skill', 'agent'],
+  isAside: ({ message, isSidechain }) => message === undefined || isSidechain === true,
   open() {
     let [launchedIn, running]: unknown[] = [];
     return (record) => {

@@ -10,7 +10,7 @@ import { findUp } from '../../tree/walk.js';
 import type { Workspace } from '../../tree/workspace.js';
 import { framesIn } from './frames.js';
 import { readRecords } from './records.js';
-import { gatherRuns, type PastRun, type RunSource } from './runs.js';
+import { directoryOf, gatherRuns, type PastRun, type RunSource } from './runs.js';
 
 /** `workspace` has to show the user's home. Only runs that were launched in `dir` or below it, and went on after `since`, count. */
 export async function findRuns(
@@ -36,7 +36,7 @@ export async function findRuns(
     for (const transcript of reader.find(view, folder)) {
       try {
         if (statSync(toNativePath(transcript)).mtimeMs < since) continue;
-        const events = readEvents(transcript, reader.open({ view, path: transcript, folder }));
+        const events = readEvents(reader, { view, path: transcript, folder });
         await gatherRuns(events, { client: reader.id, transcript, place, essence }, runs);
       } catch (error) {
         if (errorCode(error) !== 'ENOENT') faults.push(`${toNativePath(transcript)} (${errorMessage(error)})`);
@@ -55,9 +55,19 @@ export async function findRuns(
   return { runs: found.sort((a, b) => a.startedAt - b.startedAt), gaps };
 }
 
+/** A transcript that names no directory may be of this repository, so it is a fault and not someone else's. */
 async function* readEvents(
-  path: string,
-  read: (record: Record<string, unknown>) => TranscriptEvent[],
+  reader: TranscriptReader,
+  transcript: Parameters<TranscriptReader['open']>[0],
 ): AsyncGenerator<TranscriptEvent | null> {
-  for await (const record of readRecords(path)) yield* record ? read(record) : [null];
+  const read = reader.open(transcript);
+  let [holdsRun, isPlaced] = [false, false];
+  for await (const record of readRecords(transcript.path)) {
+    holdsRun ||= !record || !reader.isAside?.(record);
+    for (const event of record ? read(record) : [null]) {
+      isPlaced ||= event?.kind === 'start' && directoryOf(event) !== null;
+      yield event;
+    }
+  }
+  if (holdsRun && !isPlaced) throw new Error('it does not say where it ran; it is damaged, or in an unknown format');
 }

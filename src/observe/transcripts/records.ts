@@ -14,14 +14,14 @@ const MAX_STRING_BYTES = 1024 * 1024;
 
 const [QUOTE, BACKSLASH] = Buffer.from('"\\');
 
-/** One JSON object for each line, or null for a line that is too long or no such object. A torn last line is left out. */
+/** One JSON object for each line, or null for a line that is too long or no such object. A torn last line and blank lines are left out. */
 export async function* readRecords(path: string): AsyncGenerator<Record<string, unknown> | null> {
   const line = Buffer.allocUnsafe(MAX_RECORD_BYTES);
   let size = 0;
   const take = () => {
-    const record = size > MAX_RECORD_BYTES ? null : parseRecord(decodeShortened(line.subarray(0, size)));
+    const text = size > MAX_RECORD_BYTES ? null : stripBom(decodeShortened(line.subarray(0, size))).trim();
     size = 0;
-    return record;
+    return text === '' ? [] : [text === null ? null : parseRecord(text)];
   };
   for await (const chunk of openBytes(path) as AsyncIterable<Buffer>) {
     for (let from = 0; from < chunk.length; ) {
@@ -31,11 +31,10 @@ export async function* readRecords(path: string): AsyncGenerator<Record<string, 
       size += piece.length;
       if (end < 0) break;
       from = end + 1;
-      yield take();
+      yield* take();
     }
   }
-  const last = take();
-  if (last) yield last;
+  yield* take().filter(Boolean);
 }
 
 /** Codex compresses its older transcripts. */
@@ -63,7 +62,7 @@ function decodeShortened(line: Buffer): string {
 
 function parseRecord(line: string): Record<string, unknown> | null {
   try {
-    const value: unknown = JSON.parse(stripBom(line).trim() || '{}');
+    const value: unknown = JSON.parse(line);
     return isRecord(value) ? value : null;
   } catch {
     return null;

@@ -49,7 +49,7 @@ export async function gatherRuns(
   const { client, transcript } = source;
   const calls = new Map<unknown, Extract<TranscriptEvent, { kind: 'call' }> & { asked: number }>();
   let run: PastRun | undefined;
-  let now = 0;
+  let [now, unread] = [0, 0];
   const begin = (cwd: string, version: string | null): PastRun => {
     const key = JSON.stringify([client, cwd, version, now]);
     const begun = runs.get(key) ?? {
@@ -64,14 +64,18 @@ export async function gatherRuns(
   for await (const event of events) {
     now = (typeof event?.at === 'string' && Date.parse(event.at)) || now;
     if (event?.kind === 'start') {
-      const cwd = typeof event.cwd === 'string' && event.cwd !== '' ? source.place(event.cwd) : (run?.cwd ?? null);
-      if (!run && (cwd === null || event.isSubagent)) return;
+      const written = directoryOf(event);
+      const cwd = written === null ? (run?.cwd ?? null) : source.place(written);
+      if (!run && (event.isSubagent || (written !== null && cwd === null))) return;
       const version = typeof event.version === 'string' && isVersion(event.version) ? event.version : null;
       if (cwd !== null && (cwd !== run?.cwd || version !== run.version)) run = begin(cwd, version);
     }
+    if (!event) unread++;
     if (!run) continue;
-    if (!event) run.unread++;
-    else if (event.kind === 'told' && event.role === 'launch') {
+    run.unread += unread;
+    unread = 0;
+    if (!event) continue;
+    if (event.kind === 'told' && event.role === 'launch') {
       if (run.launch && source.essence(run.launch, run.cwd) !== source.essence(event, run.cwd))
         run = begin(run.cwd, run.version);
       run.launch ??= event;
@@ -83,6 +87,10 @@ export async function gatherRuns(
     } else addFact(run, event, now);
     run.endedAt = Math.max(run.endedAt, now);
   }
+}
+
+export function directoryOf({ cwd }: { cwd: unknown }): string | null {
+  return typeof cwd === 'string' && cwd !== '' ? cwd : null;
 }
 
 function addTouch(run: PastRun, written: unknown, trigger: 'read' | 'write', at: number): void {
