@@ -21,7 +21,13 @@ export default defineConfig({
       },
       {
         define,
-        test: { name: 'clients', include: ['test/real/**/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 },
+        test: {
+          name: 'clients',
+          include: ['test/real/**/*.test.ts'],
+          globalSetup: 'test/real/install-clients.ts',
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+        },
       },
     ],
   },
