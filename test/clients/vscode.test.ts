@@ -78,3 +78,11 @@ test('its column is named apart from that of the CLI', () => {
   const { stdout } = briefed(writeRepo(TREE), ['explain', '--client', 'copilot-cli,vscode,cline-cli,cline']);
   expect(stdout).toMatch(/Copilot CLI +VS Code Copilot +Cline CLI +Cline extension/);
 });
+
+test('a rule may lie five folders below its location, and no deeper', () => {
+  const briefing = predictLayout('vscode', {
+    '.github/instructions/1/2/3/4/5/near.instructions.md': rule('applyTo: "**"', 'near'),
+    '.github/instructions/1/2/3/4/5/6/far.instructions.md': rule('applyTo: "**"', 'far'),
+  });
+  expect(withStatus(briefing, 'loaded')).toEqual(['near.instructions.md']);
+});

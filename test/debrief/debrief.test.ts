@@ -1,11 +1,12 @@
 // Damaged and unusual transcripts, and the gate. The records have the shape that test/real/debrief.test.ts meets.
+import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseSince } from '../../src/debrief/since.js';
 import { MAX_RECORD_BYTES } from '../../src/observe/transcripts/records.js';
 import { committed, release, useIsolatedMachine } from '../release/support.js';
-import { briefed, commit, git, homeOf, writeFiles, writeRepo } from '../support/repo.js';
+import { briefed, cliEnv, commit, git, homeOf, writeFiles, writeRepo } from '../support/repo.js';
 
 const TREE = {
   'CLAUDE.md': 'The rule at the root.\n',
@@ -196,6 +197,30 @@ test('a commit that the clone lacks is unknown', () => {
   const root = repository();
   keep(root, { [CODEX]: codex(root, TREE['AGENTS.md'], { commit_hash: 'f'.repeat(40) }) });
   expect(runsOf(root)).toMatchObject([{ commit: null, status: 'unknown' }]);
+});
+
+test('a run that names no commit is compared with the one that was checked out when it began', () => {
+  const root = repository();
+  const first = git(root, 'rev-parse', 'HEAD');
+  writeFiles(root, { 'CLAUDE.md': 'A later rule.\n' });
+  execFileSync('git', ['commit', '-qam', 'later'], { cwd: root, env: cliEnv({ GIT_COMMITTER_DATE: at(3600) }) });
+  keep(root, { [CLAUDE]: [claude(root).launch(0)] });
+  expect(runsOf(root)).toMatchObject([{ status: 'agree', commit: { id: first, known_from: 'reflog' } }]);
+});
+
+test('the name that a private file gives a sub-agent is not repeated', () => {
+  const agent = (name) => `---\nname: ${name}\ndescription: Helps ${name}\n---\nSteps.\n`;
+  const root = repository({
+    ...TREE,
+    '.gitignore': 'mine.md\n',
+    '.claude/agents/ours.md': agent('team-plan'),
+    '.claude/agents/mine.md': agent('secret-plan'),
+  });
+  const { launch } = claude(root);
+  const addedLines = ['secret-plan', 'team-plan'].map((name) => `- ${name}: Helps ${name} (Tools: *)`);
+  keep(root, { [CLAUDE]: [launch(0), { ...launch(1), attachment: { type: 'agent_listing_delta', addedLines } }] });
+  const { stdout } = debrief(root, ['--format', 'json']);
+  expect(['team-plan', 'agents/mine.md', 'secret'].map((words) => stdout.includes(words))).toEqual([true, true, false]);
 });
 
 test('a time is a span, a day or a date', () => {
