@@ -1,4 +1,4 @@
-// Four commands as tools for an agent. They write nothing, run no client, and quote no private file.
+// Four commands as tools for an agent. They change nothing in the repository, run no client, and quote no private file.
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';

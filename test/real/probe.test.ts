@@ -42,8 +42,8 @@ test('the real clients agree, on one shared copy, and the evidence is kept', asy
   expect(copilot.reports.length).toBeGreaterThan(0);
   const raw = readFileSync(join(out, `codex@${codex.version}/requests/001.request`));
   expect(createHash('sha256').update(raw).digest('hex')).toBe(codex.requests[0].sha256);
-  for (const name of ['probe.json', 'codex@0.177.4/run.json'])
-    expect(lostFields(`probe/${name}`, readJson(out, name))).toEqual([]);
+  expect(lostFields('probe/probe.json', readJson(out, 'probe.json'))).toEqual([]);
+  expect(lostFields('probe/codex@0.177.3/run.json', readJson(out, `codex@${codex.version}/run.json`))).toEqual([]);
   await expect(probe({ dir: root, client: 'codex', out })).rejects.toThrow('not an empty folder');
 });
 
