@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callFor, type Driver, FULL_CONTEXT, type LaunchSetup, type Step } from '../protocol/driver.js';
+import { callFor, type Driver, FULL_CONTEXT, type LaunchSetup, lastReply, type Step } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import type { ExchangeKind, Responder } from './recorder.js';
 
@@ -58,9 +58,9 @@ export function createScript(driver: Driver, setup: LaunchSetup): Script {
       }
       isFull ||= step === IDLE_TURNS.at(-1);
       const text = isFull && kind === 'side' ? SUMMARY_MARKER : 'Done.';
-      const { finish } = driver;
-      if (!call && finish && request.tools.includes(finish.name)) outgoing.reply({ call: finish });
-      else outgoing.reply(call ? { call, ...(isFull && { inputTokens: FULL_CONTEXT }) } : { text });
+      outgoing.reply(
+        call ? { call, ...(isFull && { inputTokens: FULL_CONTEXT }) } : lastReply(driver, request.tools, text),
+      );
     },
     get unsupported() {
       return unsupported;

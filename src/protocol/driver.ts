@@ -1,5 +1,5 @@
 import type { Addition, AdditionContext } from './additions.js';
-import type { ModelRequest, Protocol, ToolCall, ToolResult } from './exchange.js';
+import type { ModelRequest, Protocol, Reply, ToolCall, ToolResult } from './exchange.js';
 
 /** The name to ask for where a client takes any. */
 export const SCRIPTED_MODEL = 'scripted-model';
@@ -109,6 +109,11 @@ export function toolCalls(table: ToolTable): Driver['toolCall'] {
 
 export function callFor(driver: Driver, step: Step, tools: readonly string[]): ToolCall | null {
   return step.kind === 'call' ? step.call : driver.toolCall(step, tools);
+}
+
+/** The reply after which the client asks no more. */
+export function lastReply({ finish }: Driver, tools: readonly string[], text: string): Reply {
+  return finish && tools.includes(finish.name) ? { call: finish } : { text };
 }
 
 /** The prompt with the mention after it, as most clients take one. */

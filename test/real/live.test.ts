@@ -5,6 +5,7 @@ import { contractRun } from '../../src/api/contract.js';
 import { gate } from '../../src/api/gate.js';
 import { releaseQualify } from '../../src/api/release.js';
 import { findDriver } from '../../src/clients/drivers.js';
+import { lastReply } from '../../src/protocol/driver.js';
 import { allText, instructedCommands, readJson, serve, serveModel } from '../contract/support.js';
 import { commit, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 
@@ -28,9 +29,10 @@ const manifest = (keys) => ({ '.agent-release.yaml': JSON.stringify({ schema: 'r
 const running = (client, commandsFor) =>
   serveModel((request) => {
     const command = commandsFor(request)[request.results.length];
+    const driver = findDriver(client);
     return command
-      ? { call: findDriver(client).toolCall({ kind: 'shell', command }, request.tools) }
-      : { text: 'Done.' };
+      ? { call: driver.toolCall({ kind: 'shell', command }, request.tools) }
+      : lastReply(driver, request.tools, 'Done.');
   });
 
 test.each([
@@ -49,6 +51,9 @@ test.each([
   ['qwen-code', 'claude-sonnet-4-6', 'messages', '.', 3],
   ['opencode', 'gpt-5.4', 'responses', '.', null],
   ['opencode', 'claude-sonnet-4-6', 'messages', '.', null],
+  ['cline-cli', 'my-model', 'chat/completions', '.', 3],
+  ['droid', 'my-model', 'chat/completions', '.', 3],
+  ['kimi-code', 'my-model', 'chat/completions', '.', 3],
 ])('%s asks for %s at %s, and each command has its directory and status', async (client, model, path, dir, code) => {
   const { url, requests } = await running(client, () => ['mkdir deeper && cd deeper', 'pwd; (exit 3)']);
   const wire = path === 'messages' ? 'anthropic-messages' : undefined;
@@ -57,11 +62,22 @@ test.each([
   expect(requests[0].url).toContain(path);
   const cwd = join('services/payments', dir);
   expect(JSON.stringify(requests.at(-1).body)).toMatch(new RegExp(`/repo/${cwd}(?:\\\\n|")`));
-  expect(fileOf(result, 'payments-to-nested-target', 'behavior.json').tool_calls[1]).toMatchObject({
-    cwd,
-    exit_code: code,
-    failed: code === null ? null : true,
+  expect(fileOf(result, 'payments-to-nested-target', 'behavior.json').tool_calls).toMatchObject([
+    { exit_code: code === null ? null : 0 },
+    { cwd, exit_code: code, failed: code === null ? null : true },
+  ]);
+});
+
+test.each([
+  ['cline-cli', 'answers only in words, which that client does not take for an end', () => []],
+  ['pi', 'never stops', ({ results }) => Array(results.length + 1).fill(`echo ${results.length}`)],
+])('%s is stopped at the limit of turns when its language model %s', async (client, _, commandsFor) => {
+  const { url, requests } = await serveModel((request) => {
+    const command = commandsFor(request).at(-1);
+    return command ? { call: findDriver(client).toolCall({ kind: 'shell', command }, request.tools) } : { text: 'So.' };
   });
+  const { trials } = await run({ client, case: ['payments-*'], modelUrl: url, model: 'my-model', timeout: 90 });
+  expect([trials, requests.length]).toMatchObject([[{ validity: 'valid', compliance: 'fail' }], 30]);
 });
 
 test("a script's command has the directory and status that Codex gives for it", async () => {

@@ -14,7 +14,7 @@ const DIRECTORY_KEYS = ['workdir', 'dir_path', 'directory', 'working_dir'];
 interface CallSource extends CallAccount {
   /** The repository's root as the client sees it. */
   root?: string;
-  driver?: Pick<Driver, 'reportsFailure' | 'exitCode'>;
+  driver?: Pick<Driver, 'reportsFailure' | 'exitCode' | 'finish'>;
 }
 
 /** The calls that the model made, sub-agents' included, and the last thing that it said. */
@@ -32,6 +32,8 @@ export function actionsOf(
     const reply = readReply(request.protocol, Buffer.concat(response).toString());
     calls.push(...reply.hostedCalls.map((call) => ({ ...call, command: null, cwd: launch, failed: null })));
     for (const [index, call] of reply.calls.entries()) {
+      // The call that ends a run is the language model's last word, and does nothing.
+      if (call.name === driver.finish?.name) continue;
       const place = kind === 'main' ? request.results.length + index : -1;
       // What a script spells out need not be what it runs, so the client's own account takes its place.
       const isAccounted: boolean = kind === 'main' && commands !== undefined && isScript(call);
@@ -56,9 +58,11 @@ export function actionsOf(
 }
 
 /** Whether the model's last reply asked for a tool, and the client never came back with a result. */
-export function hasUnansweredCall(exchanges: readonly Exchange[]): boolean {
+export function hasUnansweredCall(exchanges: readonly Exchange[], { finish }: Driver): boolean {
   const last = exchanges.findLast(({ kind }) => kind === 'main' || kind === 'compacted');
-  return !!last?.request && readReply(last.request.protocol, Buffer.concat(last.response).toString()).calls.length > 0;
+  if (!last?.request) return false;
+  const { calls } = readReply(last.request.protocol, Buffer.concat(last.response).toString());
+  return calls.some(({ name }) => name !== finish?.name);
 }
 
 function outcomeOf(driver: NonNullable<CallSource['driver']>, result: ToolResult | undefined, isCommand: boolean) {

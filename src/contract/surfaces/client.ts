@@ -13,7 +13,7 @@ import { type Stage, withStage } from '../../lab/stage.js';
 import { withInterview } from '../../observe/interview.js';
 import { framesOf, readRun, stepsToReach } from '../../observe/observe.js';
 import { describeReport } from '../../observe/reports.js';
-import type { Driver, Step } from '../../protocol/driver.js';
+import { type Driver, lastReply, type Step } from '../../protocol/driver.js';
 import { sha256 } from '../../text/hash.js';
 import { layoutWorkspace } from '../../tree/layout.js';
 import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
@@ -83,7 +83,7 @@ async function observeOn(
 
   const measured = await runClient(stage, {
     ...specFor(setup, subject, forwarder?.live),
-    respond: responderFor(subject, forwarder, sabotage),
+    respond: responderFor(driver, subject, forwarder, sabotage),
   });
   const run = sabotage || subject.state ? measured : await withInterview(stage, measured, { isScripted: !forwarder });
   const seen = readRun(stage, run, { target, state: subject.state });
@@ -111,7 +111,7 @@ async function observeOn(
   const leftEarly = fault?.kind === 'step-failed' && !mainRequests(run).some(({ results }) => results.length > 0);
   const hasFailed = leftEarly || (fault !== null && isBreakdown(fault));
   const dropped =
-    forwarder && hasUnansweredCall(run.exchanges)
+    forwarder && hasUnansweredCall(run.exchanges, driver)
       ? "the client ended without running the language model's last call"
       : null;
   const detail = (hasFailed && trouble) || dropped;
@@ -180,7 +180,12 @@ function specFor({ choice, driver, client, request }: ClientSetup, subject: Case
   };
 }
 
-function responderFor({ workspace }: Case, forwarder: Forwarder | null, sabotage: Sabotage = {}): RunSpec['respond'] {
+function responderFor(
+  driver: Driver,
+  { workspace }: Case,
+  forwarder: Forwarder | null,
+  sabotage: Sabotage = {},
+): RunSpec['respond'] {
   return (scripted, { onHost }) => {
     let turns = 0;
     return (exchange, outgoing) => {
@@ -189,7 +194,7 @@ function responderFor({ workspace }: Case, forwarder: Forwarder | null, sabotage
         appendFileSync(onHost(resolve(workspace.root, sabotage.changeMidTrial)), '\nChanged while the client ran.\n');
       if (forwarder)
         return turns > MAX_TURNS
-          ? outgoing.reply({ text: 'Stopped at the limit of turns.' })
+          ? outgoing.reply(lastReply(driver, exchange.request.tools, 'Stopped at the limit of turns.'))
           : forwarder.respond(exchange, outgoing);
       const { finalText } = sabotage;
       const reply: typeof outgoing.reply = (given) =>
