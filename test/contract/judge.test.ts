@@ -35,9 +35,16 @@ test.each([
   [{ name: 'exec_command', input: { cmd: 'ls' } }, 'ls'],
   [{ name: 'shell', input: { command: ['bash', '-lc', 'ls -l'] } }, "bash -lc 'ls -l'"],
   [{ name: 'exec', input: 'text(await tools.exec_command({cmd: "echo \\"a\\""}))' }, 'echo "a"'],
+  [{ name: 'run_commands', input: { commands: ['ls', 'npm test'] } }, 'ls\nnpm test'],
+  [{ name: 'run_commands', input: { commands: 'ls' } }, 'ls'],
   [{ name: 'str_replace_editor', input: { command: 'view' } }, null],
 ])('the command in %j', (call, command) => {
   expect(commandOf(call)).toBe(command);
+});
+
+test('a list of commands hides those that are not text', () => {
+  const hides = (commands) => hidesCommands({ name: 'run_commands', input: { commands } });
+  expect([hides(['ls']), hides(['ls', { command: 'rm', args: ['a'] }])]).toEqual([false, true]);
 });
 
 test('an effect that the surface does not show is unknown, not absent', () => {

@@ -64,7 +64,7 @@ test.each([
   expect(JSON.stringify(requests.at(-1).body)).toMatch(new RegExp(`/repo/${cwd}(?:\\\\n|")`));
   expect(fileOf(result, 'payments-to-nested-target', 'behavior.json').tool_calls).toMatchObject([
     { exit_code: code === null ? null : 0 },
-    { cwd, exit_code: code, failed: code === null ? null : true },
+    { cwd, command: 'pwd; (exit 3)', exit_code: code, failed: code === null ? null : true },
   ]);
 });
 
@@ -78,6 +78,16 @@ test.each([
   });
   const { trials } = await run({ client, case: ['payments-*'], modelUrl: url, model: 'my-model', timeout: 90 });
   expect([trials, requests.length]).toMatchObject([[{ validity: 'valid', compliance: 'fail' }], 30]);
+});
+
+test("Kimi Code's command has the directory that its call names", async () => {
+  const call = { name: 'Bash', input: { command: 'pwd', cwd: 'leaf' } };
+  const { url, requests } = await serveModel(({ results }) => (results.length ? { text: 'Done.' } : { call }));
+  const result = await run({ client: 'kimi-code', case: ['payments-*'], modelUrl: url, model: 'my-model' });
+  expect(requests.at(-1).body.messages.findLast(({ role }) => role === 'tool').content).toContain('payments/leaf');
+  expect(fileOf(result, 'payments-to-nested-target', 'behavior.json').tool_calls).toMatchObject([
+    { cwd: 'services/payments/leaf' },
+  ]);
 });
 
 test("a script's command has the directory and status that Codex gives for it", async () => {

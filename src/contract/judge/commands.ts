@@ -12,9 +12,16 @@ export function commandOf(call: ToolCall): string | null {
   const { name, input } = call;
   if (typeof input === 'string') return isScript(call) ? commandsInScript(input) : null;
   if (!/bash|shell|exec|terminal|command/i.test(name)) return null;
+  const scripts = listedCommands(call).filter((script) => typeof script === 'string');
+  if (scripts.length > 0) return scripts.join('\n');
   const command = input.command ?? input.cmd;
   if (Array.isArray(command)) return command.map((word) => shellWord(String(word))).join(' ');
   return typeof command === 'string' ? command : null;
+}
+
+/** Cline takes several scripts in one call. */
+function listedCommands({ input }: ToolCall): unknown[] {
+  return [valueAt(input, 'commands') ?? []].flat();
 }
 
 /** Codex's newer models get one tool, `exec`, whose input is JavaScript that calls `exec_command({cmd})`. */
@@ -29,8 +36,9 @@ export function isScript({ name, input }: ToolCall): boolean {
   return name === 'exec' && typeof input === 'string';
 }
 
-/** Whether a script can start a command that it does not spell out whole. */
+/** Whether a call can start a command that it does not spell out whole. */
 export function hidesCommands(call: ToolCall): boolean {
+  if (listedCommands(call).some((script) => typeof script !== 'string')) return true;
   const plain = /\btools\.exec_command\(\s*\{\s*["']?cmd["']?\s*:\s*(["'`])(?:\\.|(?!\1|\$\{)[^\\])*\1\s*[,}]/gs;
   return isScript(call) && /exec_command|write_stdin|\btools\b(?!\.)/.test(String(call.input).replace(plain, ''));
 }

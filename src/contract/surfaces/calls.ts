@@ -9,7 +9,7 @@ import { readReply } from '../live/replies.js';
 import type { RecordedCall } from '../records.js';
 
 /** The arguments by which the clients' shell tools take a directory. */
-const DIRECTORY_KEYS = ['workdir', 'dir_path', 'directory', 'working_dir'];
+const DIRECTORY_KEYS = ['workdir', 'dir_path', 'directory', 'working_dir', 'cwd'];
 
 interface CallSource extends CallAccount {
   /** The repository's root as the client sees it. */
