@@ -57,6 +57,7 @@ const CAUSES: Partial<Record<Reason, (item: ContextItem) => string>> = {
       ? 'a skill is not looked for at this depth, or under this name'
       : 'it is not looked for in this place',
   'name-not-read': ({ setting }) => `it is read only when the variable ${setting} is set`,
+  'link-outside': ({ real_path }) => `it lies at ${real_path}, outside the checkout`,
   'above-launch': () => 'it lies above the directories that are searched from here',
 };
 
@@ -91,6 +92,7 @@ export function sayHowToMend(item: ContextItem, client: string): string {
         : own
           ? `${isUnreadFolder(folder) ? 'Move' : 'Link'} it under ${own}.`
           : '',
+    'link-outside': 'Keep a copy in the repository.',
     'plugin-part': 'Copy the text to .claude/rules, or make it a skill.',
     'name-not-read': `Put ${setting}=1 in ${dirname(`/${path}`).slice(1)}/.env, or move the text to ${facts?.names[0]}.`,
     'above-launch': `Start in ${sayDirectory(relative('/', owner))}, or link the folder here.`,
@@ -167,7 +169,15 @@ function classify(
       item.key === null
       ? 'dropped'
       : null;
-  return ['bad-definition', 'wrong-case', 'place-not-searched', 'over-budget', 'untrusted', 'empty'].includes(reason)
+  return [
+    'bad-definition',
+    'wrong-case',
+    'place-not-searched',
+    'link-outside',
+    'over-budget',
+    'untrusted',
+    'empty',
+  ].includes(reason)
     ? 'dropped'
     : null;
 }

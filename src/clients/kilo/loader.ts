@@ -17,6 +17,7 @@ const FLAVOUR: Flavour = {
   folders: FOLDERS,
   lenders: listOwnerDirs,
   confinesSkills: true,
+  boundaryOf,
   instructions: readInstructions,
   send: sendFilled,
   triggers: ['read'],
@@ -67,4 +68,10 @@ function listOwnerDirs({ view, cwd, searched }: FlavourContext): string[] {
   const checkout = findCheckout(view, cwd);
   if (!checkout?.isLinked || basename(checkout.commonDir) !== '.git') return [];
   return searched.map((dir) => resolve(dirname(checkout.commonDir), relative(checkout.root, dir)));
+}
+
+function boundaryOf(launch: FlavourContext, path: string): string | null {
+  const { worktree, cwd, userDir, extraDir } = launch;
+  if ([userDir, extraDir].some((dir) => dir !== null && isInside(dir, path))) return null;
+  return [worktree ?? cwd, ...listOwnerDirs(launch).slice(-1)].find((dir) => isInside(dir, path)) ?? null;
 }

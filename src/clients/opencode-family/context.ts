@@ -7,6 +7,7 @@ import { splitFrontmatter } from '../../text/frontmatter.js';
 import { escapeRegExp } from '../../text/globs.js';
 import { isRecord, parseData, stringAt, stringsOf, valueAt } from '../../text/structured.js';
 import { child, dirname, relative } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
 import { contextFolderOf } from '../context-files.js';
 import {
   type Definition,
@@ -28,7 +29,7 @@ import { resolveWithHome } from '../model/imports.js';
 import { AS_LINE, asXml, BY_CHANCE, offer, settleNames } from '../model/offers.js';
 import { lastValue, readText } from '../model/parts.js';
 import { listServers } from '../model/programs.js';
-import { findPlaceholders } from './config.js';
+import { findPlaceholders, isConfined } from './config.js';
 import type { Flavour, FlavourContext } from './flavour.js';
 
 const AS_SKILL = asXml('    ');
@@ -46,7 +47,7 @@ export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: L
   const folders = [userDir, ...foldersOf([...lenders, ...owners]), extraDir].filter((dir) => dir !== null);
   ledger.context.push(
     ...offerAgents(launch, flavour, folders),
-    ...offerSkills(launch, folders, [
+    ...offerSkills(launch, flavour, folders, [
       ...lenders,
       ...(flavour.confinesSkills && !launch.worktree ? [launch.cwd] : searched),
     ]),
@@ -54,34 +55,52 @@ export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: L
   );
 }
 
-function offerSkills(launch: FlavourContext, own: readonly string[], sharing: readonly string[]): ContextEntry[] {
+function offerSkills(
+  launch: FlavourContext,
+  flavour: Flavour,
+  own: readonly string[],
+  sharing: readonly string[],
+): ContextEntry[] {
   const { view, cwd, home, layers } = launch;
-  const read = (folder: string, skips?: RegExp) =>
-    readDefinitions(view, `opencode ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, readSkill);
+  const read = (folder: string, skips?: RegExp, boundary = flavour.boundaryOf?.(launch, folder)) =>
+    readDefinitions(view, `opencode ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, readSkill).map((one) =>
+      confine(view, one, boundary),
+    );
   const readShared = (dir: string, name: string) => {
     const setting = launch.skillsHiddenBy(name);
     const found = read(child(dir, `${name}/skills`));
     return setting ? found.map((one) => ({ ...one, verdict: skipped('excluded', { setting }) })) : found;
   };
-  const found = [
+  const listed = lastValue(layers, 'skills', 'paths');
+  // Only the user's own settings may name a folder outside the project, and only by its whole path.
+  const readListed = (path: string) => {
+    const isOwn = /^~?\//.test(path) && !flavour.boundaryOf?.(launch, listed.origin);
+    return read(resolveWithHome(launch, cwd, path), HIDDEN, isOwn ? null : flavour.boundaryOf?.(launch, cwd));
+  };
+  const all = [
     ...[...(home ? [home] : []), ...sharing].flatMap((dir) =>
       ['.claude', '.agents'].flatMap((name) => readShared(dir, name)),
     ),
     ...own.flatMap((dir) => ['skill', 'skills'].flatMap((name) => read(child(dir, name), HIDDEN))),
-    ...stringsOf(lastValue(layers, 'skills', 'paths').value).flatMap((path) =>
-      read(resolveWithHome(launch, cwd, path), HIDDEN),
-    ),
+    ...stringsOf(listed.value).flatMap(readListed),
   ];
+  const isOutside = ({ verdict }: Definition) => verdict?.reason === 'link-outside';
+  const found = all.filter((one) => !isOutside(one));
   // A skill without a description is loaded and not listed, so it may take the place of another of its name.
   const unlisted = new Set(
     found.flatMap(({ name, fields, verdict }) => (fields && verdict?.reason === 'bad-definition' ? name : [])),
   );
-  return settleNames(view, found, 'chance').map((one) =>
+  return [...settleNames(view, found, 'chance'), ...all.filter(isOutside)].map((one) =>
     offer(
       { ...(unlisted.has(one.name) && { verdict: BY_CHANCE }), ...findDenial(launch, 'skill', one.name), ...one },
       AS_SKILL,
     ),
   );
+}
+
+function confine(view: FileView, one: Definition, boundary: string | null = null): Definition {
+  const isInside = boundary === null || isConfined(boundary, view.realPath(one.path));
+  return isInside ? one : { ...one, verdict: skipped('link-outside', { cause: boundary }) };
 }
 
 /** The last pattern that matches a name decides. */
@@ -100,10 +119,13 @@ function findDenial({ layers }: FlavourContext, tool: 'skill' | 'task', name: st
   return rule?.action === 'deny' ? excludedBy(`permission.${tool}`, rule.origin) : undefined;
 }
 
-/** Frontmatter need not be closed, and a value with a colon gets a second try. */
+/** Frontmatter need not be closed. If it is, a value with a colon gets a second try. */
 function readLeniently(text: string): Header | string {
-  const closed = /^\uFEFF?---\r?\n/.test(text) && !splitFrontmatter(text) ? `${text}\n---\n` : text;
-  return readHeader(closed, (source) => quoteValues(source, (value) => value.includes(':')).replace(/^\t+/gm, '  '));
+  const isOpen = /^\uFEFF?---\r?\n/.test(text) && !splitFrontmatter(text);
+  const isQuoted = (value: string) => !isOpen && value.includes(':');
+  return readHeader(isOpen ? `${text}\n---\n` : text, (source) =>
+    quoteValues(source, isQuoted).replace(/^\t+/gm, '  '),
+  );
 }
 
 /**
@@ -144,7 +166,7 @@ function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly
         const header = typeof found === 'string' ? { fields: {}, body: text } : found;
         const name = stringAt(header.fields, 'name') ?? relative(folder, path).slice(0, -'.md'.length);
         return { name, fields: { ...header.fields, prompt: header.body.trim() } };
-      }),
+      }).map((one) => confine(view, one, flavour.boundaryOf?.(launch, folder))),
     );
   const chosen = lastValue(layers, 'default_agent').value;
   return [...groupBy([...declared, ...found], ({ name }) => name)].flatMap(([name, all]) => {

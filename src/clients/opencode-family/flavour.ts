@@ -50,6 +50,8 @@ export interface Flavour {
   lenders?(launch: FlavourContext): string[];
   /** Outside git, it takes the skills of `.agents` and `.claude` from the launch directory alone. */
   confinesSkills?: boolean;
+  /** The checkout that the skills and agents of a folder or a settings file must not leave. Null for the user's own. */
+  boundaryOf?(launch: FlavourContext, path: string): string | null;
   instructions(launch: FlavourContext, ledger: Ledger): Instruction[];
   send(launch: FlavourContext, pick: Pick, ledger: Ledger): void;
   /** The touches that go through its read tool and bring nested files with them. */
