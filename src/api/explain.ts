@@ -44,7 +44,6 @@ export async function explain(options: ExplainOptions = {}): Promise<ExplainResu
       print,
       scope,
       others: inUse,
-      advises: inUse.some(({ loader }) => loader === choice.loader),
     }),
   );
   if (!showPrivate) concealAll(workspace, briefings);

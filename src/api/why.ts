@@ -1,5 +1,6 @@
 import { misuse } from '../errors.js';
 import { predict } from '../predict/predict.js';
+import { selectClients } from '../project/clients.js';
 import { defineProject } from '../project/project.js';
 import { openSituation, type SituationOptions } from '../project/situation.js';
 import { relative, resolve, toNativePath } from '../tree/paths.js';
@@ -81,7 +82,7 @@ export async function why(options: WhyOptions): Promise<WhyResult> {
       briefings,
       hits.flatMap(({ path }) => names.get(path) ?? []),
     ),
-    options.client === undefined ? defineProject(workspace, manifest).clients : choices,
+    options.client === undefined ? selectClients(workspace, project.scope, manifest) : choices,
   );
   return {
     schema: 'briefed/why/v1',

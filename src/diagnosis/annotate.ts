@@ -70,8 +70,7 @@ interface ExplainingOptions extends PredictOptions {
   print?: boolean;
   /** Marks the files that it does not count. */
   scope?: Scope;
-  /** False spares the trials of remedies. */
-  advises?: boolean;
+  /** The clients in use. Any other client is spared the trials of remedies. */
   others?: Advised['others'];
 }
 
@@ -80,7 +79,7 @@ export function explainBriefing(
   workspace: Workspace,
   choice: ClientChoice,
   situation: Situation,
-  { print = false, scope, advises = true, others, ...options }: ExplainingOptions = {},
+  { print = false, scope, others, ...options }: ExplainingOptions = {},
 ): ExplainedBriefing {
   const briefing = annotate(workspace, predict(workspace, choice, situation, { ...options, withText: print }), print);
   const { root } = workspace;
@@ -91,7 +90,8 @@ export function explainBriefing(
     if (isForeign) source.is_left_alone = true;
   }
   const silenced = findSilencing(briefing);
-  for (const source of advises ? briefing.sources : []) {
+  const isInUse = others?.some(({ loader }) => loader === choice.loader) ?? true;
+  for (const source of isInUse ? briefing.sources : []) {
     if (source === silenced || (ADVISED.includes(source.reason) && !source.is_left_alone))
       source.remedy = adviseOn({ workspace, client: choice, briefing, others }, source);
   }
