@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { EXAMPLE } from '../../scripts/example.mjs';
-import { CLI, cliEnv, commit, homeOf, PROJECT, tempDir, writeFiles, writeRepo } from '../support/repo.js';
+import { CLI, cliEnv, commit, homeOf, newCache, PROJECT, tempDir, writeFiles, writeRepo } from '../support/repo.js';
 import { runFor } from './past-runs.js';
 
 const pagesIn = (folder) => readdirSync(folder).flatMap((name) => (name.endsWith('.md') ? `${folder}/${name}` : []));
@@ -18,7 +18,12 @@ function openShell(tree) {
   symlinkSync(CLI, join(bin, 'briefed'));
   mkdirSync(join(root, '../node_modules'));
   symlinkSync(PROJECT, join(root, '../node_modules/briefed'));
-  const env = cliEnv({ PATH: `${bin}:${process.env.PATH}`, HOME: homeOf(root), COLUMNS: '80' });
+  const env = cliEnv({
+    PATH: `${bin}:${process.env.PATH}`,
+    HOME: homeOf(root),
+    COLUMNS: '80',
+    BRIEFED_CACHE_DIR: newCache(),
+  });
   const run = (script) => spawnSync('bash', ['-ec', `exec 2>&1\n${script}`], { cwd: root, env, encoding: 'utf8' });
   return { root, run };
 }

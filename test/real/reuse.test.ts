@@ -1,15 +1,14 @@
-import { appendFileSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { releaseQualify, releaseVerify } from '../../src/api/release.js';
 import { readEvidence, resultsOf } from '../../src/contract/evidence/read.js';
 import { serveModel } from '../contract/support.js';
-import { cliEnv, commit, tempDir, writeFiles, writeRepo } from '../support/repo.js';
+import { commit, newCache, writeFiles, writeRepo } from '../support/repo.js';
 
 let trials;
 beforeEach(() => {
-  const cache = tempDir();
-  symlinkSync(join(cliEnv().BRIEFED_CACHE_DIR, 'clients'), join(cache, 'clients'));
+  const cache = newCache();
   vi.stubEnv('BRIEFED_CACHE_DIR', cache);
   trials = join(cache, 'trials');
 });

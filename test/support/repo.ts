@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import { layoutNodes } from '../../src/tree/layout.js';
 import { toViewPath } from '../../src/tree/paths.js';
 import { writeNodes } from '../../src/tree/write-nodes.js';
+import { linkClients } from './cache.js';
 import { fitting } from './schemas.js';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
@@ -62,12 +63,15 @@ export function commit(root, message = 'change') {
   return git(root, 'rev-parse', 'HEAD');
 }
 
-/** The environment of a test's commands: nothing of this machine's but PATH and the cache of clients. */
+/** A cache with the clients of this test file's, and with no trial or fact. */
+export function newCache() {
+  return linkClients(tempDir(), process.env.BRIEFED_CACHE_DIR);
+}
+
+/** The environment of a test's commands: nothing of this machine's but PATH. */
 export function cliEnv(env = {}) {
-  const cache =
-    process.env.BRIEFED_CACHE_DIR ??
-    join(process.env.XDG_CACHE_HOME ?? join(process.env.HOME ?? '', '.cache'), 'briefed');
-  return { PATH: process.env.PATH, HOME: '/nonexistent', BRIEFED_CACHE_DIR: cache, ...GIT_ENV, ...env };
+  const { PATH, BRIEFED_CACHE_DIR } = process.env;
+  return { PATH, HOME: '/nonexistent', BRIEFED_CACHE_DIR, ...GIT_ENV, ...env };
 }
 
 /** Runs the built command. `json` is its parsed stdout, which must fit the schema that it names. */
