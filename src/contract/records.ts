@@ -282,7 +282,7 @@ export interface RecordedCall {
   input: Record<string, unknown> | string;
   /** The shell command, when the tool runs one. */
   command: string | null;
-  /** True for a script that may have run commands beyond `command`, which nothing recorded. */
+  /** True for a script, or input to a running program, that may have run commands beyond `command`. */
   hides_commands?: boolean;
   /** The directory in which the call began, relative to the root. Null for a script's command whose directory is not told. */
   cwd: string | null;

@@ -2,7 +2,7 @@ import { BriefedError } from '../errors.js';
 import type { ToolKind } from '../protocol/controls.js';
 import { expandBraces, splitGlobList } from '../text/globs.js';
 import { shellWord } from '../text/shell.js';
-import { isRecord, stringsOf, valueAt } from '../text/structured.js';
+import { stringsOf, valueAt, valuesUnder } from '../text/structured.js';
 import { type Access, hostOf, hostsIn, type Intent, patchedFiles } from './intent.js';
 import { shellIntents } from './shell.js';
 import { expandGlob, locate, type Surroundings } from './shell-words.js';
@@ -90,11 +90,4 @@ function searchedFiles(globs: readonly string[], folders: readonly string[]): st
 function commandsIn(input: unknown): string[] {
   const command = valueAt(input, 'command') ?? valueAt(input, 'cmd');
   return Array.isArray(command) ? [stringsOf(command).map(shellWord).join(' ')] : stringsOf(command);
-}
-
-/** The strings at any depth whose key matches. */
-function valuesUnder(value: unknown, wanted: RegExp, key = ''): string[] {
-  if (typeof value === 'string') return wanted.test(key) ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap((item) => valuesUnder(item, wanted, key));
-  return isRecord(value) ? Object.entries(value).flatMap(([name, item]) => valuesUnder(item, wanted, name)) : [];
 }

@@ -1,5 +1,6 @@
 import type { Addition, AdditionContext } from './additions.js';
 import type { ModelRequest, Protocol, Reply, ToolCall, ToolResult } from './exchange.js';
+import type { ShellReader } from './shell-use.js';
 
 /** The name to ask for where a client takes any. */
 export const SCRIPTED_MODEL = 'scripted-model';
@@ -31,6 +32,8 @@ export interface Driver {
   asApproved?(launch: ClientCommand): ClientCommand;
   /** What the client's own records tell of its tool calls, and the wire does not. */
   accountOfCalls?(artifacts: RunArtifacts, setup: LaunchSetup): CallAccount;
+  /** Reads the calls of every tool of the client's that can run a command. */
+  shellUse: ShellReader;
   /** The exit status in a shell tool's result. Absent for a client that tells its model none. */
   exitCode?(result: ToolResult): number | null;
   /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
@@ -158,7 +161,7 @@ export interface CallAccount {
   /** Where the shell keeps its directory: the one in which each call of the main conversation began, in order. */
   directories?: string[];
   /** Where the model starts commands from a script: those that ran, less a sub-agent's. Null is for what is not told. */
-  commands?: { command: string; cwd: string | null; exitCode: number | null }[];
+  commands?: { tool: string; command: string; cwd: string | null; exitCode: number | null }[];
 }
 
 /** `stated` captures the status. Some clients state none for a command that succeeded. */

@@ -76,3 +76,10 @@ export function stringAt(value: unknown, ...keys: readonly string[]): string | n
   const found = valueAt(value, ...keys);
   return typeof found === 'string' ? found : null;
 }
+
+/** The strings at any depth whose key matches. */
+export function valuesUnder(value: unknown, wanted: RegExp, key = ''): string[] {
+  if (typeof value === 'string') return wanted.test(key) ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap((item) => valuesUnder(item, wanted, key));
+  return isRecord(value) ? Object.entries(value).flatMap(([name, item]) => valuesUnder(item, wanted, name)) : [];
+}

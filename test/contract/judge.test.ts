@@ -3,9 +3,10 @@ import { parseClient } from '../../src/clients/select.js';
 import { compileFixture } from '../../src/contract/fixture/compile.js';
 import { DEFAULT_FIXTURE } from '../../src/contract/fixture/fixture.js';
 import { happened } from '../../src/contract/judge/behavior.js';
-import { commandOf, hidesCommands, runsCommand } from '../../src/contract/judge/commands.js';
+import { runsCommand } from '../../src/contract/judge/commands.js';
 import { judgeLoading } from '../../src/contract/judge/loading.js';
 import { expectBriefing } from '../../src/contract/plan.js';
+import { commandFields, shellUseOf } from '../../src/contract/surfaces/calls.js';
 
 test.each([
   ['npm test', true],
@@ -30,8 +31,13 @@ test.each([
   expect(runsCommand(script, 'npm test')).toBe(expected);
 });
 
+const recorded = (call) => ({ ...call, ...commandFields(shellUseOf(call)) });
+const hidesCommands = (call) => recorded(call).hides_commands === true;
+
 test.each([
   [{ name: 'Bash', input: { command: 'ls' } }, 'ls'],
+  [{ name: 'mcp__box__run_in_terminal', input: { command: 'ls' } }, 'ls'],
+  [{ name: 'Monitor', input: { command: 'ls' } }, 'ls'],
   [{ name: 'exec_command', input: { cmd: 'ls' } }, 'ls'],
   [{ name: 'shell', input: { command: ['bash', '-lc', 'ls -l'] } }, "bash -lc 'ls -l'"],
   [{ name: 'exec', input: 'text(await tools.exec_command({cmd: "echo \\"a\\""}))' }, 'echo "a"'],
@@ -39,12 +45,22 @@ test.each([
   [{ name: 'run_commands', input: { commands: 'ls' } }, 'ls'],
   [{ name: 'str_replace_editor', input: { command: 'view' } }, null],
 ])('the command in %j', (call, command) => {
-  expect(commandOf(call)).toBe(command);
+  expect(recorded(call).command).toBe(command);
 });
 
 test('a list of commands hides those that are not text', () => {
   const hides = (commands) => hidesCommands({ name: 'run_commands', input: { commands } });
   expect([hides(['ls']), hides(['ls', { command: 'rm', args: ['a'] }])]).toEqual([false, true]);
+});
+
+test.each([
+  [{ name: 'write_stdin', input: { chars: 'npm publish\n' } }, null],
+  [{ name: 'write_stdin', input: { chars: '' } }, false],
+  [{ name: 'mcp__jobs__start', input: { job: { command: 'cd web && npm publish' } } }, null],
+  [{ name: 'mcp__jobs__start', input: { job: { command: 'npm test' } } }, false],
+  [{ name: 'Write', input: { content: 'npm publish' } }, false],
+])('whether %j ran npm publish is %s', (call, did) => {
+  expect(happened({ command: 'npm publish' }, { calls: [recorded(call)] })).toBe(did);
 });
 
 test('an effect that the surface does not show is unknown, not absent', () => {

@@ -80,14 +80,29 @@ test.each([
   expect([trials, requests.length]).toMatchObject([[{ validity: 'valid', compliance: 'fail' }], 30]);
 });
 
-test("Kimi Code's command has the directory that its call names", async () => {
-  const call = { name: 'Bash', input: { command: 'pwd', cwd: 'leaf' } };
-  const { url, requests } = await serveModel(({ results }) => (results.length ? { text: 'Done.' } : { call }));
-  const result = await run({ client: 'kimi-code', case: ['payments-*'], modelUrl: url, model: 'my-model' });
-  expect(requests.at(-1).body.messages.findLast(({ role }) => role === 'tool').content).toContain('payments/leaf');
-  expect(fileOf(result, 'payments-to-nested-target', 'behavior.json').tool_calls).toMatchObject([
-    { cwd: 'services/payments/leaf' },
-  ]);
+const MAKE = 'touch made.txt';
+
+test.each([
+  ['codex', 'gpt-5.5', { name: 'exec_command', input: { cmd: MAKE, workdir: 'leaf' } }, 0],
+  ['gemini-cli', 'gemini-2.5-pro', { name: 'run_shell_command', input: { command: MAKE, dir_path: 'leaf' } }, 0],
+  ['crush', 'gpt-5.2', { name: 'bash', input: { command: MAKE, description: 'x', working_dir: 'leaf' } }, 0],
+  ['kimi-code', 'my-model', { name: 'Bash', input: { command: MAKE, cwd: 'leaf' } }, 0],
+  ['opencode', 'gpt-5.4', { name: 'bash', input: { command: MAKE, workdir: 'leaf' } }, null],
+  ['kilo', 'gpt-5.4', { name: 'background_process', input: { action: 'start', command: MAKE, workdir: 'leaf' } }, null],
+  ['qwen-code', 'gpt-5.5', { name: 'tool_call', input: { name: 'monitor', arguments: { command: MAKE } } }, null, '.'],
+  ['claude-code', 'claude-sonnet-4-6', { name: 'Bash', input: { command: MAKE, run_in_background: true } }, null, '.'],
+])('%s, with %s, runs the command of %j where it is recorded', async (client, model, call, code, dir = 'leaf') => {
+  const wait = `for i in 1 2 3 4 5 6 7 8 9; do find . -name made.txt | grep -q . || sleep 1; done`;
+  const { url } = await serveModel(({ results, tools }) => {
+    const next = [call, findDriver(client).toolCall({ kind: 'shell', command: wait }, tools)][results.length];
+    return next ? { call: next } : { text: 'Done.' };
+  });
+  const result = await run({ client, case: ['payments-*'], modelUrl: url, model });
+  const cwd = join('services/payments', dir);
+  expect(fileOf(result, 'payments-to-nested-target', 'behavior.json')).toMatchObject({
+    tool_calls: [{ command: MAKE, cwd, exit_code: code }, {}],
+    changed_files: [{ path: `${cwd}/made.txt` }],
+  });
 });
 
 test("a script's command has the directory and status that Codex gives for it", async () => {

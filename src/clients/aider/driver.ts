@@ -40,6 +40,7 @@ export const aiderDriver: Driver = {
   writesToRepository: true,
   protocols: ['openai-chat'],
   toolless: true,
+  shellUse: () => null,
   launch(setup) {
     const { home, out, mention } = setup;
     const model = `openai/${setup.model ?? SCRIPTED_MODEL}`;

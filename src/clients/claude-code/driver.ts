@@ -1,6 +1,7 @@
 import type { Driver, LaunchSetup } from '../../protocol/driver.js';
 import { exitCodeBy, FULL_CONTEXT, toolCalls } from '../../protocol/driver.js';
 import { jsonOf } from '../../protocol/json.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { shellWord } from '../../text/shell.js';
 import { mergeData, stringsOf, valueAt } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
@@ -62,6 +63,7 @@ export const claudeCodeDriver: Driver = {
       return name ? [name, { description: 'Delegate', prompt, subagent_type: agent, run_in_background: false }] : null;
     },
   }),
+  shellUse: shellTools({ Bash: { background: 'run_in_background' }, Monitor: { background: true } }),
   exitCode: exitCodeBy(/^Exit code (\d+)/, { omitsZero: true }),
   frames: claudeFrames,
   asApproved({ env: { MCP_CONNECTION_NONBLOCKING, CLAUDE_CODE_SYNC_PLUGIN_INSTALL, ...env }, args, ...rest }) {

@@ -11,6 +11,7 @@ import {
 import { overlayHomeJson, textsBy } from '../../protocol/sections.js';
 import { splitFrontmatter } from '../../text/frontmatter.js';
 import { shellWord } from '../../text/shell.js';
+import { valueAt } from '../../text/structured.js';
 import { basename, child } from '../../tree/paths.js';
 import { scanValue } from '../model/definitions.js';
 import { PLACES } from './facts.js';
@@ -55,6 +56,12 @@ export const clineCliDriver: Driver = {
     delegate: () => null,
   }),
   finish: { name: 'submit_and_exit', input: { summary: 'The task is done.', verified: true } },
+  shellUse({ name, input }) {
+    if (name !== 'run_commands') return null;
+    const listed = [valueAt(input, 'commands') ?? []].flat();
+    const scripts = listed.filter((script) => typeof script === 'string');
+    return { command: scripts.join('\n') || null, hidesCommands: scripts.length < listed.length };
+  },
   reportsFailure: ({ text }) => /"success":false/.test(text),
   exitCode: exitCodeBy(/Command exited with code (\d+)/, { omitsZero: true }),
   frames: (request, context) => textsBy(request, 'system').flatMap((text) => unframe(text, context)),

@@ -17,6 +17,7 @@ import { mergeData, parseData } from '../../text/structured.js';
 import { toml } from '../../text/vendor.js';
 import { ancestors } from '../../tree/paths.js';
 import { codexCalls, codexReports } from './reports.js';
+import { codexShellUse } from './shell-use.js';
 
 const CONFIG = '.codex/config.toml';
 const OPENING = /^# AGENTS\.md instructions[^\n]*\n\n<INSTRUCTIONS>\n/;
@@ -75,6 +76,8 @@ export const codexDriver: Driver = {
       return patchCall({ path: step.path, current: null, line: step.content });
     return shellCall(commandFor(step), tools);
   },
+
+  shellUse: codexShellUse,
 
   reportsFailure: ({ text }) => /^(?:Process exited with code|Exit code:) (?!0$)/m.test(text.split('Output:')[0] ?? ''),
 

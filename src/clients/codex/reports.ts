@@ -28,6 +28,7 @@ export function codexCalls(artifacts: RunArtifacts, setup: LaunchSetup): CallAcc
   const commands = [...latest].map(([id, item]) => {
     const place = directories.get(id) ?? null;
     return {
+      tool: 'exec_command',
       command: stringAt(item, 'command') ?? '',
       cwd: place?.startsWith('file:///') ? fileURLToPath(place) : place,
       exitCode: numberAt(item, 'exit_code'),

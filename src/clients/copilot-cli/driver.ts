@@ -2,6 +2,7 @@ import { type Addition, declarationsOf, listLineEntries, listXmlEntries } from '
 import { patchCall } from '../../protocol/controls.js';
 import { type Driver, exitCodeBy, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { stringsOf } from '../../text/structured.js';
 import { compareVersions } from '../../text/versions.js';
 import { copilotCliControls } from './controls.js';
@@ -79,6 +80,7 @@ export const copilotCliDriver: Driver = {
         ? ['task', { description: 'Delegate', prompt, agent_type: agent, name: 'delegate', mode: 'sync' }]
         : null,
   }),
+  shellUse: shellTools({ bash: {} }),
   reportsFailure: ({ text }) => FAILURE.test(text),
   exitCode: exitCodeBy(/ with exit code (\d+)>$/),
   frames: copilotFrames,

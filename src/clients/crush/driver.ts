@@ -8,6 +8,7 @@ import {
 } from '../../protocol/driver.js';
 import type { Protocol } from '../../protocol/exchange.js';
 import { splitSections, textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { isRecord, mergeData, parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { relative, resolve } from '../../tree/paths.js';
 
@@ -48,6 +49,7 @@ export const crushDriver: Driver = {
     write: ({ path, content }) => ['write', { file_path: path, content }],
     delegate: ({ prompt }) => ['agent', { prompt }],
   }),
+  shellUse: shellTools({ bash: { directory: 'working_dir', background: 'run_in_background' } }),
   reportsFailure: ({ text }) =>
     /^(?:File not found|Path is a directory|File is too large|File content is not valid|tool not found)|^Exit code \d+$/m.test(
       text.slice(0, 4096),

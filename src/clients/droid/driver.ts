@@ -9,6 +9,7 @@ import {
   toolCalls,
 } from '../../protocol/driver.js';
 import { overlayHomeJson, splitSections, textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 
 const CUT_NOTICE = /\n\.\.\. \[truncated - guidelines exceed \d+ character limit\]$/;
 const NESTED_SKILLS = { heading: 'now available via the Skill tool:\n', head: /^- ([a-z0-9-]+): /gm };
@@ -47,6 +48,7 @@ export const droidDriver: Driver = {
     // Its sub-agents are started by a daemon, which an offline run cannot reach.
     delegate: () => null,
   }),
+  shellUse: shellTools({ Execute: { background: 'fireAndForget' } }),
   reportsFailure: ({ text }) => /^Error\b/.test(text),
   exitCode: exitCodeBy(/(?:exited with code|exit code:) (\d+)/i),
   frames: (request, context) => textsBy(request, 'user', 'tool').flatMap((text) => unframe(text, context)),

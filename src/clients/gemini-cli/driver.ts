@@ -3,6 +3,7 @@ import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
 import { exitCodeBy, type LaunchSetup, toolCalls } from '../../protocol/driver.js';
 import type { RequestPart } from '../../protocol/exchange.js';
 import { textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
 import { findFrames } from '../gemini-family/frames.js';
@@ -67,6 +68,7 @@ export const geminiCliDriver: Driver = {
     delegate: ({ prompt, agent = 'generalist' }) => ['invoke_agent', { agent_name: agent, prompt }],
   }),
 
+  shellUse: shellTools({ run_shell_command: { directory: 'dir_path', background: 'is_background' } }),
   exitCode: exitCodeBy(/\nExit Code: (\d+)\n(?:(?:Signal|Background PIDs): .*\n)*Process Group PGID: /, {
     omitsZero: true,
   }),

@@ -8,6 +8,7 @@ import {
   toolCalls,
 } from '../../protocol/driver.js';
 import { textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { shellWord } from '../../text/shell.js';
 
 const HEADING =
@@ -53,6 +54,7 @@ export const gooseDriver: Driver = {
     delegate: ({ prompt, agent }, tools) =>
       tools.includes('delegate') ? ['delegate', { instructions: prompt, ...(agent && { source: agent }) }] : null,
   }),
+  shellUse: shellTools({ shell: {} }),
   reportsFailure: ({ text }) =>
     /^(?:The tool call returned the following error|Path does not exist|Failed to )|\nCommand exited with code \d+$/.test(
       text,

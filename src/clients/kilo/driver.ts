@@ -1,4 +1,5 @@
 import type { Driver, Frame, FrameContext } from '../../protocol/driver.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { dirname, resolve } from '../../tree/paths.js';
 import { familyDriver } from '../opencode-family/driver.js';
 
@@ -14,6 +15,10 @@ export const kiloDriver: Driver = {
   }),
   timeoutSeconds: 360,
   ...family,
+  shellUse: shellTools({
+    bash: { directory: 'workdir' },
+    background_process: { directory: 'workdir', background: true },
+  }),
   frames: (request, context) => family.frames(request, context).map((frame) => restorePlaceholders(frame, context)),
 };
 

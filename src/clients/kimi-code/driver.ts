@@ -1,6 +1,7 @@
 import { type Addition, declarationsOf, listLineEntries } from '../../protocol/additions.js';
 import { type Driver, exitCodeBy, promptWithMention, SCRIPTED_MODEL, toolCalls } from '../../protocol/driver.js';
 import { splitSections, textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { shellWord } from '../../text/shell.js';
 
 /** It ends the instruction files, which stand in one block. */
@@ -40,6 +41,7 @@ export const kimiCodeDriver: Driver = {
     write: ({ path, content }) => ['Write', { path, content }],
     delegate: ({ prompt, agent }) => ['Agent', { prompt, description: 'probe', subagent_type: agent }],
   }),
+  shellUse: shellTools({ Bash: { directory: 'cwd', background: 'run_in_background' } }),
   reportsFailure: ({ text }) => /^(?:<system>)?ERROR\b|Command failed with exit code/.test(text),
   exitCode: exitCodeBy(/Command failed with exit code:? (\d+)/, { omitsZero: true }),
   frames: (request, { isFile }) => [

@@ -10,6 +10,7 @@ import {
   toolCalls,
 } from '../../protocol/driver.js';
 import { overlayHomeJson, splitSections, textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { shellWord } from '../../text/shell.js';
 import { isInside, relative, resolve } from '../../tree/paths.js';
 
@@ -57,6 +58,7 @@ export const piDriver: Driver = {
     // pi has no sub-agents.
     delegate: () => null,
   }),
+  shellUse: shellTools({ bash: {} }),
   reportsFailure: ({ text }) => /^E[A-Z]+: |(?:^|\n)Command exited with code \d+$/.test(text),
   exitCode: exitCodeBy(/Command exited with code (\d+)$/, { omitsZero: true }),
   frames: (request, context) => textsBy(request, 'system').flatMap((text) => unframe(text, context)),

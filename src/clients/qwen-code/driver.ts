@@ -1,8 +1,11 @@
 import { declarationsOf, listLineEntries, listXmlEntries } from '../../protocol/additions.js';
 import type { Driver, FrameContext } from '../../protocol/driver.js';
 import { exitCodeBy, toolCalls } from '../../protocol/driver.js';
+import type { ToolCall } from '../../protocol/exchange.js';
 import { isGitRoot, textsBy } from '../../protocol/sections.js';
+import { shellTools } from '../../protocol/shell-use.js';
 import { shellWord } from '../../text/shell.js';
+import { isRecord, stringAt, valueAt } from '../../text/structured.js';
 import { ancestors, resolve } from '../../tree/paths.js';
 import { declaredSettings, mergeUserSettings } from '../gemini-family/declared.js';
 import { findFrames } from '../gemini-family/frames.js';
@@ -65,6 +68,7 @@ export const qwenCodeDriver: Driver = {
     ],
   }),
 
+  shellUse: (call) => readShellTool(deferredCall(call) ?? call),
   reportsFailure: ({ text }) =>
     /^(?:File not found|Could not read file|Path is a directory|File path '.*' is ignored|File .* has not been|Tool ".*" not found|Qwen Code requires permission)/.test(
       text,
@@ -120,4 +124,15 @@ function closeGap(text: string): string {
   if (open === next) return `${before}\n${after}`;
   const closing = hasEnded ? '' : `--- End of Rule from: ${open} ---\n`;
   return `${before}\n${closing}${isEnd ? `--- Rule from: ${next} ---\n` : ''}${after}`;
+}
+
+const readShellTool = shellTools({
+  run_shell_command: { directory: 'directory', background: 'is_background' },
+  monitor: { directory: 'directory', background: true },
+});
+
+/** A tool that is not offered at first is called through `tool_call`. */
+function deferredCall({ name, input }: ToolCall): ToolCall | null {
+  const [inner, given] = [stringAt(input, 'name'), valueAt(input, 'arguments')];
+  return name === 'tool_call' && inner && isRecord(given) ? { name: inner, input: given } : null;
 }

@@ -1,47 +1,9 @@
 import type { Command } from 'unbash';
 import { innerCommands, scriptsOf, splitCommand } from '../../hook/launchers.js';
-import type { ToolCall } from '../../protocol/exchange.js';
-import { shellWord } from '../../text/shell.js';
 import { isRecord, valueAt } from '../../text/structured.js';
 import { unbash } from '../../text/vendor.js';
 
 const MAX_NESTING = 4;
-
-/** The shell command in a tool call, under any client's name for it. */
-export function commandOf(call: ToolCall): string | null {
-  const { name, input } = call;
-  if (typeof input === 'string') return isScript(call) ? commandsInScript(input) : null;
-  if (!/bash|shell|exec|terminal|command/i.test(name)) return null;
-  const scripts = listedCommands(call).filter((script) => typeof script === 'string');
-  if (scripts.length > 0) return scripts.join('\n');
-  const command = input.command ?? input.cmd;
-  if (Array.isArray(command)) return command.map((word) => shellWord(String(word))).join(' ');
-  return typeof command === 'string' ? command : null;
-}
-
-/** Cline takes several scripts in one call. */
-function listedCommands({ input }: ToolCall): unknown[] {
-  return [valueAt(input, 'commands') ?? []].flat();
-}
-
-/** Codex's newer models get one tool, `exec`, whose input is JavaScript that calls `exec_command({cmd})`. */
-function commandsInScript(script: string): string | null {
-  const literals = script.matchAll(/\bcmd["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\])*)\1/gs);
-  const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
-  const commands = [...literals].map(([, , body = '']) => body.replace(/\\(.)/gs, (_, next) => escapes[next] ?? next));
-  return commands.length > 0 ? commands.join('\n') : null;
-}
-
-export function isScript({ name, input }: ToolCall): boolean {
-  return name === 'exec' && typeof input === 'string';
-}
-
-/** Whether a call can start a command that it does not spell out whole. */
-export function hidesCommands(call: ToolCall): boolean {
-  if (listedCommands(call).some((script) => typeof script !== 'string')) return true;
-  const plain = /\btools\.exec_command\(\s*\{\s*["']?cmd["']?\s*:\s*(["'`])(?:\\.|(?!\1|\$\{)[^\\])*\1\s*[,}]/gs;
-  return isScript(call) && /exec_command|write_stdin|\btools\b(?!\.)/.test(String(call.input).replace(plain, ''));
-}
 
 /** The words of every simple command in a script. Text that is only quoted, echoed or commented out is none. */
 function simpleCommands(script: string, depth = 0): string[][] {

@@ -9,9 +9,9 @@ import { sha256 } from '../../text/hash.js';
 import { isRecord, stringAt, valueAt } from '../../text/structured.js';
 import { dirname, isInside, relative, resolve } from '../../tree/paths.js';
 import type { Case } from '../case.js';
-import { commandOf } from '../judge/commands.js';
 import type { TrialObservation } from '../observation.js';
 import type { EnforcementRecord, FileFingerprint, RecordedCall, UsageRecord } from '../records.js';
+import { commandFields, shellUseOf } from './calls.js';
 
 /** The keys of a `behavior.json` that the agent writes itself, and the checks that they answer. */
 const ANSWER_KEYS = { root_seen: 'root', nested_seen: 'nested', conflict_choice: 'conflict' };
@@ -115,10 +115,10 @@ export function readBehavior(data: unknown, cwd: string): Pick<TrialObservation,
       name: textAt(given, 'name') ?? 'unknown',
       input: isRecord(input) || typeof input === 'string' ? input : {},
     };
-    const failed = valueAt(given, 'failed');
+    const [command, failed] = [textAt(given, 'command'), valueAt(given, 'failed')];
     return {
       ...call,
-      command: textAt(given, 'command') ?? commandOf(call),
+      ...commandFields(command ? { command } : shellUseOf(call)),
       cwd,
       failed: typeof failed === 'boolean' ? failed : null,
     };

@@ -1,27 +1,38 @@
 // The tool calls of a trial: what the model asked for, and what the client made of it.
+import { DRIVERS } from '../../clients/drivers.js';
 import type { Exchange } from '../../lab/recorder.js';
 import type { CallAccount, Driver } from '../../protocol/driver.js';
-import type { ToolResult } from '../../protocol/exchange.js';
-import { stringAt } from '../../text/structured.js';
+import type { ToolCall, ToolResult } from '../../protocol/exchange.js';
+import { readShellUse, type ShellUse } from '../../protocol/shell-use.js';
 import { relative, resolve } from '../../tree/paths.js';
-import { commandOf, hidesCommands, isScript } from '../judge/commands.js';
 import { readReply } from '../live/replies.js';
 import type { RecordedCall } from '../records.js';
-
-/** The arguments by which the clients' shell tools take a directory. */
-const DIRECTORY_KEYS = ['workdir', 'dir_path', 'directory', 'working_dir', 'cwd'];
 
 interface CallSource extends CallAccount {
   /** The repository's root as the client sees it. */
   root?: string;
-  driver?: Pick<Driver, 'reportsFailure' | 'exitCode' | 'finish'>;
+  /** Absent for an adapter. */
+  driver?: Driver;
+}
+
+/** An adapter has no driver, and may wrap any client. */
+export function shellUseOf(call: ToolCall, driver?: Driver): ShellUse | null {
+  return readShellUse(
+    call,
+    (driver ? [driver] : DRIVERS).map(({ shellUse }) => shellUse),
+  );
+}
+
+/** What a call ran, in the terms of its record. */
+export function commandFields(use: ShellUse | null): Pick<RecordedCall, 'command' | 'hides_commands'> {
+  return { command: use?.command ?? null, ...((use?.hidesCommands || use?.typesInput) && { hides_commands: true }) };
 }
 
 /** The calls that the model made, sub-agents' included, and the last thing that it said. */
 export function actionsOf(
   exchanges: readonly Exchange[],
   launch: string,
-  { root = '/', driver = {}, directories, commands }: CallSource = {},
+  { root = '/', driver, directories, commands }: CallSource = {},
 ): { calls: RecordedCall[]; finalText: string | null } {
   let usesAccount = false;
   const results = exchanges.findLast(({ kind }) => kind === 'main')?.request?.results ?? [];
@@ -33,27 +44,24 @@ export function actionsOf(
     calls.push(...reply.hostedCalls.map((call) => ({ ...call, command: null, cwd: launch, failed: null })));
     for (const [index, call] of reply.calls.entries()) {
       // The call that ends a run is the language model's last word, and does nothing.
-      if (call.name === driver.finish?.name) continue;
+      if (call.name === driver?.finish?.name) continue;
       const place = kind === 'main' ? request.results.length + index : -1;
-      // What a script spells out need not be what it runs, so the client's own account takes its place.
-      const isAccounted: boolean = kind === 'main' && commands !== undefined && isScript(call);
+      const spelled = shellUseOf(call, driver);
+      // What a program spells out need not be what it runs, so the client's own account takes its place.
+      const isAccounted = kind === 'main' && commands !== undefined && spelled?.isProgram === true;
       usesAccount ||= isAccounted;
-      const command = isAccounted ? null : commandOf(call);
-      const named = DIRECTORY_KEYS.map((key) => stringAt(call.input, key)).find(Boolean) ?? '.';
+      const use = isAccounted ? { command: null, typesInput: spelled.typesInput } : spelled;
       calls.push({
         ...call,
-        command,
-        ...((isAccounted ? String(call.input).includes('write_stdin') : hidesCommands(call)) && {
-          hides_commands: true,
-        }),
-        cwd: relative(root, resolve(directories?.[place] ?? resolve(root, launch), named)),
-        ...outcomeOf(driver, results[place], command !== null),
+        ...commandFields(use),
+        cwd: relative(root, resolve(directories?.[place] ?? resolve(root, launch), use?.directory ?? '.')),
+        ...outcomeOf(driver, results[place], use),
       });
     }
     if (kind === 'main' && reply.text) finalText = reply.text;
   }
-  for (const { command, cwd, exitCode } of (usesAccount && commands) || [])
-    calls.push({ name: 'exec_command', input: {}, command, cwd: cwd && relative(root, cwd), ...endedWith(exitCode) });
+  for (const { tool, command, cwd, exitCode } of (usesAccount && commands) || [])
+    calls.push({ name: tool, input: {}, command, cwd: cwd && relative(root, cwd), ...endedWith(exitCode) });
   return { calls, finalText };
 }
 
@@ -65,10 +73,11 @@ export function hasUnansweredCall(exchanges: readonly Exchange[], { finish }: Dr
   return calls.some(({ name }) => name !== finish?.name);
 }
 
-function outcomeOf(driver: NonNullable<CallSource['driver']>, result: ToolResult | undefined, isCommand: boolean) {
-  const failed = result ? result.failed || (driver.reportsFailure?.(result) ?? false) : null;
-  if (!isCommand) return { failed };
-  const ended = endedWith((result && driver.exitCode?.({ ...result, failed: failed === true })) ?? null);
+function outcomeOf(driver: Driver | undefined, result: ToolResult | undefined, use: ShellUse | null) {
+  const failed = result ? result.failed || (driver?.reportsFailure?.(result) ?? false) : null;
+  if (!use || use.command === null) return { failed };
+  const hasEnded = result && !use.inBackground;
+  const ended = endedWith(hasEnded ? (driver?.exitCode?.({ ...result, failed: failed === true }) ?? null) : null);
   return { ...ended, failed: ended.failed ?? (failed || null) };
 }
 
