@@ -23,6 +23,11 @@ export function findSharedPlace(
   return file && key !== undefined ? { path: file.path, key } : null;
 }
 
+/** The list in the repository's settings through which a client can be given more files. */
+export function findFileList(loader: Loader): Assumption['shared'] {
+  return loader.addsFilesBy ? findSharedPlace(loader, loader.addsFilesBy.setting) : null;
+}
+
 /** The declared settings on which it depends what a client is told in a situation. */
 export function findAssumptions(
   workspace: Workspace,

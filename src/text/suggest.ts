@@ -7,9 +7,15 @@ export function nearestWord(word: string, choices: Iterable<string>): string | n
   let least = Math.max(2, Math.floor(typed.length / 3)) + 1;
   for (const choice of choices) {
     const distance = levenshtein().distance(typed, choice.toLowerCase());
-    if (distance < least) [best, least] = [choice, distance];
+    if (distance < least && isRecognisable(typed, choice.toLowerCase(), distance)) [best, least] = [choice, distance];
   }
   return best;
+}
+
+/** More than half of the word is left, or its letters are only out of order. */
+function isRecognisable(typed: string, choice: string, distance: number): boolean {
+  const letters = (word: string) => [...word].sort().join('');
+  return 2 * distance < Math.max(typed.length, choice.length) || letters(typed) === letters(choice);
 }
 
 /** `; did you mean "x"?`, or nothing. It is made to end a message. */

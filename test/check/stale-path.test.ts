@@ -26,12 +26,24 @@ const TREE = {
 const inRoot = (text) => shown(staleIn({ ...TREE, 'AGENTS.md': text }));
 
 describe('without history', () => {
+  it.each(['Write `src/app.ts`, never `src/App.ts`.', 'Name a class after its file, such as `App.ts`.'])(
+    'does not blame the case in %j',
+    (text) => expect(String(inRoot(text))).not.toMatch(/error|warning/),
+  );
+
   it.each([
     ['a link', 'Read [the notes](docs/notes.md#top).', 'error docs/notes.md#top'],
     ['a link definition', '[notes]: docs/notes.md', 'error docs/notes.md'],
     ['an image', '<img src="docs/map.png">', 'error docs/map.png'],
     ['a Cursor link', '[db](mdc:src/database.ts)', 'error mdc:src/database.ts'],
     ['the wrong case', 'Use `.github/PULL_REQUEST_TEMPLATE.md`.', 'error .github/PULL_REQUEST_TEMPLATE.md'],
+    [
+      'the wrong case of a template',
+      'Fill in the template `.github/PULL_REQUEST_TEMPLATE.md`.',
+      'warning .github/PULL_REQUEST_TEMPLATE.md',
+    ],
+    ['the wrong case after a condition', 'If you change a table, update `src/DB.ts`.', 'warning src/DB.ts'],
+    ['the wrong case of an example to read', 'For an example, see `src/App.ts`.', 'error src/App.ts'],
     ['a file that lies deeper', 'Locks: `src/locking.ts:40`', 'error src/locking.ts:40'],
     ['a pointer in prose', 'See src/billing.ts for prices.', 'error src/billing.ts'],
     ['a script', '```sh\n./scripts/deploy.sh --prod\n```', 'error ./scripts/deploy.sh'],

@@ -116,7 +116,11 @@ function weighShorthand({ document, mention, excuse, successor, longForms, place
 function weighAbsent(tree: TreeIndex, evidence: StaleEvidence): Severity {
   const { document, mention, place, excuse, successor, hasCompany } = evidence;
   const { form, index } = mention;
-  if (form === 'sample' || excuse === 'gone' || excuse === 'example') return 'note';
+  if (form === 'sample' || excuse === 'gone') return 'note';
+  // An example or a condition seldom spells a whole path of this tree by chance.
+  if (excuse && excuse !== 'unread' && successor?.by === 'case' && mention.path.includes('/'))
+    return isPointedAt(document.text, index) ? 'error' : 'warning';
+  if (excuse === 'example') return 'note';
   const doubtful = hasMovedDown(tree, evidence) ? 'warning' : 'note';
   if (excuse && excuse !== 'unread') return doubtful;
   if (successor?.by === 'case') return 'error';

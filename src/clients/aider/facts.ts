@@ -12,7 +12,7 @@ export const aiderFacts: ClientFacts = {
   order: 'unspecified',
   imports: null,
   names: ['CONVENTIONS.md'],
-  listedIn: { file: SETTINGS_NAME, key: 'read' },
+  readsOnlyListed: true,
   markers: [SETTINGS_NAME, '.aiderignore'],
   settingsFiles: [{ path: SETTINGS_NAME, format: 'yaml', keys: KEYS.map((key) => [key]) }],
   addsFilesBy: { setting: 'read', lists: 'paths' },

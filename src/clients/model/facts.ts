@@ -36,8 +36,8 @@ export interface ClientFacts {
   /** The folders in which it keeps instructions and settings. */
   folders?: readonly string[];
   rules?: readonly RulesPlace[];
-  /** For a client that finds no file by its name: the setting that has to list one. */
-  listedIn?: { file: string; key: string };
+  /** Set for a client that finds no file by its name, and reads only what the setting of `addsFilesBy` lists. */
+  readsOnlyListed?: true;
   /** How a launch in a submodule can be made to get the parent's files, as the rest of a sentence in the imperative. */
   reachesParentBy?: string;
   /** For a client whose prompt a setting can replace by mistake: what adds to that prompt instead. */

@@ -1,7 +1,7 @@
 // Brings a file to a client through a list in the client's own settings.
 import type { Loader } from '../../clients/model/loader.js';
 import { isRuleFile } from '../../clients/names.js';
-import { findSharedPlace } from '../../predict/assumptions.js';
+import { findFileList } from '../../predict/assumptions.js';
 import { lineLocator } from '../../text/lines.js';
 import { parseData, stringsOf, valueAt } from '../../text/structured.js';
 import { jsonc } from '../../text/vendor.js';
@@ -19,8 +19,8 @@ export function planSetting(
   { path, dir }: Need,
 ): { way: Way; isHabit: boolean } | null {
   const { view, root } = workspace;
-  const { setting = '', lists, replacesDefault } = loader.addsFilesBy ?? {};
-  const place = findSharedPlace(loader, setting);
+  const { lists, replacesDefault } = loader.addsFilesBy ?? {};
+  const place = findFileList(loader);
   // A path in the root's settings is sent in every directory.
   if (!place || (lists === 'names' ? dirname(path) !== dir || isRuleFile(path) : dir !== root)) return null;
   const [own = loader.settingsFiles[0]] = loader.settingsFiles.filter((file) => view.isFile(child(root, file.path)));

@@ -4,6 +4,7 @@ import { listInstructionFiles } from '../../clients/inventory.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
 import { governedDirectory } from '../../clients/names.js';
 import { perKey, perObject, remember } from '../../memo.js';
+import { findFileList } from '../../predict/assumptions.js';
 import { ALL_WAITING, predict } from '../../predict/predict.js';
 import { arrives } from '../../project/reach.js';
 import { scopePatterns } from '../../project/rule-scopes.js';
@@ -65,7 +66,7 @@ export function findWay(
   const usable = fromBelow.length > 0 ? fromBelow : working;
   // A new file under the shared name would be one more that a client which finds no file by name misses.
   const isMissed = ({ edits }: Way) =>
-    others.some(({ loader }) => loader.listedIn) && edits.some(({ path }) => basename(path) === 'AGENTS.md');
+    others.some(({ loader }) => loader.readsOnlyListed) && edits.some(({ path }) => basename(path) === 'AGENTS.md');
   const best = [...usable.filter((way) => !isMissed(way)), ...usable.filter(isMissed)];
   return (best.length > 1 && others.length > 0 && best.find((way) => works(way, cwd, others))) || (best[0] ?? null);
 }
@@ -124,10 +125,9 @@ export function sayWays(
     const held = findInAnyCase(workspace, own);
     if (own === need.path) return `${loader.title} reads this name, so mend what hides the file from it.`;
     if (held && held !== own) return `Rename ${relative(root, held)} to ${relative(root, own)}.`;
-    if (loader.listedIn && need.dir !== root)
-      return `${loader.title} has no way to take a file for one directory alone.`;
-    if (loader.listedIn)
-      return `For ${loader.title}, list ${relative(root, need.path)} under "${loader.listedIn.key}" in ${loader.listedIn.file}.`;
+    const list = loader.readsOnlyListed && findFileList(loader);
+    if (list && need.dir !== root) return `${loader.title} has no way to take a file for one directory alone.`;
+    if (list) return `For ${loader.title}, list ${relative(root, need.path)} under "${list.key}" in ${list.path}.`;
     return `${loader.title} has no way to take it by a link, an import or a setting, so move its text into ${relative(root, own)}.`;
   });
   const scoped = `${listOf(unable)} ${unable.length > 1 ? 'have' : 'has'} no way to take this scoped rule without a copy. Move its text into the instructions of the directory that it is about.`;

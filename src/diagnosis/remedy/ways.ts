@@ -57,7 +57,7 @@ export function listWays(workspace: Workspace, loader: Loader, need: Need): Way[
   const held = findInAnyCase(workspace, own);
   const setting = planSetting(workspace, loader, need);
   if (own === path) return [];
-  if (loader.listedIn || (held && held !== own)) return setting ? [setting.way] : [];
+  if (loader.readsOnlyListed || (held && held !== own)) return setting ? [setting.way] : [];
   const text = readDocument(workspace, path);
   const line = `@${relative(dirname(own), path).replace(/^(?![A-Za-z]|\.\.\/)/, './')}`;
   const where = (name: string) =>
