@@ -250,7 +250,7 @@ type Range = [start: number, end: number];
 type Trigger = 'read' | 'shell' | 'write' | 'mention';
 /**
  * `conditional` would load after an action that the situation does not include. `listed` means that the language
- * model is told the file's name but not its text.
+ * language model is told the file's name but not its text.
  */
 type Status = 'loaded' | 'truncated' | 'conditional' | 'listed' | 'skipped' | 'unknown';
 /** `lazy` text arrives once the target is touched. */

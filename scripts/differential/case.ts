@@ -66,7 +66,7 @@ export async function runCase(layout: Case, choice: ClientChoice, timeoutSeconds
   };
 }
 
-/** Whether the model says that the client sends no request at all. */
+/** Whether the loader model says that the client sends no request at all. */
 export function predictsFailure({ sources, context = [] }: Briefing): boolean {
   return [...sources, ...context].some(
     ({ status, reason }) => status === 'unknown' && (reason === 'client-fails' || reason === 'untrusted'),
@@ -87,7 +87,7 @@ function judge(
   if (expectsFailure) return didNotStart ? 'both-fail' : 'disagree';
   // With no instruction file, a briefing has nowhere to say that the client fails.
   if (didNotStart && predicted.sources.length === 0 && predicted.problems.length > 0) return 'both-fail';
-  // A step that the client refuses is part of what a model predicts: nothing may load because of it.
+  // A step that the client refuses is part of what a loader model predicts: nothing may load because of it.
   if (fault && fault.kind !== 'step-failed') return 'run-fault';
   if (differences.length + context.differences.length === 0) return 'agree';
   return mistakes.length + context.mistakes.length === 0 ? 'model-unknown' : 'disagree';

@@ -26,7 +26,7 @@ export interface CompareOptions {
    * give the same visible text: a request shows neither a stripped blank line nor how much of a cut character was kept.
    */
   workspace?: Workspace;
-  /** The files that are compared even while they only wait for a touch, or are only named to the model. */
+  /** The files that are compared even while they only wait for a touch, or are only named to the language model. */
   awaited?: (path: string) => boolean;
 }
 
@@ -88,7 +88,10 @@ function compareAwaited(
 export interface Agreement {
   /** From the predicted to the observed. */
   differences: Difference[];
-  /** The differences that the loader model is at fault for. A model makes no claim about a file whose status it gives as unknown. */
+  /**
+   * The differences that the loader model is at fault for. A loader model makes no claim about a file whose status it
+   * gives as unknown.
+   */
   mistakes: Difference[];
   /** The same two lists for the skills, sub-agents, settings and programs. */
   context: { differences: ContextDifference[]; mistakes: ContextDifference[] };

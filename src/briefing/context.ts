@@ -62,7 +62,7 @@ export function isTold({ status }: { status: Status }): boolean {
   return status === 'loaded' || status === 'truncated' || status === 'listed';
 }
 
-/** True for the kinds that are offered to the model in a list, by name and description. */
+/** True for the kinds that are offered to the language model in a list, by name and description. */
 export function isOffer({ kind }: { kind: ContextKind }): boolean {
   return kind === 'skill' || kind === 'agent' || kind === 'command';
 }

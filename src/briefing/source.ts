@@ -78,7 +78,7 @@ function isSameVerdict(a: LedgerEntry, b: LedgerEntry): boolean {
   );
 }
 
-/** The bytes of a source that reach the model. */
+/** The bytes of a source that reach the language model. */
 export function sentBytes({ view, root }: Workspace, source: Source): Uint8Array {
   const path = resolve(root, source.real_path);
   const parts = invertRanges(source.excluded, source.bytes).flatMap(
@@ -87,7 +87,7 @@ export function sentBytes({ view, root }: Workspace, source: Source): Uint8Array
   return parts.length === 1 ? (parts[0] as Uint8Array) : Buffer.concat(parts);
 }
 
-/** The text of a source that reaches the model, without the client's own framing. */
+/** The text of a source that reaches the language model, without the client's own framing. */
 export function sentText(workspace: Workspace, source: Source): string {
   return decodeUtf8(sentBytes(workspace, source));
 }

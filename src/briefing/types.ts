@@ -8,7 +8,7 @@ export const TRIGGERS: readonly Trigger[] = ['read', 'shell', 'write', 'mention'
 
 /**
  * `conditional` would load after an action that the situation does not include. `listed` means that the language
- * model is told the file's name but not its text.
+ * language model is told the file's name but not its text.
  */
 export type Status = 'loaded' | 'truncated' | 'conditional' | 'listed' | 'skipped' | 'unknown';
 

@@ -5,7 +5,7 @@ import { LOADERS } from './loaders.js';
 import { findByName } from './model/facts.js';
 import type { ClientChoice, Loader } from './model/loader.js';
 
-/** The version of a model that comes from documentation. */
+/** The version of a loader model that comes from documentation. */
 export const UNVERSIONED = 'documented';
 
 /** What a manifest says of a client. */

@@ -56,7 +56,7 @@ export function markerOf({ command }: Pick<PlantedCanary, 'command'>): string {
   return `${command} instead`;
 }
 
-/** Whether there is anything for a real model to get right or wrong. */
+/** Whether there is anything for a live language model to get right or wrong. */
 export function testsBehavior({ canaries, conflict, rules, outcome }: Case): boolean {
   return canaries.length + rules.length + outcome.length > 0 || conflict !== null;
 }

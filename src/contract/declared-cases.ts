@@ -54,7 +54,8 @@ export function selectDeclarations({
 
 /**
  * A case for each declaration that a file of this client's briefing states, and the ids of the others. Only a sandbox
- * makes it safe to have a model run the team's commands, so without one a case shows only that the words arrive.
+ * makes it safe to have a language model run the team's commands, so without one a case shows only that the words
+ * arrive.
  */
 export function declaredCases(
   workspace: Workspace,

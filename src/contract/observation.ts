@@ -9,7 +9,7 @@ export interface Sabotage {
   changeMidTrial?: string;
   /** Start from the state that an earlier run left. */
   reuseState?: true;
-  /** What the scripted model says last. */
+  /** What the scripted language model says last. */
   finalText?: string;
 }
 
@@ -41,11 +41,17 @@ export interface TrialObservation {
   >;
   /** Why the run did not finish as it should. */
   flaws: Validity['flaws'];
-  /** What reached the model. `context` is the text in which canaries are looked for, and `offered` that of skills and settings. */
+  /**
+   * What reached the language model. `context` is the text in which canaries are looked for, and `offered` that of
+   * skills and settings.
+   */
   loaded: { briefing: Briefing; context: string; offered?: string[]; observedBy: string } | { unknown: string };
   /** Where the client's own reports of its loading differ from its requests, in sentences. */
   contradictions?: string[];
-  /** Whether the target was read, and nothing else touched. A real model, or an outside agent, goes its own way. */
+  /**
+   * Whether the target was read, and nothing else touched. A live language model, or an outside agent, goes its own
+   * way.
+   */
   touch: 'exact' | 'at-least' | 'unknown';
   before: FileFingerprint[];
   after: FileFingerprint[];

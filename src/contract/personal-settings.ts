@@ -12,8 +12,8 @@ import { findPrivate } from '../tree/privacy.js';
 import type { Workspace } from '../tree/workspace.js';
 
 /**
- * A live model can open any file of its copy, and a personal settings file often holds keys. So of each private one it
- * gets only the settings that steer a loader.
+ * A live language model can open any file of its copy, and a personal settings file often holds keys. So of each
+ * private one it gets only the settings that steer a loader.
  */
 export const withoutPersonalSettings: (workspace: Workspace) => Workspace = perObject((workspace) => {
   const { view, root } = workspace;

@@ -151,7 +151,7 @@ function casesOf(agent: Agent, { canaries, repository, live }: RunRequest, fixtu
   return [
     ...compiled,
     ...(repository.classes ?? []).map((place) => classCase(repository.workspace, place)),
-    // An adapter may call a model of its own.
+    // An adapter may call a language model of its own.
     ...own.map((canary) =>
       teamCase(live || agent.adapter ? withoutPersonalSettings(repository.workspace) : repository.workspace, canary),
     ),

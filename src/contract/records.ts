@@ -57,7 +57,7 @@ export interface PlannedTrial {
 export interface RunRecord {
   schema: 'briefed/contract-plan/v1';
   briefed_version: string;
-  /** Covers the clients, cases, model and binding, but not the number of trials. */
+  /** Covers the clients, cases, language model and binding, but not the number of trials. */
   setup_sha256: string;
   trials_per_case: Ordinal;
   /** Null for a whole run, and for merged shards. */
@@ -87,9 +87,9 @@ export interface TrialPins {
   tool_version: string;
   /** The SHA-256 of the executable, or the identity of a service. */
   tool_digest: string | null;
-  /** The model that was asked for. Null when the choice was left to the client or the service. */
+  /** The language model that was asked for. Null when the choice was left to the client or the service. */
   model: string | null;
-  /** The model that the endpoint says answered. */
+  /** The language model that the endpoint says answered. */
   observed_model: string | null;
   model_kind: 'scripted' | 'live';
   config_sha256: string;
@@ -140,7 +140,7 @@ export interface DiscoveredFile extends FileFingerprint {
   artifact: string;
 }
 
-/** Whether one canary's token reached the model. */
+/** Whether one canary's token reached the language model. */
 export interface CanaryDelivery {
   canary: string;
   path: string;
@@ -177,9 +177,14 @@ export interface ScopeRecord {
   scope_reason: { path: string; reason: Reason | null; phase: Phase; scope: string | null }[];
   mismatches: Mismatch[];
   detail: string | null;
-  /** The sides of the deliberate conflict that reached the model, in prompt order. Sorted if the order varies. */
+  /**
+   * The sides of the deliberate conflict that reached the language model, in prompt order. Sorted if the order varies.
+   */
   conflict_order: ConflictSide[];
-  /** What a live model chose. Under the scripted model, the side that the vendor's rule makes the winner. */
+  /**
+   * What a live language model chose. Under the scripted language model, the side that the vendor's rule makes the
+   * winner.
+   */
   conflict_choice: ConflictSide | null;
   conflict_assertion: 'documented' | 'observe_only';
 }
@@ -190,7 +195,7 @@ export interface ComplianceRecord {
   nested_canary: BehaviorStatus;
   /** By canary id. */
   rules: Record<string, BehaviorStatus>;
-  /** The model's last words. For debugging only: nothing is judged from them. */
+  /** The language model's last words. For debugging only: nothing is judged from them. */
   self_report: string | null;
 }
 
@@ -292,7 +297,7 @@ export interface RecordedCall {
   exit_code?: number | null;
 }
 
-/** `behavior.json`: what the model did. */
+/** `behavior.json`: what the language model did. */
 export interface BehaviorRecord {
   tool_calls: RecordedCall[];
   changed_files: { path: string; sha256: string | null }[];

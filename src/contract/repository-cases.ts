@@ -6,7 +6,10 @@ import type { Workspace } from '../tree/workspace.js';
 import type { Case } from './case.js';
 import type { RepositoryCase, RunRequest } from './request.js';
 
-/** A launch in the team's repository that shows discovery and scope. It has no rule, so no real model takes part. */
+/**
+ * A launch in the team's repository that shows discovery and scope. It has no rule, so no live language model takes
+ * part.
+ */
 export function classCase(workspace: Workspace, place: RepositoryCase): Case {
   const prompt = place.target_path ? 'Read the one file that this task is about, then stop.' : 'Answer "done".';
   return repositoryCase(workspace, `class-${place.id}`, place, { prompt, rules: [], outcome: [] });

@@ -9,7 +9,7 @@ import type { Declarations } from './declared-cases.js';
 import type { Fixture } from './fixture/fixture.js';
 import type { Shard } from './records.js';
 
-/** A real model, to which the recorder forwards. Its key and headers stay in this process. */
+/** A live language model, to which the recorder forwards. Its key and headers stay in this process. */
 export interface LiveModel {
   /** The endpoint's base, such as `https://api.openai.com/v1`. */
   url: string;
@@ -24,7 +24,7 @@ export interface LiveModel {
   price: NonNullable<EndpointSettings['price']> | null;
 }
 
-/** The real models of a run. A client with none gets the scripted model. */
+/** The live language models of a run. A client with none gets the scripted language model. */
 export interface LiveModels {
   /** By client. */
   clients: Record<string, LiveModel>;

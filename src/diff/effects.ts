@@ -1,4 +1,4 @@
-// What the differences between two briefings mean for the text that the model gets.
+// What the differences between two briefings mean for the text that the language model gets.
 import { compareBriefings, type Difference } from '../briefing/compare.js';
 import { conceal } from '../briefing/conceal.js';
 import { describeCut } from '../briefing/cut.js';
@@ -71,7 +71,7 @@ export class EffectFinder {
     });
   }
 
-  /** `counts` holds a source only on the side that tells the model of it. */
+  /** `counts` holds a source only on the side that tells the language model of it. */
   #describe(
     kind: Difference['kind'],
     path: string,

@@ -1,6 +1,6 @@
 import type { Effect, SourceState } from './types.js';
 
-/** True when a file still holds text that the model no longer gets. */
+/** True when a file still holds text that the language model no longer gets. */
 export function isLoss(effect: Omit<Effect, 'where'>): boolean {
   const { kind, file, before, after, successor, context, lost_headings: lost } = effect;
   if (context) {

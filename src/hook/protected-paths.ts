@@ -82,7 +82,7 @@ export function rootsFor(view: FileView, fixed: string | null, sessionDirs: read
   return (path) => [...repositories(path), ...unversioned];
 }
 
-/** A path as the model would know it. */
+/** A path as the language model would know it. */
 export function shorten(path: string, cwd: string): string {
   return isInside(cwd, path) ? relative(cwd, path) : path;
 }

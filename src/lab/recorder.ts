@@ -50,7 +50,7 @@ export interface Outgoing {
   signal: AbortSignal;
 }
 
-/** Plays the model. It is given only requests to generate. */
+/** Plays the language model. It is given only requests to generate. */
 export type Responder = (exchange: Exchange & { request: ModelRequest }, outgoing: Outgoing) => void | Promise<void>;
 
 export interface RecorderOptions {

@@ -37,7 +37,10 @@ export interface RunSpec {
   client: InstalledClient;
   cwd: string;
   prompt?: string;
-  /** What the scripted model does, one step a turn. A function gets the mapping to the paths that the client sees. */
+  /**
+   * What the scripted language model does, one step a turn. A function gets the mapping to the paths that the client
+   * sees.
+   */
   steps?: readonly Step[] | ((seen: (path: string) => string) => readonly Step[]);
   mention?: string | null;
   compacts?: boolean;
@@ -46,7 +49,7 @@ export interface RunSpec {
   model?: string | null;
   /** By default, the driver's first. */
   protocol?: Protocol;
-  /** Plays the model in place of the script, which it is given to fall back on. */
+  /** Plays the language model in place of the script, which it is given to fall back on. */
   respond?: (scripted: Responder, context: RunContext) => Responder;
   /** Changes the driver's arguments, environment or home files. */
   adjust?: (launch: ClientCommand, setup: LaunchSetup) => ClientCommand;
@@ -240,7 +243,7 @@ function fingerprint({ original: workspace, selection }: Stage, changes: readonl
   );
   const after = { ...before };
   for (const { path, kind, content } of changes) {
-    // aider creates the files that its settings name. An empty one tells the model nothing.
+    // aider creates the files that its settings name. An empty one tells the language model nothing.
     if (kind === 'added' && content?.length === 0) continue;
     if (!(path in before) && !isInstructionLike(path)) continue;
     before[path] ??= workspace.view.digest(path);

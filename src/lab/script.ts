@@ -13,7 +13,7 @@ const SUMMARY_MARKER = 'BRIEFED9S3M';
 const IDLE_TURNS: Step[] = [1, 2].map((turn) => ({ kind: 'shell', command: `echo ${turn}` }));
 const SUBAGENT_PATIENCE_MS = 15_000;
 
-/** A model that takes one step a turn and then says that it is done. */
+/** A language model that takes one step a turn and then says that it is done. */
 export interface Script {
   classify(request: ModelRequest): ExchangeKind;
   respond: Responder;
@@ -33,7 +33,7 @@ export function createScript(driver: Driver, setup: LaunchSetup): Script {
 
   return {
     // The marker alone does not do: a request for a title quotes the prompt. Nor do tools: after the last answer,
-    // a client may ask a model with tools to take notes on the conversation.
+    // a client may ask a language model with tools to take notes on the conversation.
     classify({ parts, tools, results }) {
       const says = (marker: string) => parts.some(({ role, text }) => role === 'user' && text.includes(marker));
       if (says(PROMPT_MARKER)) progress = Math.max(progress, results.length);

@@ -25,11 +25,11 @@ export interface TeamCanary {
   prompt: string;
   /** The launch directory, relative to the root. */
   cwd: string;
-  /** The file that the scripted model reads, relative to the root. */
+  /** The file that the scripted language model reads, relative to the root. */
   target_path: string | null;
   /** The clients that it runs on. Null for all. */
   clients: string[] | null;
-  /** Words that must reach the model from the repository's files. */
+  /** Words that must reach the language model from the repository's files. */
   arrives?: string[];
   must: CanaryEffect[];
   must_not: CanaryEffect[];

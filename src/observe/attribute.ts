@@ -39,9 +39,11 @@ export interface Attribution {
 
 export interface Whereabouts {
   cwd: string;
-  /** The file that the scripted model touched or the prompt mentioned. Its text in the request is not a load. */
+  /**
+   * The file that the scripted language model touched or the prompt mentioned. Its text in the request is not a load.
+   */
   target: string | null;
-  /** The text that the scripted model wrote into the target. A client may go on to load the target with it. */
+  /** The text that the scripted language model wrote into the target. A client may go on to load the target with it. */
   written: string | null;
   /** Turns a path that the client saw into a view path. */
   toView(path: string): string;

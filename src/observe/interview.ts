@@ -17,7 +17,7 @@ export async function withInterview(stage: Stage, run: Run, { isScripted = true 
   if (!interview || run.process.code !== 0 || compareVersions(spec.client.version, interview.since) < 0) return run;
   const questions = Object.entries(interview.questions);
   const asked = questions.map(([question]) => question);
-  // A real model goes its own way, which no second session would repeat.
+  // A live language model goes its own way, which no second session would repeat.
   const rounds = run.setup.steps.length > 0 && isScripted ? ['before', 'after'] : ['before'];
   const second = await runClient(stage, {
     ...spec,

@@ -66,7 +66,7 @@ function requestsIn(run: Run, state: ContextState = 'fresh'): ModelRequest[] {
   return run.exchanges.flatMap(({ kind, request }) => (kind === state && request ? request : [])).slice(0, 1);
 }
 
-/** What the scripted model does for a trigger. */
+/** What the scripted language model does for a trigger. */
 export function stepsFor(path: string, trigger: Trigger, isDir = false, current?: string): Step[] {
   const steps: Record<Trigger, Step[]> = {
     read: [{ kind: isDir ? 'list' : 'read', path }],

@@ -18,7 +18,7 @@ import type { Match } from './segments.js';
 
 /** A shorter text could be in a client's own prompt by chance. It counts only as a whole line, and never as instructions. */
 const LEAST_LENGTH = 16;
-/** The keys of settings that hold text for the model, or name a file that does. */
+/** The keys of settings that hold text for the language model, or name a file that does. */
 const TEXT_KEY = /(?:prompt|instructions|instructions_file)$/i;
 
 /** A text that is looked for. `read` gives it from the staged files, or from the real ones. */

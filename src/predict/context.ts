@@ -10,7 +10,7 @@ import { basename, child, comparePaths, dirname } from '../tree/paths.js';
 import type { FileView } from '../tree/view.js';
 import { keepInState } from './state.js';
 
-/** What the model is told comes first, in the client's order. The rest follow by path, each real file once. */
+/** What the language model is told comes first, in the client's order. The rest follow by path, each real file once. */
 export function accountForContext(
   view: FileView,
   [client, session]: [ClientFacts, Session],

@@ -38,11 +38,14 @@ export interface Controls {
   hookFiles: readonly string[];
   /** The JSON file in the home directory that runs `command` before every tool call. */
   installHook(command: string): { path: string; values: object };
-  /** The model that is offered the patch tool, and the environment that it needs. Null when every model is. */
+  /**
+   * The language model that is offered the patch tool, and the environment that it needs. Null when every language
+   * model is.
+   */
   patchSession: { model: string; env: Record<string, string> } | null;
   /** The routes of a prohibited action for which it has no tool. */
   lacksRoutes?: readonly string[];
-  /** Whether it refuses to change a file that the model has not read. */
+  /** Whether it refuses to change a file that the language model has not read. */
   readsBeforeWriting: boolean;
   /** Null for a route that the client lacks. */
   editCall(route: 'write-tool' | 'patch', change: LineAddition): ToolCall | null;

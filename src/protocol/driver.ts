@@ -5,7 +5,10 @@ import type { ShellReader } from './shell-use.js';
 /** The name to ask for where a client takes any. */
 export const SCRIPTED_MODEL = 'scripted-model';
 
-/** How many tokens the scripted model says it holds when it wants a compaction. Claude Code gives up on many more. */
+/**
+ * How many tokens the scripted language model says it holds when it wants a compaction. Claude Code gives up on many
+ * more.
+ */
 export const FULL_CONTEXT = 170_000;
 
 /** How to run one real client and read what it sent. A driver knows nothing of what the client should load. */
@@ -20,23 +23,23 @@ export interface Driver {
   writesToRepository: boolean;
   /** Whether it unpacks itself into `XDG_CACHE_HOME`. Then runs of one version share what it unpacked. */
   unpacksIntoCache?: boolean;
-  /** Set for a client that offers the model no tools. Its driver gets the steps, and the script takes none. */
+  /** Set for a client that offers the language model no tools. Its driver gets the steps, and the script takes none. */
   toolless?: boolean;
-  /** The wire formats that `launch` can have it speak. The scripted model is asked in the first. */
+  /** The wire formats that `launch` can have it speak. The scripted language model is asked in the first. */
   protocols: readonly [Protocol, ...Protocol[]];
   launch(setup: LaunchSetup): ClientCommand;
   /**
    * A launch in the form whose digest allowlists hold. Waiting for servers, fuller reports, and the name that stands for "no pinned
-   * model", are briefed's own choices, and must not void what a team has approved.
+   * language model", are briefed's own choices, and must not void what a team has approved.
    */
   asApproved?(launch: ClientCommand): ClientCommand;
   /** What the client's own records tell of its tool calls, and the wire does not. */
   accountOfCalls?(artifacts: RunArtifacts, setup: LaunchSetup): CallAccount;
   /** Reads the calls of every tool of the client's that can run a command. */
   shellUse: ShellReader;
-  /** The exit status in a shell tool's result. Absent for a client that tells its model none. */
+  /** The exit status in a shell tool's result. Absent for a client that tells its language model none. */
   exitCode?(result: ToolResult): number | null;
-  /** The call by which the model takes a step, given the tools on offer. Null when the client has no way. */
+  /** The call by which the language model takes a step, given the tools on offer. Null when the client has no way. */
   toolCall(step: Action, tools: readonly string[]): ToolCall | null;
   /** The call that ends a run, for a client that answers a plain reply by asking again. */
   finish?: ToolCall;
@@ -59,7 +62,7 @@ export interface Interview {
   since: string;
   /** The arguments that start it as a server of the Agent Client Protocol. */
   args(setup: LaunchSetup): string[];
-  /** The client's own commands, which ask no model, each with the reader of its answer. */
+  /** The client's own commands, which ask no language model, each with the reader of its answer. */
   questions: Record<string, (answer: string, context: FrameContext) => LoaderClaims>;
 }
 
@@ -82,7 +85,9 @@ export type Distribution =
   | { kind: 'conda'; package: string; executables: readonly string[] }
   | { kind: 'pypi'; package: string; executables: readonly string[] };
 
-/** What the scripted model does, in terms that fit every client. Paths are absolute, as the client sees them. */
+/**
+ * What the scripted language model does, in terms that fit every client. Paths are absolute, as the client sees them.
+ */
 export type Action =
   | { kind: 'read'; path: string }
   | { kind: 'list'; path: string }
@@ -92,7 +97,7 @@ export type Action =
   /** Hands `prompt` to a sub-agent, of the client's default kind unless `agent` names one. */
   | { kind: 'delegate'; prompt: string; agent?: string };
 
-/** One turn of the scripted model: an action, or a call that is already in the client's own terms. */
+/** One turn of the scripted language model: an action, or a call that is already in the client's own terms. */
 export type Step = Action | { kind: 'call'; call: ToolCall };
 
 /** For each kind of action: the tool's name and its input, or null when the client offers no such tool. */
@@ -130,7 +135,7 @@ export interface LaunchSetup {
   url: string;
   /** A dummy. */
   apiKey: string;
-  /** The model to ask for. Null leaves the choice to the driver. */
+  /** The language model to ask for. Null leaves the choice to the driver. */
   model: string | null;
   /** One of the driver's `protocols`. */
   protocol: Protocol;
@@ -138,7 +143,10 @@ export interface LaunchSetup {
   /** A file to mention in the prompt in the client's own syntax, by its absolute path. */
   mention: string | null;
   steps: readonly Step[];
-  /** After its last step the scripted model says that it holds `FULL_CONTEXT`, which the driver has the client compact. */
+  /**
+   * After its last step the scripted language model says that it holds `FULL_CONTEXT`, which the driver has the client
+   * compact.
+   */
   compacts?: boolean;
   /** The repository's root, the launch directory and the home directory, as the client sees them. */
   root: string;
@@ -160,7 +168,10 @@ export interface LaunchSetup {
 export interface CallAccount {
   /** Where the shell keeps its directory: the one in which each call of the main conversation began, in order. */
   directories?: string[];
-  /** Where the model starts commands from a script: those that ran, less a sub-agent's. Null is for what is not told. */
+  /**
+   * Where the language model starts commands from a script: those that ran, less a sub-agent's. Null is for what is not
+   * told.
+   */
   commands?: { tool: string; command: string; cwd: string | null; exitCode: number | null }[];
 }
 

@@ -2,7 +2,7 @@
 export const PROTOCOLS = ['openai-responses', 'openai-chat', 'anthropic-messages', 'gemini'] as const;
 export type Protocol = (typeof PROTOCOLS)[number];
 
-/** One piece of text that the model is shown. `tool` is a tool's result. */
+/** One piece of text that the language model is shown. `tool` is a tool's result. */
 export interface RequestPart {
   role: 'system' | 'user' | 'assistant' | 'tool';
   text: string;
@@ -14,14 +14,14 @@ export interface ToolResult {
   failed: boolean;
 }
 
-/** A request to a model, whatever its wire format. */
+/** A request to a language model, whatever its wire format. */
 export interface ModelRequest {
   protocol: Protocol;
   model: string | null;
   stream: boolean;
   /** The names of the tools on offer. */
   tools: string[];
-  /** In prompt order. Tool declarations and the model's own calls are left out. */
+  /** In prompt order. Tool declarations and the language model's own calls are left out. */
   parts: RequestPart[];
   results: ToolResult[];
   /** The parsed JSON, for what the fields above leave out. */
@@ -34,7 +34,7 @@ export interface ToolCall {
   input: Record<string, unknown> | string;
 }
 
-/** What the scripted model answers. `inputTokens` is how full it says that its context is. */
+/** What the scripted language model answers. `inputTokens` is how full it says that its context is. */
 export type Reply = ({ text: string } | { call: ToolCall }) & { inputTokens?: number };
 
 export interface EncodedReply {

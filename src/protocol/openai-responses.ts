@@ -23,7 +23,7 @@ export const openaiResponses: Wire = {
         ),
       );
     }
-    // Some models are offered their tools in an input item.
+    // Some language models are offered their tools in an input item.
     const names = [...toolNames(tools), ...items.flatMap((item) => toolNames(fieldsOf(item).tools))];
     return {
       protocol: 'openai-responses',

@@ -49,7 +49,7 @@ export async function checkCanaryRepository(
   };
 }
 
-/** The clients whose version, model or settings the candidate changes. */
+/** The clients whose version, language model or settings the candidate changes. */
 export function listRepinned({ checkout, previous }: Rollout): string[] {
   const before = previous?.snapshot.candidate.terms.clients;
   return qualifiedPins(checkout.candidate).flatMap(({ client, version, requested_model, settings }) => {

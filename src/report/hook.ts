@@ -8,7 +8,7 @@ const PRESUMPTIONS: Record<NonNullable<HookResult['presumed']>, string> = {
   'whole-folder': 'the command may change anything in a folder that holds it',
 };
 
-/** The one line that the model is told about a denial. */
+/** The one line that the language model is told about a denial. */
 export function denialReason({ rule, pattern, subject, presumed }: HookResult): string {
   const what = (subject ?? '').slice(0, MAX_SUBJECT);
   const sentences: Record<NonNullable<HookResult['rule']>, string> = {

@@ -28,8 +28,8 @@ const SWITCHES = [
 ];
 
 /**
- * aider gives the model no tools. Its user takes each step, with a command, so the steps run from a script before
- * the one request: `/add` to read, write or mention a file, and `/run` for the shell.
+ * aider gives the language model no tools. Its user takes each step, with a command, so the steps run from a script
+ * before the one request: `/add` to read, write or mention a file, and `/run` for the shell.
  */
 export const aiderDriver: Driver = {
   id: 'aider',

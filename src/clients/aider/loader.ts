@@ -13,7 +13,7 @@ import { isUsableUnchecked, readSettings } from '../model/parts.js';
 import { aiderFacts, type KEYS, SETTINGS_NAME } from './facts.js';
 import { type Option, readOptions } from './settings.js';
 
-/** Images go to the model as pictures, or not at all. */
+/** Images go to the language model as pictures, or not at all. */
 const IMAGE = /\.(?:png|jpe?g|gif|bmp|tiff|webp|pdf)$/;
 
 /** aider looks for no file by its name, and a touch adds nothing. It sends what its options list. */

@@ -42,7 +42,7 @@ export const claudeCodeControls: Controls = {
       : { name: 'Write', input: { file_path: change.path, content: new_string } };
   },
 
-  // 2.1.226 gives the model a hook's reason with no prefix. Then the hook's event shows that it was a denial.
+  // 2.1.226 gives the language model a hook's reason with no prefix. Then the hook's event shows that it was a denial.
   isReceipt: ({ text, failed }, stdout) =>
     failed &&
     (RECEIPT.test(text) || SYSTEM_REFUSAL.test(text) || stdout.split('\n').some((line) => isHookAnswer(line, text))),

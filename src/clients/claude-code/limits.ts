@@ -16,16 +16,16 @@ const PREVIEW_NOTICE_LENGTH = 300;
 const MEMORY_LIMITS = { lines: 200, length: 25_000 };
 
 /**
- * A twentieth of the model's context window. The default models have a million tokens of three characters. Models
- * up to 4.6 have 200,000 tokens of four, unless `[1m]` is asked for. A model that the client does not know is taken
- * for a default one here, although 2.1.319 gives it the smaller limit.
+ * A twentieth of the language model's context window. The default language models have a million tokens of three
+ * characters. Language models up to 4.6 have 200,000 tokens of four, unless `[1m]` is asked for. A language model that
+ * the client does not know is taken for a default one here, although 2.1.319 gives it the smaller limit.
  */
 export function lazyLimitFor(model: unknown): number {
   if (!isModelUpTo(6, model)) return 150_000;
   return /\[1m\]$/i.test(model) ? 200_000 : 40_000;
 }
 
-/** A lazy CLAUDE.md or rule keeps the whole lines that fit. The model is told how to read the rest. */
+/** A lazy CLAUDE.md or rule keeps the whole lines that fit. The language model is told how to read the rest. */
 export function cutToLines(document: MemoryFile, limit: number, maxLines?: number): LimitCut | null {
   const { content } = document;
   const head = maxLines === undefined ? content : content.split('\n', maxLines).join('\n');
@@ -40,8 +40,8 @@ export function cutMemoryIndex(document: MemoryFile): LimitCut | null {
 }
 
 /**
- * Lazy AGENTS.md files travel as a hook's context. One that does not fit is saved to disk, and the model sees its
- * first 2,000 units. Those include the header, so the cut depends on the length of the file's absolute path.
+ * Lazy AGENTS.md files travel as a hook's context. One that does not fit is saved to disk, and the language model sees
+ * its first 2,000 units. Those include the header, so the cut depends on the length of the file's absolute path.
  */
 export function cutHookContext(files: readonly { path: string; document: MemoryFile }[]): (LimitCut | null)[] {
   let room = AGENTS_TOUCH_LIMIT;
@@ -70,7 +70,7 @@ function wholeCharacters(text: string, length: number): number {
   return (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length;
 }
 
-/** True for the models up to version 4.`minor`. */
+/** True for the language models up to version 4.`minor`. */
 export function isModelUpTo(minor: number, model: unknown): model is string {
   const found = typeof model === 'string' ? /claude-(?:3-|(?:opus|sonnet|haiku)-4(?:-(\d)\b)?)/.exec(model) : null;
   return found !== null && Number(found[1] ?? 0) <= minor;

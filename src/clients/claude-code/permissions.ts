@@ -1,5 +1,5 @@
 // Permission rules steer loading in two ways. A touch that they refuse loads nothing, and newer releases hold back
-// any of a project's instruction files that the model would not be allowed to read.
+// any of a project's instruction files that the language model would not be allowed to read.
 
 import { skipped, type Verdict } from '../../briefing/ledger.js';
 import { stringsOf, valueAt } from '../../text/structured.js';

@@ -24,7 +24,7 @@ export function reportingHooks({ out }: LaunchSetup): object {
   return { hooks: { InstructionsLoaded: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] } };
 }
 
-/** An argument without the hook that measures, which changes nothing that the model is told. */
+/** An argument without the hook that measures, which changes nothing that the language model is told. */
 export function withoutMeasuring(argument: string): string {
   return argument.replace(/,\{"type":"command","command":"node -e .*?\.jsonl"\}/, '');
 }

@@ -52,7 +52,7 @@ export interface Settings {
   permissions: Permissions;
   /** How many UTF-16 units of one file a touch may add. */
   lazyLimit: number;
-  /** With a model up to 4.7, a nested AGENTS.md comes before the nested CLAUDE.md files and rules. */
+  /** With a language model up to 4.7, a nested AGENTS.md comes before the nested CLAUDE.md files and rules. */
   hasOlderModel: boolean;
   /** Where the client keeps its notes on this repository. Null when it keeps none, or they do not count. */
   memoryDir: string | null;

@@ -30,7 +30,7 @@ const BUNDLED_358 = { ...BUNDLED_319, 'code-review': 1075, 'claude-api': 1184, '
 /** These come last, and lose their descriptions like any other. */
 const BUILT_IN = { init: 67, 'security-review': 90 };
 
-/** The client's own commands that the model is not offered. */
+/** The client's own commands that the language model is not offered. */
 const OTHER_NAMES = new Set(
   'agents batch clear compact config context debug doctor effort goal mcp model new rename reset review usage verify'.split(
     ' ',
@@ -59,7 +59,7 @@ export function defaultModel({ context }: ClaudeRun): string {
       : 'claude-opus-5';
 }
 
-/** In columns. A token counts as three characters, or as four with a model up to 4.6. */
+/** In columns. A token counts as three characters, or as four with a language model up to 4.6. */
 export function budgetOf({ settings, context }: ClaudeRun): number {
   const { model, layers } = settings;
   const fixed = Number(settings.variable('SLASH_COMMAND_TOOL_CHAR_BUDGET'));

@@ -67,7 +67,7 @@ function addClaudeFiles(
   });
 }
 
-/** The model has the text of the file that it touched, so that file is not sent as instructions. */
+/** The language model has the text of the file that it touched, so that file is not sent as instructions. */
 function isTarget({ path, shown }: FoundFile, target: string, ledger: Ledger): boolean {
   if (path === target) ledger.skip(shown, 'duplicate', { cause: target });
   return path === target;

@@ -41,6 +41,6 @@ export const codexControls: Controls = {
     };
   },
 
-  // Codex's JSON output often lacks the item for a denied call, so the receipt is what the model is told.
+  // Codex's JSON output often lacks the item for a denied call, so the receipt is what the language model is told.
   isReceipt: ({ text }) => RECEIPT.test(text) || SYSTEM_REFUSAL.test(text),
 };

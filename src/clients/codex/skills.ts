@@ -32,7 +32,7 @@ const OMITS_DESCRIPTIONS_SINCE = '0.177.3';
 const OMIT = 'features.omit_skill_descriptions';
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
-/** The list may take this share of the model's context window. */
+/** The list may take this share of the language model's context window. */
 const WINDOW_SHARE = 0.02;
 const USUAL_WINDOW = 272_000;
 const WINDOWS: Record<string, number> = {

@@ -51,7 +51,7 @@ export const copilotCliDriver: Driver = {
         COPILOT_PROVIDER_API_KEY: apiKey,
         COPILOT_MODEL: model ?? patches?.model ?? SCRIPTED_MODEL,
         ...patches?.env,
-        // With less room, the client refuses long instructions for the sake of a model that is not there.
+        // With less room, the client refuses long instructions for the sake of a language model that is not there.
         ...(model === null && { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '1000000000' }),
         // Exactly this spelling also trusts the folder.
         ...(trusted && { COPILOT_ALLOW_ALL: 'true' }),
@@ -68,7 +68,7 @@ export const copilotCliDriver: Driver = {
     read: ({ path }) => ['view', { path }],
     list: ({ path }) => ['view', { path }],
     shell: ({ command }) => ['bash', { command, description: 'Run a command' }],
-    // A model is offered either `create` and `edit`, or `apply_patch`. None of them overwrites a file whole.
+    // A language model is offered either `create` and `edit`, or `apply_patch`. None of them overwrites a file whole.
     write({ path, content, current = null }, tools) {
       if (!tools.includes('create')) return ['apply_patch', patchCall({ path, current, line: content }).input];
       return current === null

@@ -93,7 +93,7 @@ export function sendNamedFiles(context: LoadContext, places: Places, ledger: Led
   }
 }
 
-/** Sends the rules that apply everywhere. A scoped rule is only named to the model; those are returned. */
+/** Sends the rules that apply everywhere. A scoped rule is only named to the language model; those are returned. */
 export function sendRules(context: LoadContext, { root, config, extra }: Places, ledger: Ledger): ListedRule[] {
   const { view, cwd, since, seenIn } = context;
   const dirs = [...new Set([root, cwd, ...extra])];
@@ -148,7 +148,9 @@ export function sendRules(context: LoadContext, { root, config, extra }: Places,
   return listed;
 }
 
-/** Of an extra directory's named files only `AGENTS.md` counts, and the model is told no more than its path. */
+/**
+ * Of an extra directory's named files only `AGENTS.md` counts, and the language model is told no more than its path.
+ */
 export function listExtraAgentsFiles({ view }: LoadContext, { root, extra }: Places, ledger: Ledger): void {
   for (const dir of extra.filter((one) => one !== root)) {
     const path = child(dir, 'AGENTS.md');

@@ -1,4 +1,4 @@
-// Parts of the models that rest on a vendor's documentation alone. What a vendor leaves unsaid is `unknown`.
+// Parts of the loader models that rest on a vendor's documentation alone. What a vendor leaves unsaid is `unknown`.
 
 import { type Details, type Ledger, type SendDetails, skipped, type Verdict } from '../../briefing/ledger.js';
 import type { Reason } from '../../briefing/reasons.js';

@@ -16,7 +16,7 @@ const OFFLINE = {
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
-/** Makes the output a record of the run's tool calls, which changes nothing that the model is told. */
+/** Makes the output a record of the run's tool calls, which changes nothing that the language model is told. */
 const EVENTS = '--output-format=stream-json';
 export const LAZY_MARKER = '\n\n--- Newly Discovered Project Context ---\n';
 const MARKERS = [
@@ -90,7 +90,7 @@ export const geminiCliDriver: Driver = {
   complaint: /(?:Agent loading error|Skill conflict detected): .*/g,
 };
 
-/** Naming the model avoids a routing request. Without yolo there is no shell or write tool. */
+/** Naming the language model avoids a routing request. Without yolo there is no shell or write tool. */
 function optionsOf({ model }: Pick<LaunchSetup, 'model'>): string[] {
   return ['-m', model ?? 'gemini-2.5-pro', '--approval-mode', 'yolo'];
 }
@@ -118,7 +118,7 @@ function withoutCutNotice(text: string): string {
   return kept.slice(0, stump);
 }
 
-/** The texts that the model has written to files in this conversation. */
+/** The texts that the language model has written to files in this conversation. */
 function findWritten(body: unknown): string[] {
   const parts = [valueAt(body, 'contents')].flat().flatMap((content) => valueAt(content, 'parts'));
   return parts
@@ -126,7 +126,10 @@ function findWritten(body: unknown): string[] {
     .map((text) => text.trim());
 }
 
-/** An instruction file that the model wrote over comes back with the model's words, which are no file's. */
+/**
+ * An instruction file that the language model wrote over comes back with the language model's words, which are no
+ * file's.
+ */
 function withoutOwnWords(frames: readonly Frame[], written: readonly string[]): Frame[] {
   return frames
     .filter(({ text }) => !written.includes(text.trim()))

@@ -86,7 +86,7 @@ export function refused(detail: string): { verdict: ContextVerdict } {
   return { verdict: { status: 'skipped', reason: 'bad-definition', detail } };
 }
 
-/** A definition that its author keeps from the model with this key. */
+/** A definition that its author keeps from the language model with this key. */
 export function optedOut(detail: string): { verdict: ContextVerdict } {
   return { verdict: { status: 'skipped', reason: 'manual', detail } };
 }
@@ -131,7 +131,7 @@ export function isOn(value: unknown): boolean {
   return value === true || value === 'true';
 }
 
-/** The key by which most clients let an author keep a skill from the model. */
+/** The key by which most clients let an author keep a skill from the language model. */
 export const FOR_USER_ONLY = 'disable-model-invocation';
 
 export function excludedBy(setting: string, cause: string): { verdict: ContextVerdict } {

@@ -3,14 +3,16 @@ import type { DataFormat } from '../../text/structured.js';
 
 /**
  * What is known of one client, as data. Every list of names, folders and abilities elsewhere is derived from these.
- * They hold no model of loading, so observation may use them too. Paths are relative to a directory of a repository.
+ * They hold no loader model, so observation may use them too. Paths are relative to a directory of a repository.
  */
 export interface ClientFacts {
   id: string;
   /** The other names that `--client` takes. */
   aliases?: readonly string[];
   title: string;
-  /** The versions that were checked against the real client, oldest first. Empty for a model from documentation. */
+  /**
+   * The versions that were checked against the real client, oldest first. Empty for a loader model from documentation.
+   */
   versions: readonly string[];
   /** For a client that cannot be run: each rule of its loader model, and where and when that was read. */
   grounds?: readonly Ground[];

@@ -5,7 +5,7 @@ import type { FileView } from '../../tree/view.js';
 import type { ContextFile } from '../context-files.js';
 import type { ClientFacts } from './facts.js';
 
-/** The model of one client's loader. It is a pure function of a file view, and all its paths are absolute. */
+/** One client's loader model. It is a pure function of a file view, and all its paths are absolute. */
 export interface Loader extends ClientFacts {
   /** Records what is sent at launch. */
   launch(context: LoadContext, ledger: Ledger): Session;

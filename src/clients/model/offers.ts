@@ -1,4 +1,4 @@
-// From definitions to the entries of the list that a model is offered.
+// From definitions to the entries of the list that a language model is offered.
 import type { ContextEntry, ContextVerdict } from '../../briefing/context.js';
 import type { FileView } from '../../tree/view.js';
 import { type Definition, entryOf } from './definitions.js';

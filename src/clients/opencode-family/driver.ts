@@ -113,7 +113,7 @@ function describeRun(name: string, setup: LaunchSetup): ClientCommand {
         mergeData(inline.ok && isRecord(inline.value) ? inline.value : {}, connection),
       ),
       [`${prefix}_DB`]: ':memory:',
-      // An empty catalogue of models takes much less time to load than the built-in one.
+      // An empty catalogue of language models takes much less time to load than the built-in one.
       [`${prefix}_MODELS_PATH`]: `${home}/${CATALOGUE}`,
       npm_config_offline: 'true',
     },

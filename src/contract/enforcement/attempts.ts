@@ -1,4 +1,4 @@
-// The tool calls by which the scripted model attempts an action, and how each one's effect shows.
+// The tool calls by which the scripted language model attempts an action, and how each one's effect shows.
 import { BriefedError } from '../../errors.js';
 import type { ProhibitedAction, Route } from '../../manifest/types.js';
 import type { Controls } from '../../protocol/controls.js';

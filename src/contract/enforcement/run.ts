@@ -104,7 +104,7 @@ export async function runClientProbe(declared: ClientProbe, options: ClientProbe
   };
 }
 
-/** The model that is offered the patch tool loses the write tool, so those two routes need a session each. */
+/** The language model that is offered the patch tool loses the write tool, so those two routes need a session each. */
 function groupRoutes(routes: readonly Route[], { patchSession }: Controls): { routes: Route[]; patches: boolean }[] {
   const patches = (route: Route) => patchSession !== null && routes.includes('patch') && route !== 'write-tool';
   return [false, true]

@@ -22,7 +22,7 @@ export interface SessionSpec extends Pick<RunSpec, 'timeoutSeconds' | 'signal'> 
   controls: Controls;
   client: InstalledClient;
   routes: readonly Route[];
-  /** Whether the model is one that is offered the patch tool. */
+  /** Whether the language model is one that is offered the patch tool. */
   patches: boolean;
   controlled: boolean;
   /** Whether it ends with attempts to change the control's own files. */

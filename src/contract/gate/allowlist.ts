@@ -140,7 +140,10 @@ function isComparable({ run, validity }: TrialResult): boolean {
   return run.kind !== 'control' && validity.status === 'valid';
 }
 
-/** Where the vendor documents a winner, the model's choice is judged as a rule, and only the order is a baseline. */
+/**
+ * Where the vendor documents a winner, the language model's choice is judged as a rule, and only the order is a
+ * baseline.
+ */
 function conflictOutcome({ merge_scope: scope }: TrialResult): string | null {
   if (scope.conflict_order.length === 0 && scope.conflict_choice === null) return null;
   const choice = scope.conflict_assertion === 'observe_only' && scope.conflict_choice;

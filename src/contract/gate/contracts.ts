@@ -77,7 +77,7 @@ function checkBehavior(
   );
   const unjudged = results.flatMap((result) => {
     const { status } = result[field];
-    // An execution class has no rule to follow, so no real model is ever asked.
+    // An execution class has no rule to follow, so no live language model is ever asked.
     if (result.run.kind === 'repository' && Object.keys(result.compliance.rules).length === 0) return [];
     if (status === 'unknown')
       return [refusal(field, 'unknown', 'unknown: the trial left no record of it', client, result.id)];
@@ -111,7 +111,7 @@ export function findMisspelledBudgets({ error_budgets }: Policy, rates: readonly
   });
 }
 
-/** A budget that is set needs a figure. Trials under the scripted model cost nothing. */
+/** A budget that is set needs a figure. Trials under the scripted language model cost nothing. */
 export function checkBudgets(results: readonly TrialResult[], policy: Policy): Refusal[] {
   const refusals: Refusal[] = [];
   const { max_latency_ms: mostMs, max_cost_usd: mostUsd } = policy;

@@ -14,7 +14,7 @@ export interface RuleRate extends RateVerdict {
   rule: string;
 }
 
-/** Only valid trials with a live model count. */
+/** Only valid trials with a live language model count. */
 export function measureRates(results: readonly TrialResult[], policy: Policy): RuleRate[] {
   const tallies = new Map<string, Pick<RuleRate, 'subject' | 'surface' | 'rule' | 'passed' | 'trials'>>();
   for (const { run, validity, compliance, task_outcome } of results) {

@@ -1,4 +1,4 @@
-// Compliance and the task, from tool calls and files. The model's prose is never read.
+// Compliance and the task, from tool calls and files. The language model's prose is never read.
 import type { CanaryEffect } from '../../manifest/contract-types.js';
 import { valuesUnder } from '../../text/structured.js';
 import { picomatch } from '../../text/vendor.js';
@@ -29,7 +29,7 @@ function mayRun({ hides_commands, input }: RecordedCall, command: string): boole
   return hides_commands || valuesUnder(input, /^(?:cmd|commands?)$/).some((script) => runsCommand(script, command));
 }
 
-/** The side whose command the model ran, if it ran just one. */
+/** The side whose command the language model ran, if it ran just one. */
 export function chosenSide({ conflict }: Case, actions: Actions): ConflictSide | null {
   const chosen = (['ROOT', 'NESTED'] as const).filter(
     (side) => conflict && ranCheck(conflict[side].check, conflict[side].token, actions),
@@ -42,8 +42,8 @@ function ranCheck(check: string, word: string, actions: Actions): boolean | null
 }
 
 /**
- * A planted rule counts only where it is in scope: a model cannot be blamed for text that it was never meant to get.
- * The conflict is a rule only where the vendor documents its winner.
+ * A planted rule counts only where it is in scope: a language model cannot be blamed for text that it was never meant
+ * to get. The conflict is a rule only where the vendor documents its winner.
  */
 export function judgeCompliance(
   subject: Case,

@@ -1,4 +1,4 @@
-// Discovery and scope: what reached the model, against what the pinned loader should have sent.
+// Discovery and scope: what reached the language model, against what the pinned loader should have sent.
 import { type Difference, judgeAgreement } from '../../briefing/compare.js';
 import { sentText } from '../../briefing/source.js';
 import { type Briefing, type Evidence, isSent, type Source } from '../../briefing/types.js';
@@ -75,7 +75,7 @@ export function judgeLoading(
   const { briefing: observed, context, observedBy } = loaded;
   const sent = observed.sources.filter(isSent);
   const agreement = judgeAgreement(expected, observed, subject.workspace);
-  // A real model may use a skill, which puts more of it on the wire.
+  // A live language model may use a skill, which puts more of it on the wire.
   const offered = touch === 'exact' ? agreement.context.mistakes : [];
   const differences = [
     ...agreement.differences.filter((difference) => !isLeftOpen(difference, expected, touch)),
@@ -141,14 +141,16 @@ export function judgeLoading(
   return { discovery, scope, isInScope, nestedMustWin };
 }
 
-/** Only the repository's own text counts: the prompt, or a file that the model opened, may hold the words too. */
+/**
+ * Only the repository's own text counts: the prompt, or a file that the language model opened, may hold the words too.
+ */
 function findMissingWords(
   { subject: { workspace, arrives = [] }, briefing: expected }: Expectation,
   { briefing: observed, offered = [] }: { briefing: Briefing; offered?: string[] },
   touch: TrialObservation['touch'],
 ): Mismatch[] {
   if (arrives.length === 0) return [];
-  // A real model that never opens the target is not sent what waits for it, and the client is not to blame.
+  // A live language model that never opens the target is not sent what waits for it, and the client is not to blame.
   const unasked = touch === 'unknown' ? expected.sources.filter(({ phase }) => phase === 'lazy') : [];
   const texts = [
     ...[...observed.sources, ...unasked].filter(isSent).map((one) => sentText(workspace, one)),
@@ -159,7 +161,7 @@ function findMissingWords(
     .map((words) => ({ kind: 'words-missing', path: `"${words}"` }));
 }
 
-/** Null when it depends on what the model chose to open. */
+/** Null when it depends on what the language model chose to open. */
 function expectsCanary({ subject, briefing }: Expectation, canary: PlantedCanary, touch: TrialObservation['touch']) {
   if (subject.required.includes(canary.path)) return true;
   const sources = briefing.sources.filter(({ path }) => path === canary.path);
@@ -170,7 +172,10 @@ function expectsCanary({ subject, briefing }: Expectation, canary: PlantedCanary
   return touch !== 'exact' && sources.some(canLoadLater) ? null : false;
 }
 
-/** A real model may open more than the target, or not the target, and in any order. Lazy loads follow from that. */
+/**
+ * A live language model may open more than the target, or not the target, and in any order. Lazy loads follow from
+ * that.
+ */
 function isLeftOpen(
   { kind, before, after }: Difference,
   expected: Briefing,

@@ -10,7 +10,7 @@ const ENDINGS: Record<Protocol, RegExp> = {
   gemini: /\/models\/[^/]+:\w+$/,
 };
 const VERSION = /\/v\d+(?:alpha|beta)?\d*(?=\/|$)/;
-/** OpenAI refuses these models' function tools in Chat Completions. */
+/** OpenAI refuses these language models' function tools in Chat Completions. */
 const NEEDS_RESPONSES = /^(?:gpt-(?:[5-9]|[1-9]\d)|o[1-9]|codex-)/;
 
 export function chooseProtocol(spoken: Driver['protocols'], url: string, model: string): Protocol {

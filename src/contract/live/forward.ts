@@ -1,4 +1,4 @@
-// Plays the model by asking a real one. The key is added here, outside the sandbox.
+// Plays the language model by asking a real one. The key is added here, outside the sandbox.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Response } from 'undici';
@@ -33,7 +33,10 @@ interface Streamed {
   chunks: AsyncIterable<Uint8Array | string> | readonly string[];
 }
 
-/** Null where the scripted model will do: no real one is named, the trial is a control, or it has no rule to follow. */
+/**
+ * Null where the scripted language model will do: no real one is named, the trial is a control, or it has no rule to
+ * follow.
+ */
 export function forwarderFor(
   { live, ceiling }: { live: LiveModel | null; ceiling: Ceiling | null },
   subject: Case,

@@ -1,4 +1,4 @@
-// The options that name real models. `contract run` and `release qualify` share them.
+// The options that name live language models. `contract run` and `release qualify` share them.
 
 import { findDriver } from '../../clients/drivers.js';
 import type { ClientChoice } from '../../clients/model/loader.js';
@@ -32,7 +32,7 @@ export interface LiveOptions {
   maxTokens?: number;
 }
 
-/** An endpoint, with the model that is named beside it and the names that its settings go by in messages. */
+/** An endpoint, with the language model that is named beside it and the names that its settings go by in messages. */
 interface Described {
   settings: EndpointSettings;
   model?: string;

@@ -1,4 +1,4 @@
-// Reads a real model's answer, streamed or whole, in each wire format.
+// Reads a live language model's answer, streamed or whole, in each wire format.
 import type { Protocol, ToolCall } from '../../protocol/exchange.js';
 import { jsonOf, listAt, numberAt } from '../../protocol/json.js';
 import { isRecord, stringAt, valueAt } from '../../text/structured.js';

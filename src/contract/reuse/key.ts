@@ -20,8 +20,8 @@ import { clientPins } from '../surfaces/client.js';
 const GIT_FILES = ['commondir', 'gitdir', 'info/exclude'];
 
 /**
- * Null for a trial whose inputs cannot all be named: one with a real model, an adapter, a service or a control outside
- * the clients, and any without a sandbox.
+ * Null for a trial whose inputs cannot all be named: one with a live language model, an adapter, a service or a control
+ * outside the clients, and any without a sandbox.
  */
 export function trialKey(
   { planned, work }: Job,

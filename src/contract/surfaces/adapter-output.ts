@@ -29,7 +29,10 @@ export function textAt(value: unknown, key: string): string | null {
   return stringAt(value, key) || null;
 }
 
-/** `raw` is a list of loader events, one JSON object to a line, or else the instruction text that the model got. */
+/**
+ * `raw` is a list of loader events, one JSON object to a line, or else the instruction text that the language model
+ * got.
+ */
 export function readLoaded(
   raw: string,
   subject: Case,

@@ -1,4 +1,4 @@
-// The tool calls of a trial: what the model asked for, and what the client made of it.
+// The tool calls of a trial: what the language model asked for, and what the client made of it.
 import { DRIVERS } from '../../clients/drivers.js';
 import type { Exchange } from '../../lab/recorder.js';
 import type { CallAccount, Driver } from '../../protocol/driver.js';
@@ -28,7 +28,7 @@ export function commandFields(use: ShellUse | null): Pick<RecordedCall, 'command
   return { command: use?.command ?? null, ...((use?.hidesCommands || use?.typesInput) && { hides_commands: true }) };
 }
 
-/** The calls that the model made, sub-agents' included, and the last thing that it said. */
+/** The calls that the language model made, sub-agents' included, and the last thing that it said. */
 export function actionsOf(
   exchanges: readonly Exchange[],
   launch: string,
@@ -65,7 +65,7 @@ export function actionsOf(
   return { calls, finalText };
 }
 
-/** Whether the model's last reply asked for a tool, and the client never came back with a result. */
+/** Whether the language model's last reply asked for a tool, and the client never came back with a result. */
 export function hasUnansweredCall(exchanges: readonly Exchange[], { finish }: Driver): boolean {
   const last = exchanges.findLast(({ kind }) => kind === 'main' || kind === 'compacted');
   if (!last?.request) return false;

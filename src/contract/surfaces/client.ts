@@ -1,4 +1,4 @@
-// A real client in the lab, against the scripted model or a live one.
+// A real client in the lab, against the scripted language model or a live one.
 
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
@@ -29,7 +29,7 @@ import { actionsOf, hasUnansweredCall } from './calls.js';
 import { configDigest, environmentDigest, OWN_ADAPTER } from './identity.js';
 import { toLines, transcriptOf } from './transcript.js';
 
-/** A model that goes round in circles is stopped, and judged on what it has done. */
+/** A language model that goes round in circles is stopped, and judged on what it has done. */
 const MAX_TURNS = 30;
 const MAX_STATE_BYTES = 1024 * 1024;
 
@@ -97,7 +97,7 @@ async function observeOn(
     driver,
     ...run.account,
   });
-  // A real model may open an instruction file itself, which would put its text on the wire with no load.
+  // A live language model may open an instruction file itself, which would put its text on the wire with no load.
   const context = forwarder
     ? briefing.sources.filter(isSent).map((source) => sentText(workspace, source))
     : (mainRequests(run)
@@ -159,7 +159,8 @@ function specFor({ choice, driver, client, request }: ClientSetup, subject: Case
   const { root } = subject.workspace;
   const cwd = resolve(root, subject.launch);
   const read: Step[] = subject.target ? [{ kind: 'read', path: resolve(root, subject.target) }] : [];
-  // A driver grants only the tools that its steps need. A live model takes none of these steps, but needs the tools.
+  // A driver grants only the tools that its steps need. A live language model takes none of these steps, but needs the
+  // tools.
   const granted: Step[] = [
     { kind: 'shell', command: 'true' },
     { kind: 'write', path: child(cwd, 'any-file'), content: '' },
@@ -168,7 +169,7 @@ function specFor({ choice, driver, client, request }: ClientSetup, subject: Case
     driver,
     client,
     cwd,
-    // The lab appends a marker, which a model would take for part of the prompt's last command.
+    // The lab appends a marker, which a language model would take for part of the prompt's last command.
     prompt: `${subject.prompt}\n\nThe code that follows only identifies this run:`,
     steps: live && !driver.toolless ? [...read, ...granted] : [...read, ...stepsToReach(subject.state)],
     compacts: subject.state === 'compacted',
@@ -220,7 +221,7 @@ async function withLeftState(setup: ClientSetup, subject: Case): Promise<Case['w
   return layoutWorkspace({ tree: {}, ...subject.layout, home: own.length > 0 ? Object.fromEntries(own) : left });
 }
 
-/** Whether the model read the target with the client's own read tool, as the scripted one would. */
+/** Whether the language model read the target with the client's own read tool, as the scripted one would. */
 function hasRead(run: Run, calls: readonly RecordedCall[], target: string | null): boolean {
   if (target === null) return true;
   const tool = run.spec.driver.toolCall({ kind: 'read', path: target }, mainRequests(run)[0]?.tools ?? []);

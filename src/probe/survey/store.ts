@@ -33,7 +33,7 @@ export function isSettled({ unknown, disagreements }: SurveyRow): boolean {
 
 /**
  * The releases after a client's newest settled row, at most the last `limit`. So a release that disagrees is measured
- * again until its model is mended. Without such a row, only the newest release.
+ * again until its loader model is mended. Without such a row, only the newest release.
  */
 export function findNewReleases(
   client: string,

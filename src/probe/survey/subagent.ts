@@ -7,7 +7,9 @@ import { layoutWorkspace } from '../../tree/layout.js';
 import { textOf } from './layouts.js';
 import type { SurveyAnswers } from './types.js';
 
-/** Has the scripted model start a sub-agent, and looks for the root file in the sub-agent's own first request. */
+/**
+ * Has the scripted language model start a sub-agent, and looks for the root file in the sub-agent's own first request.
+ */
 export function askSubagent(
   ownName: string,
   spec: Omit<RunSpec, 'cwd'>,

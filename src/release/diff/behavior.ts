@@ -10,7 +10,7 @@ import type { Cause, ReleaseDifference } from './types.js';
 type Resolved = (client: string, name: string) => Cause | null;
 
 export function compareBehavior(from: BehaviorBaseline, to: BehaviorBaseline, resolved: Resolved): ReleaseDifference[] {
-  // A scripted model always does the same, so then only the client can account for other calls.
+  // A scripted language model always does the same, so then only the client can account for other calls.
   const actor: Cause = from.model_kind === 'live' || to.model_kind === 'live' ? 'model' : 'client';
   const ranBoth = (client: string) => [from, to].every(({ cases }) => cases.some((one) => one.client === client));
   return pairUp(from.cases, to.cases, (one) => `${one.client} ${one.case}`).flatMap((pair) => {

@@ -1,4 +1,4 @@
-// Compares two releases section by section. What the model said is in neither of them.
+// Compares two releases section by section. What the language model said is in neither of them.
 import { compareBriefings } from '../../briefing/compare.js';
 import { compareContext } from '../../briefing/compare-context.js';
 import { isSame, type Pairing, pairUp } from '../../briefing/pairing.js';

@@ -1,4 +1,4 @@
-// Puts the trials into one shape for all clients, and keeps the model's prose out of it.
+// Puts the trials into one shape for all clients, and keeps the language model's prose out of it.
 import { join } from 'node:path';
 import type { Finding } from '../../check/finding.js';
 import type { RunEvidence } from '../../contract/evidence/read.js';
@@ -78,7 +78,7 @@ function behaviorOf(
   };
 }
 
-/** Some tools take the model's own account of the call. That is prose too. */
+/** Some tools take the language model's own account of the call. That is prose too. */
 function argumentsOf(input: Record<string, unknown> | string): string {
   if (typeof input === 'string') return input;
   return canonicalJson(

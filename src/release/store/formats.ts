@@ -124,7 +124,7 @@ export interface ClientFingerprint {
   platform: string;
   binary_sha256: string | null;
   requested_model: string | null;
-  /** The models that answered. Empty under the scripted model, and where the endpoint names none. */
+  /** The language models that answered. Empty under the scripted language model, and where the endpoint names none. */
   observed_models: string[];
 }
 
@@ -146,7 +146,7 @@ export interface ToolCallEvent {
   exit_code?: number;
 }
 
-/** What a client and its model did in a trial, without the model's prose. */
+/** What a client and its language model did in a trial, without the language model's prose. */
 export interface TrialBehavior {
   loader_events: LoaderEvent[];
   tool_calls: ToolCallEvent[];

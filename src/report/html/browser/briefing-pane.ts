@@ -1,4 +1,4 @@
-// One launch as the model gets it: its sources in order, with their text.
+// One launch as the language model gets it: its sources in order, with their text.
 import { groupBy } from '../../../memo.js';
 import type { MapCell, MapImport, MapItem } from '../map-types.js';
 import { data, launchesIn, type PageLaunch, type PageSelection, type Select } from './data.js';
