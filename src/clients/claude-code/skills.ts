@@ -67,6 +67,8 @@ export function offerForTouch(run: ClaudeRun, known: readonly Definition[], targ
     const patterns = patternsOf(one.fields) ?? [];
     return isInside(cwd, target) && isTameScope(patterns) && matchesScope(patterns, relative(cwd, target));
   };
+  // The client does not wait for its search of the directories, and finds out sooner that a file is missing.
+  const isInTime = run.behaviour.listsNestedSkills && (run.context.trigger === 'write' || view.exists(target));
   const nested = routeTo(run, target)
     .dirs.filter((dir) => !checkout || !isIgnored(view, checkout.root, child(dir, 'any-file')))
     .flatMap((dir) => readSkills(run, child(dir, '.claude/skills')))
@@ -80,7 +82,7 @@ export function offerForTouch(run: ClaudeRun, known: readonly Definition[], targ
         : `from ${folder} — applies when working on files under ${dir}/`;
       const name = isTaken ? `${dir}:${one.name}` : one.name;
       return {
-        ...(run.behaviour.listsNestedSkills ? {} : LATE),
+        ...(isInTime ? {} : LATE),
         ...one,
         name,
         description: `${one.description} (${note})`,

@@ -135,8 +135,8 @@ function pathFrom({ view }: ClaudeRun, project: string, target: string): string 
   return path.startsWith('..') ? relative(project, resolve(view.realPath(dirname(target)), basename(target))) : path;
 }
 
-/** Whether a touch makes the client look for more skills. Only its file tools do. */
+/** Whether a touch makes the client look for more skills. Only its file tools do, also for a missing file. */
 export function findsSkills(run: ClaudeRun, { path, trigger, kind }: Touch): boolean {
   if (unlistedBy(run) || run.settings.permissions.deniedBy('Read', path)) return false;
-  return trigger !== 'shell' && kind !== 'dir' && !(trigger === 'read' && kind === 'missing');
+  return trigger !== 'shell' && kind !== 'dir';
 }
