@@ -60,9 +60,9 @@ export function offerContext(
   dirs: readonly string[],
   ledger: Ledger,
 ): (entered: readonly string[]) => ContextEntry[] {
-  const [own, ...shared] = FOLDERS;
+  const [own] = FOLDERS;
   const within = (owners: readonly string[], folders: readonly string[]) =>
-    folders.flatMap((folder) => owners.map((dir) => child(dir, folder)));
+    owners.flatMap((dir) => folders.map((folder) => child(dir, folder)));
   const personal = home ? [home] : [];
   const settings = readLayers(view, within([...dirs, ...personal], [`${own}/settings.json`]), 'json5ish', ledger);
   const readSkills = (places: readonly string[]) =>
@@ -74,7 +74,7 @@ export function offerContext(
         );
         return layer ? { ...one, ...excludedBy('disabledSkills', layer.origin) } : one;
       });
-  const atLaunch = readSkills([...within(dirs, [own]), ...within(dirs, shared), ...within(personal, FOLDERS)]);
+  const atLaunch = readSkills(within([...dirs, ...personal], FOLDERS));
   const settle = (all: readonly Definition[]) => settleNames(view, all, 'first', ({ name }) => slug(name));
   const droids = within([...dirs, ...personal], [`${own}/droids`]).flatMap((folder) =>
     readDefinitions(view, 'droid', ['agent', folder], { names: MARKDOWN, depth: [0, 0] }, readDroid),
@@ -84,7 +84,12 @@ export function offerContext(
   return (entered) =>
     settle([
       ...atLaunch,
-      ...readSkills(entered.filter((dir) => !dirs.includes(dir)).flatMap((dir) => within([dir], FOLDERS))),
+      ...readSkills(
+        within(
+          entered.filter((dir) => !dirs.includes(dir)),
+          FOLDERS,
+        ),
+      ),
     ])
       .slice(skills.length)
       // What is found later is offered whole, even where it is meant for the user alone.
