@@ -32,7 +32,11 @@ export interface CompareOptions {
 
 /** The one comparison of briefings: predicted against observed, one commit against another, and two releases. */
 export function compareBriefings(before: Briefing, after: Briefing, options: CompareOptions = {}): Difference[] {
-  const [left, right] = [told(before), told(after)];
+  // To name a file adds nothing where both sides send its text, and a request cannot show under which link that came.
+  const sentBy = ({ sources }: Briefing) => new Set(sources.filter(isSent).map(({ real_path }) => real_path));
+  const [was, is] = [sentBy(before), sentBy(after)];
+  const counts = (source: Source) => isSent(source) || !was.has(source.real_path) || !is.has(source.real_path);
+  const [left, right] = [told(before).filter(counts), told(after).filter(counts)];
   const pairs = pairSources(left, right);
   const differences: Difference[] = [];
   const report = (kind: DifferenceKind, a: Source | null, b: Source | null) =>

@@ -83,7 +83,7 @@ export function describedLength({ texts }: KnownDefinition, text: string): numbe
 
 /** A client may put a plugin or a folder before a name, and change its marks. */
 function keysOf(name: string): string[] {
-  return [name, name.replace(/.*[:/]/, '')].map((one) => one.replace(/[^\p{L}\p{N}]/gu, ''));
+  return [name, name.replace(/.*(?:[:/]|--)/, '')].map((one) => one.replace(/[^\p{L}\p{N}]/gu, ''));
 }
 
 function readDefinition(view: FileView, path: string): KnownDefinition {

@@ -198,10 +198,8 @@ function firstEntries(turns: readonly Attribution[]): ContextEntry[] {
 export function toSources(workspace: Workspace, sightings: readonly TextMatch[]): Source[] {
   const sources = sightings.map((sighting) => toSource(workspace, sighting));
   const sent = sources.filter(isSent);
-  // Text that came without a label may have come through any link to its file.
-  const mayBe = (one: Source, named: Source) =>
-    one.path_evidence === 'inferred' ? one.real_path === named.real_path : one.path === named.path;
-  const isOnlyNamed = (source: Source) => !isSent(source) && !sent.some((one) => !one.candidates && mayBe(one, source));
+  const isOnlyNamed = (source: Source) =>
+    !isSent(source) && !sent.some(({ real_path, candidates }) => !candidates && real_path === source.real_path);
   const listed = new Map(sources.filter(isOnlyNamed).map((source) => [source.path, source]));
   return [...sent, ...[...listed.values()].sort((a, b) => comparePaths(a.path, b.path))];
 }

@@ -1,9 +1,7 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/copilot-cli.jsonl.
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
-import { splitFrontmatter } from '../../text/frontmatter.js';
-import { ancestors, basename, child, comparePaths, isInside } from '../../tree/paths.js';
-import { nameByPath } from '../context-files.js';
+import { ancestors, basename, child, comparePaths, dirname, isInside, relative } from '../../tree/paths.js';
 import {
   type Definition,
   type DefinitionReader,
@@ -28,6 +26,8 @@ const MAX_DESCRIPTION = 1024;
 /** The list may hold this many UTF-16 units, and each entry's tags take `TAGS` of them. */
 const BUDGET = 15_000;
 const TAGS = 94;
+/** The lengths of the client's own skills, which stand between the skills and the commands. */
+const OWN_SKILLS = [350, 231];
 const AS_SKILL = asXml('  ', escapeXml);
 const AS_AGENT: Framing = (name, description) => `- **${name}**: ${description}`;
 const SKILLS: FolderWalk = { names: SKILL_FILE, stops: true, skips: HIDDEN };
@@ -44,16 +44,25 @@ export function offerContext(
   const folders = (kind: 'skill' | 'agent' | 'command') =>
     (copilotCliFacts.contextFolders?.[kind] ?? []).flatMap((folder) => dirs.map((dir) => child(dir, folder)));
   const own = (name: string) => (config ? [child(config, name)] : []);
+  const personal = [...own('skills'), ...(home ? [child(home, '.agents/skills')] : [])];
+  const origins = new Map<string, string>();
+  const readFrom = (kind: 'skill' | 'command', walk: FolderWalk, read: DefinitionReader) => (folder: string) => {
+    const found = readDefinitions(view, 'copilot', [kind, folder], walk, read);
+    const origin = personal.includes(folder)
+      ? folder
+      : `${kind} ${dirname(dirname(folder)) === cwd ? 'here' : 'above'}`;
+    for (const { path } of found) origins.set(path, origin);
+    return found;
+  };
   const skills = [
-    ...[...folders('skill'), ...own('skills'), ...(home ? [child(home, '.agents/skills')] : [])].flatMap((folder) =>
-      readDefinitions(view, 'copilot', ['skill', folder], SKILLS, readSkill),
-    ),
-    ...folders('command').flatMap((folder) =>
-      readDefinitions(view, 'copilot', ['command', folder], { names: MARKDOWN, depth: [0, 0] }, readCommand),
-    ),
+    ...[...folders('skill'), ...personal].flatMap(readFrom('skill', SKILLS, readSkill)),
+    ...folders('command').flatMap(readFrom('command', { names: MARKDOWN, depth: [0, 0] }, readCommand)),
   ];
   const agents = [...own('agents'), ...folders('agent')].flatMap((folder) =>
-    readDefinitions(view, 'copilot', ['agent', folder], { names: MARKDOWN }, readAgent),
+    readDefinitions(view, 'copilot', ['agent', folder], { names: MARKDOWN }, (text, byPath, path) => {
+      const id = relative(folder, child(dirname(path), byPath)).replaceAll('/', '--');
+      return { ...readAgent(text, id, path), fields: { id } };
+    }),
   );
   const top = gitRoot ?? cwd;
   const hookFiles = view
@@ -67,22 +76,34 @@ export function offerContext(
       ledger.fork(),
     );
   const events = ['sessionStart', 'SessionStart', 'userPromptSubmitted', 'UserPromptSubmit'];
+  const settled = settleNames(view, skills, 'first');
   ledger.context.push(
-    ...fitSkills(context, settleNames(view, skills, 'first')),
-    ...settleNames(view, agents, 'first', ({ path }) => nameByPath(path)).map((one) => offer(one, AS_AGENT)),
+    ...fitSkills(context.seenIn('1.0.102') ? sortRuns(settled, origins) : settled),
+    ...settleNames(view, agents, 'first', ({ fields }) => String(fields?.id)).map((one) => offer(one, AS_AGENT)),
     ...listHooks(context, read([...hookFiles, '.claude/settings.json', '.claude/settings.local.json']), events),
     ...listServers(context, read(['.mcp.json']), 'mcpServers'),
   );
 }
 
-/** From the first entry that does not fit on, only names are sent. A newer release sorts the entries by name first. */
-function fitSkills({ seenIn, home }: LoadContext, skills: readonly Definition[]): ContextEntry[] {
-  const rank = ({ kind, path }: Definition) => (kind === 'command' ? 2 : Number(home !== null && isInside(home, path)));
-  const sorted = seenIn('1.0.102')
-    ? skills.toSorted((a, b) => rank(a) - rank(b) || comparePaths(a.name, b.name))
-    : skills;
+/** Neighbours that have one origin are sorted by name. The launch directory is one origin, and all above it another. */
+function sortRuns(skills: readonly Definition[], origins: ReadonlyMap<string, string>): Definition[] {
+  const runs: Definition[][] = [];
+  const isLoaded = ({ verdict }: Definition) => !verdict || verdict.reason === 'manual';
+  for (const one of skills.filter(isLoaded)) {
+    const run = runs.at(-1);
+    if (run?.[0] && origins.get(run[0].path) === origins.get(one.path)) run.push(one);
+    else runs.push([one]);
+  }
+  const listed = runs.flatMap((run) => run.sort((a, b) => comparePaths(a.name, b.name)));
+  return [...listed, ...skills.filter((one) => !isLoaded(one))];
+}
+
+/** From the first entry that does not fit on, only names are sent. */
+function fitSkills(skills: readonly Definition[]): ContextEntry[] {
   let left = BUDGET;
-  return sorted.map((one) => {
+  const firstCommand = skills.find(({ kind }) => kind === 'command');
+  return skills.map((one) => {
+    if (one === firstCommand) left -= OWN_SKILLS.reduce((sum, length) => sum + TAGS + length, 0);
     if (!one.verdict) left -= TAGS + escapeXml(one.name + one.description).length;
     return offer(one, AS_SKILL, left < 0 ? [null, { reason: 'over-budget', limit: BUDGET }] : undefined);
   });
@@ -111,9 +132,13 @@ const readSkill: DefinitionReader = (text, byPath) => {
   };
 };
 
-/** A command needs no frontmatter. */
+/** A command needs no frontmatter, unless its first words are dashes. */
 const readCommand: DefinitionReader = (text, _, path) =>
-  readSkill(splitFrontmatter(text) ? text : `---\n\n---\n${text}`, basename(path).slice(0, -'.md'.length), path);
+  readSkill(
+    text.trimStart().startsWith('---') ? text : `---\n\n---\n${text}`,
+    basename(path).slice(0, -'.md'.length),
+    path,
+  );
 
 /** The first three lines that are not headings. */
 function summarize(body: string): string {

@@ -91,7 +91,10 @@ export function judgeRulePath(view: FileView, folder: string, path: string): Ver
 function parseHeader(text: string): Header {
   const frontmatter = splitFrontmatter(text);
   const parsed = frontmatter && parseFrontmatter(frontmatter.source);
-  if (parsed?.ok) return { fields: isRecord(parsed.value) ? parsed.value : {}, isYaml: true };
+  if (frontmatter && parsed?.ok) {
+    const fields = isRecord(parsed.value) ? parsed.value : {};
+    return { fields: /""|''/.test(frontmatter.source) ? fields : withoutEmptyItems(fields), isYaml: true };
+  }
 
   // An unquoted `**/*.ts` is not YAML. The client then takes the rest of the key's line, so a list is lost.
   // For this second look, any line that starts with three dashes ends the frontmatter.
@@ -105,6 +108,16 @@ function parseHeader(text: string): Header {
   }
   if (fields.applyTo === '' && fields.paths) delete fields.applyTo;
   return { fields, isYaml: false };
+}
+
+/** An unquoted `!test/**` is a tag on nothing. The client drops it from a list, where our parser gives empty text. */
+function withoutEmptyItems(fields: Header['fields']): Header['fields'] {
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [
+      key,
+      Array.isArray(value) ? value.filter((one) => one !== '') : value,
+    ]),
+  );
 }
 
 /** Commas inside braces or brackets do not split. */
