@@ -46,6 +46,8 @@ export type Reason =
   // Hidden by another file
   /** `cause` takes its place in the same directory. */
   | 'shadowed'
+  /** The client keeps the name for a skill or a sub-agent of its own. `detail` is a key that would let the file replace that. */
+  | 'reserved-name'
   /** `cause` switches off this whole family of names. */
   | 'fallback-disabled'
   /** The same text, or the same file, is already sent as `cause`. */

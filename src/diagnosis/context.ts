@@ -84,6 +84,7 @@ export function sayHowToMend(item: ContextItem, client: string): string {
     'over-budget': `Shorten the descriptions${raise}.`,
     'description-omitted': item.since ? `Set ${setting} to false to have them sent.` : '',
     shadowed: 'Rename one of the two.',
+    'reserved-name': `Give it another name${item.detail ? `, or set ${item.detail}: true in its frontmatter` : ''}.`,
     'wrong-case': `Rename it to ${basename(cause)}.`,
     'place-not-searched': `Move it to ${folder}/${kind === 'skill' ? `${item.name}/SKILL.md` : basename(path)}.`,
     'folder-not-read':
@@ -171,6 +172,7 @@ function classify(
       : null;
   return [
     'bad-definition',
+    'reserved-name',
     'wrong-case',
     'place-not-searched',
     'link-outside',

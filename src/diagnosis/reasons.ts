@@ -98,6 +98,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   'sent-through-link': ({ cause }) => `its text arrives through the link ${cause}`,
   'name-not-read': (source) => `this name is not read${laterVersion(source)}`,
   'folder-not-read': () => 'this folder is not read',
+  'reserved-name': () => 'the client keeps that name for its own use',
   'plugin-part': () =>
     'a plugin supplies its skills, commands, sub-agents and hooks, but not its CLAUDE.md or its rules',
   'wrong-case': ({ cause = '' }, { them }) =>

@@ -14,6 +14,7 @@ import {
   readDefinitions,
   readHeader,
   refused,
+  reserved,
   SKILL_FILE,
 } from '../model/definitions.js';
 import type { LoadContext } from '../model/loader.js';
@@ -28,6 +29,8 @@ const BUDGET = 15_000;
 const TAGS = 94;
 /** The lengths of the client's own skills, which stand between the skills and the commands. */
 const OWN_SKILLS = [350, 231];
+/** A file may take the place of any of the client's sub-agents but this one. */
+const OWN_AGENT = 'general-purpose';
 const AS_SKILL = asXml('  ', escapeXml);
 const AS_AGENT: Framing = (name, description) => `- **${name}**: ${description}`;
 const SKILLS: FolderWalk = { names: SKILL_FILE, stops: true, skips: HIDDEN };
@@ -155,6 +158,7 @@ const readAgent: DefinitionReader = (text, byPath) => {
   const { name, description, infer, [FOR_USER_ONLY]: isManual } = header.fields;
   if (typeof description !== 'string') return refused(NO_DESCRIPTION);
   return {
+    ...([name, byPath].includes(OWN_AGENT) && reserved()),
     name: typeof name === 'string' ? name : byPath,
     description: description.replace(/\n$/, ''),
     ...(isManual === true ? optedOut(FOR_USER_ONLY) : infer === false && optedOut('infer')),

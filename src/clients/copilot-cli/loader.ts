@@ -40,7 +40,9 @@ export const copilotCliLoader: Loader = {
     const named = ledger.entries.flatMap((entry) => (isSent(entry) && !entry.importedBy ? entry.path : []));
     const sentByName = new Set(named.map((path) => context.view.realPath(path)));
     // A rule that is also a file such as AGENTS.md is not sent a second time.
-    const listed = sendRules(context, places, ledger).filter(({ path }) => !sentByName.has(context.view.realPath(path)));
+    const listed = sendRules(context, places, ledger).filter(
+      ({ path }) => !sentByName.has(context.view.realPath(path)),
+    );
     listExtraAgentsFiles(context, places, ledger);
     offerContext(context, gitRoot, places.config, ledger);
     return {

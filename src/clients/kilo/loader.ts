@@ -15,6 +15,8 @@ const USER_SETTINGS_NAMES = ['config.json', 'kilo.json', 'kilo.jsonc', 'opencode
 const FLAVOUR: Flavour = {
   name: 'kilo',
   folders: FOLDERS,
+  defaultAgents: ['build', 'code'],
+  primaryAgents: ['code', 'ask', 'debug', 'orchestrator'],
   lenders: listOwnerDirs,
   confinesSkills: true,
   boundaryOf,

@@ -16,6 +16,7 @@ import {
   readDefinitions,
   readHeader,
   refused,
+  reserved,
   SKILL_FILE,
 } from '../model/definitions.js';
 import type { LoadContext } from '../model/loader.js';
@@ -24,6 +25,7 @@ import { AS_LINE, cutDescription, offer, settleNames } from '../model/offers.js'
 /** In characters: of a description in the list, and of one that is taken from the first line of a loose file. */
 const LIMITS = { description: 250, firstLine: 240 } as const;
 const PASSED_OVER = /^(?:\.|node_modules$)/;
+const OWN_AGENTS = ['agent', 'coder', 'explore', 'plan'];
 const FOR_USER_KEYS = [FOR_USER_ONLY, 'disable_model_invocation', 'disableModelInvocation'];
 
 /** Only the folders at the root count. */
@@ -93,5 +95,6 @@ const readAgent: DefinitionReader = (text, _, path) => {
   if (!textOf(fields.description)) return refused(NO_DESCRIPTION);
   if (isRecord(fields.tools)) return refused('its tools are not a list');
   if (body.trim() === '') return refused('it has no text below its frontmatter');
+  if (OWN_AGENTS.includes(name) && fields.override !== true) return { name, ...reserved('override') };
   return { name, description: [fields.description, fields.whenToUse].flatMap((one) => textOf(one) ?? []).join(' ') };
 };

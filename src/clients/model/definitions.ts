@@ -91,6 +91,11 @@ export function optedOut(detail: string): { verdict: ContextVerdict } {
   return { verdict: { status: 'skipped', reason: 'manual', detail } };
 }
 
+/** A definition with a name that the client keeps for itself. `detail` is the key that would let it have the name. */
+export function reserved(detail?: string): { verdict: ContextVerdict } {
+  return { verdict: { status: 'skipped', reason: 'reserved-name', detail } };
+}
+
 export const NO_FRONTMATTER = 'it does not start with frontmatter between two --- lines';
 export const NO_NAME = 'its frontmatter has no name as text';
 export const NO_DESCRIPTION = 'its frontmatter has no description as text';

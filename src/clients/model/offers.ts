@@ -43,7 +43,7 @@ export function settleNames(
     const file = `${view.realPath(one.path)}\0${one.key}`;
     if (files.has(file)) return [];
     files.add(file);
-    if (one.verdict?.reason === 'bad-definition') return [one];
+    if (one.verdict?.reason === 'bad-definition' || one.verdict?.reason === 'reserved-name') return [one];
     const holder = holders.get(nameOf(one)) ?? one;
     holders.set(nameOf(one), holder);
     if (holder === one || clash === 'all' || one.verdict === BY_CHANCE) return [one];

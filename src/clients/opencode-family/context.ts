@@ -34,8 +34,10 @@ import type { Flavour, FlavourContext } from './flavour.js';
 
 const AS_SKILL = asXml('    ');
 const UNDESCRIBED = 'This subagent should only be called manually by the user.';
-/** The client's own agents, and whether each is one that the user talks to. */
-const OWN_AGENTS: Record<string, boolean> = { build: true, code: true, plan: true, general: false, explore: false };
+/** The sub-agents of both clients. */
+const OWN_SUBAGENTS = ['general', 'explore'];
+/** The agents of both that the user talks to, or that work unseen. */
+const OWN_PRIMARY_AGENTS = ['build', 'plan', 'title', 'summary', 'compaction'];
 
 export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: Ledger): void {
   const { home, userDir, extraDir, searched, readsProject, layers } = launch;
@@ -168,7 +170,10 @@ function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly
         return { name, fields: { ...header.fields, prompt: header.body.trim() } };
       }).map((one) => confine(view, one, flavour.boundaryOf?.(launch, folder))),
     );
-  const chosen = lastValue(layers, 'default_agent').value;
+  const primary = [...OWN_PRIMARY_AGENTS, ...(flavour.primaryAgents ?? [])];
+  const isDefined = (wanted: string) =>
+    [...declared, ...found].some(({ name, verdict }) => name === wanted && !verdict);
+  const chosen = lastValue(layers, 'default_agent').value ?? flavour.defaultAgents.find(isDefined);
   return [...groupBy([...declared, ...found], ({ name }) => name)].flatMap(([name, all]) => {
     const parts = all.filter(({ verdict }) => !verdict);
     const giver = (key: string) => parts.findLast(({ fields }) => fields?.[key] !== undefined);
@@ -182,13 +187,13 @@ function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly
     if (!shown) return others;
     const places = parts.flatMap(({ key, path }) => (key === undefined ? contextFolderOf(path)?.owner : []));
     if (new Set(places).size < places.length) return all.map((one) => offer({ ...one, verdict: BY_CHANCE }, AS_LINE));
-    const isPrimary = field('mode') === undefined ? OWN_AGENTS[name] === true : field('mode') === 'primary';
+    const isPrimary = field('mode') === undefined ? primary.includes(name) : field('mode') === 'primary';
     const off =
       field('disable') === true ? optedOut('disable') : isPrimary ? optedOut('mode') : findDenial(launch, 'task', name);
-    const description = stringsOf(field('description'))[0] ?? (name in OWN_AGENTS ? null : UNDESCRIBED);
-    const isDefault = chosen === undefined ? name === 'build' || name === 'code' : name === chosen;
+    const description =
+      stringsOf(field('description'))[0] ?? ([...primary, ...OWN_SUBAGENTS].includes(name) ? null : UNDESCRIBED);
     return [
-      ...(isDefault ? sendPrompt(launch, giver('prompt')) : []),
+      ...(name === chosen ? sendPrompt(launch, giver('prompt')) : []),
       ...(description === null ? [] : [offer({ ...shown, description, ...off }, AS_LINE)]),
       ...others,
     ];

@@ -46,6 +46,10 @@ export interface Flavour {
   name: string;
   /** Its own folders in a project, the one that it prefers first. */
   folders: readonly string[];
+  /** The names under which a file defines the agent that a run starts with. The first that is defined counts. */
+  defaultAgents: readonly string[];
+  /** Its own agents that the user talks to, beyond those of both clients. */
+  primaryAgents?: readonly string[];
   /** The directories of another checkout that lend their skills and agents. */
   lenders?(launch: FlavourContext): string[];
   /** Outside git, it takes the skills of `.agents` and `.claude` from the launch directory alone. */

@@ -13,6 +13,7 @@ const RULES = { isFatal: true, isOwn: true };
 const FLAVOUR: Flavour = {
   name: 'opencode',
   folders: ['.opencode'],
+  defaultAgents: ['build'],
   instructions: readInstructions,
   send({ view }, { path, reason, details }, ledger) {
     if (isUsableUnchecked(view, path, ledger)) ledger.send(path, reason, details);

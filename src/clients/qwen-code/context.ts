@@ -14,6 +14,7 @@ import {
   optedOut,
   readDefinitions,
   refused,
+  reserved,
   SKILL_FILE,
   scanValue,
 } from '../model/definitions.js';
@@ -42,6 +43,7 @@ const OWN_SKILLS = {
   'workflow-authoring': 414,
   'workflow-creator': 338,
 };
+const RESERVED_AGENTS = /^(?:self|system|user|model|tool|config|default|main)$/i;
 const LEAST_PROMPT = 10;
 
 function framing(level: string): Framing {
@@ -118,6 +120,7 @@ const readAgent: DefinitionReader = (text) => {
   const { name, description } = readFields(text) ?? {};
   if (typeof name !== 'string' || !/^[\p{L}\p{N}][\p{L}\p{N}_-]{1,49}$/u.test(name))
     return refused('its name is not a word of 2 to 50 letters, digits, dashes and underscores');
+  if (RESERVED_AGENTS.test(name)) return { name, ...reserved() };
   if (typeof description !== 'string' || description.trim() === '') return refused(NO_DESCRIPTION);
   const prompt = text.slice(splitFrontmatter(text)?.end).trim();
   return prompt.length < LEAST_PROMPT
@@ -128,8 +131,10 @@ const readAgent: DefinitionReader = (text) => {
 function readCommands({ view }: LoadContext, folder: string): readonly Definition[] {
   return readDefinitions(view, 'qwen', ['command', folder], { names: MARKDOWN }, (text, _, path) => {
     const fields = readFields(text) ?? {};
+    const name = relative(folder, path).slice(0, -'.md'.length).replaceAll('/', ':');
     return {
-      name: relative(folder, path).slice(0, -'.md'.length).replaceAll('/', ':'),
+      ...(Object.hasOwn(OWN_SKILLS, name) && reserved()),
+      name,
       description:
         typeof fields.description === 'string' && fields.description
           ? fields.description
