@@ -1,6 +1,7 @@
 // A net under the drivers. It counts every copy of the repository's text in a request that no frame accounts for, so
 // that a release which changes its framing, or sends a text twice, cannot seem to agree.
 import type { ContextEntry } from '../briefing/context.js';
+import { longestFixedPart } from '../clients/model/definitions.js';
 import { readText } from '../clients/model/parts.js';
 import { isInstructionLike, isSettingsLike } from '../clients/names.js';
 import type { StagedFiles } from '../lab/stage.js';
@@ -108,7 +109,11 @@ const soughtOf = perObject((stage: StagedFiles): Sought[] => {
       };
       const isTelling = (text: string) => text.length >= LEAST_LENGTH * 2;
       const isPrompt = kind === 'style' || kind === 'agent';
+      const fixed: Sought = { ...body, read: (view) => longestFixedPart(body.read(view)) };
+      const isTemplate =
+        kind === 'agent' && key === undefined && fixed.read(workspace.view) !== body.read(workspace.view);
       return [
+        ...(isTemplate && isTelling(fixed.read(workspace.view)) ? [fixed] : []),
         ...(key === undefined && (isPrompt || isTelling(body.read(workspace.view))) ? [body] : []),
         ...(isTelling(description) ? [{ kind, name, path, key, read: () => description }] : []),
       ];

@@ -1,5 +1,6 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/kimi-code.jsonl.
 import type { ContextEntry } from '../../briefing/context.js';
+import { skipped, type Verdict } from '../../briefing/ledger.js';
 import { isRecord } from '../../text/structured.js';
 import { basename, child, dirname } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -8,6 +9,7 @@ import {
   type Definition,
   type DefinitionReader,
   FOR_USER_ONLY,
+  longestFixedPart,
   MARKDOWN,
   NO_DESCRIPTION,
   NO_FRONTMATTER,
@@ -21,25 +23,53 @@ import {
 } from '../model/definitions.js';
 import type { LoadContext } from '../model/loader.js';
 import { AS_LINE, cutDescription, offer, settleNames } from '../model/offers.js';
+import { BASE_PROMPT, placeholder } from './facts.js';
 
 /** In characters: of a description in the list, and of one that is taken from the first line of a loose file. */
 const LIMITS = { description: 250, firstLine: 240 } as const;
 const PASSED_OVER = /^(?:\.|node_modules$)/;
-const OWN_AGENTS = ['agent', 'coder', 'explore', 'plan'];
+const MAIN_AGENT = 'agent';
+const OWN_AGENTS = [MAIN_AGENT, 'coder', 'explore', 'plan'];
 const FOR_USER_KEYS = [FOR_USER_ONLY, 'disable_model_invocation', 'disableModelInvocation'];
 
-/** Only the folders at the root count. */
-export function offerContext({ view, cwd, home }: LoadContext, userDir: string | null): ContextEntry[] {
+/** Only the folders at the root count. `omission` is set when the prompt has no place for the instruction files. */
+export function offerContext(
+  { view, cwd, home }: LoadContext,
+  userDir: string | null,
+): { entries: ContextEntry[]; omission: Verdict | null } {
   const root = findUp(view, cwd, ['.git']) ?? cwd;
   const owners = [child(root, '.kimi-code'), child(root, '.agents'), userDir, home && child(home, '.agents')];
   const inEach = (name: string, find: (view: FileView, folder: string) => readonly Definition[]) =>
     owners.flatMap((dir) => (dir ? find(view, child(dir, name)) : []));
-  return [
+  const agents = settleNames(view, inEach('agents', findAgents), 'first');
+  const main = agents.find(({ name, verdict }) => name === MAIN_AGENT && !verdict);
+  const prompt = String(main?.fields?.prompt);
+  // The prompt is a template, and holds only the parts that it names.
+  const omit = (...parts: string[]): Verdict | null =>
+    !main || [BASE_PROMPT, ...parts.map(placeholder)].some((part) => prompt.includes(part))
+      ? null
+      : skipped('excluded', { setting: 'override', cause: main.path });
+  const verdict = omit('skills', 'skills_section') ?? undefined;
+  const entries = [
     ...settleNames(view, inEach('skills', findSkills), 'first', ({ name }) => name.toLowerCase()).map((one) =>
-      offer(one, (name, description) => AS_LINE(name, description) + sayWhenToUse(one)),
+      offer({ verdict, ...one }, (name, description) => AS_LINE(name, description) + sayWhenToUse(one)),
     ),
-    ...settleNames(view, inEach('agents', findAgents), 'first').map((one) => offer(one, AS_LINE)),
+    ...agents.map(
+      (one): ContextEntry =>
+        one === main
+          ? {
+              kind: 'setting',
+              name: 'override',
+              path: one.path,
+              status: 'loaded',
+              reason: prompt.includes(BASE_PROMPT) ? 'configured' : 'replaces-prompt',
+              setting: 'override',
+              text: longestFixedPart(prompt),
+            }
+          : offer(one, AS_LINE),
+    ),
   ];
+  return { entries, omission: omit('agents_md') };
 }
 
 function sayWhenToUse({ fields = {} }: Definition): string {
@@ -96,5 +126,9 @@ const readAgent: DefinitionReader = (text, _, path) => {
   if (isRecord(fields.tools)) return refused('its tools are not a list');
   if (body.trim() === '') return refused('it has no text below its frontmatter');
   if (OWN_AGENTS.includes(name) && fields.override !== true) return { name, ...reserved('override') };
-  return { name, description: [fields.description, fields.whenToUse].flatMap((one) => textOf(one) ?? []).join(' ') };
+  return {
+    name,
+    fields: { prompt: body.trim() },
+    description: [fields.description, fields.whenToUse].flatMap((one) => textOf(one) ?? []).join(' '),
+  };
 };

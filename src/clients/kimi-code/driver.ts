@@ -4,7 +4,7 @@ import { splitSections, textsBy } from '../../protocol/sections.js';
 import { shellTools } from '../../protocol/shell-use.js';
 import { shellWord } from '../../text/shell.js';
 
-/** It ends the instruction files, which stand in one block. */
+/** It ends the instruction files, which stand in one block. A prompt of the repository's own need not have it. */
 const FENCE = '\n```````\n';
 const REMINDER = /but were not included in your system prompt:\n([\s\S]*)\nRead them before making changes/;
 const SKILL = /^(- (.+?): ([\s\S]*?)(?:\n {2}When to use: [\s\S]*?)?)\n {2}Path: (.+)$/gm;
@@ -46,7 +46,7 @@ export const kimiCodeDriver: Driver = {
   exitCode: exitCodeBy(/Command failed with exit code:? (\d+)/, { omitsZero: true }),
   frames: (request, { isFile }) => [
     ...textsBy(request, 'system').flatMap((text) =>
-      splitSections(text.slice(0, Math.max(0, text.lastIndexOf(FENCE))), {
+      splitSections(text.includes(FENCE) ? text.slice(0, text.lastIndexOf(FENCE)) : text, {
         header: /^<!-- From: (.+) -->\n/gm,
         isFile,
       }),

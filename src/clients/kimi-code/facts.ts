@@ -4,6 +4,10 @@ import type { ClientFacts } from '../model/facts.js';
 export const NAMES = ['AGENTS.md', 'agents.md'] as const;
 export const OWN_FILE = '.kimi-code/AGENTS.md';
 
+/** How the prompt of an agent names a part that the client fills in. */
+export const placeholder = (name: string) => `\${${name}}`;
+export const BASE_PROMPT = placeholder('base_prompt');
+
 export const kimiCodeFacts: ClientFacts = {
   id: 'kimi-code',
   aliases: ['kimi'],
@@ -13,6 +17,7 @@ export const kimiCodeFacts: ClientFacts = {
   imports: null,
   subagents: { default: true },
   names: ['AGENTS.md', OWN_FILE],
+  addsToPromptBy: `${BASE_PROMPT} in that file`,
   markers: ['.kimi-code'],
   settingsFiles: [],
   settings: {},

@@ -22,8 +22,12 @@ export const kimiCodeLoader: Loader = {
       home && pickWithText(view, child(home, '.agents'), NAMES, ledger),
     ].flatMap((path) => path ?? []);
     const sent = new Set([...personal, ...findFiles(view, cwd, ledger)]);
-    for (const path of sent) ledger.send(path, personal.includes(path) ? 'user-file' : 'discovered');
-    ledger.context.push(...offerContext(context, userDir));
+    const { entries, omission } = offerContext(context, userDir);
+    for (const path of sent) {
+      if (omission) ledger.record(path, omission);
+      else ledger.send(path, personal.includes(path) ? 'user-file' : 'discovered');
+    }
+    ledger.context.push(...entries);
     return {
       touch: (touch, lazy) => nameNestedFiles(view, touch, sent, lazy),
       whyNot: (path) =>

@@ -152,3 +152,10 @@ export function scanValue(source: string, key: string): string | undefined {
     .replace(/\s*\n\s*/g, ' ')
     .replace(/^(["'])(.*)\1$/, '$2');
 }
+
+/** The longest stretch of a prompt between placeholders such as `${skills}`, which is sent as it is written. */
+export function longestFixedPart(template: string): string {
+  return template
+    .split(/\$\{\w+\}/)
+    .reduce((longest, part) => (part.trim().length > longest.length ? part.trim() : longest), '');
+}
