@@ -158,7 +158,7 @@ export function describeOutcome(layout: Case, outcome: Outcome): string {
     verdict !== 'agree' && `  predicted: ${list(predicted)}`,
     differences.length > 0 &&
       `  the client, against the model: ${differences.map(({ kind, path }) => `${kind} ${path}`).join(', ')}`,
-    ...contextDifferences.slice(0, 6).map(({ kind, path, before, after }) => {
+    ...contextDifferences.slice(0, 20).map(({ kind, path, before, after }) => {
       const expected = before ?? predicted.context?.find((item) => item.path === path);
       const [was, is] = [expected, after].map((item) =>
         JSON.stringify(item?.text?.replace(/^(.{90}).{20,}(.{50})$/s, '$1…$2') ?? item?.reason ?? null),

@@ -130,7 +130,7 @@ function readRoleFile(
 
 function describe(fields: Record<string, unknown>, whole: string): Pick<KnownDefinition, 'description' | 'texts'> {
   const description = String(fields.description ?? '').trim();
-  const when = scalarText(fields.when_to_use ?? fields.whenToUse) ?? '';
+  const when = String(fields.when_to_use ?? fields.whenToUse ?? '');
   const joined = [' - ', ' — ', ' '].map((mark) => description + mark + when);
   return { description, texts: [...joined, whole, whole.replace(/^\s*#.*$/gm, '')].map(squeeze) };
 }

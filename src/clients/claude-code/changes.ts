@@ -46,6 +46,7 @@ export const CHANGES = {
     says: 'An additional directory web-old no longer counts as lying below web.',
   },
   forgivesSettings: { seenIn: '2.1.319', says: 'A malformed hook no longer voids its whole settings file.' },
+  checksAgentHooks: { seenIn: '2.1.319', says: 'A sub-agent with a malformed hook for tools is dropped.' },
   relistsSkills: { seenIn: '2.1.319', says: 'The list of skills is sent again after a compaction.' },
   listsNestedSkills: {
     seenIn: '2.1.319',

@@ -1,4 +1,5 @@
 // How the client finds and reads skills, commands, sub-agents and output styles.
+
 import { ancestors, basename, child, dirname, isInside, relative } from '../../tree/paths.js';
 import { nameByPath } from '../context-files.js';
 import {
@@ -19,6 +20,7 @@ import {
 } from '../model/definitions.js';
 import { documentOf } from './document.js';
 import type { ClaudeRun } from './run.js';
+import { findBrokenGuard } from './validity.js';
 
 /** A description that is taken from the first line of the text may have this many characters. */
 const MAX_FIRST_LINE = 100;
@@ -74,7 +76,7 @@ function describe({ fields, body }: Header, fallback: string): ReturnType<Defini
       .trim()
       .replace(/^#+\s+(?=.)/, '') ?? fallback;
   const first = line.length > MAX_FIRST_LINE ? `${line.slice(0, MAX_FIRST_LINE - 3)}...` : line;
-  const parts = [scalarText(fields.description)?.trim() || first, scalarText(fields.when_to_use)];
+  const parts = [scalarText(fields.description)?.trim() || first, String(fields.when_to_use ?? '')];
   return {
     description: parts.filter(Boolean).join(' - '),
     fields,
@@ -99,11 +101,19 @@ export function readAgents(run: ClaudeRun, folder: string, plugin?: string): rea
       };
     }
     if (name === undefined) return refused(Object.keys(fields).length === 0 ? NO_FRONTMATTER : NO_NAME);
+    const misfit = run.behaviour.checksAgentHooks && findBrokenGuard(fields.hooks);
+    if (misfit) return refused(misfit);
     return description === undefined
       ? refused(NO_DESCRIPTION)
       : { name, description: description.replaceAll('\\n', '\n') };
   };
-  return readDefinitions(run.view, `${dialectOf(run)} ${plugin}`, ['agent', folder], { names: MARKDOWN }, read);
+  return readDefinitions(
+    run.view,
+    `${dialectOf(run)} ${run.behaviour.checksAgentHooks} ${plugin}`,
+    ['agent', folder],
+    { names: MARKDOWN },
+    read,
+  );
 }
 
 export function readStyles(run: ClaudeRun, folder: string): readonly Definition[] {

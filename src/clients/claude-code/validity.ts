@@ -37,6 +37,18 @@ const isHookGroup: Test = (group) =>
   Array.isArray(group.hooks) &&
   group.hooks.every((hook) => HOOK_TYPES.includes(valueAt(hook, 'type') as string));
 
+/** A sub-agent is dropped sooner than run without a hook that could have stopped a tool. Null when its hooks will do. */
+export function findBrokenGuard(hooks: unknown): string | null {
+  if (!isRecord(hooks)) return hooks ? 'its "hooks" is not a mapping' : null;
+  const isWhole = (hook: unknown) => valueAt(hook, 'type') !== 'command' || isString(valueAt(hook, 'command'));
+  const isSound = (group: unknown) => isHookGroup(group) && [valueAt(group, 'hooks')].flat().every(isWhole);
+  const broken = ['PreToolUse', 'PermissionRequest'].find((event) => {
+    const groups = hooks[event] ?? [];
+    return !Array.isArray(groups) || !groups.every(isSound);
+  });
+  return broken ? `its ${broken} is not a list in which each entry has a list of hooks` : null;
+}
+
 /** Newer releases pass over a fault in these. */
 const WHEN_STRICT: Record<string, Test> = {
   attribution: isRecord,

@@ -1,4 +1,5 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/codex.jsonl.
+
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import { parseFrontmatter } from '../../text/frontmatter.js';
@@ -21,6 +22,7 @@ import {
   SKILL_FILE,
   scalarText,
 } from '../model/definitions.js';
+import { EMPTY, findMisfit, MAPPING } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { cutDescription, type Framing, offer, settleNames } from '../model/offers.js';
 import { lastValue, readText } from '../model/parts.js';
@@ -150,6 +152,8 @@ function readSkill(text: string, byPath: string, policy: string): ReturnType<Def
   );
   const name = named || byPath;
   if (!description) return refused(NO_DESCRIPTION);
+  const misfit = findMisfit(header.fields, { metadata: [MAPPING, EMPTY] });
+  if (misfit) return refused(misfit);
   if ([...name].length > MAX_NAME) return refused(`its name is longer than ${MAX_NAME} characters`);
   const parsed = policy === '' ? null : parseData(policy, 'yaml');
   const isManual = parsed?.ok && valueAt(parsed.value, 'policy', 'allow_implicit_invocation') === false;

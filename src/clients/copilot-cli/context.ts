@@ -1,4 +1,5 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/copilot-cli.jsonl.
+
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import { ancestors, basename, child, comparePaths, dirname, isInside, relative } from '../../tree/paths.js';
@@ -17,11 +18,13 @@ import {
   reserved,
   SKILL_FILE,
 } from '../model/definitions.js';
+import { type FieldTypes, findMisfit } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { asXml, escapeXml, type Framing, offer, settleNames } from '../model/offers.js';
 import { readLayers } from '../model/parts.js';
 import { listHooks, listServers } from '../model/programs.js';
 import { copilotCliFacts } from './facts.js';
+import { AGENT_TYPES, COMMAND_TYPES, hasUsualHooks, OLD_AGENT_TYPES, SKILL_TYPES } from './field-types.js';
 
 const MAX_DESCRIPTION = 1024;
 /** The list may hold this many UTF-16 units, and each entry's tags take `TAGS` of them. */
@@ -31,6 +34,11 @@ const TAGS = 94;
 const OWN_SKILLS = [350, 231];
 /** A file may take the place of any of the client's sub-agents but this one. */
 const OWN_AGENT = 'general-purpose';
+const IN_DOUBT = {
+  status: 'unknown',
+  reason: 'indeterminate',
+  setting: 'whether the client accepts its hooks',
+} as const;
 const AS_SKILL = asXml('  ', escapeXml);
 const AS_AGENT: Framing = (name, description) => `- **${name}**: ${description}`;
 const SKILLS: FolderWalk = { names: SKILL_FILE, stops: true, skips: HIDDEN };
@@ -43,6 +51,7 @@ export function offerContext(
   ledger: Ledger,
 ): void {
   const { view, cwd, home } = context;
+  const isNew = context.seenIn('1.0.102');
   const dirs = ancestors(cwd).filter((dir) => isInside(gitRoot ?? '/', dir) && dir !== home);
   const folders = (kind: 'skill' | 'agent' | 'command') =>
     (copilotCliFacts.contextFolders?.[kind] ?? []).flatMap((folder) => dirs.map((dir) => child(dir, folder)));
@@ -62,9 +71,9 @@ export function offerContext(
     ...folders('command').flatMap(readFrom('command', { names: MARKDOWN, depth: [0, 0] }, readCommand)),
   ];
   const agents = [...own('agents'), ...folders('agent')].flatMap((folder) =>
-    readDefinitions(view, 'copilot', ['agent', folder], { names: MARKDOWN }, (text, byPath, path) => {
+    readDefinitions(view, `copilot ${isNew}`, ['agent', folder], { names: MARKDOWN }, (text, byPath, path) => {
       const id = relative(folder, child(dirname(path), byPath)).replaceAll('/', '--');
-      return { ...readAgent(text, id, path), fields: { id } };
+      return { ...readAgent(text, id, isNew), fields: { id } };
     }),
   );
   const top = gitRoot ?? cwd;
@@ -79,9 +88,11 @@ export function offerContext(
       ledger.fork(),
     );
   const events = ['sessionStart', 'SessionStart', 'userPromptSubmitted', 'UserPromptSubmit'];
-  const settled = settleNames(view, skills, 'first');
+  const refuseColon = (one: Definition) =>
+    one.name.includes(':') ? { ...one, ...refused('its name holds a colon') } : one;
+  const settled = settleNames(view, isNew ? skills : skills.map(refuseColon), 'first');
   ledger.context.push(
-    ...fitSkills(context.seenIn('1.0.102') ? sortRuns(settled, origins) : settled),
+    ...fitSkills(isNew ? sortRuns(settled, origins) : settled),
     ...settleNames(view, agents, 'first', ({ fields }) => String(fields?.id)).map((one) => offer(one, AS_AGENT)),
     ...listHooks(context, read([...hookFiles, '.claude/settings.json', '.claude/settings.local.json']), events),
     ...listServers(context, read(['.mcp.json']), 'mcpServers'),
@@ -112,35 +123,32 @@ function fitSkills(skills: readonly Definition[]): ContextEntry[] {
   });
 }
 
-const readSkill: DefinitionReader = (text, byPath) => {
+const readSkill: DefinitionReader = (text, byPath) => readOffer(text, byPath, SKILL_TYPES);
+
+function readOffer(text: string, byPath: string, types: FieldTypes): ReturnType<DefinitionReader> {
   const header = readHeader(text);
   if (typeof header === 'string') return refused(header);
-  const { name = byPath, description, 'allowed-tools': tools, [FOR_USER_ONLY]: isManual } = header.fields;
+  const { name = byPath, description, [FOR_USER_ONLY]: isManual } = header.fields;
   if (typeof name !== 'string' || !/^[a-z\d][\w .:-]{0,63}$/i.test(name))
     return refused('its name is not a word of at most 64 letters, digits, dots, dashes and underscores');
   if (description !== undefined && typeof description !== 'string') return refused(NO_DESCRIPTION);
   if ((description?.length ?? 0) > MAX_DESCRIPTION)
     return refused(`its description is longer than ${MAX_DESCRIPTION} characters`);
-  if (tools !== undefined && typeof tools !== 'string' && !Array.isArray(tools))
-    return refused('its allowed-tools is neither text nor a list');
-  if (isManual !== undefined && typeof isManual !== 'boolean')
-    return refused(`its ${FOR_USER_ONLY} is neither true nor false`);
-  const hint = header.fields['argument-hint'];
-  if (hint !== undefined && typeof hint !== 'string' && !Array.isArray(hint))
-    return refused('its argument-hint is not text');
+  const misfit = findMisfit(header.fields, types);
+  if (misfit) return refused(misfit);
   return {
     name: name.replace(/ +/g, '-'),
     description: description?.replace(/\n$/, '') ?? summarize(header.body),
-    ...(isManual && optedOut(FOR_USER_ONLY)),
+    ...(isManual === true && optedOut(FOR_USER_ONLY)),
   };
-};
+}
 
 /** A command needs no frontmatter, unless its first words are dashes. */
 const readCommand: DefinitionReader = (text, _, path) =>
-  readSkill(
+  readOffer(
     text.trimStart().startsWith('---') ? text : `---\n\n---\n${text}`,
     basename(path).slice(0, -'.md'.length),
-    path,
+    COMMAND_TYPES,
   );
 
 /** The first three lines that are not headings. */
@@ -152,15 +160,18 @@ function summarize(body: string): string {
   return lines.slice(0, 3).join(' ').slice(0, MAX_DESCRIPTION);
 }
 
-const readAgent: DefinitionReader = (text, byPath) => {
+function readAgent(text: string, byPath: string, readsHooks: boolean): ReturnType<DefinitionReader> {
   const header = readHeader(text);
   if (typeof header === 'string') return refused(header);
   const { name, description, infer, [FOR_USER_ONLY]: isManual } = header.fields;
   if (typeof description !== 'string') return refused(NO_DESCRIPTION);
+  const misfit = findMisfit(header.fields, readsHooks ? AGENT_TYPES : OLD_AGENT_TYPES);
+  if (misfit) return refused(misfit);
   return {
+    ...(readsHooks && !hasUsualHooks(header.fields.hooks) && { verdict: IN_DOUBT }),
     ...([name, byPath].includes(OWN_AGENT) && reserved()),
     name: typeof name === 'string' ? name : byPath,
     description: description.replace(/\n$/, ''),
     ...(isManual === true ? optedOut(FOR_USER_ONLY) : infer === false && optedOut('infer')),
   };
-};
+}

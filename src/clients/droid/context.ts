@@ -1,7 +1,9 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/droid.jsonl.
+
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
-import { isRecord, stringsOf } from '../../text/structured.js';
+import { frontmatterFields, splitFrontmatter } from '../../text/frontmatter.js';
+import { stringsOf } from '../../text/structured.js';
 import { child, isInside } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import {
@@ -15,12 +17,12 @@ import {
   NO_FRONTMATTER,
   NO_NAME,
   optedOut,
-  quoteValues,
   readDefinitions,
-  readHeader,
   refused,
   SKILL_FILE,
+  scanLines,
 } from '../model/definitions.js';
+import { type FieldTypes, findMisfit, MAPPING, TEXT, TEXTS, TRUTH } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { AS_LINE, cutDescription, type Framing, offer, settleNames } from '../model/offers.js';
 import { readLayers } from '../model/parts.js';
@@ -50,6 +52,24 @@ const OWN_SKILLS: Readonly<Record<string, number>> = {
   'wiki-video-gen': 199,
   'install-wiki': 221,
   'browse-wiki': 65,
+};
+
+const SKILL_TYPES: FieldTypes = {
+  'allowed-tools': [TEXT, TEXTS],
+  tools: [TEXT, TEXTS],
+  'user-invocable': [TRUTH],
+  [FOR_USER_ONLY]: [TRUTH],
+  enabled: [TRUTH],
+  metadata: [MAPPING],
+  license: [TEXT],
+  compatibility: [TEXT],
+};
+/** A droid with a value of another type is listed as if it had no frontmatter. */
+const DROID_TYPES: FieldTypes = {
+  tools: [TEXT, TEXTS],
+  mcpServers: [TEXT, TEXTS],
+  model: [TEXT],
+  reasoningEffort: [TEXT],
 };
 
 const AS_SKILL: Framing = (name, description) => (description === null ? name : `${name}: ${description}`);
@@ -116,19 +136,22 @@ function findSkills(view: FileView, folder: string): readonly Definition[] {
   );
 }
 
-/** Frontmatter that is not YAML is read line by line. A byte order mark hides it. */
+/** Frontmatter that is not YAML is read line by line. A byte order mark, or a space after the first dashes, hides it. */
 function readLoosely(text: string): Header | string {
-  return text.startsWith('\uFEFF') ? NO_FRONTMATTER : readHeader(text, (source) => quoteValues(source, () => true));
+  const found = /^---\r?\n/.test(text) && splitFrontmatter(text);
+  if (!found) return NO_FRONTMATTER;
+  return { fields: frontmatterFields(found.source) ?? scanLines(found.source, '[ \\t]*'), body: text.slice(found.end) };
 }
 
 const readSkill: DefinitionReader = (text) => {
   const header = readLoosely(text);
   if (typeof header === 'string') return refused(header);
   const { fields, body } = header;
-  const { name, description, metadata = {} } = fields;
+  const { name, description } = fields;
   if (typeof name !== 'string') return refused(NO_NAME);
-  if (typeof description !== 'string') return refused(NO_DESCRIPTION);
-  if (!isRecord(metadata)) return refused('its metadata is not a mapping');
+  if (typeof description !== 'string' || description === '') return refused(NO_DESCRIPTION);
+  const misfit = findMisfit(fields, SKILL_TYPES);
+  if (misfit) return refused(misfit);
   if (!/^[a-z0-9-]+$/.test(name)) return refused('its name holds more than lower-case letters, digits and hyphens');
   if (body.trim() === '') return refused('it has no text below its frontmatter');
   const optOut = fields.enabled === false ? 'enabled' : fields[FOR_USER_ONLY] === true && FOR_USER_ONLY;
@@ -138,7 +161,8 @@ const readSkill: DefinitionReader = (text) => {
 
 const readDroid: DefinitionReader = (text, byPath) => {
   const header = readLoosely(text);
-  const { name, description } = typeof header === 'string' ? ({} as Header['fields']) : header.fields;
+  const isUsable = typeof header !== 'string' && !findMisfit(header.fields, DROID_TYPES);
+  const { name, description }: Header['fields'] = isUsable ? header.fields : {};
   return { name: typeof name === 'string' && name ? name : byPath, description: String(description ?? '') };
 };
 

@@ -15,7 +15,6 @@ import {
   readDefinitions,
   refused,
   SKILL_FILE,
-  scanValue,
 } from '../model/definitions.js';
 import { resolveWithHome } from '../model/imports.js';
 import type { LoadContext } from '../model/loader.js';
@@ -38,8 +37,8 @@ export function offerContext(context: LoadContext, { userDir, layers }: GeminiSe
   ];
   const isLenient = context.seenIn('0.72.0');
   // The older release finds no frontmatter after a byte order mark, or with a space after its first line.
-  const read: DefinitionReader = (text, ...rest) =>
-    isLenient || /^---\r?\n/.test(text) ? readSkill(text, ...rest) : refused(NO_FRONTMATTER);
+  const read: DefinitionReader = (text) =>
+    isLenient || /^---\r?\n/.test(text) ? readSkill(text, isLenient) : refused(NO_FRONTMATTER);
   const found = folders.flatMap((folder) =>
     settleNames(
       view,
@@ -102,14 +101,24 @@ function readPrompt(context: LoadContext, ledger: Ledger): ContextEntry | null {
 }
 
 /** Frontmatter that is not YAML with two strings is scanned line by line. */
-const readSkill: DefinitionReader = (text) => {
+function readSkill(text: string, isLenient: boolean): ReturnType<DefinitionReader> {
   const source = splitFrontmatter(text)?.source;
   if (source === undefined) return refused(NO_FRONTMATTER);
   const fields = frontmatterFields(source);
   const isSound = typeof fields?.name === 'string' && typeof fields.description === 'string';
   const [name, description] = ['name', 'description'].map((key) =>
-    isSound ? String(fields[key]) : scanValue(source, key),
+    isSound ? String(fields[key]) : scan(source, key, isLenient),
   );
   if (name === undefined || description === undefined) return refused(name === undefined ? NO_NAME : NO_DESCRIPTION);
   return { name: name.replace(/[:\\/<>*?"|]/g, '-'), description };
-};
+}
+
+/** The last value of a key at any depth, with the indented lines below. A lenient release takes the marks of YAML off it. */
+function scan(source: string, key: string, isLenient: boolean): string | undefined {
+  const pattern = new RegExp(`^[ \\t]*${key}[ \\t]*:(.*(?:\\r?\\n[ \\t]+[^\\s#].*)*)`, isLenient ? 'gim' : 'gm');
+  const value = [...source.matchAll(pattern)]
+    .at(-1)?.[1]
+    ?.trim()
+    .replace(/\s*\n\s*/g, ' ');
+  return isLenient ? value?.replace(/^[>|][-+]?(?: |$)/, '').replace(/^(["'])(.*)\1$/, '$2') : value;
+}

@@ -1,4 +1,5 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/goose.jsonl.
+
 import type { ContextEntry } from '../../briefing/context.js';
 import { child } from '../../tree/paths.js';
 import {
@@ -14,6 +15,7 @@ import {
   SKILL_FILE,
   scalarText,
 } from '../model/definitions.js';
+import { EMPTY, type FieldTypes, findMisfit, MAPPING, NUMBER, TEXT, TRUTH } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { cutDescription, offer, settleNames } from '../model/offers.js';
 import { gooseFacts } from './facts.js';
@@ -22,6 +24,10 @@ const MAX_AGENT_DESCRIPTION = 160;
 const WALKS: Record<'skill' | 'agent', FolderWalk> = {
   skill: { names: SKILL_FILE, skips: /^\.(?:git|hg|svn)$/ },
   agent: { names: MARKDOWN, depth: [0, 0], skipsLinkedFiles: true },
+};
+const TYPES: Record<'skill' | 'agent', FieldTypes> = {
+  skill: { metadata: [MAPPING, EMPTY] },
+  agent: { model: [TEXT, NUMBER, TRUTH, EMPTY] },
 };
 
 /** Only the launch directory counts, and then the home directory. Within one folder, the disk's order decides a clash. */
@@ -33,7 +39,11 @@ export function offerContext({ view, cwd, home }: LoadContext): ContextEntry[] {
       ),
     );
     const found = folders.flatMap((folder) =>
-      settleNames(view, readDefinitions(view, 'goose', [kind, folder], WALKS[kind], read), 'chance'),
+      settleNames(
+        view,
+        readDefinitions(view, 'goose', [kind, folder], WALKS[kind], (text) => read(text, kind)),
+        'chance',
+      ),
     );
     return settleNames(view, found, 'first');
   };
@@ -41,7 +51,7 @@ export function offerContext({ view, cwd, home }: LoadContext): ContextEntry[] {
     ...find('skill').map((one) => offer(one, (name, description) => `• ${name} - ${description}`)),
     ...find('agent').map((one) =>
       offer(
-        { ...one, ...cutDescription(one.description || 'Agent', MAX_AGENT_DESCRIPTION, '...') },
+        { ...one, ...cutDescription(one.description, MAX_AGENT_DESCRIPTION, '...') },
         (name, description) => `• ${name} — ${description}`,
       ),
     ),
@@ -49,12 +59,15 @@ export function offerContext({ view, cwd, home }: LoadContext): ContextEntry[] {
 }
 
 /** The frontmatter is whatever stands between the first two `---`, even in the middle of a line. */
-const read: DefinitionReader = (text) => {
+function read(text: string, kind: 'skill' | 'agent'): ReturnType<DefinitionReader> {
   const [, source, body] = text.split('---', 3);
   if (body === undefined) return refused(NO_FRONTMATTER);
   const header = readHeader(`---\n${source?.trim()}\n---\n`);
   if (typeof header === 'string') return refused(header);
-  const [name, description] = [header.fields.name, header.fields.description ?? ''].map(scalarText);
+  const [name, description] = [header.fields.name, header.fields.description ?? (kind === 'agent' ? 'Agent' : '')].map(
+    scalarText,
+  );
   if (!name || description === undefined) return refused(name ? NO_DESCRIPTION : NO_NAME);
-  return { name, description };
-};
+  const misfit = findMisfit(header.fields, TYPES[kind]);
+  return misfit ? refused(misfit) : { name, description };
+}

@@ -1,8 +1,12 @@
 // The real client shows these rules on the layouts in test/data/measured/kilo.jsonl.
+
 import type { Ledger } from '../../briefing/ledger.js';
 import { findCheckout } from '../../tree/checkout.js';
 import { basename, child, dirname, isInside, relative, resolve } from '../../tree/paths.js';
+import { quoteValues } from '../model/definitions.js';
+import { EMPTY, TEXT } from '../model/field-types.js';
 import type { Loader } from '../model/loader.js';
+import { agentTypes } from '../opencode-family/agent-types.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
 import type { Flavour, FlavourContext, Instruction } from '../opencode-family/flavour.js';
 import { startSession } from '../opencode-family/session.js';
@@ -17,6 +21,9 @@ const FLAVOUR: Flavour = {
   folders: FOLDERS,
   defaultAgents: ['build', 'code'],
   primaryAgents: ['code', 'ask', 'debug', 'orchestrator'],
+  agentTypes: { ...agentTypes([EMPTY]), displayName: [TEXT] },
+  stopsForBadAgent: false,
+  mendColons: (source) => quoteValues(source, (value) => value.includes(':')),
   lenders: listOwnerDirs,
   confinesSkills: true,
   boundaryOf,

@@ -1,7 +1,7 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/kimi-code.jsonl.
+
 import type { ContextEntry } from '../../briefing/context.js';
 import { skipped, type Verdict } from '../../briefing/ledger.js';
-import { isRecord } from '../../text/structured.js';
 import { basename, child, dirname } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import { findUp } from '../../tree/walk.js';
@@ -21,6 +21,7 @@ import {
   reserved,
   SKILL_FILE,
 } from '../model/definitions.js';
+import { EMPTY, type FieldTypes, findMisfit, TEXT, TEXTS, TRUTH } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { AS_LINE, cutDescription, offer, settleNames } from '../model/offers.js';
 import { BASE_PROMPT, placeholder } from './facts.js';
@@ -30,6 +31,8 @@ const LIMITS = { description: 250, firstLine: 240 } as const;
 const PASSED_OVER = /^(?:\.|node_modules$)/;
 const MAIN_AGENT = 'agent';
 const OWN_AGENTS = [MAIN_AGENT, 'coder', 'explore', 'plan'];
+const NAMES = [TEXT, TEXTS, EMPTY];
+const AGENT_TYPES: FieldTypes = { tools: NAMES, disallowedTools: NAMES, subagents: NAMES, override: [TRUTH, EMPTY] };
 const FOR_USER_KEYS = [FOR_USER_ONLY, 'disable_model_invocation', 'disableModelInvocation'];
 
 /** Only the folders at the root count. `omission` is set when the prompt has no place for the instruction files. */
@@ -123,7 +126,8 @@ const readAgent: DefinitionReader = (text, _, path) => {
   const name = textOf(fields.name) ?? basename(path).replace(MARKDOWN, '');
   if (!/^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name)) return refused('its name is not in lower case with hyphens');
   if (!textOf(fields.description)) return refused(NO_DESCRIPTION);
-  if (isRecord(fields.tools)) return refused('its tools are not a list');
+  const misfit = findMisfit(fields, AGENT_TYPES);
+  if (misfit) return refused(misfit);
   if (body.trim() === '') return refused('it has no text below its frontmatter');
   if (OWN_AGENTS.includes(name) && fields.override !== true) return { name, ...reserved('override') };
   return {

@@ -159,3 +159,11 @@ export function longestFixedPart(template: string): string {
     .split(/\$\{\w+\}/)
     .reduce((longest, part) => (part.trim().length > longest.length ? part.trim() : longest), '');
 }
+
+/** The fields of frontmatter that is not YAML, where each is the rest of its line. `indent` matches what may precede a key. */
+export function scanLines(source: string, indent = ''): Record<string, unknown> {
+  const lines = source.matchAll(new RegExp(`^${indent}([\\w-]+)[ \\t]*:(.*)`, 'gm'));
+  const unquote = (text: string) =>
+    /^(?:true|false)$/.test(text) ? text === 'true' : text.replace(/^(["'])(.*)\1$/, '$2');
+  return Object.fromEntries([...lines].map(([, key, rest = '']) => [key, unquote(rest.trim())]));
+}

@@ -1,4 +1,5 @@
 // The real clients show these rules on the layouts named `context-*` in test/data/measured/opencode.jsonl and kilo.jsonl.
+
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import { skipped } from '../../briefing/ledger.js';
@@ -19,12 +20,12 @@ import {
   NO_DESCRIPTION,
   NO_NAME,
   optedOut,
-  quoteValues,
   readDefinitions,
   readHeader,
   refused,
   SKILL_FILE,
 } from '../model/definitions.js';
+import { findMisfit } from '../model/field-types.js';
 import { resolveWithHome } from '../model/imports.js';
 import { AS_LINE, asXml, BY_CHANCE, offer, settleNames } from '../model/offers.js';
 import { lastValue, readText } from '../model/parts.js';
@@ -48,7 +49,7 @@ export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: L
   // A later folder overrules an earlier one.
   const folders = [userDir, ...foldersOf([...lenders, ...owners]), extraDir].filter((dir) => dir !== null);
   ledger.context.push(
-    ...offerAgents(launch, flavour, folders),
+    ...offerAgents(launch, flavour, folders, ledger),
     ...offerSkills(launch, flavour, folders, [
       ...lenders,
       ...(flavour.confinesSkills && !launch.worktree ? [launch.cwd] : searched),
@@ -65,9 +66,9 @@ function offerSkills(
 ): ContextEntry[] {
   const { view, cwd, home, layers } = launch;
   const read = (folder: string, skips?: RegExp, boundary = flavour.boundaryOf?.(launch, folder)) =>
-    readDefinitions(view, `opencode ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, readSkill).map((one) =>
-      confine(view, one, boundary),
-    );
+    readDefinitions(view, `${flavour.name} ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, (text) =>
+      readSkill(text, flavour),
+    ).map((one) => confine(view, one, boundary));
   const readShared = (dir: string, name: string) => {
     const setting = launch.skillsHiddenBy(name);
     const found = read(child(dir, `${name}/skills`));
@@ -122,11 +123,10 @@ function findDenial({ layers }: FlavourContext, tool: 'skill' | 'task', name: st
 }
 
 /** Frontmatter need not be closed. If it is, a value with a colon gets a second try. */
-function readLeniently(text: string): Header | string {
+function readLeniently(text: string, { mendColons }: Flavour): Header | string {
   const isOpen = /^\uFEFF?---\r?\n/.test(text) && !splitFrontmatter(text);
-  const isQuoted = (value: string) => !isOpen && value.includes(':');
   return readHeader(isOpen ? `${text}\n---\n` : text, (source) =>
-    quoteValues(source, isQuoted).replace(/^\t+/gm, '  '),
+    (isOpen ? source : mendColons(source)).replace(/^\t+/gm, '  '),
   );
 }
 
@@ -139,18 +139,23 @@ function isRewritten(text: string): boolean {
   return /\r\n|^[a-z_]\w* *: *[^ "'\n].*:/im.test(source);
 }
 
-const readSkill: DefinitionReader = (text) => {
-  const header = readLeniently(text);
+function readSkill(text: string, flavour: Flavour): ReturnType<DefinitionReader> {
+  const header = readLeniently(text, flavour);
   if (typeof header === 'string') return refused(header);
   const { name, description } = header.fields;
   if (typeof name !== 'string') return refused(NO_NAME);
   return typeof description === 'string'
     ? { name, description }
     : { name, fields: header.fields, ...refused(NO_DESCRIPTION) };
-};
+}
 
 /** All the definitions of one name are merged, key by key. */
-function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly string[]): ContextEntry[] {
+function offerAgents(
+  launch: FlavourContext,
+  flavour: Flavour,
+  folders: readonly string[],
+  ledger: Ledger,
+): ContextEntry[] {
   const { view, layers } = launch;
   const declared = layers.flatMap(({ origin: path, values: { agent } }) =>
     Object.entries(isRecord(agent) ? agent : {}).flatMap(([name, fields]): Definition[] =>
@@ -163,13 +168,20 @@ function offerAgents(launch: FlavourContext, flavour: Flavour, folders: readonly
     .flatMap((dir) => [child(dir, 'agent'), child(dir, 'agents')])
     .flatMap((folder) =>
       readDefinitions(view, flavour.name, ['agent', folder], { names: MARKDOWN }, (text, _, path) => {
-        const found = readLeniently(text);
+        const found = readLeniently(text, flavour);
         if (typeof found === 'string' && isRewritten(text)) return refused(found);
         const header = typeof found === 'string' ? { fields: {}, body: text } : found;
         const name = stringAt(header.fields, 'name') ?? relative(folder, path).slice(0, -'.md'.length);
-        return { name, fields: { ...header.fields, prompt: header.body.trim() } };
+        const misfit = findMisfit(header.fields, flavour.agentTypes);
+        return { name, fields: { ...header.fields, prompt: header.body.trim() }, ...(misfit && refused(misfit)) };
       }).map((one) => confine(view, one, flavour.boundaryOf?.(launch, folder))),
     );
+  for (const { path, key, fields = {} } of flavour.stopsForBadAgent ? [...declared, ...found] : []) {
+    const misfit = findMisfit(fields, flavour.agentTypes);
+    if (!misfit) continue;
+    ledger.problem(path, 'invalid', key ? `in ${key}, ${misfit}` : misfit);
+    ledger.fail('client-fails', { cause: path });
+  }
   const primary = [...OWN_PRIMARY_AGENTS, ...(flavour.primaryAgents ?? [])];
   const isDefined = (wanted: string) =>
     [...declared, ...found].some(({ name, verdict }) => name === wanted && !verdict);

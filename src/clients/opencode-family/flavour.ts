@@ -2,6 +2,7 @@ import type { Ledger, SendDetails } from '../../briefing/ledger.js';
 import type { Reason } from '../../briefing/reasons.js';
 import type { Trigger } from '../../briefing/types.js';
 import { ancestors, child, isInside, resolve } from '../../tree/paths.js';
+import type { FieldTypes } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import type { SettingsLayer } from '../model/parts.js';
 
@@ -50,6 +51,11 @@ export interface Flavour {
   defaultAgents: readonly string[];
   /** Its own agents that the user talks to, beyond those of both clients. */
   primaryAgents?: readonly string[];
+  agentTypes: FieldTypes;
+  /** Whether an agent with a value of another type stops the client. Otherwise that agent is dropped. */
+  stopsForBadAgent: boolean;
+  /** Makes YAML of the frontmatter in which a value holds a colon. */
+  mendColons(source: string): string;
   /** The directories of another checkout that lend their skills and agents. */
   lenders?(launch: FlavourContext): string[];
   /** Outside git, it takes the skills of `.agents` and `.claude` from the launch directory alone. */

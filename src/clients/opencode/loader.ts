@@ -1,8 +1,10 @@
 // The real client shows these rules on the layouts in test/data/measured/opencode.jsonl.
+
 import type { Ledger } from '../../briefing/ledger.js';
 import { child } from '../../tree/paths.js';
 import type { Loader } from '../model/loader.js';
 import { isUsableUnchecked } from '../model/parts.js';
+import { agentTypes } from '../opencode-family/agent-types.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
 import type { Flavour, FlavourContext, Instruction } from '../opencode-family/flavour.js';
 import { startSession } from '../opencode-family/session.js';
@@ -14,6 +16,10 @@ const FLAVOUR: Flavour = {
   name: 'opencode',
   folders: ['.opencode'],
   defaultAgents: ['build'],
+  agentTypes: agentTypes([]),
+  stopsForBadAgent: true,
+  // The value becomes a block, to which the indented lines below it then belong.
+  mendColons: (source) => source.replace(/^([a-z_]\w*) *: *([^\s"'|>].*?:.*?|:.*?)[ \t]*$/gim, '$1: |-\n  $2'),
   instructions: readInstructions,
   send({ view }, { path, reason, details }, ledger) {
     if (isUsableUnchecked(view, path, ledger)) ledger.send(path, reason, details);

@@ -1,4 +1,5 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/qwen-code.jsonl.
+
 import type { Ledger } from '../../briefing/ledger.js';
 import { frontmatterFields, splitFrontmatter } from '../../text/frontmatter.js';
 import { basename, child, relative } from '../../tree/paths.js';
@@ -16,8 +17,18 @@ import {
   refused,
   reserved,
   SKILL_FILE,
-  scanValue,
+  scanLines,
 } from '../model/definitions.js';
+import {
+  EMPTY,
+  type FieldType,
+  type FieldTypes,
+  findMisfit,
+  MAPPING,
+  oneOf,
+  TEXT,
+  TRUTH,
+} from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { escapeXml, type Framing, offer, settleNames } from '../model/offers.js';
 import { listHooks, listServers } from '../model/programs.js';
@@ -44,6 +55,19 @@ const OWN_SKILLS = {
   'workflow-creator': 338,
 };
 const RESERVED_AGENTS = /^(?:self|system|user|model|tool|config|default|main)$/i;
+const NO_MAPPING: FieldType = { name: 'a single value', fits: (value) => !MAPPING.fits(value) };
+const TYPES: Record<'skill' | 'agent' | 'command', FieldTypes> = {
+  skill: { model: [TEXT, EMPTY] },
+  command: { 'argument-hint': [TEXT, EMPTY], when_to_use: [TEXT, EMPTY], [FOR_USER_ONLY]: [TRUTH, EMPTY] },
+  agent: {
+    ...Object.fromEntries(['model', 'maxTurns', 'permissionMode', 'background'].map((key) => [key, [NO_MAPPING]])),
+    approvalMode: [
+      oneOf('plan', 'default', 'auto-edit', 'auto', 'yolo', 'bubble'),
+      { ...EMPTY, fits: (value) => value === '' },
+      EMPTY,
+    ],
+  },
+};
 const LEAST_PROMPT = 10;
 
 function framing(level: string): Framing {
@@ -98,10 +122,13 @@ export function offerContext(context: LoadContext, { userDir, layers }: QwenSett
 
 /** Frontmatter that is not YAML is scanned line by line. */
 function readFields(text: string): Record<string, unknown> | null {
-  const source = splitFrontmatter(text)?.source;
-  if (source === undefined || /^\uFEFF?---[ \t]/.test(text)) return null;
-  const keys = ['name', 'description', FOR_USER_ONLY];
-  return frontmatterFields(source) ?? Object.fromEntries(keys.map((key) => [key, scanValue(source, key)]));
+  const { source, end } = splitFrontmatter(text) ?? {};
+  if (source === undefined || /^\uFEFF?---[ \t]|[ \t]\r?\n?$/.test(text.slice(0, end))) return null;
+  const scan = () => {
+    const { name, description, [FOR_USER_ONLY]: isManual } = scanLines(source);
+    return { name, description, [FOR_USER_ONLY]: isManual };
+  };
+  return frontmatterFields(source) ?? scan();
 }
 
 const readSkill: DefinitionReader = (text) => {
@@ -111,17 +138,22 @@ const readSkill: DefinitionReader = (text) => {
   if (name === '' || description === '') return refused(name === '' ? NO_NAME : NO_DESCRIPTION);
   if (!/^[\p{L}\p{N}_:.-]+$/u.test(name))
     return refused('its name holds more than letters, digits, dots, dashes and underscores');
+  const misfit = findMisfit(fields, TYPES.skill);
+  if (misfit) return refused(misfit);
   const scoped = fields.paths !== undefined && { verdict: { status: 'conditional', reason: 'awaits-scope' } as const };
   const whole = typeof fields.when_to_use === 'string' ? `${description} — ${fields.when_to_use}` : description;
   return { name, description: whole, fields, ...(isOn(fields[FOR_USER_ONLY]) ? optedOut(FOR_USER_ONLY) : scoped) };
 };
 
 const readAgent: DefinitionReader = (text) => {
-  const { name, description } = readFields(text) ?? {};
+  const fields = readFields(text) ?? {};
+  const { name, description } = fields;
   if (typeof name !== 'string' || !/^[\p{L}\p{N}][\p{L}\p{N}_-]{1,49}$/u.test(name))
     return refused('its name is not a word of 2 to 50 letters, digits, dashes and underscores');
   if (RESERVED_AGENTS.test(name)) return { name, ...reserved() };
   if (typeof description !== 'string' || description.trim() === '') return refused(NO_DESCRIPTION);
+  const misfit = findMisfit(fields, TYPES.agent);
+  if (misfit) return refused(misfit);
   const prompt = text.slice(splitFrontmatter(text)?.end).trim();
   return prompt.length < LEAST_PROMPT
     ? refused(`its prompt is shorter than ${LEAST_PROMPT} characters`)
@@ -131,6 +163,8 @@ const readAgent: DefinitionReader = (text) => {
 function readCommands({ view }: LoadContext, folder: string): readonly Definition[] {
   return readDefinitions(view, 'qwen', ['command', folder], { names: MARKDOWN }, (text, _, path) => {
     const fields = readFields(text) ?? {};
+    const misfit = findMisfit(fields, TYPES.command);
+    if (misfit) return refused(misfit);
     const name = relative(folder, path).slice(0, -'.md'.length).replaceAll('/', ':');
     return {
       ...(Object.hasOwn(OWN_SKILLS, name) && reserved()),
