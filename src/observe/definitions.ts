@@ -29,11 +29,11 @@ export function squeeze(text: string): string {
   return unescapeXml(text).replace(/\\n|[\s"'\\#]/g, '');
 }
 
-/** Without the mark of a cut, or a client's own note in brackets, at its end. */
+/** Without the mark of a cut, or a client's own note in brackets, whole or cut, at its end. */
 export function withoutEnding(text: string): string {
   return text
     .trimEnd()
-    .replace(/\s\((?:[^()\n]|\([^()\n]*\))*\)$/, '')
+    .replace(/\s\((?:[^()\n]|\([^()\n]*\))*\)$|\s\((?:from \S*\/|scoped to )[^()\n]*…$/, '')
     .replace(/(?:\.\.\.|…)$/, '');
 }
 

@@ -6,7 +6,7 @@ import { findFailedStep, findFault, mainRequests, type RunFault } from '../lab/f
 import { type Run, type RunSpec, runClient } from '../lab/run.js';
 import type { Stage } from '../lab/stage.js';
 import { groupBy } from '../memo.js';
-import type { Frame, Step } from '../protocol/driver.js';
+import { type Frame, type Step, WRITTEN_LINE } from '../protocol/driver.js';
 import type { ModelRequest } from '../protocol/exchange.js';
 import { shellWord } from '../text/shell.js';
 import { comparePaths, relative } from '../tree/paths.js';
@@ -71,7 +71,7 @@ export function stepsFor(path: string, trigger: Trigger, isDir = false, current?
   const steps: Record<Trigger, Step[]> = {
     read: [{ kind: isDir ? 'list' : 'read', path }],
     shell: [{ kind: 'shell', command: `${isDir ? 'ls' : 'cat'} ${shellWord(path)}` }],
-    write: [{ kind: 'write', path, content: 'Written by the scripted language model.\n', current }],
+    write: [{ kind: 'write', path, content: WRITTEN_LINE, current }],
     mention: [],
   };
   return steps[trigger];

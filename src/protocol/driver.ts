@@ -11,6 +11,9 @@ export const SCRIPTED_MODEL = 'scripted-model';
  */
 export const FULL_CONTEXT = 170_000;
 
+/** What a probe writes into its target. Where a client echoes it, its length moves a cut. */
+export const WRITTEN_LINE = 'Written by a probe of briefed.\n';
+
 /** How to run one real client and read what it sent. A driver knows nothing of what the client should load. */
 export interface Driver {
   id: string;

@@ -10,7 +10,7 @@ import { listMemory } from './frames.js';
 export const SKILLS = {
   heading: 'The following skills are available for use with the Skill tool:\n\n',
   head: /^- (.+?)(?: \([\w.:-]+\))?(?:: |$)/gm,
-  stock: /^(?:Skill|Custom command)(?: \((?:from|scoped to) .*\))?$/,
+  stock: /^(?:Skill|Custom command)(?: \((?:from|scoped to) .*[)…])?$/,
 };
 export const AGENTS = {
   heading: ' agent types for the Agent tool:\n',

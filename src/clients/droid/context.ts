@@ -1,10 +1,10 @@
 // The real client shows these rules on the layouts named `context-*` in test/data/measured/droid.jsonl.
 
 import type { ContextEntry } from '../../briefing/context.js';
-import type { Ledger } from '../../briefing/ledger.js';
+import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { frontmatterFields, splitFrontmatter } from '../../text/frontmatter.js';
 import { stringsOf } from '../../text/structured.js';
-import { child, isInside } from '../../tree/paths.js';
+import { child, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import {
   type Definition,
@@ -101,22 +101,27 @@ export function offerContext(
   );
   const skills = settle(atLaunch);
   ledger.context.push(...fitSkills(skills), ...fitDroids(settleNames(view, droids, 'first'), home));
-  return (entered) =>
-    settle([
-      ...atLaunch,
-      ...readSkills(
-        within(
-          entered.filter((dir) => !dirs.includes(dir)),
-          FOLDERS,
-        ),
-      ),
-    ])
-      .slice(skills.length)
-      // What is found later is offered whole, even where it is meant for the user alone.
-      .map(({ uncut: _, ...one }) => {
-        const verdict = one.verdict?.detail === FOR_USER_ONLY ? undefined : one.verdict;
-        return { ...offer({ ...one, verdict, description: String(one.fields?.description) }, AS_LINE), phase: 'lazy' };
-      });
+  const readEntered = (dir: string) =>
+    readSkills(within([dir], FOLDERS)).map(
+      (one): Definition => ({ ...one, verdict: judgeLink(view, dir, one.path) ?? one.verdict }),
+    );
+  const isLinked = ({ verdict }: Definition) => verdict?.reason === 'link-not-followed';
+  return (entered) => {
+    const found = entered.filter((dir) => !dirs.includes(dir)).flatMap(readEntered);
+    const added = settle([...atLaunch, ...found.filter((one) => !isLinked(one))]).slice(skills.length);
+    // What is found later is offered whole, even where it is meant for the user alone.
+    return [...added, ...found.filter(isLinked)].map(({ uncut: _, ...one }) => {
+      const verdict = one.verdict?.detail === FOR_USER_ONLY ? undefined : one.verdict;
+      return { ...offer({ ...one, verdict, description: String(one.fields?.description) }, AS_LINE), phase: 'lazy' };
+    });
+  };
+}
+
+/** The search of a directory that is entered after the launch follows no link below a folder such as `.factory`. */
+export function judgeLink(view: FileView, dir: string, skill: string): Verdict | null {
+  const [folder = '', ...rest] = relative(dir, skill).split('/');
+  const direct = resolve(view.realPath(child(dir, folder)), rest.join('/'));
+  return view.realPath(skill) === direct ? null : skipped('link-not-followed');
 }
 
 function slug(name: string): string {

@@ -7,7 +7,7 @@ import type { FileView } from '../../tree/view.js';
 import { findUp } from '../../tree/walk.js';
 import type { LoadContext, Loader, Touch } from '../model/loader.js';
 import { isUsable, judgeName, judgePlace, pickFirst, readText } from '../model/parts.js';
-import { offerContext } from './context.js';
+import { judgeLink, offerContext } from './context.js';
 import { DESIGN_NAMES, droidFacts, FOLDERS, NAMES } from './facts.js';
 
 /** In characters: what the files of one kind share at launch, and what one touch may add. */
@@ -49,12 +49,12 @@ export const droidLoader: Loader = {
         const dir = FOLDERS.some((name) => name === basename(dirname(path))) ? dirname(dirname(path)) : dirname(path);
         return judgeName(path, [...NAMES, ...DESIGN_NAMES]) ?? judgePlace(path, cwd, root && child(root, '.git'), dir);
       },
-      whyNotOffered: ({ kind, folder, owner }) =>
+      whyNotOffered: ({ kind, path, folder, owner }) =>
         kind === 'skill' &&
         droidFacts.contextFolders?.skill?.includes(folder) &&
         isInside(root ?? cwd, owner) &&
         !dirs.includes(owner)
-          ? { status: 'conditional', reason: 'awaits-directory' }
+          ? (judgeLink(view, owner, path) ?? { status: 'conditional', reason: 'awaits-directory' })
           : null,
     };
   },

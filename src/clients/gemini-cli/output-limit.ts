@@ -1,6 +1,7 @@
 // From 0.72.0 a tool's result is cut at 64 KiB. Nested instructions stand at its end, so they are lost first, and
 // the client does not send them again. The exact byte depends on the length of the absolute paths in the result.
 
+import { WRITTEN_LINE } from '../../protocol/driver.js';
 import { byteOffset, decodeText, detectEncoding } from '../../text/decode.js';
 import { basename, child } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -15,8 +16,6 @@ const MAX_LINE_LENGTH = 2000;
 /** The fixed words of the notice before a file that is shown in part, and of the one after a result that is cut. */
 const PARTIAL_NOTICE_BYTES = 317;
 const CUT_NOTICE_BYTES = 164;
-/** The one line that a probe writes. */
-const WRITTEN_BYTES = 31;
 /** More than the framing of one file or import, or of the result itself, takes beside its paths. */
 const FRAMING_BYTES = 512;
 
@@ -82,7 +81,7 @@ function words(text: string): Piece {
 }
 
 function layOut(view: FileView, copy: ImportCopy): Piece[] {
-  if (copy.isReplaced) return [words('x'.repeat(WRITTEN_BYTES - 1))];
+  if (copy.isReplaced) return [words(WRITTEN_LINE.trim())];
   const text = readText(view, copy.path);
   const pieces: Piece[] = [];
   let done = 0;
@@ -118,7 +117,7 @@ function fittingLength(text: string, bytes: number): number {
 function describeResult(view: FileView, { path, trigger, kind }: Touch): string {
   if (trigger === 'write') {
     const done = kind === 'missing' ? 'created and wrote to new' : 'overwrote';
-    return `Successfully ${done} file: ${view.realPath(path)}. Here is the updated code:\n${' '.repeat(WRITTEN_BYTES)}`;
+    return `Successfully ${done} file: ${view.realPath(path)}. Here is the updated code:\n${WRITTEN_LINE}`;
   }
   if (kind === 'dir') {
     const describe = (name: string) =>
