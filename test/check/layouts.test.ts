@@ -313,7 +313,7 @@ describe('symbols', () => {
 
   test('what the cache remembers of a long search hides no name that is asked for later', async () => {
     const cache = tempDir();
-    vi.stubEnv('XDG_CACHE_HOME', cache);
+    vi.stubEnv('BRIEFED_CACHE_DIR', cache);
     onTestFinished(() => vi.unstubAllEnvs());
     const files = (text) =>
       Object.fromEntries(Array.from({ length: 510 }, (_, at) => [`src/${at}.ts`, `${text}${at} = 1;\n`]));
@@ -322,7 +322,7 @@ describe('symbols', () => {
       files('const newName'),
     );
     for (const _ of ['cold', 'warm']) expect(await symbolsIn(dir)).toEqual(['error oldName1']);
-    expect(readdirSync(join(cache, 'briefed/facts'))).not.toEqual([]);
+    expect(readdirSync(join(cache, 'facts'))).not.toEqual([]);
     writeFiles(dir, { 'AGENTS.md': 'Use `oldName1` and `oldName2`.\n' });
     expect(await symbolsIn(dir)).toEqual(['error oldName1', 'warning oldName2']);
   });
