@@ -112,6 +112,8 @@ export class RunDirectory {
       LANG: 'C.UTF-8',
       TERM: 'dumb',
       NO_COLOR: '1',
+      // Many MCP servers start through npx, which would wait for minutes for a network that the sandbox lacks.
+      ...(this.#sandbox && { npm_config_offline: 'true' }),
     };
   }
 

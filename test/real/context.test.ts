@@ -96,3 +96,10 @@ test('probe cannot agree while text arrives that was not predicted', async () =>
     codexLoader.launch = launch;
   }
 });
+
+test('a server that npx would have to download does not hold up the client', async () => {
+  const mcpServers = { docs: { command: 'npx', args: ['-y', 'briefed-no-such-server'] } };
+  const dir = writeRepo({ 'AGENTS.md': TREE['AGENTS.md'], '.mcp.json': JSON.stringify({ mcpServers }) });
+  const [result] = (await probe({ dir, client: 'copilot-cli', timeout: 50, install: true })).probes;
+  expect(result.status).toBe('agree');
+});
