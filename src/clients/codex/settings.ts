@@ -1,9 +1,11 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import { stringsOf, valueAt } from '../../text/structured.js';
 import { ancestors, chain, child, resolve } from '../../tree/paths.js';
+import { findMisfit } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { lastValue, readSettings, type SettingsLayer } from '../model/parts.js';
 import { BUDGET, FALLBACKS, MARKERS } from './facts.js';
+import { SETTING_TYPES } from './field-types.js';
 
 const DEFAULT_BUDGET = 32_768;
 
@@ -20,13 +22,6 @@ export interface CodexSettings {
   layers: SettingsLayer[];
   project: SettingsLayer[];
 }
-
-const isList = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === 'string');
-const SHAPES: [key: string, fits: (value: unknown) => boolean, shape: string][] = [
-  [BUDGET, (value) => Number.isInteger(value) && (value as number) >= 0, 'a whole number'],
-  [FALLBACKS, isList, 'a list of names'],
-  [MARKERS, isList, 'a list of names'],
-];
 
 /** The user's config.toml, then each `.codex/config.toml` from the project root down. A deeper one wins. */
 export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSettings {
@@ -64,10 +59,12 @@ export function readCodexSettings(context: LoadContext, ledger: Ledger): CodexSe
     if (MARKERS in values) ledger.problem(origin, 'not-applied', MARKERS);
   }
   const layers = [...own, ...project];
-  for (const [key, fits, shape] of SHAPES) {
+  // Only a value that no deeper file overrules is looked at.
+  for (const key of new Set(layers.flatMap(({ values }) => Object.keys(values)))) {
     const { value, origin } = lastValue(layers, key);
-    if (value === undefined || fits(value)) continue;
-    ledger.problem(origin, 'invalid', `${key} must be ${shape}`);
+    const misfit = findMisfit({ [key]: value }, SETTING_TYPES);
+    if (!misfit) continue;
+    ledger.problem(origin, 'invalid', misfit);
     ledger.fail('client-fails', origin.startsWith('/') ? { cause: origin } : { setting: key });
   }
 

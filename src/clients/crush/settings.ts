@@ -1,6 +1,7 @@
 import type { Ledger } from '../../briefing/ledger.js';
-import { isRecord, stringsOf, valueAt } from '../../text/structured.js';
+import { isRecord, stringsOf } from '../../text/structured.js';
 import { ancestors, child, resolve } from '../../tree/paths.js';
+import { EMPTY, type FieldType, type FieldTypes, findMisfit, MAPPING, TEXT, TRUTH } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { isUsableUnchecked, readSettings, readText, type SettingsLayer } from '../model/parts.js';
 import { SETTINGS_NAMES } from './facts.js';
@@ -41,8 +42,8 @@ function readLayer({ view }: LoadContext, path: string, ledger: Ledger): Setting
   if (!view.exists(path) || (isUsableUnchecked(view, path, ledger) && view.size(path) === 0)) return [];
   const layer = readSettings(view, path, 'json', ledger);
   if (layer && layer !== 'invalid') {
-    const { options } = foldKeys(layer.values);
-    const folded = { origin: path, values: { options: isRecord(options) ? foldKeys(options) : options } };
+    const { options, ...rest } = foldKeys(layer.values);
+    const folded = { origin: path, values: { ...rest, options: isRecord(options) ? foldKeys(options) : options } };
     const detail = findFault(readText(view, path), folded);
     if (!detail) return [folded];
     ledger.problem(path, 'invalid', detail);
@@ -59,8 +60,25 @@ function foldKeys(values: Readonly<Record<string, unknown>>): Record<string, unk
 function findFault(text: string, { values }: SettingsLayer): string | null {
   if (text.startsWith('\uFEFF')) return 'it starts with a byte order mark';
   if (text.trim() === 'null') return 'it does not hold an object';
-  if (!isRecord(values.options ?? {})) return 'options is not an object';
-  const paths = valueAt(values, 'options', 'context_paths') ?? [];
-  const isList = Array.isArray(paths) && paths.every((path) => typeof path === 'string' || path === null);
-  return isList ? null : 'options.context_paths is not a list of strings';
+  return findMisfit(values, TYPES);
 }
+
+const PATHS: FieldType = {
+  name: 'a list of text',
+  fits: (value) => Array.isArray(value) && value.every((path) => typeof path === 'string' || path === null),
+};
+const each = (keys: string, type: FieldType) => keys.split(' ').map((key) => [key, [type, EMPTY]]);
+
+/** The keys that were measured. */
+const TYPES: FieldTypes = Object.fromEntries([
+  ...each(
+    'options options.tui permissions tools models models.* providers providers.* mcp mcp.* mcp.*.env lsp lsp.*',
+    MAPPING,
+  ),
+  ...each(
+    'options.context_paths options.skills_paths options.disabled_tools permissions.allowed_tools mcp.*.args lsp.*.args',
+    PATHS,
+  ),
+  ...each('mcp.*.command lsp.*.command', TEXT),
+  ...each('options.debug', TRUTH),
+]);

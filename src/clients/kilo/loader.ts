@@ -6,8 +6,8 @@ import { basename, child, dirname, isInside, relative, resolve } from '../../tre
 import { quoteValues } from '../model/definitions.js';
 import { EMPTY, TEXT } from '../model/field-types.js';
 import type { Loader } from '../model/loader.js';
-import { agentTypes } from '../opencode-family/agent-types.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
+import { agentTypes, settingTypes } from '../opencode-family/field-types.js';
 import type { Flavour, FlavourContext, Instruction } from '../opencode-family/flavour.js';
 import { startSession } from '../opencode-family/session.js';
 import { FOLDERS, kiloFacts, SETTINGS_NAMES } from './facts.js';
@@ -16,13 +16,16 @@ import { explainRule, listRules } from './rules.js';
 
 const USER_SETTINGS_NAMES = ['config.json', 'kilo.json', 'kilo.jsonc', 'opencode.json', 'opencode.jsonc'];
 
+const AGENT_TYPES = { ...agentTypes([EMPTY]), displayName: [TEXT] };
+
 const FLAVOUR: Flavour = {
   name: 'kilo',
   folders: FOLDERS,
   defaultAgents: ['build', 'code'],
   primaryAgents: ['code', 'ask', 'debug', 'orchestrator'],
-  agentTypes: { ...agentTypes([EMPTY]), displayName: [TEXT] },
-  stopsForBadAgent: false,
+  agentTypes: AGENT_TYPES,
+  stopsForBadFile: false,
+  settingTypes: settingTypes(AGENT_TYPES, [EMPTY]),
   mendColons: (source) => quoteValues(source, (value) => value.includes(':')),
   lenders: listOwnerDirs,
   confinesSkills: true,

@@ -1,4 +1,4 @@
-// Clients that validate frontmatter refuse a whole definition for one value of the wrong type.
+// Clients that validate frontmatter or settings refuse a whole file for one value of the wrong type.
 import { isRecord } from '../../text/structured.js';
 
 export interface FieldType {
@@ -7,7 +7,7 @@ export interface FieldType {
   fits(value: unknown): boolean;
 }
 
-/** The types that each key may have. A key that is absent, or not named here, always fits. */
+/** The types that each key may have. In `mcp.*.command`, the star stands for every key. Any other key always fits. */
 export type FieldTypes = Readonly<Record<string, readonly FieldType[]>>;
 
 const isText = (value: unknown) => typeof value === 'string';
@@ -33,10 +33,17 @@ export function mappingOf(name: string, fits: (value: unknown, key: string) => b
 
 /** Says which value has none of its types. Null when all fit. */
 export function findMisfit(fields: Readonly<Record<string, unknown>>, types: FieldTypes): string | null {
-  const [key, allowed = []] =
-    Object.entries(types).find(
-      ([name, each]) => fields[name] !== undefined && !each.some(({ fits }) => fits(fields[name])),
-    ) ?? [];
-  const names = allowed.flatMap((type) => (type === EMPTY ? [] : type.name));
-  return key === undefined ? null : `its "${key}" is not ${names.join(' or ')}`;
+  for (const [pattern, allowed] of Object.entries(types)) {
+    const [key] =
+      valuesAt(fields, pattern.split('.')).find(([, value]) => !allowed.some(({ fits }) => fits(value))) ?? [];
+    const names = () => allowed.flatMap((type) => (type === EMPTY ? [] : type.name));
+    if (key !== undefined) return `its "${key}" is not ${names().join(' or ')}`;
+  }
+  return null;
+}
+
+function valuesAt(value: unknown, [step, ...rest]: readonly string[], keys: string[] = []): [string, unknown][] {
+  if (step === undefined) return value === undefined ? [] : [[keys.join('.'), value]];
+  if (!isRecord(value)) return [];
+  return (step === '*' ? Object.keys(value) : [step]).flatMap((key) => valuesAt(value[key], rest, [...keys, key]));
 }

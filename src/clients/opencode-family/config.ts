@@ -2,6 +2,7 @@ import type { Ledger } from '../../briefing/ledger.js';
 import { perText } from '../../memo.js';
 import { isRecord, type Parsed, parseData, stringsOf } from '../../text/structured.js';
 import { child, dirname, isInside, resolve } from '../../tree/paths.js';
+import { findMisfit } from '../model/field-types.js';
 import { resolveWithHome } from '../model/imports.js';
 import { isUsableUnchecked, readText } from '../model/parts.js';
 import type { FlavourContext, Instruction } from './flavour.js';
@@ -55,7 +56,7 @@ export function readConfig(
   return null;
 }
 
-/** `origin` is the path of the text's file, or `environment`. Keys other than `instructions` are not validated. */
+/** `origin` is the path of the text's file, or `environment`. */
 export function parseConfig(
   launch: FlavourContext,
   text: string,
@@ -66,18 +67,16 @@ export function parseConfig(
   if (text === '') return null;
   const isFile = origin.startsWith('/');
   const parsed = fillAndParse(launch, text, isFile ? dirname(origin) : launch.cwd, rules);
-  if (isFile && parsed.ok && isRecord(parsed.value)) launch.layers.push({ origin, values: parsed.value });
-  const list = parsed.ok && isRecord(parsed.value) ? parsed.value.instructions : null;
-  if (list === undefined) return null;
-  if (Array.isArray(list) && list.every((item) => typeof item === 'string'))
-    return list.map((pattern) => ({ pattern, origin, isOwn: rules.isOwn }));
+  const { normalize = (same) => same, settingTypes } = launch.flavour;
+  const values = parsed.ok && isRecord(parsed.value) ? normalize(parsed.value) : null;
+  const misfit = values ? findMisfit(values, settingTypes) : 'it does not hold an object';
+  if (values && misfit === null) {
+    if (isFile) launch.layers.push({ origin, values });
+    if (values.instructions === undefined) return null;
+    return stringsOf(values.instructions).map((pattern) => ({ pattern, origin, isOwn: rules.isOwn }));
+  }
 
-  const fault = parsed.ok
-    ? {
-        detail: isRecord(parsed.value) ? 'instructions is not a list of strings' : 'it does not hold an object',
-        line: null,
-      }
-    : { detail: parsed.message, line: parsed.line };
+  const fault = parsed.ok ? { detail: String(misfit), line: null } : { detail: parsed.message, line: parsed.line };
   if (isFile) ledger.problems.push({ path: origin, kind: 'invalid', ...fault });
   if (rules.isFatal) ledger.fail('client-fails', isFile ? { cause: origin } : {});
   return null;

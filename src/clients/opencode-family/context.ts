@@ -31,6 +31,7 @@ import { AS_LINE, asXml, BY_CHANCE, offer, settleNames } from '../model/offers.j
 import { lastValue, readText } from '../model/parts.js';
 import { listServers } from '../model/programs.js';
 import { findPlaceholders, isConfined } from './config.js';
+import { COMMAND_TYPES } from './field-types.js';
 import type { Flavour, FlavourContext } from './flavour.js';
 
 const AS_SKILL = asXml('    ');
@@ -40,17 +41,18 @@ const OWN_SUBAGENTS = ['general', 'explore'];
 /** The agents of both that the user talks to, or that work unseen. */
 const OWN_PRIMARY_AGENTS = ['build', 'plan', 'title', 'summary', 'compaction'];
 
-export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: Ledger): void {
-  const { home, userDir, extraDir, searched, readsProject, layers } = launch;
+export function offerContext(launch: FlavourContext, ledger: Ledger): void {
+  const { flavour, home, userDir, extraDir, searched, readsProject, layers } = launch;
   const owners = [...(readsProject ? searched : []), ...(home ? [home] : [])];
   const lenders = (readsProject && flavour.lenders?.(launch)) || [];
   const foldersOf = (dirs: string[]) =>
     dirs.flatMap((dir) => flavour.folders.toReversed().map((name) => child(dir, name)));
   // A later folder overrules an earlier one.
   const folders = [userDir, ...foldersOf([...lenders, ...owners]), extraDir].filter((dir) => dir !== null);
+  if (flavour.stopsForBadFile) failForBadFile(launch, folders, ledger);
   ledger.context.push(
-    ...offerAgents(launch, flavour, folders, ledger),
-    ...offerSkills(launch, flavour, folders, [
+    ...offerAgents(launch, folders),
+    ...offerSkills(launch, folders, [
       ...lenders,
       ...(flavour.confinesSkills && !launch.worktree ? [launch.cwd] : searched),
     ]),
@@ -58,13 +60,29 @@ export function offerContext(launch: FlavourContext, flavour: Flavour, ledger: L
   );
 }
 
-function offerSkills(
-  launch: FlavourContext,
-  flavour: Flavour,
-  own: readonly string[],
-  sharing: readonly string[],
-): ContextEntry[] {
-  const { view, cwd, home, layers } = launch;
+/** The commands are never offered to the language model, but they are read before the first request. */
+function failForBadFile({ view, flavour }: FlavourContext, folders: readonly string[], ledger: Ledger): void {
+  for (const [kind, types] of [
+    ['agent', flavour.agentTypes],
+    ['command', COMMAND_TYPES],
+  ] as const) {
+    const read: DefinitionReader = (text) => {
+      const header = readLeniently(text, flavour);
+      const misfit = typeof header !== 'string' && findMisfit(header.fields, types);
+      return misfit ? refused(misfit) : {};
+    };
+    const found = folders
+      .flatMap((dir) => [child(dir, kind), child(dir, `${kind}s`)])
+      .flatMap((folder) => readDefinitions(view, `${flavour.name} types`, [kind, folder], { names: MARKDOWN }, read));
+    for (const { path, verdict } of found.filter((one) => one.verdict)) {
+      ledger.problem(path, 'invalid', String(verdict?.detail));
+      ledger.fail('client-fails', { cause: path });
+    }
+  }
+}
+
+function offerSkills(launch: FlavourContext, own: readonly string[], sharing: readonly string[]): ContextEntry[] {
+  const { flavour, view, cwd, home, layers } = launch;
   const read = (folder: string, skips?: RegExp, boundary = flavour.boundaryOf?.(launch, folder)) =>
     readDefinitions(view, `${flavour.name} ${skips}`, ['skill', folder], { names: SKILL_FILE, skips }, (text) =>
       readSkill(text, flavour),
@@ -150,13 +168,8 @@ function readSkill(text: string, flavour: Flavour): ReturnType<DefinitionReader>
 }
 
 /** All the definitions of one name are merged, key by key. */
-function offerAgents(
-  launch: FlavourContext,
-  flavour: Flavour,
-  folders: readonly string[],
-  ledger: Ledger,
-): ContextEntry[] {
-  const { view, layers } = launch;
+function offerAgents(launch: FlavourContext, folders: readonly string[]): ContextEntry[] {
+  const { flavour, view, layers } = launch;
   const declared = layers.flatMap(({ origin: path, values: { agent } }) =>
     Object.entries(isRecord(agent) ? agent : {}).flatMap(([name, fields]): Definition[] =>
       isRecord(fields)
@@ -176,12 +189,6 @@ function offerAgents(
         return { name, fields: { ...header.fields, prompt: header.body.trim() }, ...(misfit && refused(misfit)) };
       }).map((one) => confine(view, one, flavour.boundaryOf?.(launch, folder))),
     );
-  for (const { path, key, fields = {} } of flavour.stopsForBadAgent ? [...declared, ...found] : []) {
-    const misfit = findMisfit(fields, flavour.agentTypes);
-    if (!misfit) continue;
-    ledger.problem(path, 'invalid', key ? `in ${key}, ${misfit}` : misfit);
-    ledger.fail('client-fails', { cause: path });
-  }
   const primary = [...OWN_PRIMARY_AGENTS, ...(flavour.primaryAgents ?? [])];
   const isDefined = (wanted: string) =>
     [...declared, ...found].some(({ name, verdict }) => name === wanted && !verdict);

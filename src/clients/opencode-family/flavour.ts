@@ -8,6 +8,7 @@ import type { SettingsLayer } from '../model/parts.js';
 
 /** A launch, with what both clients work out before they read any settings. */
 export interface FlavourContext extends LoadContext {
+  flavour: Flavour;
   /** The root of the git checkout. Without one, every upward search runs to `/`. */
   worktree: string | null;
   /** The directories that are searched, from the launch directory upward. */
@@ -52,8 +53,11 @@ export interface Flavour {
   /** Its own agents that the user talks to, beyond those of both clients. */
   primaryAgents?: readonly string[];
   agentTypes: FieldTypes;
-  /** Whether an agent with a value of another type stops the client. Otherwise that agent is dropped. */
-  stopsForBadAgent: boolean;
+  /** Whether an agent or a command with a value of another type stops the client. Otherwise that file is dropped. */
+  stopsForBadFile: boolean;
+  settingTypes: FieldTypes;
+  /** Rewrites the values of a settings file into the one form that the types describe. */
+  normalize?(values: SettingsLayer['values']): SettingsLayer['values'];
   /** Makes YAML of the frontmatter in which a value holds a colon. */
   mendColons(source: string): string;
   /** The directories of another checkout that lend their skills and agents. */
@@ -75,11 +79,12 @@ export const SWITCHES = ['disable_project_config', 'disable_claude_code_prompt']
 
 export function describeLaunch(
   context: LoadContext,
-  name: string,
+  flavour: Flavour,
   worktree: string | null,
   ledger: Ledger,
 ): FlavourContext {
   const { cwd, home, env, declared } = context;
+  const { name } = flavour;
   const variable = (suffix: string) => env[`${name}_${suffix}`.toUpperCase()];
   const isOn = (setting: (typeof SWITCHES)[number], inEnvironment: boolean) => {
     const origin = inEnvironment ? 'environment' : declared[setting] === undefined ? 'default' : 'manifest';
@@ -92,6 +97,7 @@ export function describeLaunch(
   const extraDir = variable('config_dir');
   return {
     ...context,
+    flavour,
     worktree,
     layers: [],
     searched: ancestors(cwd).filter((dir) => isInside(worktree ?? '/', dir)),

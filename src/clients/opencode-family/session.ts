@@ -17,7 +17,7 @@ const SAMPLE_BYTES = 4096;
 
 export function startSession(flavour: Flavour, context: LoadContext, ledger: Ledger): Session {
   const { view, cwd } = context;
-  const launch = describeLaunch(context, flavour.name, findCheckout(view, cwd)?.root ?? null, ledger);
+  const launch = describeLaunch(context, flavour, findCheckout(view, cwd)?.root ?? null, ledger);
   const names = NAMES.filter((name) => launch.readsClaude || name !== 'CLAUDE.md');
   ledger.projectRoot = launch.worktree;
 
@@ -33,7 +33,7 @@ export function startSession(flavour: Flavour, context: LoadContext, ledger: Led
     picks.set(pick.path, { ...first, isOwn: first.isOwn || pick.isOwn });
   }
   for (const pick of picks.values()) flavour.send(launch, pick, ledger);
-  offerContext(launch, flavour, ledger);
+  offerContext(launch, ledger);
 
   return {
     touch(touch, into) {

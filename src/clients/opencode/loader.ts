@@ -1,23 +1,33 @@
 // The real client shows these rules on the layouts in test/data/measured/opencode.jsonl.
 
 import type { Ledger } from '../../briefing/ledger.js';
+import { stringAt } from '../../text/structured.js';
 import { child } from '../../tree/paths.js';
 import type { Loader } from '../model/loader.js';
 import { isUsableUnchecked } from '../model/parts.js';
-import { agentTypes } from '../opencode-family/agent-types.js';
 import { findEntries, parseConfig, readConfig, readUserConfig } from '../opencode-family/config.js';
+import { agentTypes, settingTypes } from '../opencode-family/field-types.js';
 import type { Flavour, FlavourContext, Instruction } from '../opencode-family/flavour.js';
 import { startSession } from '../opencode-family/session.js';
 import { opencodeFacts, SETTINGS_NAMES } from './facts.js';
+import { toFirstFormat } from './next-format.js';
 
 const RULES = { isFatal: true, isOwn: true };
+
+const AGENT_TYPES = agentTypes([]);
 
 const FLAVOUR: Flavour = {
   name: 'opencode',
   folders: ['.opencode'],
   defaultAgents: ['build'],
-  agentTypes: agentTypes([]),
-  stopsForBadAgent: true,
+  agentTypes: AGENT_TYPES,
+  stopsForBadFile: true,
+  settingTypes: {
+    ...settingTypes(AGENT_TYPES, []),
+    'command.*': [{ name: 'a mapping with a template', fits: (command) => stringAt(command, 'template') !== null }],
+    permissions: [{ name: 'a key of this version, which calls it "permission"', fits: () => false }],
+  },
+  normalize: toFirstFormat,
   // The value becomes a block, to which the indented lines below it then belong.
   mendColons: (source) => source.replace(/^([a-z_]\w*) *: *([^\s"'|>].*?:.*?|:.*?)[ \t]*$/gim, '$1: |-\n  $2'),
   instructions: readInstructions,
