@@ -37,6 +37,8 @@ export type Reason =
   | 'awaits-directory'
   /** The rule loads once a file that matches `scope` is touched by one of `triggers`. */
   | 'awaits-scope'
+  /** It is listed in a tool that the language model `detail` gets only by a search for tools. */
+  | 'awaits-search'
   /** The language model is told its name or description, and must ask for the text. */
   | 'on-request'
   /** The rule loads only when the user names it. */

@@ -88,6 +88,7 @@ const CAUSES: Record<Reason, (source: Facts, pronouns: Pronouns) => string> = {
   'too-large': ({ limit }, { it }) => `${it} is larger than ${bytes(limit)}`,
   'awaits-directory': (source) => `loads once a file in ${source.scope ?? 'its directory'} is ${touched(source)}`,
   'awaits-scope': (source) => `loads once a file matching ${source.scope} is ${touched(source)}`,
+  'awaits-search': ({ detail }) => `${detail} sees the list of sub-agents only after a search for tools`,
   'on-request': (source) =>
     `the language model is told of it${source.scope ? ` for ${source.scope}` : ''} and must open it itself${laterVersion(source)}`,
   manual: () => 'it loads only when you name it',

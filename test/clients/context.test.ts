@@ -57,6 +57,19 @@ test('the budget of the list follows the pinned language model', () => {
   expect([small.model, cut(small)]).toEqual(['claude-sonnet-4-5', 9]);
 });
 
+test("Codex's sub-agents wait for a search under some language models, and a setting can switch them off", () => {
+  const role = {
+    '.codex/agents/scout.toml': 'name = "scout"\ndescription = "Looks."\ndeveloper_instructions = "Go."\n',
+  };
+  const verdict = (model, config = '') => {
+    const briefing = predictLayout('codex@0.177.4', { ...role, '.codex/config.toml': config }, { model });
+    return [briefing.model, briefing.context[0].status, briefing.context[0].reason];
+  };
+  expect(verdict()).toEqual(['gpt-6.3-astra', 'listed', 'offered']);
+  expect(verdict('gpt-5.5')).toEqual(['gpt-5.5', 'conditional', 'awaits-search']);
+  expect(verdict('gpt-5.5', 'agents.enabled = false')).toEqual(['gpt-5.5', 'skipped', 'excluded']);
+});
+
 test('a state that was not measured is unknown', () => {
   const tree = { 'AGENTS.md': 'Use tabs.\n', '.agents/skills/ship/SKILL.md': skill('ship') };
   const { sources, context } = predictLayout('pi', tree, { state: 'subagent' });

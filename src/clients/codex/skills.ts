@@ -26,6 +26,7 @@ import { EMPTY, findMisfit, MAPPING } from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { cutDescription, type Framing, offer, settleNames } from '../model/offers.js';
 import { lastValue, readText } from '../model/parts.js';
+import { languageModelOf } from './language-models.js';
 import type { CodexSettings } from './settings.js';
 import { type Line, shareBudget } from './skill-budget.js';
 
@@ -36,13 +37,6 @@ const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
 /** The list may take this share of the language model's context window. */
 const WINDOW_SHARE = 0.02;
-const USUAL_WINDOW = 272_000;
-const WINDOWS: Record<string, number> = {
-  'gpt-6.2-sol': 500_000,
-  'gpt-6.1-sol': 500_000,
-  'gpt-6.1-terra': 500_000,
-  'gpt-daybreak-red-latest': 372_000,
-};
 /** The skills that come with the client and share its budget, each with the bytes of its description. */
 const OWN_SKILLS = {
   older: { imagegen: 570, 'openai-docs': 463, 'plugin-creator': 471, 'skill-creator': 225, 'skill-installer': 225 },
@@ -94,10 +88,9 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
   const isNewer = seenIn('0.177.3');
   const asked = setting(OMIT).value;
   const omits = asked === undefined ? since(OMITS_DESCRIPTIONS_SINCE) : asked === true && isNewer;
-  ledger.model = context.model ?? scalarText(setting('model').value) ?? (isNewer ? 'gpt-6.3-astra' : 'gpt-5.6-sol');
-  const window = Number(
-    setting('model_context_window').value ?? (isNewer ? WINDOWS[ledger.model] : undefined) ?? USUAL_WINDOW,
-  );
+  const model = languageModelOf(context, settings);
+  ledger.model = model.name;
+  const window = Number(setting('model_context_window').value ?? model.window);
   const tokens = Number(
     (isNewer ? setting('skills.max_context_tokens').value : undefined) ?? Math.floor(window * WINDOW_SHARE),
   );

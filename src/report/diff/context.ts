@@ -38,8 +38,10 @@ export function sayContextEffects(
     return `${who} now ${verb('get')} ${what}${place}${after?.status === 'listed' ? '' : `: ${why}`}.`;
   if (kind === 'removed')
     return `${who} no longer ${verb('get')} ${what}${place}: ${why ?? (file === 'deleted' ? 'the file is gone' : 'nothing defines it any more')}.`;
-  if (kind === 'retimed')
-    return `${who} now ${verb('get')} ${what} ${after?.status === 'conditional' ? 'only once a file is touched' : 'at launch'}${place}.`;
+  if (kind === 'retimed') {
+    const wait = after?.reason === 'awaits-search' ? 'only after a search for tools' : 'only once a file is touched';
+    return `${who} now ${verb('get')} ${what} ${after?.status === 'conditional' ? wait : 'at launch'}${place}.`;
+  }
   if (kind === 'truncated') {
     const part = isOffer(item) ? 'the description of ' : '';
     if (after?.status !== 'truncated') return `${who} now ${verb('get')} all of ${part}${what}${place}.`;
