@@ -19,13 +19,16 @@ export const definitionsOf = perObject(
   ({ workspace, selection }: StagedFiles) => new Definitions(workspace.view, selection),
 );
 
-/** An entry that no definition accounts for is the client's own. */
+/**
+ * An entry that no definition accounts for is the client's own. `ownTexts` are those of them that name their file, and
+ * so cannot come from a file of the repository that has the same words.
+ */
 export function attributeAdditions(
   stage: StagedFiles,
   where: Whereabouts,
   [driver, stdout]: [Driver, string],
   request: ModelRequest,
-): ContextEntry[] {
+): { entries: ContextEntry[]; ownTexts: string[] } {
   const definitions = definitionsOf(stage);
   const additions = driver.additions?.(request, {
     stdout,
@@ -64,12 +67,15 @@ export function attributeAdditions(
     return best;
   }
 
-  return (additions ?? []).flatMap((addition): ContextEntry[] => {
+  const ownTexts: string[] = [];
+  const entries = (additions ?? []).flatMap((addition): ContextEntry[] => {
     if (addition.kind === 'memory') return describeMemory(stage, where.toView(addition.path ?? ''), addition);
     if (addition.kind === 'hook' || addition.kind === 'server') return [describeOutput(stage, where.cwd, addition)];
     const definition = findDefinition(addition);
+    if (addition.path && !stage.workspace.view.exists(where.toView(addition.path))) ownTexts.push(addition.text);
     return definition ? [describeEntry(definition, addition)] : [];
   });
+  return { entries, ownTexts };
 }
 
 function describeEntry(

@@ -92,14 +92,11 @@ export function readRun(
   const written = setup.steps.find((step) => step.kind === 'write')?.content ?? null;
   const where = { cwd: spec.cwd, target, written, toView };
   const turns = requests.map((request) => {
-    const added = attributeAdditions(stage, where, [spec.driver, run.process.stdout], request);
-    const found = attribute(
-      stage,
-      where,
-      request,
-      framesOf(workspace, run, request),
-      added.map(({ text = '' }) => text),
-    );
+    const { entries: added, ownTexts } = attributeAdditions(stage, where, [spec.driver, run.process.stdout], request);
+    const found = attribute(stage, where, request, framesOf(workspace, run, request), [
+      ...added.map(({ text = '' }) => text),
+      ...ownTexts,
+    ]);
     return { ...found, context: [...added, ...found.context] };
   });
   // A new context has nothing that arrives later, whatever its framing says.

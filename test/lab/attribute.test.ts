@@ -1,10 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SKILLS } from '../../src/clients/claude-code/additions.js';
+import { claudeCodeDriver } from '../../src/clients/claude-code/driver.js';
 import { selectFiles } from '../../src/lab/selection.js';
 import { attribute } from '../../src/observe/attribute.js';
+import { attributeAdditions } from '../../src/observe/context.js';
 import { layoutWorkspace } from '../../src/tree/layout.js';
 import { relative } from '../../src/tree/paths.js';
 import { openWorkingTree, VIRTUAL_ROOT } from '../../src/tree/workspace.js';
+import { skill } from '../support/cases.js';
 import { writeRepo } from '../support/repo.js';
 
 function find(tree, frames, { parts = [], target = null } = {}) {
@@ -136,4 +140,18 @@ test('a root marker that the settings name is copied from above the root, even a
   const root = writeRepo({ '.gemini/settings.json': '{"context":{"memoryBoundaryMarkers":[".top"]}}', '../.top': '' });
   const { workspace } = openWorkingTree(root);
   expect([...selectFiles(workspace, []).paths].map((path) => relative(workspace.root, path))).toContain('../.top');
+});
+
+test('an entry without a description ends at its name, although its file holds the next line', () => {
+  const workspace = layoutWorkspace({
+    tree: {
+      '.claude/skills/audit/SKILL.md': skill('audit', 'Audits.', 'tags:\n- ship\n'),
+      '.claude/skills/ship/SKILL.md': skill('ship'),
+    },
+  });
+  const stage = { workspace, original: workspace, selection: selectFiles(workspace, []) };
+  const where = { cwd: VIRTUAL_ROOT, target: null, written: null, toView: (path) => path };
+  const request = { parts: [{ role: 'user', text: `${SKILLS.heading}- audit\n- ship\n` }], body: {} };
+  const { entries } = attributeAdditions(stage, where, [claudeCodeDriver, ''], request);
+  expect(entries.map(({ text }) => text)).toEqual(['- audit', '- ship']);
 });

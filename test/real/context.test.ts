@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { probe } from '../../src/api/probe.js';
 import { codexLoader } from '../../src/clients/codex/loader.js';
@@ -102,4 +103,12 @@ test('a server that npx would have to download does not hold up the client', asy
   const dir = writeRepo({ 'AGENTS.md': TREE['AGENTS.md'], '.mcp.json': JSON.stringify({ mcpServers }) });
   const [result] = (await probe({ dir, client: 'copilot-cli', timeout: 50, install: true })).probes;
   expect(result.status).toBe('agree');
+});
+
+test("a copy of one of the client's own skills, in a folder that it does not read, is not taken to be sent", async () => {
+  const installed = `${process.env.BRIEFED_CACHE_DIR}/clients/gemini-cli/0.72.0/node_modules/@google/gemini-cli`;
+  const own = readFileSync(`${installed}/bundle/builtin/skill-creator/SKILL.md`, 'utf8');
+  const dir = writeRepo({ 'GEMINI.md': 'Root rule.\n', '.claude/skills/skill-creator/SKILL.md': own });
+  const [result] = (await probe({ dir, client: 'gemini-cli@0.72.0' })).probes;
+  expect([result.status, names(result)]).toEqual(['agree', []]);
 });

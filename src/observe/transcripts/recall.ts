@@ -46,7 +46,7 @@ export function recall(disk: Workspace, commit: Workspace, reader: TranscriptRea
 
   const where: Whereabouts = { cwd, target: null, written: null, toView: (path) => path };
   const offered = atStart
-    .flatMap((told) => attributeAdditions(files, where, [driver, ''], asRequest(driver, told)))
+    .flatMap((told) => attributeAdditions(files, where, [driver, ''], asRequest(driver, told)).entries)
     .filter(({ kind }) => reader.lists.includes(kind === 'command' ? 'skill' : (kind as 'skill')));
   const read = (told: Told) =>
     attribute(files, where, asRequest(driver, told), framesIn(workspace, driver, cwd, told), []);
