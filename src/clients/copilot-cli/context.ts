@@ -2,10 +2,12 @@
 
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
+import { splitFrontmatter } from '../../text/frontmatter.js';
 import { ancestors, basename, child, comparePaths, dirname, isInside, relative } from '../../tree/paths.js';
 import {
   type Definition,
   type DefinitionReader,
+  entryOf,
   FOR_USER_ONLY,
   type FolderWalk,
   HIDDEN,
@@ -30,8 +32,10 @@ const MAX_DESCRIPTION = 1024;
 /** The list may hold this many UTF-16 units, and each entry's tags take `TAGS` of them. */
 const BUDGET = 15_000;
 const TAGS = 94;
-/** The lengths of the client's own skills, which stand between the skills and the commands. */
-const OWN_SKILLS = [350, 231];
+/** The line with the names of the rest may hold this many units after its heading. */
+const NAMES_BUDGET = 4954;
+/** The client's own skills, which stand between the skills and the commands, each with the length of its entry. */
+const OWN_SKILLS = { 'customize-cloud-agent': 350, 'github-pr-media': 231 };
 /** A file may take the place of any of the client's sub-agents but this one. */
 const OWN_AGENT = 'general-purpose';
 const IN_DOUBT = {
@@ -112,14 +116,21 @@ function sortRuns(skills: readonly Definition[], origins: ReadonlyMap<string, st
   return [...listed, ...skills.filter((one) => !isLoaded(one))];
 }
 
-/** From the first entry that does not fit on, only names are sent. */
+/** From the first entry that does not fit on, only names are sent. From the first name that does not fit on, nothing is. */
 function fitSkills(skills: readonly Definition[]): ContextEntry[] {
-  let left = BUDGET;
+  let [left, leftForNames] = [BUDGET, NAMES_BUDGET + ', '.length];
+  const spend = (name: string, length: number) => {
+    left -= TAGS + length;
+    if (left < 0) leftForNames -= `${name}, `.length;
+  };
   const firstCommand = skills.find(({ kind }) => kind === 'command');
+  const over = { reason: 'over-budget', limit: BUDGET } as const;
   return skills.map((one) => {
-    if (one === firstCommand) left -= OWN_SKILLS.reduce((sum, length) => sum + TAGS + length, 0);
-    if (!one.verdict) left -= TAGS + escapeXml(one.name + one.description).length;
-    return offer(one, AS_SKILL, left < 0 ? [null, { reason: 'over-budget', limit: BUDGET }] : undefined);
+    if (one === firstCommand) for (const own of Object.entries(OWN_SKILLS)) spend(...own);
+    if (one.verdict) return offer(one, AS_SKILL);
+    spend(one.name, escapeXml(one.name + one.description).length);
+    if (leftForNames < 0) return entryOf(one, { status: 'skipped', ...over, limit: BUDGET + NAMES_BUDGET });
+    return offer(one, AS_SKILL, left < 0 ? [null, over] : undefined);
   });
 }
 
@@ -138,9 +149,16 @@ function readOffer(text: string, byPath: string, types: FieldTypes): ReturnType<
   if (misfit) return refused(misfit);
   return {
     name: name.replace(/ +/g, '-'),
-    description: description?.replace(/\n$/, '') ?? summarize(header.body),
+    description: endsInBlock(text) ? (description?.replace(/\n$/, '') ?? '') : (description ?? summarize(header.body)),
     ...(isManual === true && optedOut(FOR_USER_ONLY)),
   };
+}
+
+/** The last line break of the frontmatter is not parsed, so a description in a block that stands last loses it. */
+function endsInBlock(text: string): boolean {
+  const source = splitFrontmatter(text)?.source ?? '';
+  const lastKey = [...source.matchAll(/^\S.*/gm)].at(-1)?.[0] ?? '';
+  return /^description:\s*[|>]/.test(lastKey) && !/\n\r?\n$/.test(source);
 }
 
 /** A command needs no frontmatter, unless its first words are dashes. */

@@ -10,6 +10,7 @@ import { copilotFrames } from './frames.js';
 import { copilotInterview, copilotReports, INSTRUCTION_LIST } from './reports.js';
 
 const INSTRUCTION_LIST_SINCE = '1.0.85';
+const NAMES_ONLY = /^Additional skills available \(invoke by name\): (.*?)(?:\.\.\. and \d+ more)?$/m;
 const FAILURE =
   /^(?:Path .* (?:does not exist|already exists)|Parent directory .* does not exist|Invalid inputs|Failed to (?:apply|parse) patch|No match found|Permission (?:denied|to run)|Denied by)|<(?:shellId: \d+ completed|exited) with exit code [1-9]\d*>$/;
 
@@ -86,9 +87,7 @@ export const copilotCliDriver: Driver = {
   frames: copilotFrames,
   additions(request, context) {
     const system = textsBy(request, 'system');
-    const named = system.flatMap(
-      (text) => /^Additional skills available \(invoke by name\): (.*)$/m.exec(text)?.[1]?.split(', ') ?? [],
-    );
+    const named = system.flatMap((text) => NAMES_ONLY.exec(text)?.[1]?.split(', ') ?? []);
     const agents = { heading: 'User-provided custom agents:\n', head: /^- \*\*(.+?)\*\*: /gm };
     // What the start-up hooks print comes as a message of its own before the prompt.
     const messages = textsBy(request, 'user');
