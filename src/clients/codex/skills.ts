@@ -3,8 +3,9 @@
 import type { ContextEntry } from '../../briefing/context.js';
 import type { Ledger } from '../../briefing/ledger.js';
 import { parseFrontmatter } from '../../text/frontmatter.js';
-import { parseData, valueAt } from '../../text/structured.js';
-import { child, comparePaths, dirname, relative } from '../../tree/paths.js';
+import { parseData, stringAt, valueAt } from '../../text/structured.js';
+import { ancestors, basename, child, comparePaths, dirname, relative } from '../../tree/paths.js';
+import type { FileView } from '../../tree/view.js';
 import { VIRTUAL_HOME } from '../../tree/workspace.js';
 import { nameByPath } from '../context-files.js';
 import {
@@ -34,6 +35,8 @@ import { type Line, shareBudget } from './skill-budget.js';
 const OMITS_DESCRIPTIONS_SINCE = '0.177.3';
 const OMIT = 'features.omit_skill_descriptions';
 const MAX_NAME = 64;
+const MAX_FULL_NAME = { older: 128, newer: 129 };
+const PLUGIN_MANIFESTS = ['codex', 'claude', 'cursor'].map((client) => `.${client}-plugin/plugin.json`);
 const MAX_DESCRIPTION = 1024;
 /** The list may take this share of the language model's context window. */
 const WINDOW_SHARE = 0.02;
@@ -52,14 +55,24 @@ type Skill = Definition & { folder: string };
 export function offerSkills(context: LoadContext, settings: CodexSettings, ledger: Ledger): ContextEntry[] {
   const { view, home, since, seenIn } = context;
   const { dirs, userDir, layers } = settings;
+  const isNewer = seenIn('0.177.3');
+  const age = isNewer ? 'newer' : 'older';
   const setting = (key: string) => lastValue(layers, ...key.split('.'));
-  const read: DefinitionReader = (text, _, path) =>
-    readSkill(text, nameByPath(view.realPath(path)), readText(view, child(dirname(path), 'agents/openai.yaml')));
+  const read: DefinitionReader = (text, _, path) => {
+    const real = view.realPath(path);
+    const skill = readSkill(text, nameByPath(real), readText(view, child(dirname(path), 'agents/openai.yaml')));
+    const plugin = skill.name === undefined ? null : findPluginName(view, dirname(real));
+    if (plugin === null) return skill;
+    const name = `${plugin}:${skill.name}`;
+    return [...name].length > MAX_FULL_NAME[age]
+      ? refused(`with its plugin's name, its name is longer than ${MAX_FULL_NAME[age]} characters`)
+      : { ...skill, name };
+  };
   const byName = (a: Skill, b: Skill) =>
     comparePaths(a.name, b.name) || comparePaths(view.realPath(a.path), view.realPath(b.path));
   const skillsIn = (folders: readonly string[]) =>
     folders.flatMap((folder) =>
-      readDefinitions(view, 'codex', ['skill', folder], WALK, read).map((one) => ({ ...one, folder })),
+      readDefinitions(view, `codex ${age}`, ['skill', folder], WALK, read).map((one) => ({ ...one, folder })),
     );
   // For these skills even an empty `.git` folder ends the search.
   const nearestRoot = settings.markers.includes('.git')
@@ -85,7 +98,6 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
       }),
     );
 
-  const isNewer = seenIn('0.177.3');
   const asked = setting(OMIT).value;
   const omits = asked === undefined ? since(OMITS_DESCRIPTIONS_SINCE) : asked === true && isNewer;
   const model = languageModelOf(context, settings);
@@ -97,7 +109,7 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
 
   const offered = all.filter(({ verdict }) => !verdict);
   const system = child(userDir ?? child(VIRTUAL_HOME, '.codex'), 'skills/.system');
-  const builtIn = Object.entries(OWN_SKILLS[isNewer ? 'newer' : 'older']).map(([name, length]) => ({
+  const builtIn = Object.entries(OWN_SKILLS[age]).map(([name, length]) => ({
     name,
     // The older text of one of them has two dashes of three bytes each, which the budget deals out as one character.
     description: length === OWN_SKILLS.older['openai-docs'] ? `——${'x'.repeat(length - 6)}` : 'x'.repeat(length),
@@ -112,7 +124,7 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
     }),
   );
   const table = [...new Set(listed.map(({ folder }) => `- \`r0\` = \`${folder}\`\n`))].join('');
-  const tableCost = Math.ceil(Math.max(0, Buffer.byteLength(table) - FREE_TABLE[isNewer ? 'newer' : 'older']) / 4);
+  const tableCost = Math.ceil(Math.max(0, Buffer.byteLength(table) - FREE_TABLE[age]) / 4);
   const kept = shareBudget(lines, tokens - tableCost).slice(builtIn.length);
   const over = {
     reason: 'over-budget',
@@ -132,6 +144,18 @@ export function offerSkills(context: LoadContext, settings: CodexSettings, ledge
       ? offer(one, FRAME)
       : offer(one, FRAME, [description, omits ? omitted : over]);
   });
+}
+
+/** A skill that lies in a plugin's folder is named after the nearest one, although the plugin is not installed. */
+function findPluginName(view: FileView, dir: string): string | null {
+  for (const root of ancestors(dir)) {
+    const manifest = PLUGIN_MANIFESTS.map((name) => child(root, name)).find((path) => view.isFile(path));
+    const parsed = manifest === undefined ? null : parseData(readText(view, manifest), 'json');
+    if (!parsed?.ok) continue;
+    const name = stringAt(parsed.value, 'name');
+    return name?.trim() ? name : basename(root);
+  }
+  return null;
 }
 
 /** `policy` is the text of the `agents/openai.yaml` beside the skill. */
