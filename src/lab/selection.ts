@@ -19,7 +19,7 @@ const MAX_COPIED_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_SEARCHED_BYTES = 8 * 1024 * 1024;
 const PROSE = /\.(?:md|mdc|markdown|txt)$/i;
 /** A plugin or a setting can bring these from any folder. */
-const DEFINITION = /\/SKILL\.md$|\/(?:skills|agents?|commands|output-styles)\/.*\.(?:md|toml)$/;
+const DEFINITION = /\/SKILL\.md$|\/(?:skills|agents?|droids|commands|output-styles)\/.*\.(?:md|toml)$/;
 const USUALLY_IGNORED = /^(?:node_modules|\.venv|\.env(?:\..*)?)$/;
 const ROOT_MARKERS = ['.hg', '.jj', '.sl', '.svn'];
 

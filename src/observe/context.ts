@@ -32,6 +32,7 @@ export function attributeAdditions(
   const definitions = definitionsOf(stage);
   const additions = driver.additions?.(request, {
     stdout,
+    isDefined: (name) => definitions.named(name).some(({ names }) => names.includes(name)),
     describedLength: (name, text) => Math.max(0, ...definitions.named(name).map((one) => describedLength(one, text))),
   });
   const ownFolders = Object.values(CLIENTS.find(({ id }) => id === driver.id)?.contextFolders ?? {}).flat();

@@ -88,7 +88,7 @@ function keysOf(name: string): string[] {
 
 function readDefinition(view: FileView, path: string): KnownDefinition {
   const text = readText(view, path);
-  const header = readHeader(text, (source) => quoteValues(source, () => true));
+  const header = readHeader(text, 'laxer', (source) => quoteValues(source, () => true));
   const source = splitFrontmatter(text)?.source ?? text;
   const fields = path.endsWith('.toml')
     ? fieldsOf(parseSettings(view, path))

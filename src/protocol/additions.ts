@@ -21,6 +21,8 @@ export interface AdditionContext {
   stdout: string;
   /** How much of the start of a text a definition of that name accounts for, in whole lines. */
   describedLength(name: string, text: string): number;
+  /** Whether a definition gives itself exactly this name. */
+  isDefined(name: string): boolean;
 }
 
 export interface LineSyntax {
@@ -37,14 +39,16 @@ export function listLineEntries(
   kind: 'skill' | 'agent',
   texts: readonly string[],
   { heading, head, stock }: LineSyntax,
-  { describedLength }: AdditionContext,
+  { describedLength, isDefined }: AdditionContext,
 ): Addition[] {
   const lists = texts.flatMap((text) => (heading === '' ? text : text.split(heading).slice(1)));
   return lists.flatMap((list) => {
     const entries: Addition[] = [];
     let end = 0;
-    for (const { 0: start, 1: name = '', index } of list.matchAll(head)) {
+    for (const match of list.matchAll(head)) {
+      const { index } = match;
       if (index < end) continue;
+      const [start, name] = widenName(match, isDefined);
       if (end > 0 && list.slice(end, index).trimEnd().includes('\n\n')) break;
       const rest = list.slice(index + start.length);
       const [line = ''] = rest.split('\n', 1);
@@ -57,6 +61,19 @@ export function listLineEntries(
     }
     return entries;
   });
+}
+
+/** The start of an entry, and its name. A name may hold the mark that stands between a name and a description. */
+function widenName(
+  { 0: start, 1: name = '', index, input }: RegExpExecArray,
+  isDefined: AdditionContext['isDefined'],
+): [start: string, name: string] {
+  const before = start.slice(0, start.lastIndexOf(name));
+  const mark = start.slice(before.length + name.length);
+  const [line = ''] = input.slice(index + before.length).split('\n', 1);
+  const parts = mark === '' ? [] : line.split(mark).slice(0, -1);
+  const longest = parts.map((_, at) => parts.slice(0, at + 1).join(mark)).findLast(isDefined) ?? name;
+  return [before + longest + mark, longest];
 }
 
 const XML_ENTRY =

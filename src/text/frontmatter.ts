@@ -17,15 +17,38 @@ export function splitFrontmatter(text: string): Frontmatter | null {
   return found && { source: text.slice(opening[0].length, found.index), end: found.index + found[0].length };
 }
 
+/**
+ * How closely a client's parser keeps to YAML. A `lax` one lets a value in quotes or brackets go on in lines that are not
+ * indented, and a comment follow it without a space. A `laxer` one also lets a key repeat, if the client does not read it.
+ */
+export type YamlDialect = 'strict' | 'lax' | 'laxer';
+
+const ENCLOSED_VALUE = /^([\w-]+:[ \t]+)("(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'|\[[^[\]]*\]|\{[^{}]*\})(#?)/gm;
+
 /** Parses frontmatter as YAML. The usual shapes are read directly, which saves loading the parser. */
-export function parseFrontmatter(source: string): Parsed {
+export function parseFrontmatter(source: string, dialect: YamlDialect = 'strict'): Parsed {
   const plain = parsePlainMapping(source);
-  return plain ? { ok: true, value: plain } : parseData(source, 'yaml');
+  const parsed = plain ? ({ ok: true, value: plain } as const) : parseData(source, 'yaml');
+  if (parsed.ok || dialect === 'strict') return parsed;
+  const indented = source.replace(
+    ENCLOSED_VALUE,
+    (_, key, value, comment) => key + value.replaceAll('\n', '\n ') + (comment && ' #'),
+  );
+  return parseData(dialect === 'laxer' ? renameRepeats(indented) : indented, 'yaml');
+}
+
+function renameRepeats(source: string): string {
+  const seen = new Set<string>();
+  return source.replace(/^(?!name:|description:|metadata:)[\w-]+(?=:)/gm, (key, at) => {
+    const name = seen.has(key) ? `${key}-${at}` : key;
+    seen.add(key);
+    return name;
+  });
 }
 
 /** The keys of frontmatter that is a valid YAML mapping, else null. */
-export function frontmatterFields(source: string): Record<string, unknown> | null {
-  const parsed = parseFrontmatter(source);
+export function frontmatterFields(source: string, dialect?: YamlDialect): Record<string, unknown> | null {
+  const parsed = parseFrontmatter(source, dialect);
   return parsed.ok && isRecord(parsed.value) ? parsed.value : null;
 }
 

@@ -101,6 +101,7 @@ export function readAgents(run: ClaudeRun, folder: string, plugin?: string): rea
       };
     }
     if (name === undefined) return refused(Object.keys(fields).length === 0 ? NO_FRONTMATTER : NO_NAME);
+    if (/^-|:/.test(name)) return refused('its name holds a colon or starts with a dash');
     const misfit = run.behaviour.checksAgentHooks && findBrokenGuard(fields.hooks);
     if (misfit) return refused(misfit);
     return description === undefined

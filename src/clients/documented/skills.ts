@@ -30,7 +30,7 @@ export function offerDocumentedSkills(
 }
 
 const readSkill: DefinitionReader = (text, folder) => {
-  const header = readHeader(text);
+  const header = readHeader(text, 'strict');
   const {
     name,
     description,

@@ -4,7 +4,7 @@ import type { ContextEntry } from '../../briefing/context.js';
 import { type Ledger, skipped, type Verdict } from '../../briefing/ledger.js';
 import { frontmatterFields, splitFrontmatter } from '../../text/frontmatter.js';
 import { stringsOf } from '../../text/structured.js';
-import { child, isInside, relative, resolve } from '../../tree/paths.js';
+import { basename, child, isInside, relative, resolve } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
 import {
   type Definition,
@@ -145,7 +145,10 @@ function findSkills(view: FileView, folder: string): readonly Definition[] {
 function readLoosely(text: string): Header | string {
   const found = /^---\r?\n/.test(text) && splitFrontmatter(text);
   if (!found) return NO_FRONTMATTER;
-  return { fields: frontmatterFields(found.source) ?? scanLines(found.source, '[ \\t]*'), body: text.slice(found.end) };
+  return {
+    fields: frontmatterFields(found.source, 'lax') ?? scanLines(found.source, `"'`, '[ \\t]*'),
+    body: text.slice(found.end),
+  };
 }
 
 const readSkill: DefinitionReader = (text) => {
@@ -164,7 +167,8 @@ const readSkill: DefinitionReader = (text) => {
   return { name, fields, ...cutDescription(line, LIMITS.description, '…'), ...(optOut && optedOut(optOut)) };
 };
 
-const readDroid: DefinitionReader = (text, byPath) => {
+const readDroid: DefinitionReader = (text, _, path) => {
+  const byPath = basename(path).slice(0, -'.md'.length);
   const header = readLoosely(text);
   const isUsable = typeof header !== 'string' && !findMisfit(header.fields, DROID_TYPES);
   const { name, description }: Header['fields'] = isUsable ? header.fields : {};

@@ -104,7 +104,7 @@ function readPrompt(context: LoadContext, ledger: Ledger): ContextEntry | null {
 function readSkill(text: string, isLenient: boolean): ReturnType<DefinitionReader> {
   const source = splitFrontmatter(text)?.source;
   if (source === undefined) return refused(NO_FRONTMATTER);
-  const fields = frontmatterFields(source);
+  const fields = frontmatterFields(source, 'lax');
   const isSound = typeof fields?.name === 'string' && typeof fields.description === 'string';
   const [name, description] = ['name', 'description'].map((key) =>
     isSound ? String(fields[key]) : scan(source, key, isLenient),
@@ -113,9 +113,14 @@ function readSkill(text: string, isLenient: boolean): ReturnType<DefinitionReade
   return { name: name.replace(/[:\\/<>*?"|]/g, '-'), description };
 }
 
-/** The last value of a key at any depth, with the indented lines below. A lenient release takes the marks of YAML off it. */
+/**
+ * The last value of a key at any depth. A description has the indented lines below it. A lenient release adds those that
+ * are not indented and hold no key, and takes the marks of YAML off the value.
+ */
 function scan(source: string, key: string, isLenient: boolean): string | undefined {
-  const pattern = new RegExp(`^[ \\t]*${key}[ \\t]*:(.*(?:\\r?\\n[ \\t]+[^\\s#].*)*)`, isLenient ? 'gim' : 'gm');
+  const more = isLenient ? '(?![\\w-]+[ \\t]*:)[ \\t]*' : '[ \\t]+';
+  const lines = key === 'name' ? '.*' : `.*(?:\\r?\\n${more}[^\\s#].*)*`;
+  const pattern = new RegExp(`^[ \\t]*${key}[ \\t]*:(${lines})`, isLenient ? 'gim' : 'gm');
   const value = [...source.matchAll(pattern)]
     .at(-1)?.[1]
     ?.trim()

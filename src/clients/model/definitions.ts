@@ -1,6 +1,6 @@
 // Finding and reading the files that define a skill, a sub-agent or a command.
 import type { ContextEntry, ContextKind, ContextVerdict } from '../../briefing/context.js';
-import { parseFrontmatter, splitFrontmatter } from '../../text/frontmatter.js';
+import { parseFrontmatter, splitFrontmatter, type YamlDialect } from '../../text/frontmatter.js';
 import { isRecord } from '../../text/structured.js';
 import { child, comparePaths } from '../../tree/paths.js';
 import type { FileView } from '../../tree/view.js';
@@ -106,11 +106,11 @@ export interface Header {
 }
 
 /** Frontmatter as YAML, or else what is wrong with it. `mend` gives a second try at a source that does not parse. */
-export function readHeader(text: string, mend?: (source: string) => string): Header | string {
+export function readHeader(text: string, dialect: YamlDialect, mend?: (source: string) => string): Header | string {
   const found = splitFrontmatter(text);
   if (!found) return NO_FRONTMATTER;
-  const first = parseFrontmatter(found.source);
-  const parsed = first.ok || !mend ? first : parseFrontmatter(mend(found.source));
+  const first = parseFrontmatter(found.source, dialect);
+  const parsed = first.ok || !mend ? first : parseFrontmatter(mend(found.source), dialect);
   if (!parsed.ok) return `its frontmatter is not valid YAML (${parsed.message.toLowerCase()})`;
   return { fields: isRecord(parsed.value) ? parsed.value : {}, body: text.slice(found.end) };
 }
@@ -160,10 +160,13 @@ export function longestFixedPart(template: string): string {
     .reduce((longest, part) => (part.trim().length > longest.length ? part.trim() : longest), '');
 }
 
-/** The fields of frontmatter that is not YAML, where each is the rest of its line. `indent` matches what may precede a key. */
-export function scanLines(source: string, indent = ''): Record<string, unknown> {
+/**
+ * The fields of frontmatter that is not YAML, where each is the rest of its line. `quotes` are the marks that are taken
+ * off a value, and `indent` matches what may precede a key.
+ */
+export function scanLines(source: string, quotes: string, indent = ''): Record<string, unknown> {
   const lines = source.matchAll(new RegExp(`^${indent}([\\w-]+)[ \\t]*:(.*)`, 'gm'));
   const unquote = (text: string) =>
-    /^(?:true|false)$/.test(text) ? text === 'true' : text.replace(/^(["'])(.*)\1$/, '$2');
+    /^(?:true|false)$/.test(text) ? text === 'true' : text.replace(new RegExp(`^([${quotes}])(.*)\\1$`), '$2');
   return Object.fromEntries([...lines].map(([, key, rest = '']) => [key, unquote(rest.trim())]));
 }

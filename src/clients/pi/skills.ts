@@ -60,7 +60,7 @@ function findSkills({ view }: LoadContext, dir: string): Definition[] {
 }
 
 const readSkill: DefinitionReader = (text, _, path) => {
-  const header = readHeader(text);
+  const header = readHeader(text, 'strict');
   if (typeof header === 'string') return refused(header);
   const { name, description } = header.fields;
   if (typeof description !== 'string' || description.trim() === '') return refused(NO_DESCRIPTION);

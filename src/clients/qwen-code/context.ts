@@ -125,7 +125,7 @@ function readFields(text: string): Record<string, unknown> | null {
   const { source, end } = splitFrontmatter(text) ?? {};
   if (source === undefined || /^\uFEFF?---[ \t]|[ \t]\r?\n?$/.test(text.slice(0, end))) return null;
   const scan = () => {
-    const { name, description, [FOR_USER_ONLY]: isManual } = scanLines(source);
+    const { name, description, [FOR_USER_ONLY]: isManual } = scanLines(source, '"');
     return { name, description, [FOR_USER_ONLY]: isManual };
   };
   return frontmatterFields(source) ?? scan();
