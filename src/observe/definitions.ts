@@ -24,9 +24,9 @@ export interface KnownDefinition {
   texts: string[];
 }
 
-/** A text without what clients and formats disagree on: white space, quotes, escapes and the marks of headings. */
+/** A text without what clients and formats disagree on: white space, control characters, quotes, escapes and the marks of headings. */
 export function squeeze(text: string): string {
-  return unescapeXml(text).replace(/\\n|[\s"'\\#]/g, '');
+  return unescapeXml(text).replace(/\\n|[\s\p{Cc}"'\\#]/gu, '');
 }
 
 /** Without the mark of a cut, or a client's own note in brackets, whole or cut, at its end. */
@@ -81,14 +81,14 @@ export function describedLength({ texts }: KnownDefinition, text: string): numbe
   return length;
 }
 
-/** A client may put a plugin or a folder before a name, and change its marks. */
+/** A client may put a plugin or a folder before a name, and change its marks and its case. */
 function keysOf(name: string): string[] {
-  return [name, name.replace(/.*(?:[:/]|--)/, '')].map((one) => one.replace(/[^\p{L}\p{N}]/gu, ''));
+  return [name, name.replace(/.*(?:[:/]|--)/, '')].map((one) => one.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase());
 }
 
 function readDefinition(view: FileView, path: string): KnownDefinition {
   const text = readText(view, path);
-  const header = readHeader(text, 'laxer', (source) => quoteValues(source, () => true));
+  const header = readHeader(text, 'serde', (source) => quoteValues(source, () => true));
   const source = splitFrontmatter(text)?.source ?? text;
   const fields = path.endsWith('.toml')
     ? fieldsOf(parseSettings(view, path))

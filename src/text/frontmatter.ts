@@ -18,23 +18,33 @@ export function splitFrontmatter(text: string): Frontmatter | null {
 }
 
 /**
- * How closely a client's parser keeps to YAML. A `lax` one lets a value in quotes or brackets go on in lines that are not
- * indented, and a comment follow it without a space. A `laxer` one also lets a key repeat, if the client does not read it.
+ * A client's parser, named after a library that behaves alike. All but `strict` let a value in quotes or brackets go on in
+ * lines that are not indented, let a comment follow it without a space, and refuse control characters. `js-yaml` takes
+ * those above 127 in quotes. `serde` lets a key repeat, if the client does not read it.
  */
-export type YamlDialect = 'strict' | 'lax' | 'laxer';
+export type YamlDialect = 'strict' | 'js-yaml' | 'libyaml' | 'serde';
 
-const ENCLOSED_VALUE = /^([\w-]+:[ \t]+)("(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'|\[[^[\]]*\]|\{[^{}]*\})(#?)/gm;
+const CONTROL = /(?![\t\r\n\u0085])\p{Cc}/u;
+const ENCLOSED_VALUE =
+  /^(?=( *))( *(?:[\w-]+:|-)[ \t]+)("(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'|\[[^[\]]*\]|\{[^{}]*\})(#?)/gm;
 
 /** Parses frontmatter as YAML. The usual shapes are read directly, which saves loading the parser. */
 export function parseFrontmatter(source: string, dialect: YamlDialect = 'strict'): Parsed {
+  if (holdsRefusedCharacter(source, dialect)) return { ok: false, message: 'It holds a control character', line: null };
   const plain = parsePlainMapping(source);
   const parsed = plain ? ({ ok: true, value: plain } as const) : parseData(source, 'yaml');
   if (parsed.ok || dialect === 'strict') return parsed;
   const indented = source.replace(
     ENCLOSED_VALUE,
-    (_, key, value, comment) => key + value.replaceAll('\n', '\n ') + (comment && ' #'),
+    (_, indent, key, value, comment) => key + value.replaceAll('\n', `\n${indent} `) + (comment && ' #'),
   );
-  return parseData(dialect === 'laxer' ? renameRepeats(indented) : indented, 'yaml');
+  return parseData(dialect === 'serde' ? renameRepeats(indented) : indented, 'yaml');
+}
+
+function holdsRefusedCharacter(source: string, dialect: YamlDialect): boolean {
+  if (dialect === 'strict' || !CONTROL.test(source)) return false;
+  const inQuotes = (entry: string) => entry.replace(/[\u007f-\u009f]/g, '');
+  return dialect !== 'js-yaml' || CONTROL.test(source.replace(ENCLOSED_VALUE, inQuotes));
 }
 
 function renameRepeats(source: string): string {

@@ -153,7 +153,7 @@ function framingOf(run: ClaudeRun, { kind, name, path, fields }: Definition, tak
   if (isShown) taken.add(own);
   const flatten = (text: string) =>
     text
-      .replace(/[\r\n]+/g, ' ')
+      .replace(/[\p{Cc}\u2028\u2029]+/gu, ' ')
       .replaceAll('<', '&lt;')
       .replaceAll('>', '&gt;');
   return (_, description) => AS_LINE(label, description && flatten(description));

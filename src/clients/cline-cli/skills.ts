@@ -24,5 +24,5 @@ const readSkill: DefinitionReader = (text, folder) => {
   const { name = folder, fault, offBy, bodyAt } = readParts(text, ['name', 'description']);
   if (fault) return refused(fault);
   if (text.slice(bodyAt).trim() === '') return refused('it has no text below its frontmatter');
-  return { name, ...(offBy && optedOut(offBy)) };
+  return { name: name.includes(':') ? name.toLowerCase() : name, ...(offBy && optedOut(offBy)) };
 };

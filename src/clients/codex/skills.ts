@@ -162,7 +162,7 @@ function findPluginName(view: FileView, dir: string): string | null {
 function readSkill(text: string, byPath: string, policy: string): ReturnType<DefinitionReader> {
   if (text.startsWith('\uFEFF')) return refused('a byte order mark hides its frontmatter');
   const isAwkward = (value: string) => /:\s/.test(value) || (/^[[{@`]/.test(value) && !parseFrontmatter(value).ok);
-  const header = readHeader(text, 'laxer', (source) => quoteValues(source, isAwkward));
+  const header = readHeader(text, 'serde', (source) => quoteValues(source, isAwkward));
   if (typeof header === 'string') return refused(header);
   const [named, description] = [header.fields.name, header.fields.description].map((value) =>
     scalarText(value)?.trim().replace(/\s+/g, ' '),

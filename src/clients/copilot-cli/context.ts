@@ -137,7 +137,7 @@ function fitSkills(skills: readonly Definition[]): ContextEntry[] {
 const readSkill: DefinitionReader = (text, byPath) => readOffer(text, byPath, SKILL_TYPES);
 
 function readOffer(text: string, byPath: string, types: FieldTypes): ReturnType<DefinitionReader> {
-  const header = readHeader(text, 'lax');
+  const header = readHeader(text, 'libyaml');
   if (typeof header === 'string') return refused(header);
   const { name = byPath, description, [FOR_USER_ONLY]: isManual } = header.fields;
   if (typeof name !== 'string' || !/^[a-z\d][\w .:-]{0,63}$/i.test(name))
@@ -179,7 +179,7 @@ function summarize(body: string): string {
 }
 
 function readAgent(text: string, byPath: string, readsHooks: boolean): ReturnType<DefinitionReader> {
-  const header = readHeader(text, 'lax');
+  const header = readHeader(text, 'libyaml');
   if (typeof header === 'string') return refused(header);
   const { name, description, infer, [FOR_USER_ONLY]: isManual } = header.fields;
   if (typeof description !== 'string') return refused(NO_DESCRIPTION);

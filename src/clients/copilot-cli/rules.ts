@@ -90,7 +90,7 @@ export function judgeRulePath(view: FileView, folder: string, path: string): Ver
 
 function parseHeader(text: string): Header {
   const frontmatter = splitFrontmatter(text);
-  const parsed = frontmatter && parseFrontmatter(frontmatter.source, 'lax');
+  const parsed = frontmatter && parseFrontmatter(frontmatter.source, 'libyaml');
   if (frontmatter && parsed?.ok) {
     const fields = isRecord(parsed.value) ? parsed.value : {};
     return { fields: /""|''/.test(frontmatter.source) ? fields : withoutEmptyItems(fields), isYaml: true };

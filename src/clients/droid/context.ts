@@ -146,7 +146,7 @@ function readLoosely(text: string): Header | string {
   const found = /^---\r?\n/.test(text) && splitFrontmatter(text);
   if (!found) return NO_FRONTMATTER;
   return {
-    fields: frontmatterFields(found.source, 'lax') ?? scanLines(found.source, `"'`, '[ \\t]*'),
+    fields: frontmatterFields(found.source, 'js-yaml') ?? scanLines(found.source, `"'`, '[ \\t]*'),
     body: text.slice(found.end),
   };
 }

@@ -104,7 +104,7 @@ function readPrompt(context: LoadContext, ledger: Ledger): ContextEntry | null {
 function readSkill(text: string, isLenient: boolean): ReturnType<DefinitionReader> {
   const source = splitFrontmatter(text)?.source;
   if (source === undefined) return refused(NO_FRONTMATTER);
-  const fields = frontmatterFields(source, 'lax');
+  const fields = frontmatterFields(source, 'js-yaml');
   const isSound = typeof fields?.name === 'string' && typeof fields.description === 'string';
   const [name, description] = ['name', 'description'].map((key) =>
     isSound ? String(fields[key]) : scan(source, key, isLenient),

@@ -62,7 +62,7 @@ export function offerContext({ view, cwd, home }: LoadContext): ContextEntry[] {
 function read(text: string, kind: 'skill' | 'agent'): ReturnType<DefinitionReader> {
   const [, source, body] = text.split('---', 3);
   if (body === undefined) return refused(NO_FRONTMATTER);
-  const header = readHeader(`---\n${source?.trim()}\n---\n`, 'laxer');
+  const header = readHeader(`---\n${source?.trim()}\n---\n`, 'serde');
   if (typeof header === 'string') return refused(header);
   const [name, description] = [header.fields.name, header.fields.description ?? (kind === 'agent' ? 'Agent' : '')].map(
     scalarText,

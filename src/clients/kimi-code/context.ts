@@ -98,7 +98,7 @@ function textOf(value: unknown): string | undefined {
 
 const readSkill: DefinitionReader = (text, _, path) => {
   const isLoose = basename(path) !== 'SKILL.md';
-  const found = readHeader(text, 'lax');
+  const found = readHeader(text, 'js-yaml');
   const header = found === NO_FRONTMATTER && isLoose ? { fields: {}, body: text } : found;
   if (typeof header === 'string') return refused(header);
   const { fields, body } = header;
@@ -120,7 +120,7 @@ function findAgents(view: FileView, folder: string): readonly Definition[] {
 }
 
 const readAgent: DefinitionReader = (text, _, path) => {
-  const header = readHeader(text, 'lax');
+  const header = readHeader(text, 'js-yaml');
   if (typeof header === 'string') return refused(header);
   const { fields, body } = header;
   const name = textOf(fields.name) ?? basename(path).replace(MARKDOWN, '');

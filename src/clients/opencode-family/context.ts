@@ -143,7 +143,7 @@ function findDenial({ layers }: FlavourContext, tool: 'skill' | 'task', name: st
 /** Frontmatter need not be closed. If it is, a value with a colon gets a second try. */
 function readLeniently(text: string, { mendColons }: Flavour): Header | string {
   const isOpen = /^\uFEFF?---\r?\n/.test(text) && !splitFrontmatter(text);
-  return readHeader(isOpen ? `${text}\n---\n` : text, 'lax', (source) =>
+  return readHeader(isOpen ? `${text}\n---\n` : text, 'js-yaml', (source) =>
     (isOpen ? source : mendColons(source)).replace(/^\t+/gm, '  '),
   );
 }

@@ -57,7 +57,7 @@ export function findLoosened(path: string, held: Uint8Array | undefined, wanted:
 
 function guardsOf(path: string, text: string): Record<string, unknown> {
   const source = splitFrontmatter(text)?.source ?? '';
-  const header = readHeader(text, 'lax');
+  const header = readHeader(text, 'js-yaml');
   const parsed = path.endsWith('.toml') ? parseData(text, 'toml') : null;
   const scanned = [...source.matchAll(/^[\w-]+(?=:)/gm)].map(([key]) => [key, scanValue(source, key)]);
   const fields = parsed?.ok
