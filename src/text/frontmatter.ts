@@ -24,6 +24,9 @@ export function splitFrontmatter(text: string): Frontmatter | null {
  */
 export type YamlDialect = 'strict' | 'js-yaml' | 'libyaml' | 'serde';
 
+/** In characters. The parser's time grows faster than the number of keys, and than that of faults. */
+export const MAX_FRONTMATTER = 65_536;
+
 const CONTROL = /(?![\t\r\n\u0085])\p{Cc}/u;
 const ENCLOSED_VALUE =
   /^(?=( *))( *(?:[\w-]+:|-)[ \t]+)("(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'|\[[^[\]]*\]|\{[^{}]*\})(#?)/gm;
@@ -32,7 +35,10 @@ const ENCLOSED_VALUE =
 export function parseFrontmatter(source: string, dialect: YamlDialect = 'strict'): Parsed {
   if (holdsRefusedCharacter(source, dialect)) return { ok: false, message: 'It holds a control character', line: null };
   const plain = parsePlainMapping(source);
-  const parsed = plain ? ({ ok: true, value: plain } as const) : parseData(source, 'yaml');
+  if (plain) return { ok: true, value: plain };
+  if (source.length > MAX_FRONTMATTER)
+    return { ok: false, message: `briefed parses at most ${MAX_FRONTMATTER} characters of it`, line: null };
+  const parsed = parseData(source, 'yaml');
   if (parsed.ok || dialect === 'strict') return parsed;
   const indented = source.replace(
     ENCLOSED_VALUE,

@@ -140,3 +140,10 @@ test('versions compare by number', () => {
   expect(['1.0.102', '1.0.78', '1.0.78-beta.1'].sort(compareVersions)).toEqual(['1.0.78-beta.1', '1.0.78', '1.0.102']);
   expect(nearestVersion('0.170.0', ['0.147.0', '0.177.3'])).toBe('0.177.3');
 });
+
+test('frontmatter past the limit is refused with that cause, unless it is plain', () => {
+  const block = (length) => `description: |\n  ${'x'.repeat(length)}\n`;
+  expect(parseFrontmatter(block(65_000)).ok).toBe(true);
+  expect(parseFrontmatter(block(66_000))).toMatchObject({ ok: false, message: expect.stringContaining('65536') });
+  expect(parseFrontmatter(`description: ${'x'.repeat(66_000)}\n`).ok).toBe(true);
+});

@@ -1,6 +1,6 @@
 // The `paths` key of a rule: how its frontmatter is read, and how its patterns match.
 import { perObject } from '../../memo.js';
-import { parseFrontmatter } from '../../text/frontmatter.js';
+import { MAX_FRONTMATTER, parseFrontmatter } from '../../text/frontmatter.js';
 import { GLOB_LIMITS, isTameGlob } from '../../text/globs.js';
 import { isRecord, MAX_YAML_ALIASES, valueAt } from '../../text/structured.js';
 import { ignore705, yaml } from '../../text/vendor.js';
@@ -101,6 +101,7 @@ function parseYaml(written: string): { value: unknown } | null {
   if (/^[ \t]*(?:-|[\w-]+:)[ \t]+![^\w\s!<-]/m.test(source)) return null;
   const parsed = parseFrontmatter(source);
   if (parsed.ok) return parsed;
+  if (source.length > MAX_FRONTMATTER) return null;
   try {
     return { value: yaml().parse(source, { uniqueKeys: false, maxAliasCount: MAX_YAML_ALIASES, logLevel: 'error' }) };
   } catch {
