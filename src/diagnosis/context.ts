@@ -78,7 +78,9 @@ export function sayHowToMend(item: ContextItem, client: string): string {
       ? `Keep its output under the limit, or import the text from ${facts?.names[0]}.`
       : 'Shorten them, and put what matters first.';
   const remedies: Partial<Record<Reason, string>> = {
-    'bad-definition': 'Correct the file. Quote a value that holds a colon or starts with a bracket.',
+    'bad-definition': /is not (?:valid YAML|text$)/.test(item.detail ?? '')
+      ? 'Correct the file. Quote a value that holds a colon or starts with a bracket.'
+      : 'Correct the file.',
     'too-large':
       kind === 'memory' ? 'Shorten the index.' : `Shorten the description, and put what matters first${raise}.`,
     'over-budget': `Shorten the descriptions${raise}.`,

@@ -173,3 +173,14 @@ test('diff tells in one sentence that a newer Codex omits every description', ()
     expect.stringContaining('2 skills (lint and ship)'),
   ]);
 });
+
+test('quotes are suggested only where they can help', async () => {
+  const remedyFor = async (text) => {
+    const dir = writeRepo({ 'AGENTS.md': 'Root rule.\n', [SHIP]: text });
+    const { findings } = await check({ dir, client: 'copilot-cli' });
+    return findings.find(({ rule }) => rule === 'context-dropped').remedy;
+  };
+  expect(await remedyFor(skill('ship', 'When: it is green.'))).toContain('Quote');
+  expect(await remedyFor(skill('ship', 'Ships.', 'argument-hint: [file]\n'))).toContain('Quote');
+  expect(await remedyFor(skill('ship', 'word '.repeat(300)))).toBe('Correct the file.');
+});

@@ -118,7 +118,7 @@ function sayTotal(briefing: Briefing): string {
   const headroom = budget
     ? `Headroom: ${formatNumber(budget.limit - budget.used)} of ${count(budget.limit, 'byte')}.`
     : 'No limit on the total is known.';
-  return `${hasUnknown(briefing) ? 'At least' : 'In all'} ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}${model ? ` The list of skills is sized for the language model ${model}.` : ''}`;
+  return `${hasUnknown(briefing) ? 'At least' : 'In all'} ${count(total, 'byte')}, about ${count(estimateTokens(total), 'token')}. ${headroom}${model ? ` The skills and sub-agents are those that the language model ${model} gets.` : ''}`;
 }
 
 function saySubagents({ client, version, state }: Briefing): string {
