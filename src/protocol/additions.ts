@@ -52,7 +52,7 @@ export function listLineEntries(
       if (end > 0 && list.slice(end, index).trimEnd().includes('\n\n')) break;
       const rest = list.slice(index + start.length);
       const [line = ''] = rest.split('\n', 1);
-      const isBare = start.endsWith(name) || stock?.test(line);
+      const isBare = start === start.trimEnd() || stock?.test(line);
       const description = isBare ? '' : rest.slice(0, describedLength(name, rest));
       const shown = description || line;
       end = index + start.length + shown.length;

@@ -151,7 +151,7 @@ test('an entry without a description ends at its name, although its file holds t
   });
   const stage = { workspace, original: workspace, selection: selectFiles(workspace, []) };
   const where = { cwd: VIRTUAL_ROOT, target: null, written: null, toView: (path) => path };
-  const request = { parts: [{ role: 'user', text: `${SKILLS.heading}- audit\n- ship\n` }], body: {} };
+  const request = { parts: [{ role: 'user', text: `${SKILLS.heading}- audit (check)\n- ship\n` }], body: {} };
   const { entries } = attributeAdditions(stage, where, [claudeCodeDriver, ''], request);
-  expect(entries.map(({ text }) => text)).toEqual(['- audit', '- ship']);
+  expect(entries.map(({ text }) => text)).toEqual(['- audit (check)', '- ship']);
 });
