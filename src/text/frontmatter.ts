@@ -44,7 +44,8 @@ export function parseFrontmatter(source: string, dialect: YamlDialect = 'strict'
     ENCLOSED_VALUE,
     (_, indent, key, value, comment) => key + value.replaceAll('\n', `\n${indent} `) + (comment && ' #'),
   );
-  return parseData(dialect === 'serde' ? renameRepeats(indented) : indented, 'yaml');
+  const adapted = dialect === 'serde' ? renameRepeats(indented) : indented;
+  return adapted === source ? parsed : parseData(adapted, 'yaml');
 }
 
 function holdsRefusedCharacter(source: string, dialect: YamlDialect): boolean {
