@@ -1,6 +1,6 @@
 // The keys of config.toml that were measured. A value of another type stops Codex.
 import { valueAt } from '../../text/structured.js';
-import { type FieldType, type FieldTypes, MAPPING, oneOf, TEXT, TEXTS, TRUTH } from '../model/field-types.js';
+import { eachKey, type FieldType, type FieldTypes, MAPPING, oneOf, TEXT, TEXTS, TRUTH } from '../model/field-types.js';
 import { BUDGET, FALLBACKS, MARKERS } from './facts.js';
 
 const COUNT: FieldType = { name: 'a whole number', fits: (value) => Number.isInteger(value) && Number(value) >= 0 };
@@ -20,19 +20,8 @@ export const SETTING_TYPES: FieldTypes = {
   approval_policy: [oneOf('untrusted', 'on-failure', 'on-request', 'never'), GRANULAR],
   sandbox_mode: [oneOf('read-only', 'workspace-write', 'danger-full-access')],
   web_search: [oneOf('disabled', 'cached', 'indexed', 'live')],
-  ...Object.fromEntries(
-    [
-      'agents',
-      'features',
-      'hooks',
-      'mcp_servers',
-      'mcp_servers.*',
-      'sandbox_workspace_write',
-      'shell_environment_policy',
-      'skills',
-      'tools',
-    ].map((key) => [key, [MAPPING]]),
-  ),
+  ...eachKey('agents features hooks mcp_servers mcp_servers.*', MAPPING),
+  ...eachKey('sandbox_workspace_write shell_environment_policy skills tools', MAPPING),
   'agents.max_threads': [COUNT],
   'features.*': [TRUTH, MAPPING],
   'mcp_servers.*.command': [TEXT],

@@ -1,7 +1,16 @@
 import type { Ledger } from '../../briefing/ledger.js';
 import { isRecord, stringsOf } from '../../text/structured.js';
 import { ancestors, child, resolve } from '../../tree/paths.js';
-import { EMPTY, type FieldType, type FieldTypes, findMisfit, MAPPING, TEXT, TRUTH } from '../model/field-types.js';
+import {
+  EMPTY,
+  eachKey,
+  type FieldType,
+  type FieldTypes,
+  findMisfit,
+  MAPPING,
+  TEXT,
+  TRUTH,
+} from '../model/field-types.js';
 import type { LoadContext } from '../model/loader.js';
 import { isUsableUnchecked, readSettings, readText, type SettingsLayer } from '../model/parts.js';
 import { SETTINGS_NAMES } from './facts.js';
@@ -67,18 +76,13 @@ const PATHS: FieldType = {
   name: 'a list of text',
   fits: (value) => Array.isArray(value) && value.every((path) => typeof path === 'string' || path === null),
 };
-const each = (keys: string, type: FieldType) => keys.split(' ').map((key) => [key, [type, EMPTY]]);
 
 /** The keys that were measured. */
-const TYPES: FieldTypes = Object.fromEntries([
-  ...each(
-    'options options.tui permissions tools models models.* providers providers.* mcp mcp.* mcp.*.env lsp lsp.*',
-    MAPPING,
-  ),
-  ...each(
-    'options.context_paths options.skills_paths options.disabled_tools permissions.allowed_tools mcp.*.args lsp.*.args',
-    PATHS,
-  ),
-  ...each('mcp.*.command lsp.*.command', TEXT),
-  ...each('options.debug', TRUTH),
-]);
+const TYPES: FieldTypes = {
+  ...eachKey('options options.tui permissions tools models models.* providers providers.*', MAPPING, EMPTY),
+  ...eachKey('mcp mcp.* mcp.*.env lsp lsp.*', MAPPING, EMPTY),
+  ...eachKey('options.context_paths options.skills_paths options.disabled_tools', PATHS, EMPTY),
+  ...eachKey('permissions.allowed_tools mcp.*.args lsp.*.args', PATHS, EMPTY),
+  ...eachKey('mcp.*.command lsp.*.command', TEXT, EMPTY),
+  'options.debug': [TRUTH, EMPTY],
+};

@@ -31,6 +31,11 @@ export function mappingOf(name: string, fits: (value: unknown, key: string) => b
   return { name, fits: (value) => isRecord(value) && Object.entries(value).every(([key, one]) => fits(one, key)) };
 }
 
+/** Gives the same types to several keys, which are set apart by spaces. */
+export function eachKey(keys: string, ...types: FieldType[]): FieldTypes {
+  return Object.fromEntries(keys.split(' ').map((key) => [key, types]));
+}
+
 /** Says which value has none of its types. Null when all fit. */
 export function findMisfit(fields: Readonly<Record<string, unknown>>, types: FieldTypes): string | null {
   for (const [pattern, allowed] of Object.entries(types)) {

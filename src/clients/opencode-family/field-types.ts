@@ -1,6 +1,7 @@
 // What opencode accepts in its settings and in the definition of an agent. Kilo accepts some empty values too.
 import { isRecord, valueAt } from '../../text/structured.js';
 import {
+  eachKey,
   type FieldType,
   type FieldTypes,
   MAPPING,
@@ -57,9 +58,9 @@ const SERVER: FieldType = {
 
 /** The keys that were measured. `agent` holds the types of an agent's keys. */
 export function settingTypes(agent: FieldTypes, blank: readonly FieldType[]): FieldTypes {
-  const all = (keys: string, ...types: FieldType[]) => keys.split(' ').map((key) => [key, [...types, ...blank]]);
-  return Object.fromEntries([
-    ['instructions', [TEXTS]],
+  const all = (keys: string, ...types: FieldType[]) => eachKey(keys, ...types, ...blank);
+  return {
+    instructions: [TEXTS],
     ...all('model small_model default_agent username', TEXT),
     ...all('disabled_providers enabled_providers', TEXTS),
     ...all('agent agent.* command command.* compaction mcp provider provider.* skills watcher', MAPPING),
@@ -69,9 +70,9 @@ export function settingTypes(agent: FieldTypes, blank: readonly FieldType[]): Fi
     ...all('share', oneOf('manual', 'auto', 'disabled')),
     ...all('autoupdate', TRUTH, oneOf('notify')),
     ...all('mcp.*', SERVER),
-    ...['permission', 'tools'].map((key) => [key, agent[key]]),
-    ...Object.entries(agent).map(([key, types]) => [`agent.*.${key}`, types]),
-  ]);
+    ...Object.fromEntries(['permission', 'tools'].map((key) => [key, agent[key] ?? []])),
+    ...Object.fromEntries(Object.entries(agent).map(([key, types]) => [`agent.*.${key}`, types])),
+  };
 }
 
 export const COMMAND_TYPES: FieldTypes = { description: [TEXT], agent: [TEXT], model: [TEXT], subtask: [TRUTH] };

@@ -21,6 +21,7 @@ import {
 } from '../model/definitions.js';
 import {
   EMPTY,
+  eachKey,
   type FieldType,
   type FieldTypes,
   findMisfit,
@@ -60,7 +61,7 @@ const TYPES: Record<'skill' | 'agent' | 'command', FieldTypes> = {
   skill: { model: [TEXT, EMPTY] },
   command: { 'argument-hint': [TEXT, EMPTY], when_to_use: [TEXT, EMPTY], [FOR_USER_ONLY]: [TRUTH, EMPTY] },
   agent: {
-    ...Object.fromEntries(['model', 'maxTurns', 'permissionMode', 'background'].map((key) => [key, [NO_MAPPING]])),
+    ...eachKey('model maxTurns permissionMode background', NO_MAPPING),
     approvalMode: [
       oneOf('plan', 'default', 'auto-edit', 'auto', 'yolo', 'bubble'),
       { ...EMPTY, fits: (value) => value === '' },
